@@ -1,0 +1,23 @@
+# Makes the current folder of src/ the library raykiln_NAME. Linking only the folders named in USES
+# is what keeps the layers in order.
+function(raykiln_folder name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE;EXCLUDE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(pattern ${arg_EXCLUDE})
+    list(FILTER sources EXCLUDE REGEX ${pattern})
+  endforeach()
+  add_library(raykiln_${name} STATIC ${sources})
+  list(TRANSFORM arg_USES PREPEND raykiln_)
+  target_link_libraries(raykiln_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# Makes the current folder of tests/ the program test-NAME.
+function(raykiln_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(test-${name} ${sources})
+  target_include_directories(test-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(test-${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  # Optimising GoogleTest's macros costs more time than it saves.
+  target_compile_options(test-${name} PRIVATE -O0)
+  add_test(NAME ${name} COMMAND test-${name} --gtest_brief=1)
+endfunction()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "compute/device_info.h"
+#include "compute/program.h"
+
+namespace raykiln::compute {
+
+struct LaunchShape {
+  /// In all. OpenCL runs exactly these if `block` is absent; otherwise they are rounded up to whole blocks.
+  ivec3 threads{1};
+  std::optional<ivec3> block;
+  size_t shared_bytes = 0;
+};
+
+/// A point in a device's queue.
+class Event {
+ public:
+  virtual ~Event() = default;
+
+  virtual bool done() const = 0;
+  virtual void wait() const = 0;
+  /// Time on the device since `earlier`. Waits for this event.
+  virtual double seconds_since(const Event& earlier) const = 0;
+};
+
+/// One device with one in-order queue. Any thread may call it, and it outlives all that it makes.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+  /// Held by live buffers and textures.
+  virtual size_t allocated_bytes() const = 0;
+
+  /// Its contents are undefined. A size of 0 is allowed, and can be bound.
+  virtual std::unique_ptr<Buffer> create_buffer(size_t bytes) = 0;
+  virtual std::unique_ptr<Texture> create_texture(const TextureShape& shape) = 0;
+  /// Compiles, or loads from the disk cache. A failure is an Error with the compiler's log.
+  virtual std::unique_ptr<Program> build(const ProgramSource& source) = 0;
+
+  /// Queues the kernel with the values bound now, and does not wait.
+  virtual void launch(Kernel& kernel, const LaunchShape& shape) = 0;
+  /// An event that is done once all work queued so far is. It also starts that work.
+  virtual std::unique_ptr<Event> record() = 0;
+  virtual void finish() = 0;
+
+  template <class Range>
+  std::unique_ptr<Buffer> upload(const Range& items) {
+    auto buffer = create_buffer(std::span(items).size_bytes());
+    buffer->write(items);
+    return buffer;
+  }
+};
+
+}  // namespace raykiln::compute

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "compute/buffer.h"
+#include "compute/texture.h"
+#include "core/files.h"
+
+namespace raykiln::compute {
+
+/// An entry point and the values bound to its parameters. Values stay bound from launch to launch, and
+/// the caller keeps bound buffers and textures alive. A name or type that does not fit is an Error.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  virtual bool has_parameter(std::string_view name) const = 0;
+
+  virtual void set(std::string_view name, const Buffer& buffer) = 0;
+  /// An image that the kernel writes.
+  virtual void set(std::string_view name, const Texture& texture) = 0;
+  /// A texture that the kernel reads. Under OpenCL this also fills `NAME_sampler`, if there is one.
+  virtual void set(std::string_view name, const Texture& texture, const Sampler& sampler) = 0;
+  virtual void set_bytes(std::string_view name, std::span<const std::byte> value) = 0;
+
+  /// A scalar, a vector, or a struct from kernels/shared.
+  template <class T>
+  requires std::is_trivially_copyable_v<T>
+  void set(std::string_view name, const T& value) { set_bytes(name, std::as_bytes(std::span(&value, 1))); }
+
+  /// How many blocks of this many threads the whole device holds at once; an estimate under OpenCL.
+  virtual int resident_blocks(int block_threads) const = 0;
+};
+
+/// One of `resource`, `file` and `text` gives the source. `#include "x"` looks beside the including file
+/// first; then, like `#include <x>`, among the built-in files under kernels/.
+struct ProgramSource {
+  std::string resource;  ///< Under kernels/, such as "entry/wavefront.cl".
+  Path file;
+  std::string text;
+  std::map<std::string, std::string> defines;
+  /// Approximate division and square roots, and no denormals. Never reorders, nor assumes finite values.
+  bool fast_math = false;
+};
+
+class Program {
+ public:
+  virtual ~Program() = default;
+
+  /// A kernel with its own bindings. It keeps the program alive.
+  virtual std::unique_ptr<Kernel> kernel(std::string_view entry) const = 0;
+  /// The compiler's warnings, with true file names and lines.
+  virtual std::string log() const = 0;
+};
+
+}  // namespace raykiln::compute

@@ -1,0 +1,21 @@
+#include "core/log.h"
+
+#include <atomic>
+#include <cstdio>
+
+namespace raykiln::log {
+namespace {
+std::atomic<Level> threshold = Level::info;
+}
+
+void set_threshold(Level level) { threshold = level; }
+
+bool is_shown(Level level) { return level >= threshold; }
+
+void write(Level level, std::string_view message) {
+  if (!is_shown(level)) return;
+  const char* prefix = level == Level::error ? "error: " : level == Level::warning ? "warning: " : "";
+  std::fputs(fmt::format("{}{}\n", prefix, message).c_str(), stderr);
+}
+
+}  // namespace raykiln::log

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/files.h"
+#include "scene/image.h"
+
+namespace raykiln {
+
+/// Decodes PNG, JPEG, WebP, TGA, BMP and the like. `name` is for messages.
+ByteImage decode_image(std::string_view bytes, std::string_view name);
+
+/// Reads any picture as floats. EXR and HDR are linear already; others are decoded from sRGB if `srgb`.
+FloatImage read_float_image(const Path& path, bool srgb = true);
+
+}  // namespace raykiln

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scene/model.h"
+
+namespace raykiln {
+
+struct ModelOptions {
+  std::optional<std::string> scene;    ///< Which of a glTF file's scenes, by name or index.
+  std::optional<std::string> variant;  ///< Which of its material variants, by name or index.
+
+  bool operator==(const ModelOptions&) const = default;
+};
+
+bool is_model_file(const Path& path);
+
+/// Reads any supported model. Throws an Error that names the file and the cause, also when the file has
+/// no triangles.
+Model read_model(const Path& path, const ModelOptions& options = {});
+
+}  // namespace raykiln

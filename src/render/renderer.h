@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "compute/device.h"
+#include "scene/scene.h"
+
+namespace raykiln {
+
+/// A rectangle of the picture, in pixels from its top left corner.
+struct Region {
+  ivec2 corner{0};
+  ivec2 size{0};
+
+  size_t pixels() const { return size_t(size.x) * size.y; }
+  bool operator==(const Region&) const = default;
+};
+
+/// What a picture needs beyond the scene.
+struct Shot {
+  Region region;         ///< Within `scene.render.size`. The frame texture has this size.
+  int first_sample = 0;  ///< The index of the first sample, for a share of a render.
+};
+
+/// The `time` and `mouse` of a user's kernel.
+struct LiveInputs {
+  float time = 0;
+  vec4 mouse{0};
+};
+
+/// How much one call may queue.
+struct Slice {
+  uint64_t paths = 0;    ///< About this many camera paths. A user's kernel rounds up to whole pictures.
+  int sample_limit = 0;  ///< No pixel gets more samples than this since the restart.
+  LiveInputs live;
+};
+
+struct RenderStats {
+  double build_seconds = 0;
+  double compile_seconds = 0;
+  uint64_t paths = 0;  ///< Since the restart.
+  uint64_t rays = 0;   ///< Closest-hit and shadow rays since the restart.
+};
+
+/// Makes pictures on one device. Its calls queue work and return; the device's events tell when it is done.
+class Renderer {
+ public:
+  virtual ~Renderer() = default;
+
+  /// Whether `restart` can take this scene at once. If not, it builds trees or compiles first.
+  virtual bool is_quick_change(const Scene& scene) const = 0;
+  /// Uploads what differs from the last scene, and starts an empty picture.
+  virtual void restart(const Scene& scene, const Shot& shot) = 0;
+  /// Queues more of the picture, and returns the number of paths. It may write to `frame`.
+  virtual uint64_t advance(const Slice& slice, compute::Texture& frame) = 0;
+  /// Leaves the picture so far in `frame`: linear, premultiplied RGBA.
+  virtual void present(compute::Texture& frame) = 0;
+
+  /// The samples queued for every pixel since the restart.
+  virtual int samples() const = 0;
+  /// Waits for the device.
+  virtual RenderStats stats() const = 0;
+};
+
+/// The renderer for `scene.kernel`, with its trees built and its kernels compiled. Call `restart` next.
+std::unique_ptr<Renderer> make_renderer(compute::Device& device, const Scene& scene);
+
+}  // namespace raykiln

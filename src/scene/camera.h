@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+
+#include "core/vectors.h"
+
+namespace raykiln {
+
+struct Camera {
+  std::string name;
+  dvec3 position{0, 0, 4};
+  dvec3 target{0};  ///< Differs from `position`, and is what the viewer orbits.
+  dvec3 up{0, 1, 0};
+  float fov = 40;                 ///< Vertical, in degrees.
+  float aperture = 0;             ///< The lens's radius.
+  float focus = 0;                ///< 0 stands for the target's distance.
+  float orthographic_height = 0;  ///< Above 0, rays are parallel and the picture spans this height.
+
+  bool operator==(const Camera&) const = default;
+};
+
+/// Three perpendicular directions of length 1.
+struct CameraAxes {
+  dvec3 right, up, forward;
+};
+
+inline CameraAxes camera_axes(const Camera& camera) {
+  const dvec3 forward = normalize(camera.target - camera.position);
+  dvec3 right = cross(forward, normalize(camera.up));
+  // Looking straight along `up` is a usual way to ask for a plan view.
+  if (length(right) < 1e-9)
+    right = cross(forward, glm::abs(forward.z) < 0.9 ? dvec3(0, 0, forward.y > 0 ? 1 : -1) : dvec3(0, 1, 0));
+  right = normalize(right);
+  return {right, cross(right, forward), forward};
+}
+
+}  // namespace raykiln

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "scene/image.h"
+
+namespace raykiln {
+
+enum class LightType { sun, point, spot, rect };
+
+struct Light {
+  std::string name;
+  LightType type = LightType::sun;
+  dvec3 position{0, 3, 0};
+  vec3 direction{0, -1, 0};  ///< The way the light travels; of any length but 0.
+  vec3 color{1};
+  float intensity = 3;  ///< Sun: irradiance. Point and spot: irradiance at distance 1. Rect: radiance.
+  float angle = 0;      ///< Degrees from edge to edge: the sun's disc, or a spot's cone.
+  float blend = 0.15f;  ///< The outer share of a spot's angle, over which it fades.
+  float radius = 0;     ///< Point and spot.
+  vec2 size{1};         ///< Rect. Its first side is level, and along X where it faces up or down.
+
+  bool operator==(const Light&) const = default;
+};
+
+/// Light from infinitely far away: `color` * `intensity`, times the map where there is one.
+struct Environment {
+  vec3 color{1};
+  /// Latitude and longitude. Row 0 is +Y; the middle column faces +X, and three quarters across faces +Z.
+  std::shared_ptr<const FloatImage> map;
+  float intensity = 1;
+  float rotation = 0;  ///< Degrees, counter-clockwise about +Y as seen from above.
+
+  bool operator==(const Environment&) const = default;
+};
+
+}  // namespace raykiln

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/box.h"
+
+namespace raykiln {
+
+/// Indexed triangles, counter-clockwise from the front. Positions are finite and indices in range. Every
+/// other vertex array is empty, or as long as `positions`.
+struct Mesh {
+  std::vector<vec3> positions;
+  std::vector<vec3> normals;  ///< A zero normal means flat shading.
+  /// As in glTF: cross(normal, tangent) * w points up in a normal map. Given where a material needs them.
+  std::vector<vec4> tangents;
+  std::array<std::vector<vec2>, 2> uvs;  ///< (0, 0) is a picture's top left corner.
+  std::vector<vec4> colors;              ///< Linear. They multiply base colour and alpha.
+  std::vector<uvec3> triangles;
+  std::vector<uint32_t> slots;  ///< For each triangle, an index into Object::materials. Empty means all 0.
+  Box bounds;
+
+  uint32_t slot_of(size_t triangle) const { return slots.empty() ? 0 : slots[triangle]; }
+};
+
+/// A mesh placed in the world. Objects that share a mesh are traced as instances.
+struct Object {
+  std::string name;
+  std::shared_ptr<const Mesh> mesh;
+  dmat4 transform{1};               ///< Double, so that a model far from the origin keeps its detail.
+  std::vector<uint32_t> materials;  ///< For each slot, an index into the model's or scene's materials.
+  bool visible = true;
+
+  bool operator==(const Object&) const = default;
+};
+
+}  // namespace raykiln

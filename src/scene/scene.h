@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/kernel_settings.h"
+#include "scene/model.h"
+
+namespace raykiln {
+
+struct RenderSettings {
+  ivec2 size{1280, 720};
+  int spp = 256;
+  int bounces = 8;
+  uint32_t seed = 0;
+  float clamp = 0;
+
+  bool operator==(const RenderSettings&) const = default;
+};
+
+enum class ToneMap { neutral, agx, aces, none };
+
+struct FilmSettings {
+  float exposure = 0;
+  ToneMap tonemap = ToneMap::neutral;
+  bool transparent = false;
+
+  bool operator==(const FilmSettings&) const = default;
+};
+
+/// Everything that makes a picture, in world space, with every default resolved. Bulk data is shared and
+/// never changed, so a copy is cheap and `==` tells what an edit touched.
+struct Scene {
+  RenderSettings render;
+  FilmSettings film;
+  Camera camera;
+  Environment environment;
+  std::vector<Object> objects;
+  std::vector<Material> materials;
+  std::vector<Light> lights;
+  KernelSettings kernel;
+
+  WorldBox bounds;              ///< Of the models, without the ground plane. Empty if there are none.
+  std::vector<Camera> cameras;  ///< The models' own.
+  std::vector<std::string> warnings;
+};
+
+}  // namespace raykiln

@@ -1,0 +1,1 @@
+raykiln_tests(core raykiln_core)
