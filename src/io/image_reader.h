@@ -7,8 +7,9 @@
 
 namespace raykiln {
 
-/// Decodes PNG, JPEG, WebP, TGA, BMP and the like. `name` is for messages.
-ByteImage decode_image(std::string_view bytes, std::string_view name);
+/// Decodes PNG, JPEG, WebP, TGA, BMP and the like. `name` is for messages. EXR and HDR are clipped to 1, and
+/// encoded as sRGB if `srgb`.
+ByteImage decode_image(std::string_view bytes, std::string_view name, bool srgb = true);
 
 /// Reads any picture as floats. EXR and HDR are linear already; others are decoded from sRGB if `srgb`.
 FloatImage read_float_image(const Path& path, bool srgb = true);

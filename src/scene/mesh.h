@@ -37,4 +37,7 @@ struct Object {
   bool operator==(const Object&) const = default;
 };
 
+/// The box around the placed corners of the mesh's box.
+WorldBox loose_bounds(const Object& object);
+
 }  // namespace raykiln

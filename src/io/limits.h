@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+// What a file may ask for. A damaged count then gives a message, and does not exhaust the memory.
+namespace raykiln::limits {
+
+inline constexpr size_t image_side = 32768;
+inline constexpr size_t image_pixels = size_t(1) << 28;
+inline constexpr size_t mesh_triangles = size_t(1) << 28;
+inline constexpr size_t mesh_vertices = size_t(1) << 28;
+inline constexpr size_t objects = size_t(1) << 24;
+inline constexpr size_t node_depth = 1024;
+inline constexpr size_t decompressed_bytes = size_t(1) << 31;
+
+/// Beyond this, the square of a distance overflows a float.
+inline constexpr double coordinate = 1e18;
+
+}  // namespace raykiln::limits
