@@ -9,8 +9,9 @@ inline constexpr size_t image_side = 32768;
 inline constexpr size_t image_pixels = size_t(1) << 28;
 inline constexpr size_t mesh_triangles = size_t(1) << 28;
 inline constexpr size_t mesh_vertices = size_t(1) << 28;
-inline constexpr size_t objects = size_t(1) << 24;
+inline constexpr size_t objects = size_t(1) << 23;
 inline constexpr size_t node_depth = 1024;
+inline constexpr size_t elements_without_data = size_t(1) << 24;
 inline constexpr size_t decompressed_bytes = size_t(1) << 31;
 
 /// Beyond this, the square of a distance overflows a float.

@@ -1,0 +1,256 @@
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "core/parallel.h"
+#include "io/gltf/accessor.h"
+#include "io/gltf/cameras_and_lights.h"
+#include "io/gltf/nodes.h"
+#include "io/gltf/primitive.h"
+#include "io/input_file.h"
+#include "io/limits.h"
+#include "io/model/mesh_tools.h"
+#include "io/model/readers.h"
+
+namespace raykiln {
+namespace gltf {
+namespace {
+
+constexpr std::string_view supported_extensions[] = {"EXT_mesh_gpu_instancing",
+                                                     "EXT_meshopt_compression",
+                                                     "EXT_texture_webp",
+                                                     "KHR_draco_mesh_compression",
+                                                     "KHR_lights_punctual",
+                                                     "KHR_materials_anisotropy",
+                                                     "KHR_materials_clearcoat",
+                                                     "KHR_materials_dispersion",
+                                                     "KHR_materials_emissive_strength",
+                                                     "KHR_materials_ior",
+                                                     "KHR_materials_iridescence",
+                                                     "KHR_materials_pbrSpecularGlossiness",
+                                                     "KHR_materials_sheen",
+                                                     "KHR_materials_specular",
+                                                     "KHR_materials_transmission",
+                                                     "KHR_materials_unlit",
+                                                     "KHR_materials_variants",
+                                                     "KHR_materials_volume",
+                                                     "KHR_mesh_quantization",
+                                                     "KHR_node_visibility",
+                                                     "KHR_texture_transform",
+                                                     "KHR_xmp",
+                                                     "KHR_xmp_json_ld"};
+
+/// Comma-separated.
+std::string unsupported_extensions(const Json& list) {
+  std::string names;
+  for (const Json& item : list.items())
+    if (std::count(std::begin(supported_extensions), std::end(supported_extensions), item.text()) == 0)
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", item.text());
+  return names;
+}
+
+std::vector<std::string> names_in(const Json& list, std::string_view kind) {
+  std::vector<std::string> names;
+  for (const Json& item : list.items()) names.push_back(name_of(item, kind, names.size()));
+  return names;
+}
+
+size_t choose_by_name_or_index(const std::vector<std::string>& names, const std::string& wanted,
+                               std::string_view kind) {
+  const auto named = std::find(names.begin(), names.end(), unicode_name(wanted));
+  if (named != names.end()) return named - names.begin();
+  size_t index = names.size();
+  const char* end = wanted.data() + wanted.size();
+  if (std::from_chars(wanted.data(), end, index).ptr == end && index < names.size()) return index;
+  std::string offer;
+  for (const std::string& name : names) offer += fmt::format("{}\"{}\"", offer.empty() ? "" : ", ", name);
+  throw Error("there is no {} \"{}\"; the file has {}", kind, wanted, offer.empty() ? "none" : offer);
+}
+
+class SceneReader {
+ public:
+  SceneReader(const Document& document, ModelDraft& draft)
+      : document_(document), root_(document.root()), nodes_(root_["nodes"]), draft_(draft) {}
+
+  void read(const ModelOptions& options) {
+    if (const std::string names = unsupported_extensions(root_["extensionsRequired"]); !names.empty())
+      throw Error("it requires an extension that is not supported: {}", names);
+    if (const std::string names = unsupported_extensions(root_["extensionsUsed"]); !names.empty())
+      draft_.warn("extensions that are not supported are ignored: " + names);
+
+    draft_.model.variants = names_in(root_.extension("KHR_materials_variants")["variants"], "variant");
+    if (options.variant)
+      variant_ = choose_by_name_or_index(draft_.model.variants, *options.variant, "variant");
+    uv_sets_ = read_materials(document_, draft_);
+
+    roots_ = root_nodes(nodes_);
+    for (const PlacedNode& node : place_nodes(nodes_, scene_roots(options), true)) add_node(node);
+    // A library of meshes, with no nodes.
+    if (nodes_.size() == 0)
+      for (size_t i = 0; i < root_["meshes"].size(); ++i)
+        add_object(name_of(root_["meshes"].item(i), "mesh", i), shared_job(i, {}), dmat4(1));
+
+    parallel_for(jobs_.size(), 1, [&](size_t i) { build_mesh(jobs_[i]); });
+  }
+
+ private:
+  struct Part {
+    Json primitive;
+    uint32_t slot;
+  };
+  /// One mesh in one pose.
+  struct MeshJob {
+    std::shared_ptr<Mesh> mesh;
+    Pose pose;
+    std::vector<Part> parts;
+    std::vector<uint32_t> materials;
+  };
+
+  std::vector<size_t> scene_roots(const ModelOptions& options) const {
+    const Json scenes = root_["scenes"];
+    size_t index = 0;
+    if (options.scene)
+      index = choose_by_name_or_index(names_in(scenes, "scene"), *options.scene, "scene");
+    else if (scenes.size() == 0)
+      return roots_;
+    else if (root_["scene"])
+      index = root_["scene"].index_in(scenes);
+    std::vector<size_t> roots;
+    for (const Json& node : scenes.item(index)["nodes"].items()) roots.push_back(node.index_in(nodes_));
+    return roots;
+  }
+
+  void add_node(const PlacedNode& placed) {
+    const Json node = nodes_.item(placed.index);
+    // Authors name the node; what it holds often keeps a default such as "Cube.001".
+    const auto name = [&](const Json& held, std::string_view kind, size_t index) {
+      return name_of(node["name"].text().empty() ? held : node, kind, index);
+    };
+    if (const Json index = node["mesh"])
+      add_mesh_node(node, placed.world, name(index.follow("meshes"), "mesh", index.whole()));
+    if (const Json index = node["camera"]) {
+      const Json camera = index.follow("cameras");
+      draft_.model.cameras.push_back(read_camera(camera, placed.world));
+      draft_.model.cameras.back().name = name(camera, "camera", index.whole());
+    }
+    if (const Json index = node.extension("KHR_lights_punctual")["light"]) {
+      const Json lights = root_.extension("KHR_lights_punctual")["lights"],
+                 light = lights.item(index.index_in(lights));
+      draft_.model.lights.push_back(read_light(light, placed.world));
+      draft_.model.lights.back().name = name(light, "light", index.whole());
+    }
+  }
+
+  void add_mesh_node(const Json& node, const dmat4& world, const std::string& name) {
+    const size_t mesh = node["mesh"].whole();
+    Pose pose;
+    for (const Json& weight : (node["weights"] ? node : node["mesh"].follow("meshes"))["weights"].items())
+      pose.morph_weights.push_back(weight.number());
+
+    if (node["skin"] && is_skinned(node["mesh"].follow("meshes"))) {
+      // Joints alone place a skinned mesh. It is kept near the first, where floats are fine enough.
+      pose.joints = joint_matrices(node["skin"].follow("skins"));
+      const dvec3 origin = pose.joints.front()[3];
+      for (dmat4& joint : pose.joints) joint[3] -= dvec4(origin, 0);
+      return add_object(name, new_job(mesh, std::move(pose)), translation_matrix(origin));
+    }
+    const size_t job = shared_job(mesh, pose);
+    const Json instancing = node.extension("EXT_mesh_gpu_instancing");
+    if (!instancing) return add_object(name, job, world);
+    for (const dmat4& instance : instance_transforms(document_, instancing))
+      add_object(name, job, world * instance);
+  }
+
+  static bool is_skinned(const Json& mesh) {
+    const std::vector<Json> primitives = mesh["primitives"].items();
+    return std::any_of(primitives.begin(), primitives.end(),
+                       [](const Json& primitive) { return bool(primitive["attributes"]["JOINTS_0"]); });
+  }
+
+  std::vector<dmat4> joint_matrices(const Json& skin) {
+    if (worlds_.empty()) {
+      worlds_.resize(nodes_.size());
+      for (const PlacedNode& node : place_nodes(nodes_, roots_, false)) worlds_[node.index] = node.world;
+    }
+    std::vector<dmat4> joints;
+    for (const Json& joint : skin["joints"].items()) joints.push_back(worlds_[joint.index_in(nodes_)]);
+    if (joints.empty()) skin.fail("it has no joints");
+    if (const Json index = skin["inverseBindMatrices"]) {
+      const std::vector<glm::mat4> inverse_binds = Accessor(document_, index).read<glm::mat4>();
+      if (inverse_binds.size() < joints.size()) skin.fail("it has fewer inverseBindMatrices than joints");
+      for (size_t i = 0; i < joints.size(); ++i) joints[i] *= dmat4(inverse_binds[i]);
+    }
+    return joints;
+  }
+
+  void add_object(const std::string& name, size_t job, const dmat4& transform) {
+    if (draft_.model.objects.size() == limits::objects)
+      throw Error("it has more than {} objects", limits::objects);
+    draft_.model.objects.push_back({name, jobs_[job].mesh, transform, jobs_[job].materials});
+  }
+
+  size_t shared_job(size_t mesh, const Pose& pose) {
+    const auto [known, is_new] = shared_jobs_.try_emplace({mesh, pose.morph_weights}, jobs_.size());
+    return is_new ? new_job(mesh, pose) : known->second;
+  }
+
+  size_t new_job(size_t mesh, Pose pose) {
+    MeshJob job{draft_.add_mesh(), std::move(pose)};
+    std::map<uint32_t, uint32_t> slots;
+    for (const Json& primitive : root_["meshes"].item(mesh)["primitives"].items()) {
+      if (!has_triangles(primitive)) {
+        draft_.warn_of_points_and_lines();
+        continue;
+      }
+      const auto [slot, is_new] = slots.try_emplace(material_of(primitive), slots.size());
+      if (is_new) job.materials.push_back(slot->first);
+      job.parts.push_back({primitive, slot->second});
+    }
+    jobs_.push_back(std::move(job));
+    return jobs_.size() - 1;
+  }
+
+  uint32_t material_of(const Json& primitive) {
+    Json index = primitive["material"];
+    if (variant_)
+      for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].items())
+        for (const Json& variant : mapping["variants"].items())
+          if (variant.whole() == *variant_) index = mapping.required("material");
+    return index && index.number() >= 0 ? index.index_in(root_["materials"]) : draft_.default_material();
+  }
+
+  void build_mesh(const MeshJob& job) const {
+    std::vector<Mesh> meshes(job.parts.size());
+    parallel_for(meshes.size(), 1, [&](size_t i) {
+      const uint32_t material = job.materials[job.parts[i].slot];
+      const UvSets uv_sets = material < uv_sets_.size() ? uv_sets_[material] : UvSets{0, unused_uv_set};
+      meshes[i] = read_primitive(document_, job.parts[i].primitive, uv_sets, job.pose);
+    });
+    for (size_t i = 0; i < meshes.size(); ++i)
+      append_mesh(*job.mesh, std::exchange(meshes[i], {}), job.parts[i].slot);
+  }
+
+  const Document& document_;
+  Json root_, nodes_;
+  ModelDraft& draft_;
+  std::optional<size_t> variant_;
+  std::vector<UvSets> uv_sets_;
+  std::vector<size_t> roots_;
+  std::vector<dmat4> worlds_;  ///< Of every node, once a skin needs them.
+  std::vector<MeshJob> jobs_;
+  std::map<std::pair<size_t, std::vector<double>>, size_t> shared_jobs_;
+};
+
+}  // namespace
+}  // namespace gltf
+
+Model read_gltf(const Path& path, std::string bytes, const ModelOptions& options) {
+  const gltf::Document document(path, std::move(bytes));
+  ModelDraft draft(path);
+  gltf::SceneReader(document, draft).read(options);
+  Model model = draft.finish();
+  for (Path& file : document.files()) model.files.push_back(std::move(file));
+  return model;
+}
+
+}  // namespace raykiln

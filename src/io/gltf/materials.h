@@ -1,0 +1,15 @@
+#pragma once
+
+#include "io/gltf/document.h"
+#include "io/model/model_draft.h"
+
+namespace raykiln::gltf {
+
+/// Which TEXCOORD_n fill a mesh's two UV sets. The second may be `unused_uv_set`.
+using UvSets = std::array<int, 2>;
+inline constexpr int unused_uv_set = -1;
+
+/// Appends the file's materials to the draft's, which must be empty, and returns the UV sets of each.
+std::vector<UvSets> read_materials(const Document& document, ModelDraft& draft);
+
+}  // namespace raykiln::gltf

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "io/gltf/document.h"
+
+namespace raykiln::gltf {
+
+struct PlacedNode {
+  size_t index;
+  dmat4 world;
+};
+
+/// The nodes that no other holds. Throws if nodes form a loop.
+std::vector<size_t> root_nodes(const Json& nodes);
+
+/// The trees under `roots`, parents first. `shown_only` leaves out what KHR_node_visibility hides.
+std::vector<PlacedNode> place_nodes(const Json& nodes, const std::vector<size_t>& roots, bool shown_only);
+
+/// The transforms, within the node, that an EXT_mesh_gpu_instancing object gives.
+std::vector<dmat4> instance_transforms(const Document& document, const Json& instancing);
+
+}  // namespace raykiln::gltf

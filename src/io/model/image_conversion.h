@@ -1,0 +1,34 @@
+#pragma once
+
+#include <compare>
+
+#include "scene/image.h"
+
+namespace raykiln {
+
+/// How a picture from another material model becomes one of ours.
+struct ImageConversion {
+  enum class Kind {
+    grey,        ///< `channel` goes to all four channels.
+    opacity,     ///< As `grey`, from the alpha channel if that shows anything.
+    glossiness,  ///< Roughness from `amount` times `channel`.
+    exponent,    ///< Roughness from Phong's exponent: `amount` times `channel`.
+    bump,        ///< A normal map, from heights in `channel` unless it is a normal map already.
+  };
+  static constexpr int luminance = -1;
+
+  Kind kind = Kind::grey;
+  int channel = luminance;
+  float amount = 1;
+
+  auto operator<=>(const ImageConversion&) const = default;
+};
+
+ByteImage convert_image(const ByteImage& source, const ImageConversion& conversion);
+
+bool has_transparency(const ByteImage& image);
+
+/// The roughness whose highlight is as wide as that of a Phong exponent.
+float roughness_of_exponent(float exponent);
+
+}  // namespace raykiln

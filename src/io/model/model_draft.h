@@ -1,0 +1,47 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "io/model/image_set.h"
+
+namespace raykiln {
+
+/// A model while a reader fills it. `finish` does what every format needs afterwards.
+class ModelDraft {
+ public:
+  explicit ModelDraft(Path path) : path_(std::move(path)) {}
+
+  Model model;  ///< Cameras need only the right direction: their targets are placed later.
+  ImageSet images;
+
+  const Path& path() const { return path_; }
+
+  /// A mesh for objects to share, which may be filled later. Its indices must be in range.
+  std::shared_ptr<Mesh> add_mesh() { return meshes_.emplace_back(std::make_shared<Mesh>()); }
+
+  /// The index of the material for faces that name none.
+  uint32_t default_material();
+
+  /// Safe from any thread. A repeated message is kept once.
+  void warn(std::string message);
+  void warn_of_points_and_lines();
+
+  /// Repairs meshes and materials, decodes pictures, adds tangents and makes names unique. Throws if there
+  /// is no triangle.
+  Model finish();
+
+ private:
+  void repair_geometry();
+  void drop_unused_materials();
+  void add_tangents();
+
+  Path path_;
+  std::vector<std::shared_ptr<Mesh>> meshes_;
+  std::optional<uint32_t> default_material_;
+  std::mutex warnings_mutex_;
+  std::set<std::string> warnings_;
+};
+
+}  // namespace raykiln

@@ -1,0 +1,44 @@
+#include "io/model_file.h"
+
+#include <new>
+
+#include "io/input_file.h"
+#include "io/model/readers.h"
+
+namespace raykiln {
+namespace {
+
+enum class ModelFormat { unknown, gltf };
+
+ModelFormat model_format(const Path& path) {
+  const std::string extension = lowercase_extension(path);
+  if (extension == ".gltf" || extension == ".glb") return ModelFormat::gltf;
+  return ModelFormat::unknown;
+}
+
+Model read_model_bytes(const Path& path, std::string bytes, const ModelOptions& options) {
+  if (bytes.empty()) throw Error("the file is empty");
+  return read_gltf(path, std::move(bytes), options);
+}
+
+}  // namespace
+
+bool is_model_file(const Path& path) { return model_format(path) != ModelFormat::unknown; }
+
+Model read_model(const Path& path, const ModelOptions& options) {
+  if (!is_model_file(path))
+    throw Error("{}: not a known kind of model; these are: .gltf .glb .obj .ply .stl .fbx .dae .3mf",
+                path.string());
+  std::string bytes = read_input(path);
+  try {
+    return read_model_bytes(path, std::move(bytes), options);
+  } catch (const PlacedError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error("{}: {}", path.string(), error.what());
+  } catch (const std::bad_alloc&) {
+    throw Error("{}: there is not enough memory for this model", path.string());
+  }
+}
+
+}  // namespace raykiln
