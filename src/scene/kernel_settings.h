@@ -64,6 +64,7 @@ struct KernelPass {
 struct KernelSettings {
   std::string name = "path";  ///< A built-in kernel; ignored where `file` is set.
   Path file;
+  bool plain = false;  ///< The file does not use <raykiln.h>, so it needs the back end of its extension.
   std::map<std::string, std::string> defines;
   KernelArguments args;
   std::vector<KernelPass> passes{KernelPass{}};  ///< Never empty.
@@ -71,5 +72,10 @@ struct KernelSettings {
   bool is_path_tracer() const { return file.empty() && name == "path"; }
   bool operator==(const KernelSettings&) const = default;
 };
+
+inline bool is_kernel_file(const Path& path) {
+  const std::string extension = lowercase_extension(path);
+  return extension == ".cl" || extension == ".cu";
+}
 
 }  // namespace raykiln

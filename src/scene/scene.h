@@ -40,7 +40,7 @@ struct Scene {
   KernelSettings kernel;
 
   WorldBox bounds;              ///< Of the models, without the ground plane. Empty if there are none.
-  std::vector<Camera> cameras;  ///< The models' own.
+  std::vector<Camera> cameras;  ///< The models' own, then the scene file's views.
   std::vector<std::string> warnings;
 };
 

@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "scene/assembly_steps.h"
+#include "scene/names.h"
+#include "scene/settings.h"
+#include "scene/transforms.h"
+
+namespace raykiln {
+namespace {
+
+std::optional<size_t> find_object(const Model& model, const Section& section) {
+  for (size_t i = 0; i < model.objects.size(); ++i)
+    if (model.objects[i].name == section.id.name) return i;
+  return std::nullopt;
+}
+
+/// A file may keep a section for a part that its model has since lost, but an option is meant now.
+void report_unmatched(const Section& section, const std::string& complaint, Scene& scene) {
+  if (!section.origin.in_file && !section.origin.place.empty()) section.fail({}, complaint);
+  scene.warnings.push_back(section.message({}, complaint));
+}
+
+void place_objects(const SceneDescription& description, const PlacedModel& placed, bool visible,
+                   uint32_t first_material, Scene& scene) {
+  const Model& model = *placed.model;
+  scene.objects.insert(scene.objects.end(), model.objects.begin(), model.objects.end());
+  const std::span objects = std::span(scene.objects).subspan(placed.first_object);
+  for (const Section* section : description.all(SectionKind::object, placed.name)) {
+    const auto index = find_object(model, *section);
+    if (!index) {
+      report_unmatched(*section, no_such("object", section->id.name, names_of(model.objects)), scene);
+      continue;
+    }
+    Object& object = objects[*index];
+    const auto changes = resolve(*section, ObjectSettings{.visible = object.visible});
+    object.transform = changed_transform(object, changes);
+    object.visible = changes.visible;
+  }
+  for (Object& object : objects) {
+    object.transform = placed.transform * object.transform;
+    object.visible = object.visible && visible;
+    for (uint32_t& material : object.materials) material += first_material;
+  }
+}
+
+void amend_material(const Section& section, Material& material) {
+  apply_section(section, &material);
+  if (section.has("base_color")) material.phong.diffuse = material.base_color;
+  if (section.has("alpha") && !section.has("alpha_mode") && material.alpha < 1 &&
+      material.alpha_mode == AlphaMode::opaque)
+    material.alpha_mode = AlphaMode::blend;
+}
+
+void replace_materials(const Section& section, std::span<Object> objects,
+                       const std::vector<Material>& materials) {
+  if (!section.has("material")) return;
+  const auto name = section.get<std::string>("material");
+  const auto found =
+      std::find_if(materials.begin(), materials.end(), [&](auto& one) { return one.name == name; });
+  if (found == materials.end()) section.fail("material", no_such("material", name, names_of(materials)));
+  for (Object& object : objects)
+    std::fill(object.materials.begin(), object.materials.end(), uint32_t(found - materials.begin()));
+}
+
+std::vector<bool> used_materials(const Scene& scene) {
+  std::vector<bool> used(scene.materials.size());
+  for (const Object& object : scene.objects)
+    for (const uint32_t material : object.materials) used[material] = true;
+  return used;
+}
+
+/// An unused material would still cost its textures and its features in the kernel.
+void keep_materials(const std::vector<bool>& kept, Scene& scene) {
+  std::vector<uint32_t> new_index(kept.size());
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < kept.size(); ++i) {
+    if (!kept[i]) continue;
+    if (count != i) scene.materials[count] = std::move(scene.materials[i]);
+    new_index[i] = count++;
+  }
+  scene.materials.resize(count);
+  for (Object& object : scene.objects)
+    for (uint32_t& material : object.materials) material = new_index[material];
+}
+
+}  // namespace
+
+void place_models(const SceneDescription& description, SceneFiles& files, Assembly& assembly) {
+  const auto sections = description.all(SectionKind::model);
+  for (const Section* section : sections) {
+    if (!section->has("file")) section->fail({}, "it needs a file");
+    if (section->get<int>("subdivide") > 0)
+      section->fail("subdivide", "this version cannot subdivide; use 0");
+  }
+  Scene& scene = assembly.scene;
+  std::unordered_map<const Model*, uint32_t> first_materials;
+  for (const Section* section : sections) {
+    const auto settings = resolve<ModelSettings>(*section);
+    const PlacedModel placed{section->id.name,
+                             load_for(*section, "file", [&] { return files.model(settings); }),
+                             model_transform(settings), scene.objects.size()};
+    const Model& model = *placed.model;
+    const auto [first_material, is_first_use] = first_materials.try_emplace(&model, scene.materials.size());
+    if (is_first_use) {
+      scene.materials.insert(scene.materials.end(), model.materials.begin(), model.materials.end());
+      scene.warnings.insert(scene.warnings.end(), model.warnings.begin(), model.warnings.end());
+    }
+    place_objects(description, placed, settings.visible, first_material->second, scene);
+    for (const Camera& camera : model.cameras) scene.cameras.push_back(transformed(camera, placed.transform));
+    for (Light light : model.lights) {
+      const auto is_namesake = [&](const PlacedLight& other) { return other.light.name == light.name; };
+      if (std::any_of(assembly.lights.begin(), assembly.lights.end(), is_namesake))
+        light.name = placed.name + "_" + light.name;
+      if (settings.visible)
+        assembly.lights.push_back({{SectionKind::light, light.name}, transformed(light, placed.transform)});
+    }
+    assembly.models.push_back(placed);
+  }
+}
+
+void assign_materials(const SceneDescription& description, Assembly& assembly) {
+  Scene& scene = assembly.scene;
+  const size_t own_count = scene.materials.size();
+  std::vector<const Section*> added;
+  for (const Section* section : description.all(SectionKind::material)) {
+    bool is_known = false;
+    for (Material& material : std::span(scene.materials).first(own_count)) {
+      if (material.name != section->id.name) continue;
+      amend_material(*section, material);
+      is_known = true;
+    }
+    if (is_known) continue;
+    amend_material(*section, scene.materials.emplace_back(Material{section->id.name}));
+    added.push_back(section);
+  }
+
+  for (const PlacedModel& placed : assembly.models) {
+    const auto objects = std::span(scene.objects).subspan(placed.first_object, placed.model->objects.size());
+    replace_materials(description.get({SectionKind::model, placed.name}), objects, scene.materials);
+    for (const Section* section : description.all(SectionKind::object, placed.name))
+      if (const auto index = find_object(*placed.model, *section))
+        replace_materials(*section, objects.subspan(*index, 1), scene.materials);
+  }
+
+  const std::vector<bool> used = used_materials(scene);
+  std::vector<const Section*> unused;
+  for (size_t i = 0; i < added.size(); ++i)
+    if (!used[own_count + i]) unused.push_back(added[i]);
+  keep_materials(used, scene);
+  for (const Section* section : unused) {
+    std::string complaint = "no model uses this material";
+    if (!scene.materials.empty())
+      complaint +=
+          "; did you mean " + format_value(nearest_name(section->id.name, names_of(scene.materials))) + "?";
+    report_unmatched(*section, complaint, scene);
+  }
+}
+
+}  // namespace raykiln

@@ -1,0 +1,174 @@
+#include "scene/assembler.h"
+
+#include <algorithm>
+
+#include "scene/assembly_steps.h"
+#include "scene/framing.h"
+#include "scene/names.h"
+#include "scene/settings.h"
+#include "scene/studio.h"
+#include "scene/transforms.h"
+
+namespace raykiln {
+namespace {
+
+constexpr float default_spot_angle = 45;
+/// In radii of the scene. The gap keeps the ground from fighting with a model's flat underside.
+constexpr double ground_reach = 1000, ground_gap = 1e-4;
+
+void add_lights(const SceneDescription& description, std::vector<PlacedLight>& lights) {
+  const auto own_count = std::ptrdiff_t(lights.size());
+  for (const Section* section : description.all(SectionKind::light)) {
+    const auto own_end = lights.begin() + own_count;
+    const auto own =
+        std::find_if(lights.begin(), own_end, [&](auto& one) { return one.section == section->id; });
+    // A name that was made up from the light's type does not refer to a model's light.
+    const bool amends = own != own_end && (section->has("name") || !section->origin.in_file);
+    if (!amends && !section->has("type") && !section->origin.in_file && !section->origin.place.empty()) {
+      Words names;
+      for (const PlacedLight& other : lights) names.push_back(other.light.name);
+      section->fail({}, no_such("light", section->id.name, names) + " (To add one, set its type.)");
+    }
+    PlacedLight& placed = amends ? *own : lights.emplace_back(PlacedLight{section->id, {section->id.name}});
+    apply_section(*section, &placed.light);
+    placed.visible = section->get("visible", true);
+    if (placed.light.type == LightType::spot && placed.light.angle == 0) {
+      if (section->has("angle")) section->fail("angle", "a spot's cone must be above 0");
+      placed.light.angle = default_spot_angle;
+    }
+  }
+}
+
+Camera resolve_camera(const Section& section, const Camera& base) {
+  Camera camera = resolve(section, base);
+  if (!(length(camera.target - camera.position) > 0))
+    section.fail(section.has("target") ? "target" : "position",
+                 "the camera has no direction, since its position and target are the same");
+  return camera;
+}
+
+std::shared_ptr<const Mesh> ground_mesh() {
+  static const auto mesh =
+      std::make_shared<const Mesh>(Mesh{.positions = {{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1}},
+                                        .triangles = {{0, 1, 2}, {0, 2, 3}},
+                                        .bounds = {{-1, 0, -1}, {1, 0, 1}}});
+  return mesh;
+}
+
+}  // namespace
+
+SectionId Assembly::section_of_object(size_t index) const {
+  for (const PlacedModel& placed : models)
+    if (index < placed.first_object + placed.model->objects.size())
+      return {SectionKind::object, scene.objects[index].name, placed.name};
+  return {SectionKind::ground};
+}
+
+Assembly SceneAssembler::assemble(const SceneDescription& description) {
+  Assembly assembly;
+  Scene& scene = assembly.scene;
+  scene.render = resolve<RenderSettings>(description.get({SectionKind::render}));
+  scene.kernel = assemble_kernel(description, files_);
+  scene.film = resolve(description.get({SectionKind::film}),
+                       FilmSettings{.tonemap = scene.kernel.plain ? ToneMap::none : ToneMap::neutral});
+  const Section& kernel = description.get({SectionKind::kernel});
+  if (kernel.has("file") && kernel.values.at("file").origin.in_file)
+    scene.warnings.push_back(kernel.message("file", "this scene runs a kernel of its own, which is code"));
+
+  place_models(description, files_, assembly);
+  scene.bounds = visible_bounds(scene.objects);
+  forget_if_moved(scene.objects);
+  choose_camera(description, scene);
+  if (const Section* ground = description.find({SectionKind::ground})) add_ground(*ground, assembly);
+  assign_materials(description, assembly);
+  add_lights(description, assembly.lights);
+  add_environment(description, assembly);
+  for (const PlacedLight& placed : assembly.lights)
+    if (placed.visible) scene.lights.push_back(placed.light);
+  return assembly;
+}
+
+void SceneAssembler::forget_if_moved(const std::vector<Object>& objects) {
+  if (objects == measured_objects_) return;
+  measured_objects_ = objects;
+  framing_.reset();
+  lowest_point_.reset();
+}
+
+void SceneAssembler::choose_camera(const SceneDescription& description, Scene& scene) {
+  const size_t own_count = scene.cameras.size();
+  const auto base_for = [&](const Section& section) {
+    if (own_count > 0 && section.id.kind != SectionKind::view) return scene.cameras[0];
+    if (section.has("position") && section.has("target")) return Camera();
+    const double aspect = double(scene.render.size.x) / scene.render.size.y;
+    if (!framing_ || framing_->first != aspect) framing_ = {aspect, frame_objects(scene.objects, aspect)};
+    return framing_->second;
+  };
+  for (const Section* view : description.all(SectionKind::view))
+    scene.cameras.emplace_back(resolve_camera(*view, base_for(*view))).name = view->id.name;
+
+  const Section& section = description.get({SectionKind::camera});
+  if (!section.has("name")) {
+    scene.camera = resolve_camera(section, base_for(section));
+    return;
+  }
+  const auto choice = section.get<std::string>("name");
+  const auto index = find_name_or_index(choice, names_of(scene.cameras));
+  if (!index) section.fail("name", no_such("camera", choice, names_of(scene.cameras)));
+  scene.camera = resolve_camera(section, scene.cameras[*index]);
+}
+
+void SceneAssembler::add_environment(const SceneDescription& description, Assembly& assembly) {
+  const Section& section = description.get({SectionKind::environment});
+  const auto settings = resolve<EnvironmentSettings>(section);
+  Environment& environment = assembly.scene.environment;
+  environment = {settings.color, nullptr, settings.intensity, settings.rotation};
+
+  if (const Section* sky_section = description.find({SectionKind::sky})) {
+    if (section.has("map")) section.fail("map", "an environment has either a map or a sky");
+    const auto sky = resolve<SkySettings>(*sky_section);
+    SkySettings unturned = sky;
+    unturned.azimuth = baked_sun_azimuth;
+    if (!sky_ || sky_->first != unturned) sky_ = {unturned, bake_sky(unturned)};
+    environment.map = sky_->second.map;
+    environment.rotation += sky.azimuth - baked_sun_azimuth;
+    const vec3 irradiance = sky_->second.sun_irradiance * settings.color * settings.intensity;
+    if (const float peak = max_component(irradiance); peak > 0)
+      assembly.lights.push_back({{SectionKind::sky},
+                                 {.name = "sky",
+                                  .direction = -direction_at(sky.azimuth + settings.rotation, sky.elevation),
+                                  .color = irradiance / peak,
+                                  .intensity = peak,
+                                  .angle = sun_diameter}});
+  } else if (section.has("map")) {
+    environment.map = load_for(section, "map", [&] { return files_.environment_map(settings.map); });
+  } else if (!section.has("color")) {
+    if (section.values.empty() && !assembly.lights.empty())
+      environment.color = vec3(0);
+    else
+      environment.map = studio_map();
+  }
+}
+
+void SceneAssembler::add_ground(const Section& section, Assembly& assembly) {
+  Scene& scene = assembly.scene;
+  const auto settings = resolve<GroundSettings>(section);
+  if (!settings.visible) return;
+  const bool has_extent = !scene.bounds.empty() && length(scene.bounds.size()) > 0;
+  const double radius = has_extent ? length(scene.bounds.size()) / 2 : 1;
+  dvec3 centre = has_extent ? scene.bounds.centre() : dvec3(0);
+  centre.y = settings.height;
+  if (!section.has("height") && has_extent) {
+    if (!lowest_point_) lowest_point_ = lowest_point(scene.objects);
+    centre.y = *lowest_point_ - ground_gap * radius;
+  }
+  assembly.ground = scene.objects.size();
+  scene.objects.push_back({"ground",
+                           ground_mesh(),
+                           compose_transform(centre, dvec3(0), dvec3(ground_reach * radius)),
+                           {uint32_t(scene.materials.size())}});
+  scene.materials.push_back(
+      {.name = "ground", .base_color = settings.color, .specular = 0, .shadow_catcher = true});
+}
+
+}  // namespace raykiln

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/description.h"
+#include "scene/scene.h"
+#include "scene/scene_files.h"
+#include "scene/sky.h"
+
+namespace raykiln {
+
+struct PlacedModel {
+  std::string name;  ///< Of its section.
+  std::shared_ptr<const Model> model;
+  dmat4 transform{1};
+  size_t first_object = 0;  ///< Its objects follow each other in the scene, in the model's order.
+};
+
+struct PlacedLight {
+  SectionId section;  ///< Where edits go: a light, which need not be in the description yet, or the sky.
+  Light light;
+  bool visible = true;  ///< The scene has only the visible ones.
+};
+
+/// A scene, and where its parts came from. A material's section is the one of its name.
+struct Assembly {
+  Scene scene;
+  std::vector<PlacedModel> models;
+  std::vector<PlacedLight> lights;
+  std::optional<size_t> ground;  ///< Its index among the objects.
+
+  /// Where edits of this object go: an object of a model, or the ground.
+  SectionId section_of_object(size_t index) const;
+};
+
+/// Turns descriptions into scenes. It remembers what is slow to work out, so assembling again after an
+/// edit is quick, and what the edit did not touch compares equal.
+class SceneAssembler {
+ public:
+  explicit SceneAssembler(SceneFiles& files) : files_(files) {}
+
+  /// A failure is an Error that names the place and the key.
+  Assembly assemble(const SceneDescription& description);
+
+ private:
+  void forget_if_moved(const std::vector<Object>& objects);
+  void choose_camera(const SceneDescription& description, Scene& scene);
+  void add_environment(const SceneDescription& description, Assembly& assembly);
+  void add_ground(const Section& section, Assembly& assembly);
+
+  SceneFiles& files_;
+  std::vector<Object> measured_objects_;              ///< What the next two hold for.
+  std::optional<std::pair<double, Camera>> framing_;  ///< With its aspect.
+  std::optional<double> lowest_point_;
+  std::optional<std::pair<SkySettings, BakedSky>> sky_;
+};
+
+}  // namespace raykiln

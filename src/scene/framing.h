@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scene/model.h"
+
+namespace raykiln {
+
+/// A camera that shows the visible objects well in a picture of this aspect (width over height): from
+/// three quarters, or straight through the open side of a room.
+Camera frame_objects(const std::vector<Object>& objects, double aspect);
+
+/// `camera` with its direction and field of view, moved so that the visible objects fill the picture.
+Camera fit_camera(Camera camera, const std::vector<Object>& objects, double aspect);
+
+/// The least Y of any visible vertex, or 0 if there is none.
+double lowest_point(const std::vector<Object>& objects);
+
+}  // namespace raykiln

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "scene/model.h"
+#include "scene/value.h"
+
+namespace raykiln {
+
+/// `"a", "b" and "c"`, cut short if there are many.
+std::string list_names(const Words& names, std::string_view conjunction = "and");
+
+/// The name with the fewest letters to change. `names` must not be empty.
+const std::string& nearest_name(std::string_view typed, const Words& names);
+
+/// For a name that is not among `names`: `there is no such light; did you mean "sun"?`
+std::string no_such(std::string_view noun, std::string_view typed, const Words& names);
+
+/// The position of `choice` among `names` or, failing that, the index that it spells.
+std::optional<size_t> find_name_or_index(std::string_view choice, const Words& names);
+
+/// Names what the file left unnamed, and tells its objects, cameras and lights apart, so that a scene file
+/// can refer to each. Materials of one name keep it, and are edited together.
+void name_parts(Model& model, const std::string& stem);
+
+}  // namespace raykiln

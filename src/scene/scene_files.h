@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "scene/kernel_settings.h"
+#include "scene/model.h"
+#include "scene/section_settings.h"
+
+namespace raykiln {
+
+/// The files that a description names. Asking again must be quick, and must give the same pointer while
+/// the file is the same. A failure is an Error that names the file.
+class SceneFiles {
+ public:
+  virtual ~SceneFiles() = default;
+
+  /// With its parts named by `name_parts`.
+  virtual std::shared_ptr<const Model> model(const ModelSettings& settings) = 0;
+  virtual std::shared_ptr<const FloatImage> environment_map(const Path& file) = 0;
+  virtual std::shared_ptr<const std::string> bytes(const Path& file) = 0;
+  /// A picture or, if `raw_size` has 1 to 3 numbers, raw float32 values.
+  virtual std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) = 0;
+};
+
+}  // namespace raykiln

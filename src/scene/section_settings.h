@@ -1,0 +1,56 @@
+#pragma once
+
+#include "scene/value.h"
+
+// The sections of a scene file that have no struct of their own in `Scene`, with their defaults.
+namespace raykiln {
+
+struct EnvironmentSettings {
+  vec3 color{1};
+  Path map;
+  float intensity = 1;
+  float rotation = 0;
+};
+
+struct SkySettings {
+  float elevation = 30;
+  float azimuth = 120;
+  float haze = 1;
+  vec3 ground_color{0.25f};
+
+  bool operator==(const SkySettings&) const = default;
+};
+
+struct GroundSettings {
+  vec3 color{0.5f};
+  double height = 0;
+  bool visible = true;
+};
+
+enum class UpAxis { y, z };
+enum class SubdivisionScheme { catmull_clark, loop, bilinear };
+
+struct ModelSettings {
+  Path file;
+  dvec3 position{0};
+  dvec3 rotation{0};
+  dvec3 scale{1};
+  UpAxis up = UpAxis::y;
+  bool visible = true;
+  std::string material;
+  std::string scene;
+  std::string variant;
+  int subdivide = 0;
+  SubdivisionScheme scheme = SubdivisionScheme::catmull_clark;
+};
+
+/// Changes to one object of a model, in the model's space and about the centre of the object's box.
+struct ObjectSettings {
+  dvec3 offset{0};
+  dvec3 rotation{0};
+  dvec3 scale{1};
+  bool visible = true;
+  std::string material;
+};
+
+}  // namespace raykiln

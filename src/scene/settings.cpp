@@ -1,0 +1,100 @@
+#include "scene/settings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/names.h"
+
+namespace raykiln {
+namespace {
+
+/// Far enough below the largest float that products of a few values stay finite.
+constexpr double largest_number = 1e18;
+
+std::string describe_range(const Range& range) {
+  const bool has_low = std::isfinite(range.low), has_high = std::isfinite(range.high);
+  if (range.excludes_low && has_high) return fmt::format(" above {} and up to {}", range.low, range.high);
+  if (range.excludes_low) return fmt::format(" above {}", range.low);
+  if (has_high) return fmt::format(" from {} to {}", range.low, range.high);
+  return has_low ? fmt::format(" from {} up", range.low) : "";
+}
+
+bool accepts_numbers(const ValueForm& form, const Numbers& numbers) {
+  const int count = int(numbers.size());
+  if ((count < form.fewest || count > form.most) && !(form.one_for_all && count == 1)) return false;
+  for (const double number : numbers) {
+    if (!(std::abs(number) <= largest_number) || number < form.range.low || number > form.range.high)
+      return false;
+    if (form.range.excludes_low && float(number) <= form.range.low) return false;
+    if (form.type == ValueType::whole && number != std::floor(number)) return false;
+  }
+  const auto zeros = std::count_if(numbers.begin(), numbers.end(), [](double n) { return float(n) == 0; });
+  return form.zeros == ZeroRule::allowed || zeros < (form.zeros == ZeroRule::none ? 1 : count);
+}
+
+}  // namespace
+
+std::string ValueForm::describe() const {
+  switch (type) {
+    case ValueType::flag:
+      return "true or false";
+    case ValueType::text:
+      return "a name in quotes";
+    case ValueType::file:
+      return "a path in quotes";
+    case ValueType::choice:
+    case ValueType::choices: {
+      const std::string words = list_names(Words(choices.begin(), choices.end()), "or");
+      return most == 1 ? words : fmt::format("{}, or a list of up to {} of them", words, most);
+    }
+    default:
+      break;
+  }
+  const char* noun = type == ValueType::whole ? "whole number" : "number";
+  std::string text = most == 1       ? fmt::format("a {}", noun)
+                     : fewest < most ? fmt::format("{} to {} {}s", fewest, most, noun)
+                                     : fmt::format("{}{} {}s", one_for_all ? "1 or " : "", most, noun);
+  text += describe_range(range);
+  if (zeros != ZeroRule::allowed) text += zeros == ZeroRule::none ? ", none of them 0" : ", not all 0";
+  return text;
+}
+
+bool ValueForm::accepts(const Value& value) const {
+  const auto is_choice = [&](const std::string& word) {
+    return std::find(choices.begin(), choices.end(), word) != choices.end();
+  };
+  const auto* text = std::get_if<std::string>(&value);
+  switch (type) {
+    case ValueType::flag:
+      return std::holds_alternative<bool>(value);
+    case ValueType::text:
+    case ValueType::file:
+      return text && !text->empty();
+    case ValueType::choice:
+      return text && is_choice(*text);
+    case ValueType::choices: {
+      const auto* words = std::get_if<Words>(&value);
+      return words && !words->empty() && int(words->size()) <= most &&
+             std::all_of(words->begin(), words->end(), is_choice);
+    }
+    default:
+      return std::holds_alternative<Numbers>(value) && accepts_numbers(*this, std::get<Numbers>(value));
+  }
+}
+
+const Setting* find_setting(SectionKind kind, std::string_view key) {
+  for (const Setting& setting : settings_of(kind))
+    if (setting.key == key) return &setting;
+  return nullptr;
+}
+
+void apply_section(const Section& section, SettingTarget target) {
+  for (const auto& [key, given] : section.values) {
+    const Setting* setting = find_setting(section.id.kind, key);
+    if (!setting) section.fail(key, "there is no such key");
+    if (!setting->form.accepts(given.value)) section.fail(key, "expected " + setting->form.describe());
+    if (setting->write) setting->write(*setting, target, given.value);
+  }
+}
+
+}  // namespace raykiln
