@@ -1,0 +1,102 @@
+#include "io/file_cache.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/error.h"
+#include "io/image_reader.h"
+#include "io/model_file.h"
+#include "scene/names.h"
+
+namespace raykiln {
+namespace {
+
+/// A missing file has a time too, so that its arrival counts as a change.
+std::filesystem::file_time_type modified_time(const Path& file) {
+  std::error_code ignored;
+  return last_write_time(file, ignored);
+}
+
+Texels read_raw_texels(const Path& file, Numbers size) {
+  Texels texels{.dimensions = int(size.size()), .channels = 1};
+  const std::string typed_size = format_value(size);
+  size.resize(3, 1);
+  texels.size = from_value<ivec3>(size);
+  const std::string bytes = read_file(file);
+  const double expected = size[0] * size[1] * size[2] * sizeof(float);
+  if (double(bytes.size()) != expected)
+    throw Error("{} has {} bytes, but float32 texels of size {} take {}", file.string(), bytes.size(),
+                typed_size, expected);
+  texels.values.resize(bytes.size() / sizeof(float));
+  std::memcpy(texels.values.data(), bytes.data(), bytes.size());
+  return texels;
+}
+
+Texels read_picture_texels(const Path& file, bool srgb) {
+  if (lowercase_extension(file) == ".raw") throw Error("{} has no header, so give its size", file.string());
+  const FloatImage image = read_float_image(file, srgb);
+  const auto* values = reinterpret_cast<const float*>(image.pixels.data());
+  return {.size = ivec3(image.size, 1), .values = {values, values + 4 * image.pixels.size()}};
+}
+
+}  // namespace
+
+template <class Read>
+auto FileCache::cached(const Path& file, const std::string& manner, const Read& read) {
+  using Contents = decltype(read());
+  std::error_code failure;
+  const Path folder = canonical(absolute(file).parent_path(), failure);
+  const std::pair key(failure ? file : folder / file.filename(), manner);
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = entries_.find(key); found != entries_.end())
+      return std::static_pointer_cast<const Contents>(found->second.contents);
+  }
+  Entry entry{nullptr, {{file, modified_time(file)}}};
+  const auto contents = std::make_shared<const Contents>(read());
+  entry.contents = contents;
+  if constexpr (std::is_same_v<Contents, Model>)
+    for (const Path& source : contents->files) entry.sources.emplace_back(source, modified_time(source));
+  const std::lock_guard lock(mutex_);
+  return std::static_pointer_cast<const Contents>(entries_.try_emplace(key, entry).first->second.contents);
+}
+
+std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings) {
+  return cached(settings.file, "model " + format_value(Words{settings.scene, settings.variant}), [&] {
+    ModelOptions options;
+    if (!settings.scene.empty()) options.scene = settings.scene;
+    if (!settings.variant.empty()) options.variant = settings.variant;
+    Model model = read_model(settings.file, options);
+    name_parts(model, settings.file.stem().string());
+    return model;
+  });
+}
+
+std::shared_ptr<const FloatImage> FileCache::environment_map(const Path& file) {
+  return cached(file, "map", [&] { return read_float_image(file); });
+}
+
+std::shared_ptr<const std::string> FileCache::bytes(const Path& file) {
+  return cached(file, "bytes", [&] { return read_file(file); });
+}
+
+std::shared_ptr<const Texels> FileCache::texels(const Path& file, const Numbers& raw_size, bool srgb) {
+  return cached(file, fmt::format("texels {} {}", format_value(raw_size), srgb), [&] {
+    return raw_size.empty() ? read_picture_texels(file, srgb) : read_raw_texels(file, raw_size);
+  });
+}
+
+bool FileCache::forget_changed() {
+  const auto has_changed = [](const auto& source) { return modified_time(source.first) != source.second; };
+  const std::lock_guard lock(mutex_);
+  return std::erase_if(entries_, [&](const auto& item) {
+           return std::any_of(item.second.sources.begin(), item.second.sources.end(), has_changed);
+         }) > 0;
+}
+
+void FileCache::forget_unused() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(entries_, [](const auto& item) { return item.second.contents.use_count() == 1; });
+}
+
+}  // namespace raykiln

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "scene/scene_files.h"
+
+namespace raykiln {
+
+/// Reads each file of a scene once. Any thread may call it, and a slow read holds up no other call.
+class FileCache final : public SceneFiles {
+ public:
+  std::shared_ptr<const Model> model(const ModelSettings& settings) override;
+  std::shared_ptr<const FloatImage> environment_map(const Path& file) override;
+  std::shared_ptr<const std::string> bytes(const Path& file) override;
+  std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) override;
+
+  /// Forgets what has changed on disk since it was read, and says whether there was any.
+  bool forget_changed();
+  /// Forgets what no Assembly holds any more. A kernel's source is read again after it.
+  void forget_unused();
+
+ private:
+  struct Entry {
+    std::shared_ptr<const void> contents;
+    std::vector<std::pair<Path, std::filesystem::file_time_type>> sources;
+  };
+
+  template <class Read>
+  auto cached(const Path& file, const std::string& manner, const Read& read);
+
+  std::mutex mutex_;
+  std::map<std::pair<Path, std::string>, Entry> entries_;
+};
+
+}  // namespace raykiln

@@ -1,0 +1,137 @@
+#include "io/image_writer.h"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
+#include <stb/stb_image_write.h>
+
+#include "core/error.h"
+#include "io/develop.h"
+
+namespace raykiln {
+namespace {
+
+constexpr int jpeg_quality = 95;
+/// stb counts bytes in an int, and doubles its buffers as they grow.
+constexpr size_t most_stb_pixels = size_t(1) << 28;
+
+void append_encoded(void* text, void* bytes, int count) {
+  static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
+}
+
+std::string developed_rgb(const FloatImage& picture, FilmSettings film) {
+  // Premultiplied colour that is taken as opaque is the picture over black.
+  film.transparent = false;
+  std::string bytes;
+  bytes.reserve(3 * picture.pixels.size());
+  for (const u8vec4& pixel : develop(picture, film).pixels)
+    bytes.append(reinterpret_cast<const char*>(&pixel), 3);
+  return bytes;
+}
+
+// Each encoder returns nothing if it fails.
+
+std::string encode_png(const FloatImage& picture, const FilmSettings& film) {
+  std::string file;
+  const auto encode = [&](int channels, const void* bytes) {
+    stbi_write_png_to_func(append_encoded, &file, picture.size.x, picture.size.y, channels, bytes, 0);
+  };
+  if (film.transparent)
+    encode(4, develop(picture, film).pixels.data());
+  else
+    encode(3, developed_rgb(picture, film).data());
+  return file;
+}
+
+std::string encode_jpeg(const FloatImage& picture, const FilmSettings& film) {
+  std::string file;
+  stbi_write_jpg_to_func(append_encoded, &file, picture.size.x, picture.size.y, 3,
+                         developed_rgb(picture, film).data(), jpeg_quality);
+  return file;
+}
+
+std::string encode_ppm(const FloatImage& picture, const FilmSettings& film) {
+  return fmt::format("P6\n{} {}\n255\n", picture.size.x, picture.size.y) + developed_rgb(picture, film);
+}
+
+std::string encode_hdr(const FloatImage& picture, const FilmSettings& /*film*/) {
+  std::vector<float> values;
+  values.reserve(3 * picture.pixels.size());
+  // The format has no sign, NaN or infinity.
+  for (const vec4& pixel : picture.pixels)
+    for (int channel = 0; channel < 3; ++channel)
+      values.push_back(pixel[channel] > 0 ? std::min(pixel[channel], 1e38f) : 0);
+  std::string file;
+  stbi_write_hdr_to_func(append_encoded, &file, picture.size.x, picture.size.y, 3, values.data());
+  return file;
+}
+
+std::string encode_exr(const FloatImage& picture, const FilmSettings& /*film*/) {
+  Imf::Header header(picture.size.x, picture.size.y);
+  Imf::FrameBuffer frame;
+  const float* values = &picture.pixels[0].x;
+  for (const char* name : {"R", "G", "B", "A"}) {
+    header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    frame.insert(name, Imf::Slice::Make(Imf::FLOAT, values++, header.dataWindow(), sizeof(vec4)));
+  }
+  Imf::StdOSStream stream;
+  {
+    // Its destructor completes the table of offsets.
+    Imf::OutputFile file(stream, header);
+    file.setFrameBuffer(frame);
+    file.writePixels(picture.size.y);
+  }
+  return stream.str();
+}
+
+struct WritableFormat {
+  std::string_view extension;
+  std::string (*encode)(const FloatImage&, const FilmSettings&);
+  bool has_alpha = false;
+  size_t most_pixels = most_stb_pixels;
+};
+
+const WritableFormat* find_writable_format(const Path& path) {
+  static const WritableFormat formats[] = {{".png", encode_png, true},
+                                           {".jpg", encode_jpeg},
+                                           {".jpeg", encode_jpeg},
+                                           {".hdr", encode_hdr},
+                                           {".exr", encode_exr, true, SIZE_MAX},
+                                           {".ppm", encode_ppm, false, SIZE_MAX}};
+  for (const WritableFormat& format : formats)
+    if (format.extension == lowercase_extension(path)) return &format;
+  return nullptr;
+}
+
+const WritableFormat& writable_format(const Path& path, ivec2 size) {
+  const WritableFormat* format = find_writable_format(path);
+  if (!format)
+    throw Error("cannot write {}: the name must end in .png, .jpg, .exr, .hdr or .ppm", path.string());
+  if (size_t(size.x) * size.y > format->most_pixels)
+    throw Error("cannot write {}: {} is limited to {} pixels; use .exr", path.string(), format->extension,
+                format->most_pixels);
+  return *format;
+}
+
+}  // namespace
+
+bool is_writable_image(const Path& path) { return find_writable_format(path) != nullptr; }
+
+bool image_keeps_alpha(const Path& path) {
+  return is_writable_image(path) && find_writable_format(path)->has_alpha;
+}
+
+void check_image_writable(const Path& path, ivec2 size) {
+  writable_format(path, size);
+  check_writable(path);
+}
+
+void write_image(const Path& path, const FloatImage& picture, const FilmSettings& film) {
+  const std::string bytes = writable_format(path, picture.size).encode(picture, film);
+  if (bytes.empty()) throw Error("cannot write {}: there is not enough memory to encode it", path.string());
+  write_file_atomically(path, bytes);
+}
+
+}  // namespace raykiln

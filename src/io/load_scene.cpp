@@ -1,0 +1,17 @@
+#include "io/load_scene.h"
+
+#include "io/file_cache.h"
+#include "io/scene_file.h"
+#include "scene/assembler.h"
+
+namespace raykiln {
+
+Scene load_scene(const std::vector<Path>& inputs, const std::vector<std::string>& sets) {
+  std::vector<Override> overrides;
+  overrides.reserve(sets.size());
+  for (const std::string& assignment : sets) overrides.push_back(parse_override(assignment));
+  FileCache files;
+  return SceneAssembler(files).assemble(describe_scene(inputs, overrides)).scene;
+}
+
+}  // namespace raykiln

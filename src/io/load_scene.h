@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace raykiln {
+
+/// The scene that `raykiln render INPUT... --set KEY=VALUE...` would render.
+Scene load_scene(const std::vector<Path>& inputs, const std::vector<std::string>& sets = {});
+
+}  // namespace raykiln

@@ -1,0 +1,142 @@
+#include "io/toml_tree.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace raykiln {
+namespace {
+
+class TomlSource {
+ public:
+  TomlSource(std::string_view text, std::string name, bool is_file)
+      : text_(text), name_(std::move(name)), is_file_(is_file) {
+    for (size_t i = 0; i < text.size(); ++i)
+      if (text[i] == '\n') line_starts_.push_back(i + 1);
+  }
+
+  std::string place(const toml::source_position& position) const {
+    return is_file_ ? fmt::format("{}:{}", name_, position.line) : name_;
+  }
+
+  std::string_view line(const toml::source_position& position) const {
+    return trim(between({position.line, 1}, {position.line + 1, 1}));
+  }
+
+  TomlNode convert(const toml::node& node) const {
+    TomlNode result{.kind = TomlNode::Kind::value, .origin = {place(node.source().begin), {}, is_file_}};
+    const toml::table* table = node.as_table();
+    if (table) {
+      result.kind = TomlNode::Kind::table;
+      result.children = convert_entries(*table);
+    } else if (node.is_array_of_tables()) {
+      result.kind = TomlNode::Kind::list;
+      for (const toml::node& item : *node.as_array()) result.children.push_back(convert(item));
+    } else if (auto value = plain_value(node)) {
+      result.value = std::move(*value);
+      result.is_integer = node.is_integer();
+    } else {
+      result.kind = TomlNode::Kind::unusable;
+    }
+    result.origin.typed = on_one_line(between(node.source().begin, node.source().end));
+    return result;
+  }
+
+ private:
+  static std::optional<Value> plain_value(const toml::node& node) {
+    if (node.is_boolean()) return node.as_boolean()->get();
+    if (node.is_string()) return node.as_string()->get();
+    if (node.is_number()) return Numbers{number(node)};
+    if (!node.is_array()) return std::nullopt;
+    Numbers numbers;
+    Words words;
+    for (const toml::node& item : *node.as_array()) {
+      if (item.is_number()) numbers.push_back(number(item));
+      if (item.is_string()) words.push_back(item.as_string()->get());
+    }
+    if (numbers.size() == node.as_array()->size()) return numbers;
+    if (words.size() == node.as_array()->size()) return words;
+    return std::nullopt;
+  }
+
+  static double number(const toml::node& node) {
+    return node.is_integer() ? double(node.as_integer()->get()) : node.as_floating_point()->get();
+  }
+
+  static std::string on_one_line(std::string_view text) {
+    std::string result;
+    for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(std::min(end + 1, text.size()))) {
+      end = text.find('\n');
+      result += fmt::format("{}{}", result.empty() ? "" : " ", trim(text.substr(0, end)));
+    }
+    return result;
+  }
+
+  std::vector<TomlNode> convert_entries(const toml::table& table) const {
+    std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+    for (const auto& [key, child] : table) entries.emplace_back(&key, &child);
+    std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
+      return a.second->source().begin < b.second->source().begin;
+    });
+    std::vector<TomlNode> children;
+    children.reserve(entries.size());
+    for (const auto& [key, child] : entries) children.emplace_back(convert(*child)).key = key->str();
+    return children;
+  }
+
+  /// The parser counts columns in code points.
+  size_t offset(const toml::source_position& position) const {
+    if (position.line == 0 || position.line > line_starts_.size()) return text_.size();
+    size_t at = line_starts_[position.line - 1];
+    for (toml::source_index column = 1; column < position.column && at < text_.size(); ++column)
+      for (++at; at < text_.size() && (text_[at] & 0xC0) == 0x80;) ++at;
+    return at;
+  }
+
+  std::string_view between(const toml::source_position& begin, const toml::source_position& end) const {
+    const size_t first = offset(begin);
+    return text_.substr(first, std::max(first, offset(end)) - first);
+  }
+
+  std::string_view text_;
+  std::string name_;
+  bool is_file_;
+  std::vector<size_t> line_starts_{0};
+};
+
+}  // namespace
+
+const TomlNode* TomlNode::find(std::string_view child_key) const {
+  for (const TomlNode& child : children)
+    if (child.key == child_key) return &child;
+  return nullptr;
+}
+
+TomlNode parse_toml_file(std::string_view text, const Path& file) {
+  // The parser's positions fall one short at the very end of a text.
+  const std::string padded = std::string(without_byte_order_mark(text)) + "\n";
+  const TomlSource source(padded, file.string(), true);
+  try {
+    return source.convert(toml::parse(padded));
+  } catch (const toml::parse_error& error) {
+    const toml::source_position position = error.source().begin;
+    if (error.description().find("utf-8") != std::string_view::npos)
+      throw Error("{}: this is not UTF-8 text; save the file as UTF-8", file.string());
+    throw Error("{}: {}\n    {:.200}", source.place(position), error.description(), source.line(position));
+  }
+}
+
+std::optional<TomlNode> parse_toml_value(std::string_view text, const std::string& place) {
+  const std::string line = fmt::format("value = {}\n", text);
+  try {
+    const toml::table table = toml::parse(line);
+    if (table.size() == 1) return TomlSource(line, place, false).convert(*table.get("value"));
+  } catch (const toml::parse_error&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+}  // namespace raykiln

@@ -1,0 +1,1 @@
+raykiln_tests(scene raykiln_io)

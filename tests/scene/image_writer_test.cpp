@@ -1,0 +1,86 @@
+#include "io/image_writer.h"
+
+#include "io/develop.h"
+#include "io/image_reader.h"
+#include "scene_fixture.h"
+
+namespace raykiln {
+namespace {
+
+ivec4 developed(vec4 pixel, const FilmSettings& film) {
+  return develop(FloatImage({1, 1}, pixel), film).pixels[0];
+}
+
+ivec4 saved_pixel(const Path& file, int x, int y) { return decode_image(read_file(file), "test").at(x, y); }
+
+TEST(Develop, ExposesAndEncodes) {
+  EXPECT_EQ(developed({0.5f, 0.001f, 7, 0}, {0, ToneMap::none}), ivec4(188, 3, 255, 255));
+  EXPECT_EQ(developed({0.125f, -1, NAN, 1}, {2, ToneMap::none}), ivec4(188, 0, 0, 255));
+}
+
+TEST(Develop, NeutralKeepsBaseColours) {
+  // A base colour under white light, with its 4% of gloss, comes out as itself.
+  EXPECT_EQ(developed({0.54f, 0.24f, 0.14f, 1}, {}), developed({0.5f, 0.2f, 0.1f, 1}, {0, ToneMap::none}));
+  EXPECT_EQ(developed(vec4(1), {}), ivec4(240, 240, 240, 255));
+}
+
+TEST(Develop, EveryCurveRisesFromBlackToWhiteAndKeepsGrey) {
+  for (const ToneMap curve : {ToneMap::neutral, ToneMap::agx, ToneMap::aces, ToneMap::none}) {
+    EXPECT_EQ(developed(vec4(0), {0, curve}).x, 0);
+    EXPECT_NEAR(developed(vec4(0.18f), {0, curve}).x, 118, 14);
+    EXPECT_GE(developed(vec4(INFINITY), {0, curve}).x, 254);
+    int last = 0;
+    for (int stop = -12; stop < 12; ++stop) {
+      const ivec4 grey = developed(vec4(1), {float(stop), curve});
+      EXPECT_GE(grey.y, last);
+      EXPECT_NEAR(grey.x, grey.z, 1);
+      last = grey.y;
+    }
+  }
+}
+
+TEST(ImageWriter, KeepsValuesAndRowOrderInEveryFormat) {
+  const ScratchFolder folder;
+  FloatImage picture({16, 32}, vec4(0.25f, 0.125f, 0, 1));
+  std::fill_n(picture.pixels.begin(), 16 * 16, vec4(0, 0.25f, 3, 1));
+  const FilmSettings film{1, ToneMap::none};
+  for (const char* name : {"a.png", "a.ppm", "a.JPG"}) {
+    write_image(folder / name, picture, film);
+    const double tolerance = Path(name).extension() == ".JPG" ? 3 : 0;
+    EXPECT_TRUE(is_near(ivec3(saved_pixel(folder / name, 3, 0)), {0, 188, 255}, tolerance)) << name;
+    EXPECT_TRUE(is_near(ivec3(saved_pixel(folder / name, 3, 31)), {188, 137, 0}, tolerance)) << name;
+  }
+  write_image(folder / "a.hdr", picture, film);
+  EXPECT_EQ(read_float_image(folder / "a.hdr").pixels, picture.pixels);
+  picture.at(1, 2) = {1.0000001f, -1e20f, 1e-20f, 0.3f};
+  write_image(folder / "a.exr", picture, film);
+  EXPECT_EQ(read_float_image(folder / "a.exr").pixels, picture.pixels);
+}
+
+TEST(ImageWriter, WritesStraightAlphaOrComposesOverBlack) {
+  const ScratchFolder folder;
+  for (const char* name : {"a.png", "a.ppm"})
+    write_image(folder / name, FloatImage({1, 1}, vec4(0.25f, 0, 0, 0.5f)), {0, ToneMap::none, true});
+  EXPECT_EQ(saved_pixel(folder / "a.png", 0, 0), ivec4(188, 0, 0, 128));
+  EXPECT_EQ(saved_pixel(folder / "a.ppm", 0, 0), ivec4(137, 0, 0, 255));
+}
+
+TEST(ImageWriter, RefusesBeforehandWhatItCannotWrite) {
+  const ScratchFolder folder;
+  EXPECT_THAT(error_text([&] {
+                check_image_writable(folder / "a.gif", {1, 1});
+              }),
+              HasSubstr("must end in .png"));
+  EXPECT_THAT(error_text([&] {
+                check_image_writable(folder / "no/a.png", {1, 1});
+              }),
+              HasSubstr("No such file"));
+  EXPECT_THAT(error_text([&] {
+                check_image_writable(folder / "a.png", {32768, 32768});
+              }),
+              HasSubstr("use .exr"));
+  EXPECT_TRUE(is_empty(folder.path()));
+}
+
+}  // namespace
+}  // namespace raykiln
