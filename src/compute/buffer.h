@@ -6,6 +6,12 @@
 
 namespace raykiln::compute {
 
+/// With `write`, the old contents are lost.
+enum class Access { read, write, read_write };
+
+template <class T>
+class Mapping;
+
 /// Device memory. Every operation is ordered with its device's launches.
 class Buffer {
  public:
@@ -30,6 +36,37 @@ class Buffer {
     read_bytes(std::as_writable_bytes(std::span(items)), 0);
     return items;
   }
+
+  /// Waits for the launches before it. No launch may use the buffer while the mapping lives.
+  template <class T = std::byte>
+  [[nodiscard]] Mapping<T> map(Access access) {
+    return Mapping<T>(*this, access);
+  }
+
+ private:
+  template <class T>
+  friend class Mapping;
+
+  virtual void* begin_mapping(Access access) = 0;
+  /// A failure here shows in the device's next call.
+  virtual void end_mapping(void* memory, Access access) noexcept = 0;
+};
+
+/// A buffer's contents in host memory. Changes reach the device when it goes out of scope.
+template <class T>
+class Mapping : public std::span<T> {
+ public:
+  Mapping(Buffer& buffer, Access access)
+      : std::span<T>(static_cast<T*>(buffer.begin_mapping(access)), buffer.bytes() / sizeof(T)),
+        buffer_(buffer),
+        access_(access) {}
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  ~Mapping() { buffer_.end_mapping(this->data(), access_); }
+
+ private:
+  Buffer& buffer_;
+  Access access_;
 };
 
 }  // namespace raykiln::compute

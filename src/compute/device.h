@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "compute/device_info.h"
+#include "compute/errors.h"
 #include "compute/program.h"
+#include "compute/sharing.h"
 
 namespace raykiln::compute {
 
@@ -38,8 +40,13 @@ class Device {
   /// Its contents are undefined. A size of 0 is allowed, and can be bound.
   virtual std::unique_ptr<Buffer> create_buffer(size_t bytes) = 0;
   virtual std::unique_ptr<Texture> create_texture(const TextureShape& shape) = 0;
-  /// Compiles, or loads from the disk cache. A failure is an Error with the compiler's log.
+  /// Compiles, or loads from the disk cache. A failure is a BuildError with the compiler's log.
+  /// RK_GPU and RK_WARPS are always defined, as 0 or 1.
   virtual std::unique_ptr<Program> build(const ProgramSource& source) = 0;
+
+  /// These need the graphics context to be current. Where the device cannot share, the Error says why.
+  virtual std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) = 0;
+  virtual std::unique_ptr<Imported<Buffer>> import_buffer(const GraphicsBuffer& buffer) = 0;
 
   /// Queues the kernel with the values bound now, and does not wait.
   virtual void launch(Kernel& kernel, const LaunchShape& shape) = 0;

@@ -28,6 +28,20 @@ std::vector<DeviceInfo> choose_devices(std::string_view choice, std::optional<Ba
 /// Caps the threads of CPU devices. Call it before any other function here.
 void limit_cpu_threads(int count);
 
-std::unique_ptr<Device> open_device(const DeviceInfo& info);
+/// With `graphics`, which must be current, the device can import that context's objects if the driver allows.
+std::unique_ptr<Device> open_device(const DeviceInfo& info,
+                                    const std::optional<GraphicsContext>& graphics = {});
+
+/// Why `compile_cuda` cannot work here, or nothing if it can.
+std::optional<std::string> why_no_cuda_compiler();
+
+struct CompiledCuda {
+  std::string binary;
+  std::string log;
+  std::vector<Signature> signatures;
+};
+
+/// Compiles as a CUDA device of that architecture (90 for sm_90) would, but needs no GPU and no driver.
+CompiledCuda compile_cuda(const ProgramSource& source, int architecture = 90);
 
 }  // namespace raykiln::compute

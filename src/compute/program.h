@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "compute/buffer.h"
+#include "compute/signature.h"
 #include "compute/texture.h"
 #include "core/files.h"
 
@@ -18,6 +19,7 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
+  virtual const Signature& signature() const = 0;
   virtual bool has_parameter(std::string_view name) const = 0;
 
   virtual void set(std::string_view name, const Buffer& buffer) = 0;
@@ -25,15 +27,32 @@ class Kernel {
   virtual void set(std::string_view name, const Texture& texture) = 0;
   /// A texture that the kernel reads. Under OpenCL this also fills `NAME_sampler`, if there is one.
   virtual void set(std::string_view name, const Texture& texture, const Sampler& sampler) = 0;
-  virtual void set_bytes(std::string_view name, std::span<const std::byte> value) = 0;
+  void set_bytes(std::string_view name, std::span<const std::byte> value) {
+    set_value(name, value, Numbers::unknown);
+  }
 
   /// A scalar, a vector, or a struct from kernels/shared.
   template <class T>
   requires std::is_trivially_copyable_v<T>
-  void set(std::string_view name, const T& value) { set_bytes(name, std::as_bytes(std::span(&value, 1))); }
+  void set(std::string_view name, const T& value) {
+    set_value(name, std::as_bytes(std::span(&value, 1)), numbers_in<T>());
+  }
 
   /// How many blocks of this many threads the whole device holds at once; an estimate under OpenCL.
   virtual int resident_blocks(int block_threads) const = 0;
+
+ protected:
+  enum class Numbers { unknown, integers, floats };
+
+  virtual void set_value(std::string_view name, std::span<const std::byte> value, Numbers numbers) = 0;
+
+ private:
+  template <class T>
+  static constexpr Numbers numbers_in() {
+    if constexpr (requires { typename T::value_type; }) return numbers_in<typename T::value_type>();
+    if (std::is_floating_point_v<T>) return Numbers::floats;
+    return std::is_integral_v<T> ? Numbers::integers : Numbers::unknown;
+  }
 };
 
 /// One of `resource`, `file` and `text` gives the source. `#include "x"` looks beside the including file
@@ -45,6 +64,8 @@ struct ProgramSource {
   std::map<std::string, std::string> defines;
   /// Approximate division and square roots, and no denormals. Never reorders, nor assumes finite values.
   bool fast_math = false;
+  /// A thread's registers under NVIDIA's OpenCL, which ignores RK_BLOCK's second number. 0: no limit.
+  int max_registers = 0;
 };
 
 class Program {
@@ -55,6 +76,10 @@ class Program {
   virtual std::unique_ptr<Kernel> kernel(std::string_view entry) const = 0;
   /// The compiler's warnings, with true file names and lines.
   virtual std::string log() const = 0;
+  /// Every entry point, in the order of the source.
+  virtual const std::vector<Signature>& signatures() const = 0;
+  /// The files on disk that the source was read from, or looked for in.
+  virtual const std::vector<Path>& files() const = 0;
 };
 
 }  // namespace raykiln::compute

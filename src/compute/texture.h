@@ -22,6 +22,10 @@ struct TextureShape {
   int dimensions = 2;
   ivec3 size{1};
   int channels = 4;  ///< 1 or 4.
+
+  size_t values() const { return size_t(size.x) * size.y * size.z * channels; }
+  size_t bytes() const { return values() * sizeof(float); }
+  bool operator==(const TextureShape&) const = default;
 };
 
 /// An OpenCL image, or a CUDA array with its surface and texture objects.

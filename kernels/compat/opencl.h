@@ -1,0 +1,90 @@
+// What the dialect adds to OpenCL C. RK_WARPS means NVIDIA's compiler, which takes inline PTX.
+#pragma once
+
+#define make_float2(x, y) ((float2)((float)(x), (float)(y)))
+#define make_float3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
+#define make_float4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
+#define make_int2(x, y) ((int2)((int)(x), (int)(y)))
+#define make_int3(x, y, z) ((int3)((int)(x), (int)(y), (int)(z)))
+#define make_int4(x, y, z, w) ((int4)((int)(x), (int)(y), (int)(z), (int)(w)))
+#define make_uint2(x, y) ((uint2)((uint)(x), (uint)(y)))
+#define make_uint3(x, y, z) ((uint3)((uint)(x), (uint)(y), (uint)(z)))
+#define make_uint4(x, y, z, w) ((uint4)((uint)(x), (uint)(y), (uint)(z), (uint)(w)))
+
+#define RK_INLINE static inline __attribute__((always_inline))
+#define RK_NOINLINE static __attribute__((noinline))
+#define RK_UNROLL _Pragma("unroll")
+#define RK_CONSTANT __constant
+#define RK_LOCAL __local
+#define RK_LOCAL_ARRAY(type, name, count) __local type name[count]
+#define RK_BLOCK(threads, min_blocks_per_sm) __attribute__((reqd_work_group_size(threads, 1, 1)))
+#define RK_RESTRICT restrict
+
+#if RK_WARPS
+
+RK_INLINE uint rk_reverse_bits(uint bits) {
+  uint reversed;
+  asm("brev.b32 %0, %1;" : "=r"(reversed) : "r"(bits));
+  return reversed;
+}
+
+RK_INLINE uint rk_permute_bytes(uint a, uint b, uint selector) {
+  uint bytes;
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(bytes) : "r"(a), "r"(b), "r"(selector & 0x7777u));
+  return bytes;
+}
+
+RK_INLINE float4 rk_load4(global const float4* address) {
+  float x, y, z, w;
+  asm("ld.global.nc.v4.f32 {%0, %1, %2, %3}, [%4];"
+      : "=f"(x), "=f"(y), "=f"(z), "=f"(w)
+      : "l"((ulong)address));
+  return (float4)(x, y, z, w);
+}
+
+RK_INLINE int rk_lane(void) {
+  int lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+RK_INLINE uint rk_ballot(bool vote) {
+  uint votes;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+               : "=r"(votes)
+               : "r"((uint)vote));
+  return votes;
+}
+
+RK_INLINE uint rk_broadcast(uint value, int lane) {
+  uint received;
+  asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(received) : "r"(value), "r"(lane));
+  return received;
+}
+
+#else
+
+RK_INLINE uint rk_reverse_bits(uint bits) {
+#if defined(__clang__) && !RK_GPU
+  return __builtin_bitreverse32(bits);
+#else
+  bits = (bits & 0x55555555u) << 1 | (bits >> 1 & 0x55555555u);
+  bits = (bits & 0x33333333u) << 2 | (bits >> 2 & 0x33333333u);
+  bits = (bits & 0x0f0f0f0fu) << 4 | (bits >> 4 & 0x0f0f0f0fu);
+  bits = (bits & 0x00ff00ffu) << 8 | (bits >> 8 & 0x00ff00ffu);
+  return bits << 16 | bits >> 16;
+#endif
+}
+
+// Each of the selector's four low nibbles picks a byte: 0 to 3 of `a`, and 4 to 7 of `b`.
+RK_INLINE uint rk_permute_bytes(uint a, uint b, uint selector) {
+  const ulong pool = (ulong)b << 32 | a;
+  uint bytes = 0;
+  RK_UNROLL
+  for (int i = 0; i < 4; ++i) bytes |= ((uint)(pool >> 8 * (selector >> 4 * i & 7u)) & 0xffu) << 8 * i;
+  return bytes;
+}
+
+RK_INLINE float4 rk_load4(global const float4* address) { return *address; }
+
+#endif

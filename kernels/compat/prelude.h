@@ -1,0 +1,22 @@
+// One dialect for both APIs: OpenCL C 1.2, with make_float3(...) for constructors and one letter a swizzle.
+#pragma once
+
+#ifdef __CUDACC__
+#include "cuda.h"
+#else
+#include "opencl.h"
+#endif
+
+RK_INLINE float3 rk_xyz(float4 v) { return make_float3(v.x, v.y, v.z); }
+RK_INLINE float4 rk_float4(float3 v, float w) { return make_float4(v.x, v.y, v.z, w); }
+RK_INLINE float3 rk_splat3(float value) { return make_float3(value, value, value); }
+
+// Every lane of a warp must reach a vote or a broadcast. Without warps, each thread is one by itself.
+#if RK_WARPS
+#define RK_WARP_SIZE 32
+#else
+#define RK_WARP_SIZE 1
+RK_INLINE int rk_lane(void) { return 0; }
+RK_INLINE uint rk_ballot(bool vote) { return vote ? 1u : 0u; }
+RK_INLINE uint rk_broadcast(uint value, int lane) { return value; }
+#endif

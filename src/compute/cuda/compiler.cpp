@@ -1,0 +1,180 @@
+#include "compute/cuda/compiler.h"
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "compute/backend.h"
+#include "compute/cuda/library.h"
+#include "compute/devices.h"
+#include "compute/source/signatures.h"
+#include "core/text.h"
+
+namespace raykiln::compute::cuda {
+namespace {
+
+constexpr int oldest_nvrtc = 11, newest_nvrtc = 14;
+
+struct Nvrtc : Library {
+  explicit Nvrtc(void* handle) : Library(handle, "NVRTC") {
+    nvrtcVersion(&major, &minor);
+    int count = 0;
+    nvrtcGetNumSupportedArchs(&count);
+    architectures.resize(count);
+    nvrtcGetSupportedArchs(architectures.data());
+    if (Dl_info loaded; dladdr(reinterpret_cast<void*>(nvrtcVersion), &loaded))
+      headers = Path(loaded.dli_fname).parent_path().parent_path() / "include";
+  }
+
+  RAYKILN_CUDA_FUNCTION(nvrtcVersion);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetNumSupportedArchs);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetSupportedArchs);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetErrorString);
+  RAYKILN_CUDA_FUNCTION(nvrtcCreateProgram);
+  RAYKILN_CUDA_FUNCTION(nvrtcDestroyProgram);
+  RAYKILN_CUDA_FUNCTION(nvrtcCompileProgram);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetProgramLogSize);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetProgramLog);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetCUBINSize);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetCUBIN);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetPTXSize);
+  RAYKILN_CUDA_FUNCTION(nvrtcGetPTX);
+
+  int major = 0, minor = 0;
+  std::vector<int> architectures;  ///< Ascending.
+  Path headers;                    ///< The toolkit's, such as cuda_fp16.h.
+};
+
+Nvrtc load_nvrtc(int newest) {
+  const char* home = std::getenv("CUDA_HOME");
+  for (int major = newest; major >= oldest_nvrtc; --major) {
+    const std::string name = major == 11 ? "libnvrtc.so.11.2" : fmt::format("libnvrtc.so.{}", major);
+    for (const Path& folder :
+         {Path(), Path(home ? home : "/usr/local/cuda") / "lib64", Path("/opt/cuda/lib64")})
+      if (void* handle = dlopen((folder / name).c_str(), RTLD_LAZY)) return Nvrtc(handle);
+  }
+  throw Error(
+      "NVRTC (libnvrtc.so), in a version from 11.2 to the driver's own, was not found; install the CUDA "
+      "toolkit, or set CUDA_HOME");
+}
+
+/// The first call chooses the version: a driver refuses the output of a later major one.
+const Nvrtc& nvrtc(int newest = newest_nvrtc) {
+  static const Nvrtc api = load_nvrtc(newest);
+  return api;
+}
+
+class Compilation {
+ public:
+  explicit Compilation(const ExpandedSource& source) {
+    // The name is made up, so that NVRTC does not look for headers beside the real file a second time.
+    check(nvrtc().nvrtcCreateProgram(&program_, source.text.c_str(), "program.cu", 0, nullptr, nullptr));
+  }
+  Compilation(const Compilation&) = delete;
+  Compilation& operator=(const Compilation&) = delete;
+  ~Compilation() { nvrtc().nvrtcDestroyProgram(&program_); }
+
+  nvrtcResult run(const std::vector<std::string>& options) {
+    std::vector<const char*> pointers(options.size());
+    std::transform(options.begin(), options.end(), pointers.begin(),
+                   [](const std::string& option) { return option.c_str(); });
+    return nvrtc().nvrtcCompileProgram(program_, pointers.size(), pointers.data());
+  }
+
+  std::string output(auto get_size, auto get) const {
+    size_t size = 0;
+    check(get_size(program_, &size));
+    std::string bytes(size, '\0');
+    check(get(program_, bytes.data()));
+    return bytes;
+  }
+
+ private:
+  static void check(nvrtcResult status) {
+    if (status != NVRTC_SUCCESS) throw Error("NVRTC failed: {}", nvrtc().nvrtcGetErrorString(status));
+  }
+
+  nvrtcProgram program_ = nullptr;
+};
+
+/// Rewrites NVRTC's "FILE(LINE): " as "FILE:LINE: ", which editors and our other messages use.
+std::string with_usual_places(std::string log) {
+  log.resize(std::min(log.find('\0'), log.size()));
+  for (size_t close = 0; (close = log.find("): ", close + 1)) != std::string::npos;) {
+    const size_t open = log.find_last_not_of("0123456789", close - 1);
+    const std::string_view rest = std::string_view(log).substr(close + 3);
+    const bool is_message = rest.starts_with("error") || rest.starts_with("warning") ||
+                            rest.starts_with("note") || rest.starts_with("catastrophic");
+    if (!is_message || open == std::string::npos || log[open] != '(' || open + 1 == close) continue;
+    log[open] = ':';
+    log.erase(close, 1);
+  }
+  return std::string(trim(log));
+}
+
+}  // namespace
+
+void check_compiler(int architecture, int driver_version) {
+  const Nvrtc& api = nvrtc(driver_version / 1000);
+  if (architecture < api.architectures.front())
+    throw Error("NVRTC {}.{} no longer compiles for sm_{}; use OpenCL, or install an older CUDA toolkit",
+                api.major, api.minor, architecture);
+}
+
+CompiledBinary compile(const ExpandedSource& source, int architecture, bool fast_math) {
+  const Nvrtc& api = nvrtc();
+  const auto newer = std::upper_bound(api.architectures.begin() + 1, api.architectures.end(), architecture);
+  const bool is_known = newer[-1] >= architecture;
+  // Warning 177 is for each function of a header that a kernel does not use.
+  std::vector<std::string> options{
+      is_known ? fmt::format("-arch=sm_{}", architecture) : fmt::format("-arch=compute_{}", newer[-1]),
+      "-default-device", "-std=c++17", "-diag-suppress=177", "-I" + api.headers.string()};
+  if (fast_math) options.insert(options.end(), {"-ftz=true", "-prec-div=false", "-prec-sqrt=false"});
+  std::string compiler = fmt::format("NVRTC {}.{}", api.major, api.minor);
+  for (const std::string& option : options) compiler += ' ' + option;
+  const CacheEntry entry({source.text, compiler});
+  if (auto cached = entry.load()) return std::move(*cached);
+
+  Compilation compilation(source);
+  const nvrtcResult status = compilation.run(options);
+  CompiledBinary compiled{
+      .log = with_usual_places(compilation.output(api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog))};
+  if (status != NVRTC_SUCCESS)
+    throw BuildError(source.name, compiled.log.empty() ? api.nvrtcGetErrorString(status) : compiled.log,
+                     source.files);
+  compiled.binary = is_known ? compilation.output(api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
+                             : compilation.output(api.nvrtcGetPTXSize, api.nvrtcGetPTX);
+  entry.store(compiled);
+  return compiled;
+}
+
+std::vector<Signature> signatures_in(const ExpandedSource& source, int architecture) {
+  return read_signatures(
+      source.text, Backend::cuda,
+      fmt::format(
+          "#define __CUDA_ARCH__ {}\n#define __CUDACC_VER_MAJOR__ {}\n#define __CUDACC_VER_MINOR__ {}\n",
+          architecture * 10, nvrtc().major, nvrtc().minor));
+}
+
+}  // namespace raykiln::compute::cuda
+
+namespace raykiln::compute {
+
+std::optional<std::string> why_no_cuda_compiler() {
+  try {
+    cuda::nvrtc();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+CompiledCuda compile_cuda(const ProgramSource& source, int architecture) {
+  const ExpandedSource expanded =
+      expand_for_device(source, {.backend = Backend::cuda, .is_gpu = true, .has_warps = architecture >= 70});
+  CompiledBinary compiled = cuda::compile(expanded, architecture, source.fast_math);
+  return {std::move(compiled.binary), std::move(compiled.log), cuda::signatures_in(expanded, architecture)};
+}
+
+}  // namespace raykiln::compute

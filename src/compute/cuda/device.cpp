@@ -1,0 +1,125 @@
+#include "compute/cuda/compiler.h"
+#include "compute/cuda/cuda_backend.h"
+#include "compute/cuda/memory.h"
+#include "compute/cuda/program.h"
+
+namespace raykiln::compute::cuda {
+namespace {
+
+class CudaEvent final : public Event {
+ public:
+  explicit CudaEvent(const Context& context) : context_(context), event_(nullptr, Destroy{&context}) {
+    CUevent event = nullptr;
+    context.check(context.api().cuEventCreate(&event, CU_EVENT_DEFAULT), "cuEventCreate");
+    event_.reset(event);
+    context.check(context.api().cuEventRecord(event, context.stream()), "cuEventRecord");
+  }
+
+  bool done() const override {
+    const CUresult status = context_.api().cuEventQuery(event_.get());
+    if (status == CUDA_ERROR_NOT_READY) return false;
+    context_.check(status, "cuEventQuery");
+    return true;
+  }
+
+  void wait() const override {
+    context_.check(context_.api().cuEventSynchronize(event_.get()), "cuEventSynchronize");
+  }
+
+  double seconds_since(const Event& earlier) const override {
+    earlier.wait();
+    wait();
+    float milliseconds = 0;
+    context_.check(context_.api().elapsed_milliseconds(
+                       &milliseconds, dynamic_cast<const CudaEvent&>(earlier).event_.get(), event_.get()),
+                   "cuEventElapsedTime");
+    return milliseconds / 1e3;
+  }
+
+ private:
+  /// Unlike Owned, this need not wait: the driver keeps an event until it is reached.
+  struct Destroy {
+    const Context* context;
+    void operator()(CUevent event) const { context->api().cuEventDestroy(event); }
+  };
+
+  const Context& context_;
+  std::unique_ptr<CUevent_st, Destroy> event_;
+};
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(const DeviceInfo& info) : context_(info) {}
+
+  const DeviceInfo& info() const override { return context_.info; }
+  size_t allocated_bytes() const override { return context_.allocated_bytes; }
+
+  std::unique_ptr<Buffer> create_buffer(size_t bytes) override {
+    return std::make_unique<CudaBuffer>(context_, bytes);
+  }
+  std::unique_ptr<Texture> create_texture(const TextureShape& shape) override {
+    return std::make_unique<CudaTexture>(context_, shape);
+  }
+  std::unique_ptr<Program> build(const ProgramSource& source) override {
+    return build_program(context_, source);
+  }
+
+  std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) override {
+    return import_from_gl(context_, texture);
+  }
+  std::unique_ptr<Imported<Buffer>> import_buffer(const GraphicsBuffer& buffer) override {
+    return import_from_gl(context_, buffer);
+  }
+
+  void launch(Kernel& kernel, const LaunchShape& shape) override { launch_kernel(context_, kernel, shape); }
+  std::unique_ptr<Event> record() override { return std::make_unique<CudaEvent>(context_); }
+  void finish() override { context_.finish(); }
+
+ private:
+  Context context_;
+};
+
+DeviceInfo describe_card(int index) {
+  const Driver& api = driver();
+  CUdevice device = 0;
+  check(api.cuDeviceGet(&device, index), "cuDeviceGet");
+  const int version = driver_version();
+  check_compiler(architecture_of(device), version);
+
+  DeviceInfo info{.backend = Backend::cuda, .index = index, .is_gpu = true};
+  std::array<char, 256> name{};
+  check(api.cuDeviceGetName(name.data(), name.size() - 1, device), "cuDeviceGetName");
+  info.name = name.data();
+  info.driver = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
+  CUuuid uuid{};
+  if (api.cuDeviceGetUuid(&uuid, device) == CUDA_SUCCESS)
+    info.uuid = uuid_text(std::as_bytes(std::span(uuid.bytes)));
+  info.has_warps = architecture_of(device) >= 70;
+  info.compute_units = device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  check(api.cuDeviceTotalMem(&info.memory_bytes, device), "cuDeviceTotalMem");
+  info.max_buffer_bytes = info.memory_bytes;
+  return info;
+}
+
+}  // namespace
+
+// The driver numbers its devices from the fastest.
+std::vector<DeviceInfo> list_devices() {
+  int count = 0;
+  check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");
+  std::vector<DeviceInfo> devices;
+  std::string reason = "the NVIDIA driver finds no GPU";
+  for (int index = 0; index < count; ++index) {
+    try {
+      devices.push_back(describe_card(index));
+    } catch (const Error& error) {
+      reason = error.what();
+    }
+  }
+  if (devices.empty()) throw Error("{}", reason);
+  return devices;
+}
+
+std::unique_ptr<Device> open_device(const DeviceInfo& info) { return std::make_unique<CudaDevice>(info); }
+
+}  // namespace raykiln::compute::cuda

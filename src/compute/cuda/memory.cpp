@@ -1,0 +1,248 @@
+#include "compute/cuda/memory.h"
+
+namespace raykiln::compute::cuda {
+namespace {
+
+ivec3 largest_array(CUdevice device, int dimensions) {
+  const auto limit = [&](CUdevice_attribute attribute) { return device_attribute(device, attribute); };
+  if (dimensions == 1) return {limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH), 1, 1};
+  if (dimensions == 2)
+    return {limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH),
+            limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT), 1};
+  return {limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH),
+          limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT),
+          limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH)};
+}
+
+CUaddress_mode address_mode(Addressing addressing) {
+  switch (addressing) {
+    case Addressing::repeat:
+      return CU_TR_ADDRESS_MODE_WRAP;
+    case Addressing::clamp:
+      return CU_TR_ADDRESS_MODE_CLAMP;
+    case Addressing::mirror:
+      return CU_TR_ADDRESS_MODE_MIRROR;
+    default:
+      return CU_TR_ADDRESS_MODE_BORDER;
+  }
+}
+
+void register_object(const Context& context, const GraphicsTexture& texture, CUgraphicsResource* resource) {
+  constexpr unsigned targets[] = {0x0DE0, 0x0DE1, 0x806F};  // GL_TEXTURE_1D, _2D and _3D.
+  const unsigned flags =
+      texture.writable ? CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST : CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY;
+  context.check(
+      context.api().register_gl_image(resource, texture.handle, targets[texture.shape.dimensions - 1], flags),
+      "cuGraphicsGLRegisterImage");
+}
+
+void register_object(const Context& context, const GraphicsBuffer& buffer, CUgraphicsResource* resource) {
+  context.check(context.api().register_gl_buffer(resource, buffer.handle, CU_GRAPHICS_REGISTER_FLAGS_NONE),
+                "cuGraphicsGLRegisterBuffer");
+}
+
+void follow_mapping(CudaTexture& texture, CUgraphicsResource resource) {
+  CUarray array = nullptr;
+  texture.context().check(driver().cuGraphicsSubResourceGetMappedArray(&array, resource, 0, 0),
+                          "cuGraphicsSubResourceGetMappedArray");
+  texture.move_to(array);
+}
+
+void follow_mapping(CudaBuffer& buffer, CUgraphicsResource resource) {
+  CUdeviceptr address = 0;
+  size_t bytes = 0;
+  buffer.context().check(driver().cuGraphicsResourceGetMappedPointer(&address, &bytes, resource),
+                         "cuGraphicsResourceGetMappedPointer");
+  buffer.move_to(address);
+}
+
+template <class Resource, class Own>
+class CudaImported final : public Imported<Resource> {
+ public:
+  CudaImported(Context& context, const auto& object)
+      : context_(context), resource_(context), own_(context, object) {
+    if (!driver().register_gl_image || !driver().register_gl_buffer)
+      throw Error("this CUDA driver has no GL functions");
+    CUgraphicsResource resource = nullptr;
+    register_object(context, object, &resource);
+    *resource_.put() = resource;
+  }
+
+  bool needs_graphics_finish() const override { return false; }
+
+  Resource& acquire() override {
+    CUgraphicsResource resource = resource_.get();
+    context_.check(context_.api().cuGraphicsMapResources(1, &resource, context_.stream()),
+                   "cuGraphicsMapResources");
+    try {
+      follow_mapping(own_, resource);
+    } catch (const Error&) {
+      release();
+      throw;
+    }
+    return own_;
+  }
+
+  void release() noexcept override {
+    CUgraphicsResource resource = resource_.get();
+    context_.api().cuGraphicsUnmapResources(1, &resource, context_.stream());
+  }
+
+ private:
+  const Context& context_;
+  Owned<CUgraphicsResource, &Driver::cuGraphicsUnregisterResource> resource_;
+  Own own_;
+};
+
+}  // namespace
+
+CudaBuffer::CudaBuffer(Context& context, size_t bytes) : context_(context), bytes_(bytes) {
+  context.check_allocation(context.api().cuMemAlloc(memory_.put(), std::max<size_t>(bytes, 16)), "cuMemAlloc",
+                           bytes);
+  counted_.emplace(context.allocated_bytes, bytes);
+  move_to(memory_.get());
+}
+
+CudaBuffer::CudaBuffer(Context& context, const GraphicsBuffer& buffer)
+    : context_(context),
+      bytes_(buffer.bytes),
+      counted_(std::in_place, context.allocated_bytes, buffer.bytes) {}
+
+void CudaBuffer::write_bytes(std::span<const std::byte> source, size_t offset) {
+  check_buffer_range(*this, offset, source.size());
+  if (source.empty()) return;
+  context_.check(
+      context_.api().cuMemcpyHtoDAsync(*address_ + offset, source.data(), source.size(), context_.stream()),
+      "cuMemcpyHtoDAsync");
+  // Up to this size the driver has taken its own copy by now.
+  constexpr size_t staged_bytes = 64 << 10;
+  if (source.size() > staged_bytes) context_.finish();
+}
+
+void CudaBuffer::read_bytes(std::span<std::byte> target, size_t offset) const {
+  check_buffer_range(*this, offset, target.size());
+  if (target.empty()) return;
+  context_.check(
+      context_.api().cuMemcpyDtoHAsync(target.data(), *address_ + offset, target.size(), context_.stream()),
+      "cuMemcpyDtoHAsync");
+  context_.finish();
+}
+
+void CudaBuffer::clear() {
+  if (bytes_ > 0)
+    context_.check(context_.api().cuMemsetD8Async(*address_, 0, bytes_, context_.stream()),
+                   "cuMemsetD8Async");
+}
+
+// The host cannot address a card's memory, so a mapping is a copy.
+void* CudaBuffer::begin_mapping(Access access) {
+  std::vector<std::byte> copy(bytes_);
+  if (access != Access::write) read_bytes(copy, 0);
+  return mapped_copies_.emplace_back(std::move(copy)).data();
+}
+
+void CudaBuffer::end_mapping(void* memory, Access access) noexcept {
+  if (access != Access::read && bytes_ > 0) {
+    context_.api().cuMemcpyHtoDAsync(*address_, memory, bytes_, context_.stream());
+    context_.api().cuStreamSynchronize(context_.stream());
+  }
+  mapped_copies_.remove_if([&](const std::vector<std::byte>& copy) { return copy.data() == memory; });
+}
+
+CudaTexture::CudaTexture(Context& context, const TextureShape& shape) : context_(context), shape_(shape) {
+  check_texture_shape(shape, largest_array(context.device, shape.dimensions));
+  const CUDA_ARRAY3D_DESCRIPTOR description{.Width = size_t(shape.size.x),
+                                            .Height = size_t(shape.dimensions > 1 ? shape.size.y : 0),
+                                            .Depth = size_t(shape.dimensions > 2 ? shape.size.z : 0),
+                                            .Format = CU_AD_FORMAT_FLOAT,
+                                            .NumChannels = unsigned(shape.channels),
+                                            .Flags = CUDA_ARRAY3D_SURFACE_LDST};
+  context.check_allocation(context.api().cuArray3DCreate(own_array_.put(), &description), "cuArray3DCreate",
+                           shape.bytes());
+  counted_.emplace(context.allocated_bytes, shape.bytes());
+  array_ = own_array_.get();
+}
+
+CudaTexture::CudaTexture(Context& context, const GraphicsTexture& texture)
+    : context_(context),
+      shape_(texture.shape),
+      counted_(std::in_place, context.allocated_bytes, texture.shape.bytes()) {}
+
+ArgumentCell CudaTexture::view(const std::optional<Sampler>& sampler) const {
+  const std::scoped_lock lock(views_mutex_);
+  for (const View& view : views_)
+    if (view.sampler == sampler) return view.cell;
+  std::list<View> added;
+  create_object(added.emplace_back(context_, sampler));
+  views_.splice(views_.end(), added);
+  return views_.back().cell;
+}
+
+void CudaTexture::move_to(CUarray array) {
+  if (array == array_) return;
+  const std::scoped_lock lock(views_mutex_);
+  array_ = array;
+  for (View& view : views_) create_object(view);
+}
+
+void CudaTexture::create_object(View& view) const {
+  CUDA_RESOURCE_DESC resource{};
+  resource.resType = CU_RESOURCE_TYPE_ARRAY;
+  resource.res.array.hArray = array_;
+  if (!view.sampler) {
+    context_.check(context_.api().cuSurfObjectCreate(view.surface.put(), &resource), "cuSurfObjectCreate");
+    *view.cell = view.surface.get();
+    return;
+  }
+  CUDA_TEXTURE_DESC sampling{};
+  for (int axis = 0; axis < 3; ++axis)
+    sampling.addressMode[axis] = address_mode(view.sampler->addressing[axis]);
+  sampling.filterMode = view.sampler->linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT;
+  sampling.flags = view.sampler->normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0;
+  context_.check(context_.api().cuTexObjectCreate(view.texture.put(), &resource, &sampling, nullptr),
+                 "cuTexObjectCreate");
+  *view.cell = view.texture.get();
+}
+
+CUDA_MEMCPY3D CudaTexture::whole_copy(size_t values) const {
+  check_texture_values(shape_, values);
+  CUDA_MEMCPY3D copy{};
+  copy.WidthInBytes = sizeof(float) * shape_.channels * shape_.size.x;
+  copy.Height = shape_.size.y;
+  copy.Depth = shape_.size.z;
+  return copy;
+}
+
+void CudaTexture::write(std::span<const float> values) {
+  CUDA_MEMCPY3D copy = whole_copy(values.size());
+  copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+  copy.srcHost = values.data();
+  copy.srcPitch = copy.WidthInBytes;
+  copy.srcHeight = copy.Height;
+  copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.dstArray = array_;
+  context_.check(context_.api().cuMemcpy3DAsync(&copy, context_.stream()), "cuMemcpy3DAsync");
+  context_.finish();
+}
+
+void CudaTexture::read(std::span<float> values) const {
+  CUDA_MEMCPY3D copy = whole_copy(values.size());
+  copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.srcArray = array_;
+  copy.dstMemoryType = CU_MEMORYTYPE_HOST;
+  copy.dstHost = values.data();
+  copy.dstPitch = copy.WidthInBytes;
+  copy.dstHeight = copy.Height;
+  context_.check(context_.api().cuMemcpy3DAsync(&copy, context_.stream()), "cuMemcpy3DAsync");
+  context_.finish();
+}
+
+std::unique_ptr<Imported<Texture>> import_from_gl(Context& context, const GraphicsTexture& texture) {
+  return std::make_unique<CudaImported<Texture, CudaTexture>>(context, texture);
+}
+
+std::unique_ptr<Imported<Buffer>> import_from_gl(Context& context, const GraphicsBuffer& buffer) {
+  return std::make_unique<CudaImported<Buffer, CudaBuffer>>(context, buffer);
+}
+
+}  // namespace raykiln::compute::cuda

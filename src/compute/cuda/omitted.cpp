@@ -1,0 +1,16 @@
+// Takes the place of this folder in a build without CUDA.
+
+#include "compute/cuda/cuda_backend.h"
+#include "compute/devices.h"
+
+namespace raykiln::compute {
+
+std::optional<std::string> why_no_cuda_compiler() {
+  return "raykiln was built without CUDA; install the CUDA toolkit, and build again with RAYKILN_CUDA on";
+}
+
+CompiledCuda compile_cuda(const ProgramSource&, int) { throw Error("{}", *why_no_cuda_compiler()); }
+std::vector<DeviceInfo> cuda::list_devices() { throw Error("{}", *why_no_cuda_compiler()); }
+std::unique_ptr<Device> cuda::open_device(const DeviceInfo&) { throw Error("{}", *why_no_cuda_compiler()); }
+
+}  // namespace raykiln::compute

@@ -1,0 +1,136 @@
+#include "compute/devices.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include "compute/cuda/cuda_backend.h"
+#include "compute/opencl/opencl_backend.h"
+#include "core/text.h"
+
+namespace raykiln::compute {
+namespace {
+
+/// A driver is started when it is first asked, and only then.
+const DeviceList& devices_of(Backend backend) {
+  const auto ask = [backend](std::vector<DeviceInfo> (*list)()) -> DeviceList {
+    try {
+      return {list(), {}};
+    } catch (const Error& error) {
+      return {{}, {{backend, error.what()}}};
+    }
+  };
+  if (backend == Backend::cuda) {
+    static const DeviceList cuda = ask(cuda::list_devices);
+    return cuda;
+  }
+  static const DeviceList opencl = ask(opencl::list_devices);
+  return opencl;
+}
+
+const char* api_name(Backend backend) { return backend == Backend::cuda ? "CUDA" : "OpenCL"; }
+
+std::string what_there_is(Backend backend) {
+  const DeviceList& list = devices_of(backend);
+  if (list.devices.empty())
+    return fmt::format("there is no {} device: {}", api_name(backend), list.missing[0].reason);
+  std::string text = fmt::format("{} has", api_name(backend));
+  for (const DeviceInfo& device : list.devices)
+    text +=
+        fmt::format("{} {} ({})", device.index == list.devices[0].index ? "" : ",", device.id(), device.name);
+  return text;
+}
+
+/// One item of a `--device` value.
+struct DevicePattern {
+  std::vector<Backend> backends{Backend::cuda, Backend::opencl};
+  std::optional<int> index;
+  bool cpu_only = false;
+  bool takes_all = false;
+};
+
+DevicePattern parse_pattern(std::string_view typed, std::string_view choice) {
+  const std::string item = lowercase(trim(typed));
+  if (item == "auto") return {};
+  if (item == "all") return {.takes_all = true};
+  if (item == "cpu") return {.backends = {Backend::opencl}, .cpu_only = true};
+  for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+    const std::string name = backend_name(backend);
+    if (item == name) return {.backends = {backend}};
+    if (!item.starts_with(name + ':')) continue;
+    int index = -1;
+    const char* end = item.data() + item.size();
+    if (std::from_chars(item.data() + name.size() + 1, end, index).ptr == end && index >= 0)
+      return {.backends = {backend}, .index = index};
+  }
+  throw UsageError(
+      "--device {}: expected auto, cuda[:N], opencl[:N], cpu, all, or a list of them with commas", choice);
+}
+
+bool same_hardware(const DeviceInfo& a, const DeviceInfo& b) {
+  return a.id() == b.id() || (!a.uuid.empty() && a.uuid == b.uuid);
+}
+
+std::vector<DeviceInfo> matching_devices(DevicePattern pattern, std::string_view choice,
+                                         std::optional<Backend> required) {
+  if (required) {
+    if (std::count(pattern.backends.begin(), pattern.backends.end(), *required) == 0)
+      throw Error("--device {}: this kernel runs only under {}", choice, api_name(*required));
+    pattern.backends = {*required};
+  }
+  std::vector<DeviceInfo> found;
+  for (const Backend backend : pattern.backends) {
+    for (const DeviceInfo& device : devices_of(backend).devices) {
+      if (pattern.index.value_or(device.index) != device.index || (pattern.cpu_only && device.is_gpu))
+        continue;
+      if (!pattern.takes_all) return {device};
+      if (std::none_of(found.begin(), found.end(),
+                       [&](const DeviceInfo& other) { return same_hardware(device, other); }))
+        found.push_back(device);
+    }
+  }
+  if (!found.empty()) return found;
+  std::string message =
+      required ? fmt::format("this kernel runs only under {}", api_name(*required)) : "no such device";
+  for (const Backend backend : pattern.backends) message += "; " + what_there_is(backend);
+  if (pattern.cpu_only) message += "; the package pocl-opencl-icd adds a CPU device";
+  throw Error("--device {}: {}", choice, message);
+}
+
+}  // namespace
+
+DeviceList list_devices() {
+  DeviceList all = devices_of(Backend::cuda);
+  const DeviceList& more = devices_of(Backend::opencl);
+  all.devices.insert(all.devices.end(), more.devices.begin(), more.devices.end());
+  all.missing.insert(all.missing.end(), more.missing.begin(), more.missing.end());
+  return all;
+}
+
+std::vector<DeviceInfo> choose_devices(std::string_view choice, std::optional<Backend> required) {
+  std::vector<DevicePattern> patterns;
+  for (size_t begin = 0, end = 0; end != std::string_view::npos; begin = end + 1) {
+    end = choice.find(',', begin);
+    patterns.push_back(parse_pattern(choice.substr(begin, end - begin), choice));
+  }
+  std::vector<DeviceInfo> chosen;
+  for (const DevicePattern& pattern : patterns)
+    for (const DeviceInfo& device : matching_devices(pattern, choice, required))
+      if (std::none_of(chosen.begin(), chosen.end(),
+                       [&](const DeviceInfo& other) { return other.id() == device.id(); }))
+        chosen.push_back(device);
+  std::stable_partition(chosen.begin(), chosen.end(), [](const DeviceInfo& device) { return device.is_gpu; });
+  return chosen;
+}
+
+void limit_cpu_threads(int count) {
+  // PoCL's name for it before version 4, and from then on.
+  for (const char* variable : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"})
+    setenv(variable, std::to_string(count).c_str(), 1);
+}
+
+std::unique_ptr<Device> open_device(const DeviceInfo& info, const std::optional<GraphicsContext>& graphics) {
+  return info.backend == Backend::cuda ? cuda::open_device(info) : opencl::open_device(info, graphics);
+}
+
+}  // namespace raykiln::compute

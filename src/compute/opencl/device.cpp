@@ -1,0 +1,196 @@
+#include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
+
+#include <algorithm>
+
+#include "compute/opencl/memory.h"
+#include "compute/opencl/opencl_backend.h"
+#include "compute/opencl/program.h"
+#include "core/text.h"
+
+namespace raykiln::compute::opencl {
+namespace {
+
+class ClEvent final : public Event {
+ public:
+  explicit ClEvent(const Context& context) : context_(context) {
+    cl_event event = nullptr;
+    context.check_wait(clEnqueueMarkerWithWaitList(context.queue.get(), 0, nullptr, &event),
+                       "clEnqueueMarkerWithWaitList");
+    event_.reset(event);
+    context.check_wait(clFlush(context.queue.get()), "clFlush");
+  }
+
+  bool done() const override {
+    cl_int state = CL_COMPLETE;
+    context_.check_wait(
+        clGetEventInfo(event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, nullptr),
+        "clGetEventInfo");
+    if (state < 0) throw DeviceFault(context_.info.name, error_name(state));
+    return state == CL_COMPLETE;
+  }
+
+  void wait() const override {
+    cl_event event = event_.get();
+    context_.check_wait(clWaitForEvents(1, &event), "clWaitForEvents");
+  }
+
+  double seconds_since(const Event& earlier) const override {
+    return 1e-9 * double(nanoseconds() - dynamic_cast<const ClEvent&>(earlier).nanoseconds());
+  }
+
+ private:
+  int64_t nanoseconds() const {
+    wait();
+    cl_ulong time = 0;
+    check(clGetEventProfilingInfo(event_.get(), CL_PROFILING_COMMAND_END, sizeof(time), &time, nullptr),
+          "clGetEventProfilingInfo");
+    return time;
+  }
+
+  const Context& context_;
+  OwnedEvent event_;
+};
+
+class ClDevice final : public Device {
+ public:
+  ClDevice(const DeviceInfo& info, cl_device_id device, const std::optional<GraphicsContext>& graphics) {
+    context_.info = info;
+    context_.device = device;
+    // NVIDIA's driver shares without listing the extension, so it is simply tried.
+    if (!graphics) {
+      why_no_sharing_ = "the device was opened without a GL context";
+    } else if (!is_nvidia(device) && !has_extension(device, "cl_khr_gl_sharing")) {
+      why_no_sharing_ = "this OpenCL driver has no cl_khr_gl_sharing";
+    } else if (const cl_int status = create_context(graphics); status != CL_SUCCESS) {
+      why_no_sharing_ =
+          fmt::format("OpenCL refused the {} context ({})",
+                      graphics->api == GraphicsContext::Api::opengl_egl ? "EGL" : "GLX", error_name(status));
+    }
+    if (!why_no_sharing_.empty()) check(create_context({}), "clCreateContext");
+    cl_int status = CL_SUCCESS;
+    context_.queue.reset(
+        clCreateCommandQueue(context_.context.get(), device, CL_QUEUE_PROFILING_ENABLE, &status));
+    check(status, "clCreateCommandQueue");
+  }
+  ~ClDevice() override { clFinish(context_.queue.get()); }
+
+  const DeviceInfo& info() const override { return context_.info; }
+  size_t allocated_bytes() const override { return context_.allocated_bytes; }
+
+  std::unique_ptr<Buffer> create_buffer(size_t bytes) override {
+    return std::make_unique<ClBuffer>(context_, bytes);
+  }
+  std::unique_ptr<Texture> create_texture(const TextureShape& shape) override {
+    return std::make_unique<ClTexture>(context_, shape);
+  }
+  std::unique_ptr<Program> build(const ProgramSource& source) override {
+    return build_program(context_, source);
+  }
+
+  std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) override {
+    return import_from_gl(sharing_context(), texture);
+  }
+  std::unique_ptr<Imported<Buffer>> import_buffer(const GraphicsBuffer& buffer) override {
+    return import_from_gl(sharing_context(), buffer);
+  }
+
+  void launch(Kernel& kernel, const LaunchShape& shape) override { launch_kernel(context_, kernel, shape); }
+  std::unique_ptr<Event> record() override { return std::make_unique<ClEvent>(context_); }
+  void finish() override { context_.check_wait(clFinish(context_.queue.get()), "clFinish"); }
+
+ private:
+  cl_int create_context(const std::optional<GraphicsContext>& graphics) {
+    const auto property = [](void* handle) { return reinterpret_cast<cl_context_properties>(handle); };
+    std::vector<cl_context_properties> properties{
+        CL_CONTEXT_PLATFORM, property(device_property<cl_platform_id>(context_.device, CL_DEVICE_PLATFORM))};
+    if (graphics)
+      properties.insert(
+          properties.end(),
+          {CL_GL_CONTEXT_KHR, property(graphics->context),
+           graphics->api == GraphicsContext::Api::opengl_egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
+           property(graphics->display)});
+    properties.push_back(0);
+    cl_int status = CL_SUCCESS;
+    context_.context.reset(
+        clCreateContext(properties.data(), 1, &context_.device, nullptr, nullptr, &status));
+    return status;
+  }
+
+  Context& sharing_context() {
+    if (!why_no_sharing_.empty()) throw Error("{}", why_no_sharing_);
+    return context_;
+  }
+
+  Context context_;
+  std::string why_no_sharing_;
+};
+
+bool is_gpu(cl_device_id device) {
+  return device_property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
+}
+
+/// Cards, then GPUs that share the CPU's memory, then the rest.
+int speed_rank(cl_device_id device) {
+  return !is_gpu(device) ? 2 : device_property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? 1 : 0;
+}
+
+std::vector<cl_device_id> usable_devices() {
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<cl_platform_id> platforms(count);
+  check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
+  std::vector<cl_device_id> devices;
+  for (cl_platform_id platform : platforms) {
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
+    devices.resize(devices.size() + count);
+    check(
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data() + devices.size() - count, nullptr),
+        "clGetDeviceIDs");
+  }
+  std::erase_if(devices, [](cl_device_id device) {
+    return !device_property<cl_bool>(device, CL_DEVICE_AVAILABLE) ||
+           !device_property<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) ||
+           !device_property<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT);
+  });
+  std::stable_sort(devices.begin(), devices.end(),
+                   [](cl_device_id a, cl_device_id b) { return speed_rank(a) < speed_rank(b); });
+  return devices;
+}
+
+DeviceInfo describe_device(cl_device_id device, int index) {
+  DeviceInfo info{.backend = Backend::opencl, .index = index};
+  info.name = trim(query_text(clGetDeviceInfo, device, CL_DEVICE_NAME));
+  info.driver = query_text(clGetPlatformInfo, device_property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
+                           CL_PLATFORM_NAME) +
+                ' ' + query_text(clGetDeviceInfo, device, CL_DRIVER_VERSION);
+  if (has_extension(device, "cl_khr_device_uuid"))
+    info.uuid = uuid_text(device_property<std::array<std::byte, 16>>(device, CL_DEVICE_UUID_KHR));
+  info.is_gpu = is_gpu(device);
+  info.has_warps =
+      is_nvidia(device) && device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+  info.compute_units = device_property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.memory_bytes = device_property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.max_buffer_bytes = device_property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  return info;
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> devices;
+  for (cl_device_id device : usable_devices()) devices.push_back(describe_device(device, devices.size()));
+  if (devices.empty())
+    throw Error(
+        "no driver offers a device with images; install your GPU's OpenCL driver, or pocl-opencl-icd for the "
+        "CPU");
+  return devices;
+}
+
+std::unique_ptr<Device> open_device(const DeviceInfo& info, const std::optional<GraphicsContext>& graphics) {
+  const std::vector<cl_device_id> devices = usable_devices();
+  if (size_t(info.index) >= devices.size()) throw Error("there is no device {}", info.id());
+  return std::make_unique<ClDevice>(info, devices[info.index], graphics);
+}
+
+}  // namespace raykiln::compute::opencl

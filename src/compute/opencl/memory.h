@@ -1,0 +1,55 @@
+#pragma once
+
+#include "compute/opencl/api.h"
+
+namespace raykiln::compute::opencl {
+
+class MemoryObject {
+ public:
+  MemoryObject(Context& context, OwnedMemory memory, size_t bytes)
+      : context_(context), memory_(std::move(memory)), counted_(context.allocated_bytes, bytes) {}
+
+  const Context& context() const { return context_; }
+  cl_command_queue queue() const { return context_.queue.get(); }
+  cl_mem handle() const { return memory_.get(); }
+
+ private:
+  Context& context_;
+  OwnedMemory memory_;
+  CountedBytes counted_;
+};
+
+class ClBuffer final : public Buffer, public MemoryObject {
+ public:
+  ClBuffer(Context& context, size_t bytes);
+  ClBuffer(Context& context, const GraphicsBuffer& buffer);
+
+  size_t bytes() const override { return bytes_; }
+  void write_bytes(std::span<const std::byte> source, size_t offset) override;
+  void read_bytes(std::span<std::byte> target, size_t offset) const override;
+  void clear() override;
+
+ private:
+  void* begin_mapping(Access access) override;
+  void end_mapping(void* memory, Access access) noexcept override;
+
+  size_t bytes_;
+};
+
+class ClTexture final : public Texture, public MemoryObject {
+ public:
+  ClTexture(Context& context, const TextureShape& shape);
+  ClTexture(Context& context, const GraphicsTexture& texture);
+
+  TextureShape shape() const override { return shape_; }
+  void write(std::span<const float> values) override;
+  void read(std::span<float> values) const override;
+
+ private:
+  TextureShape shape_;
+};
+
+std::unique_ptr<Imported<Texture>> import_from_gl(Context& context, const GraphicsTexture& texture);
+std::unique_ptr<Imported<Buffer>> import_from_gl(Context& context, const GraphicsBuffer& buffer);
+
+}  // namespace raykiln::compute::opencl

@@ -1,0 +1,255 @@
+#include "compute/source/includes.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "compute/errors.h"
+#include "compute/source/tokens.h"
+#include "core/resources.h"
+#include "core/text.h"
+
+namespace raykiln::compute {
+namespace {
+
+constexpr size_t max_include_depth = 64;
+constexpr size_t max_expanded_bytes = 64 << 20;
+
+struct SourceFile {
+  enum class Origin { disk, built_in, memory };
+
+  Origin origin;
+  Path name;
+  std::string text;
+
+  std::string identity() const { return origin == Origin::disk ? weakly_canonical(name) : name; }
+};
+
+std::string with_plain_line_ends(std::string_view text) {
+  std::string result;
+  for (size_t i = 0; i < text.size(); ++i)
+    if (!text.substr(i).starts_with("\r\n")) result += text[i] == '\r' ? '\n' : text[i];
+  return result;
+}
+
+std::string as_literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c == '\n' ? ' ' : c;
+  }
+  return result + '"';
+}
+
+/// Our header for one that kernels written for nvcc include, and that NVRTC lacks or has built in.
+std::optional<std::string_view> nvrtc_stand_in(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> stand_ins = {
+      {"float.h", "float.h"},
+      {"cfloat", "float.h"},
+      {"limits.h", "limits.h"},
+      {"climits", "limits.h"},
+      {"stdint.h", "stdint.h"},
+      {"cstdint", "stdint.h"},
+      {"math.h", "math.h"},
+      {"cmath", "math.h"},
+      {"stdio.h", "math.h"},
+      {"cstdio", "math.h"},
+      {"cuda.h", "math.h"},
+      {"cuda_runtime.h", "math.h"},
+      {"device_launch_parameters.h", "math.h"}};
+  const auto found = stand_ins.find(name);
+  return found == stand_ins.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool is_pragma_once(const SourceLine& line) {
+  return line.directive == "pragma" && !line.operands.empty() && line.operands[0].is("once");
+}
+
+/// Whether #ifndef X, #define X and their #endif enclose all of the file.
+bool has_include_guard(const std::vector<SourceLine>& lines) {
+  std::vector<const SourceLine*> code;
+  for (const SourceLine& line : lines)
+    if (!without_comments(line.tokens).empty()) code.push_back(&line);
+  if (code.size() < 3 || code[0]->directive != "ifndef" || code[1]->directive != "define" ||
+      code[0]->operands.empty() || code[1]->operands.empty() ||
+      !code[0]->operands[0].is(code[1]->operands[0].text))
+    return false;
+  int depth = 0;
+  for (const SourceLine* line : code) {
+    depth += line->directive.starts_with("if") - (line->directive == "endif");
+    if (depth == 1 && line->directive.starts_with("el")) return false;
+    if (depth == 0) return line == code.back();
+  }
+  return false;
+}
+
+class IncludeExpander {
+ public:
+  explicit IncludeExpander(Backend backend) : backend_(backend) {}
+
+  ExpandedSource run(const ProgramSource& source) {
+    result_.name = !source.resource.empty() ? "kernels/" + source.resource
+                   : source.file.empty()    ? "<text>"
+                                            : source.file.string();
+    try {
+      add_defines(source.defines);
+      add_file(open_main_file(source));
+    } catch (const Error& error) {
+      throw BuildError(result_.name, error.what(), result_.files);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  /// The conditional branches around a place, outermost first, each with a number of its own.
+  using Branches = std::vector<int>;
+
+  struct SingleFile {
+    size_t number = 0;
+    std::vector<Branches> included_in;
+  };
+
+  SourceFile open_main_file(const ProgramSource& source) {
+    if (!source.resource.empty()) {
+      if (auto file = open_built_in(result_.name)) return *file;
+      throw Error("there is no such built-in file");
+    }
+    if (source.file.empty()) return {SourceFile::Origin::memory, result_.name, source.text};
+    note_file(source.file);
+    return {SourceFile::Origin::disk, source.file, read_file(source.file)};
+  }
+
+  void note_file(const Path& path) {
+    if (std::find(result_.files.begin(), result_.files.end(), path) == result_.files.end())
+      result_.files.push_back(path);
+  }
+
+  std::optional<SourceFile> open_built_in(const Path& path) {
+    const std::string name = path.lexically_normal();
+    auto text = find_resource(name);
+    if (!text) return std::nullopt;
+    if (const auto folder = resource_override_folder()) note_file(*folder / name);
+    result_.built_in.push_back(name);
+    return SourceFile{SourceFile::Origin::built_in, name, std::move(*text)};
+  }
+
+  std::optional<SourceFile> open_included(const SourceFile& parent, const Path& name, bool look_beside) {
+    const Path beside = parent.name.parent_path() / name;
+    const bool on_disk = look_beside && parent.origin == SourceFile::Origin::disk;
+    if (std::error_code ignored; on_disk && is_regular_file(beside, ignored)) {
+      note_file(beside);
+      return SourceFile{SourceFile::Origin::disk, beside, read_file(beside)};
+    }
+    if (look_beside && parent.origin == SourceFile::Origin::built_in)
+      if (auto file = open_built_in(beside)) return file;
+    auto file = open_built_in("kernels" / name);
+    if (const auto stand_in = nvrtc_stand_in(name.string()); !file && stand_in && backend_ == Backend::cuda)
+      file = open_built_in(Path("kernels/compat/nvrtc") / *stand_in);
+    if (!file && on_disk) note_file(beside);
+    return file;
+  }
+
+  void add_defines(const std::map<std::string, std::string>& defines) {
+    result_.text += "#line 1 \"<defines>\"\n";
+    for (const auto& [name, value] : defines) {
+      const Tokens tokens = tokenize(name);
+      if (tokens[0].kind != Token::Kind::word || !(tokens.size() == 2 || tokens[1].is("(")))
+        throw Error("\"{}\" cannot be the name of a define", name);
+      std::string one_line = value;
+      std::replace(one_line.begin(), one_line.end(), '\n', ' ');
+      result_.text += fmt::format("#define {} {}\n", name, one_line);
+    }
+  }
+
+  void mark_line(const SourceFile& file, int line) {
+    result_.text += fmt::format("\n#line {} {}\n", line, as_literal(file.name.string()));
+  }
+
+  /// False if the compiler is sure to have seen the file on its way here.
+  bool is_needed_here(SingleFile& file) const {
+    for (const Branches& earlier : file.included_in)
+      if (earlier.size() <= branches_.size() && std::equal(earlier.begin(), earlier.end(), branches_.begin()))
+        return false;
+    file.included_in.push_back(branches_);
+    return true;
+  }
+
+  void add_file(const SourceFile& file) {
+    if (file.text.find('\0') != std::string::npos)
+      throw Error("{} is not UTF-8 text; if it is UTF-16, save it as UTF-8", file.name.string());
+    if (result_.text.size() > max_expanded_bytes) throw Error("its includes come to more than 64 MB");
+    const std::string text = with_plain_line_ends(without_byte_order_mark(file.text));
+    const Tokens tokens = tokenize(text);
+    const std::vector<SourceLine> lines = split_lines(tokens);
+    const bool once = std::any_of(lines.begin(), lines.end(), is_pragma_once);
+    const bool guarded = has_include_guard(lines);
+    if (once || guarded) {
+      SingleFile& single =
+          single_files_.try_emplace(file.identity(), SingleFile{single_files_.size()}).first->second;
+      if (!is_needed_here(single)) return;
+      if (once) result_.text += fmt::format("\n#ifndef RK_ONCE_{0}\n#define RK_ONCE_{0}", single.number);
+    }
+    open_files_.push_back(file.identity());
+    add_lines(file, text, lines, guarded);
+    open_files_.pop_back();
+    result_.text += once ? "\n\n#endif\n" : "\n";
+  }
+
+  void add_lines(const SourceFile& file, std::string_view text, const std::vector<SourceLine>& lines,
+                 bool guarded) {
+    mark_line(file, 1);
+    const size_t outer_branches = branches_.size();
+    const char* begin = text.data();
+    for (const SourceLine& line : lines) {
+      const char* end = line.end.text.data() + line.end.text.size();
+      const bool replaced = is_pragma_once(line) || (line.directive == "include" && add_include(file, line));
+      if (!replaced) result_.text.append(begin, end);
+      begin = end;
+
+      const bool ends_branch = line.directive.starts_with("el") || line.directive == "endif";
+      const bool begins_branch = line.directive.starts_with("el") || line.directive.starts_with("if");
+      if (ends_branch && branches_.size() > outer_branches) branches_.pop_back();
+      if (begins_branch && !std::exchange(guarded, false)) branches_.push_back(++branch_count_);
+      // A compiler that skips a branch also skips the #line directives in it.
+      if (replaced || ends_branch) mark_line(file, line.end.line + 1);
+    }
+    branches_.resize(outer_branches);
+  }
+
+  /// False leaves the line to the compiler.
+  bool add_include(const SourceFile& parent, const SourceLine& line) {
+    const Tokens operands = without_comments(line.operands);
+    if (operands.empty()) return false;
+    const std::string_view spelling(operands.front().text.begin(), operands.back().text.end());
+    const bool quoted = spelling.starts_with('"');
+    const size_t close = spelling.find(quoted ? '"' : '>', 1);
+    if ((!quoted && !spelling.starts_with('<')) || close == std::string_view::npos) return false;
+    std::string name(spelling.substr(1, close - 1));
+    std::replace(name.begin(), name.end(), '\\', '/');
+
+    const auto file = open_included(parent, name, quoted);
+    if (!file) return false;
+    if (open_files_.size() < max_include_depth &&
+        std::count(open_files_.begin(), open_files_.end(), file->identity()) < 2)
+      add_file(*file);
+    else
+      result_.text += fmt::format("#error {} is included in a circle, or too deeply; add #pragma once to it",
+                                  as_literal(name));
+    return true;
+  }
+
+  Backend backend_;
+  ExpandedSource result_;
+  std::map<std::string, SingleFile> single_files_;
+  std::vector<std::string> open_files_;
+  Branches branches_;
+  int branch_count_ = 0;
+};
+
+}  // namespace
+
+ExpandedSource expand_includes(const ProgramSource& source, Backend backend) {
+  return IncludeExpander(backend).run(source);
+}
+
+}  // namespace raykiln::compute

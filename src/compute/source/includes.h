@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compute/device_info.h"
+#include "compute/program.h"
+
+namespace raykiln::compute {
+
+/// A program as one text, which is what compilers get and what the cache's key covers.
+struct ExpandedSource {
+  std::string name;
+  std::string text;                   ///< With the defines first, and #line directives for true places.
+  std::vector<Path> files;            ///< As Program::files.
+  std::vector<std::string> built_in;  ///< The names of the built-in files in it, such as "kernels/raykiln.h".
+};
+
+/// Conditions are not evaluated, since only the compiler knows all macros: includes are expanded in every
+/// branch. One that names no file of ours is left to the compiler, which may know it or skip it.
+ExpandedSource expand_includes(const ProgramSource& source, Backend backend);
+
+}  // namespace raykiln::compute

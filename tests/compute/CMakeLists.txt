@@ -1,0 +1,1 @@
+raykiln_tests(compute raykiln_compute)
