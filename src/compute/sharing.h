@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 
 #include "compute/texture.h"
 
@@ -15,6 +17,7 @@ struct GraphicsContext {
   void* context = nullptr;
 };
 
+/// CUDA cannot import a 1D texture, so for a 1D shape it takes a 2D texture of one row.
 struct GraphicsTexture {
   uint64_t handle = 0;
   TextureShape shape;
@@ -26,18 +29,54 @@ struct GraphicsBuffer {
   size_t bytes = 0;
 };
 
-/// A graphics API's Texture or Buffer that a device can borrow. It must go before the object itself does.
 template <class Resource>
-class Imported {
- public:
-  virtual ~Imported() = default;
+class Loan;
 
+/// A Texture or Buffer that a device may use only while it has it on loan.
+template <class Resource>
+class Lender {
+ public:
+  virtual ~Lender() = default;
+
+  /// One loan at a time. It is always of the same object, which may stay bound to a kernel in between.
+  [[nodiscard]] Loan<Resource> acquire() { return Loan<Resource>(*this); }
+
+ private:
+  friend class Loan<Resource>;
+
+  virtual Resource& begin_loan() = 0;
+  /// Later drawing sees all that was queued. A failure here shows in the device's next call.
+  virtual void end_loan() noexcept = 0;
+};
+
+/// Gives the resource back when it goes out of scope.
+template <class Resource>
+class Loan {
+ public:
+  explicit Loan(Lender<Resource>& lender) : resource_(&lender.begin_loan()), lender_(&lender) {}
+
+  Resource& operator*() const { return *resource_; }
+  Resource* operator->() const { return resource_; }
+
+ private:
+  struct GiveBack {
+    void operator()(Lender<Resource>* lender) const { lender->end_loan(); }
+  };
+
+  Resource* resource_;
+  std::unique_ptr<Lender<Resource>, GiveBack> lender_;
+};
+
+/// A graphics API's object as a device sees it. It must go before the object itself does.
+template <class Resource>
+class Imported : public Lender<Resource> {
+ public:
   /// Whether the graphics API must finish its work before `acquire`; otherwise the driver orders the two.
   virtual bool needs_graphics_finish() const = 0;
-  /// Always the same object, so it may stay bound to a kernel; but only until `release` may it be used.
-  virtual Resource& acquire() = 0;
-  /// Later drawing sees all that was queued. A failure here shows in the device's next call.
-  virtual void release() noexcept = 0;
 };
+
+/// Makes a texture with these values, for kernels to read.
+using TextureFactory =
+    std::function<std::unique_ptr<Lender<Texture>>(const TextureShape&, std::span<const float>)>;
 
 }  // namespace raykiln::compute

@@ -28,7 +28,7 @@ CUaddress_mode address_mode(Addressing addressing) {
 }
 
 void register_object(const Context& context, const GraphicsTexture& texture, CUgraphicsResource* resource) {
-  constexpr unsigned targets[] = {0x0DE0, 0x0DE1, 0x806F};  // GL_TEXTURE_1D, _2D and _3D.
+  constexpr unsigned targets[] = {0x0DE1, 0x0DE1, 0x806F};  // GL_TEXTURE_2D and GL_TEXTURE_3D.
   const unsigned flags =
       texture.writable ? CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST : CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY;
   context.check(
@@ -70,20 +70,20 @@ class CudaImported final : public Imported<Resource> {
 
   bool needs_graphics_finish() const override { return false; }
 
-  Resource& acquire() override {
+  Resource& begin_loan() override {
     CUgraphicsResource resource = resource_.get();
     context_.check(context_.api().cuGraphicsMapResources(1, &resource, context_.stream()),
                    "cuGraphicsMapResources");
     try {
       follow_mapping(own_, resource);
     } catch (const Error&) {
-      release();
+      end_loan();
       throw;
     }
     return own_;
   }
 
-  void release() noexcept override {
+  void end_loan() noexcept override {
     CUgraphicsResource resource = resource_.get();
     context_.api().cuGraphicsUnmapResources(1, &resource, context_.stream());
   }
@@ -195,8 +195,10 @@ void CudaTexture::create_object(View& view) const {
     return;
   }
   CUDA_TEXTURE_DESC sampling{};
+  // The one row of an imported 1D texture must not blend with a border above it.
   for (int axis = 0; axis < 3; ++axis)
-    sampling.addressMode[axis] = address_mode(view.sampler->addressing[axis]);
+    sampling.addressMode[axis] =
+        address_mode(axis < shape_.dimensions ? view.sampler->addressing[axis] : Addressing::clamp);
   sampling.filterMode = view.sampler->linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT;
   sampling.flags = view.sampler->normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0;
   context_.check(context_.api().cuTexObjectCreate(view.texture.put(), &resource, &sampling, nullptr),

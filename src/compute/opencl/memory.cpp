@@ -83,14 +83,14 @@ class ClImported final : public Imported<Resource> {
 
   bool needs_graphics_finish() const override { return !driver_orders_; }
 
-  Resource& acquire() override {
+  Resource& begin_loan() override {
     cl_mem handle = own_.handle();
     own_.context().check_wait(clEnqueueAcquireGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr),
                               "clEnqueueAcquireGLObjects");
     return own_;
   }
 
-  void release() noexcept override {
+  void end_loan() noexcept override {
     cl_mem handle = own_.handle();
     clEnqueueReleaseGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr);
     driver_orders_ ? clFlush(own_.queue()) : clFinish(own_.queue());

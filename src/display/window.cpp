@@ -1,0 +1,104 @@
+#include "display/window.h"
+
+#include <GL/glew.h>
+#include <GLFW/glfw3.h>
+
+#include <cstdlib>
+
+#include "compute/devices.h"
+#include "core/text.h"
+
+// Declared here because <GL/glx.h> brings X11's macros, and a Window of its own.
+extern "C" void* glXGetCurrentContext();
+extern "C" void* glXGetCurrentDisplay();
+
+namespace raykiln::display {
+namespace {
+
+const char* glfw_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description ? description : "GLFW gives no reason";
+}
+
+int context_api() {
+  const char* choice = std::getenv("RAYKILN_GL");
+  if (!choice || !*choice || lowercase(choice) == "glx") return GLFW_NATIVE_CONTEXT_API;
+  if (lowercase(choice) == "egl") return GLFW_EGL_CONTEXT_API;
+  throw Error("RAYKILN_GL={}: expected glx or egl", choice);
+}
+
+ivec2 fitted_to_screen(ivec2 size) {
+  ivec2 screen(0);
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.x, &screen.y);
+  if (screen.x <= 0 || screen.y <= 0) return size;
+  const double scale = std::min({1.0, double(screen.x) / size.x, double(screen.y) / size.y});
+  return max(ivec2(round(dvec2(size) * scale)), ivec2(1));
+}
+
+void* call_egl(const char* name) {
+  const auto function = reinterpret_cast<void* (*)()>(glfwGetProcAddress(name));
+  return function ? function() : nullptr;
+}
+
+}  // namespace
+
+Window::Glfw::Glfw() {
+  if (!glfwInit()) throw Error("cannot open a window ({}); `raykiln render` needs no display", glfw_error());
+}
+
+Window::Glfw::~Glfw() { glfwTerminate(); }
+
+void Window::Destroy::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
+
+Window::Window(const WindowSettings& settings) {
+  glfwWindowHint(GLFW_CONTEXT_CREATION_API, context_api());
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_VISIBLE, settings.visible);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "raykiln");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "raykiln");
+  const ivec2 size = fitted_to_screen(settings.size);
+  window_.reset(glfwCreateWindow(size.x, size.y, settings.title.c_str(), nullptr, nullptr));
+  if (!window_)
+    throw Error("cannot open a window with OpenGL 3.3 ({}); `raykiln render` needs none", glfw_error());
+  glfwMakeContextCurrent(window_.get());
+  glfwSwapInterval(settings.vsync);
+
+  glewExperimental = GL_TRUE;
+  // Under EGL, GLEW loads all of GL and then complains that GLX is missing.
+  if (const GLenum status = glewInit(); status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY)
+    throw Error("cannot load OpenGL: {}", reinterpret_cast<const char*>(glewGetErrorString(status)));
+  glGetError();  // GLEW asks a question that core contexts refuse.
+}
+
+ivec2 Window::framebuffer_size() const {
+  ivec2 size(0);
+  glfwGetFramebufferSize(handle(), &size.x, &size.y);
+  return size;
+}
+
+float Window::content_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(handle(), &scale, nullptr);
+  return scale;
+}
+
+bool Window::should_close() const { return glfwWindowShouldClose(handle()); }
+void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
+void Window::swap_buffers() { glfwSwapBuffers(handle()); }
+std::string Window::gl_renderer() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+
+compute::GraphicsContext Window::graphics_context() const {
+  using Api = compute::GraphicsContext::Api;
+  if (void* context = glXGetCurrentContext()) return {Api::opengl_glx, glXGetCurrentDisplay(), context};
+  return {Api::opengl_egl, call_egl("eglGetCurrentDisplay"), call_egl("eglGetCurrentContext")};
+}
+
+std::unique_ptr<compute::Device> Window::open_device(const compute::DeviceInfo& info) const {
+  return compute::open_device(info, graphics_context());
+}
+
+}  // namespace raykiln::display

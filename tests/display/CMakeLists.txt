@@ -1,0 +1,1 @@
+raykiln_tests(display raykiln_display)

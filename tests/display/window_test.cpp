@@ -1,0 +1,62 @@
+#include "display/window.h"
+
+#include <gmock/gmock.h>
+#include <imgui.h>
+
+#include "display/gui.h"
+#include "display/shader_program.h"
+#include "support/error_text.h"
+#include "support/virtual_display.h"
+
+namespace raykiln::display {
+namespace {
+
+using testing::AllOf, testing::HasSubstr;
+
+u8vec4 screen_pixel(int x, int y) {
+  u8vec4 color;
+  glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &color);
+  return color;
+}
+
+const ShaderText covering_vertices{
+    "cover", "void main() { gl_Position = vec4(gl_VertexID / 2 * 4 - 1, gl_VertexID % 2 * 4 - 1, 0, 1); }"};
+
+TEST(Window, ShowsAShaderUnderTheGui) {
+  ensure_display();
+  const Window window({.size = {120, 80}});
+  EXPECT_EQ(window.framebuffer_size(), ivec2(120, 80));
+  const ShaderProgram program({covering_vertices},
+                              {shader_resource("kernels/shared/tonemap.h"),
+                               {"fill", "uniform vec4 tint; out vec4 color; void main() { color = tint; }"}});
+  program.set("tint", vec4(1, 0.2f, 0, 1));
+  program.draw_triangle();
+  Gui gui(window);
+  gui.begin_frame();
+  ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, {20, 80}, IM_COL32(0, 255, 0, 255));
+  gui.end_frame();
+  EXPECT_EQ(screen_pixel(100, 40), u8vec4(255, 51, 0, 255));
+  EXPECT_EQ(screen_pixel(10, 40), u8vec4(0, 255, 0, 255));
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
+}
+
+TEST(Window, ABadShaderIsNamed) {
+  ensure_display();
+  const Window window({.size = {64, 64}, .visible = false});
+  EXPECT_THAT(error_text([] {
+                ShaderProgram({covering_vertices}, {{"bad.frag", "void main() { missing = 1; }"}});
+              }),
+              AllOf(HasSubstr("bad.frag"), HasSubstr("missing")));
+}
+
+TEST(Window, WithoutADisplayTheErrorPointsToRender) {
+  ensure_display();
+  const std::string display = std::getenv("DISPLAY");
+  unsetenv("DISPLAY");
+  const std::string message = error_text([] { Window({}); });
+  setenv("DISPLAY", display.c_str(), 1);
+  EXPECT_THAT(message, AllOf(HasSubstr("DISPLAY"), HasSubstr("raykiln render")));
+}
+
+}  // namespace
+}  // namespace raykiln::display
