@@ -8,17 +8,27 @@
 namespace raykiln {
 namespace {
 
-enum class ModelFormat { unknown, gltf };
+enum class ModelFormat { unknown, gltf, obj, ply, assimp };
 
 ModelFormat model_format(const Path& path) {
   const std::string extension = lowercase_extension(path);
   if (extension == ".gltf" || extension == ".glb") return ModelFormat::gltf;
+  if (extension == ".obj") return ModelFormat::obj;
+  if (extension == ".ply") return ModelFormat::ply;
+  if (extension == ".stl" || extension == ".fbx" || extension == ".dae" || extension == ".3mf")
+    return ModelFormat::assimp;
   return ModelFormat::unknown;
 }
 
 Model read_model_bytes(const Path& path, std::string bytes, const ModelOptions& options) {
   if (bytes.empty()) throw Error("the file is empty");
-  return read_gltf(path, std::move(bytes), options);
+  const ModelFormat format = model_format(path);
+  if (format == ModelFormat::gltf) return read_gltf(path, std::move(bytes), options);
+  if (options.scene) throw Error("there is no scene \"{}\"; only glTF files have them", *options.scene);
+  if (options.variant) throw Error("there is no variant \"{}\"; only glTF files have them", *options.variant);
+  if (format == ModelFormat::obj) return read_obj(path, std::move(bytes));
+  if (format == ModelFormat::ply) return read_ply(path, std::move(bytes));
+  return read_with_assimp(path, std::move(bytes));
 }
 
 }  // namespace

@@ -1,0 +1,91 @@
+#include "io/obj/material_library.h"
+
+#include "core/error.h"
+#include "core/text.h"
+#include "io/input_file.h"
+#include "io/obj/statements.h"
+
+namespace raykiln::obj {
+namespace {
+
+/// Ignores comments, quotes, letter case and the width of blanks.
+std::string loose_name(std::string_view name) {
+  std::string words;
+  for (std::string_view rest = without_comment(name); !rest.empty();) words.append(take_word(rest)) += ' ';
+  std::erase(words, '"');
+  return name_key(words);
+}
+
+/// Splits after each ".mtl" that ends a word.
+std::vector<std::string> library_names(std::string_view line) {
+  std::vector<std::string> names(1);
+  for (std::string_view rest = without_comment(line); !rest.empty();) {
+    std::string_view word = take_word(rest);
+    if (word.ends_with('\\')) word.remove_suffix(1);  // An escaped space.
+    names.back().append(names.back().empty() ? "" : " ").append(word);
+    const std::string lower = lowercase(word);
+    if (lower.ends_with(".mtl") || lower.ends_with(".mtl\"")) names.emplace_back();
+  }
+  std::erase(names, "");
+  return names;
+}
+
+}  // namespace
+
+void MaterialLibrary::add_file(const Path& path) {
+  if (!files_.insert(path.lexically_normal()).second) return;
+  draft_.model.files.push_back(path);
+  for (MtlMaterial& material : read_mtl(path, draft_)) {
+    by_name_.try_emplace(material.name, materials_.size());
+    by_loose_name_.try_emplace(loose_name(material.name), materials_.size());
+    materials_.push_back(std::move(material));
+  }
+}
+
+void MaterialLibrary::add_files(std::string_view names) {
+  has_statement_ = true;
+  const Path folder = draft_.path().parent_path();
+  if (const auto path = find_referenced_file(folder, names)) return add_file(*path);
+  for (const std::string& name : library_names(names)) {
+    if (const auto path = find_referenced_file(folder, name)) {
+      add_file(*path);
+    } else {
+      lacks_file_ = true;
+      draft_.warn(
+          fmt::format("the material file \"{}\" is missing; plain surfaces stand in", unicode_name(name)));
+    }
+  }
+}
+
+uint32_t MaterialLibrary::use(const std::string& name, vec3 stand_in_color) {
+  if (const auto used = used_names_.find(name); used != used_names_.end()) return used->second;
+  if (!has_statement_)
+    if (const auto beside =
+            find_referenced_file(draft_.path().parent_path(), draft_.path().stem().string() + ".mtl"))
+      add_file(*beside);
+  has_statement_ = true;
+
+  std::vector<Material>& materials = draft_.model.materials;
+  const std::string text = unicode_name(name), loose = loose_name(text);
+  const auto exact = by_name_.find(text), near = by_loose_name_.find(loose);
+  if (near != by_loose_name_.end()) {
+    const auto [known, is_new] =
+        converted_.try_emplace((exact != by_name_.end() ? exact : near)->second, materials.size());
+    if (is_new) materials.push_back(convert_mtl_material(materials_[known->first], draft_));
+    return used_names_[name] = known->second;
+  }
+  // How exporters say "no material".
+  if (loose.empty() || loose == "(null) " || loose == "none " || loose == "default ")
+    return used_names_[name] = draft_.default_material();
+  unknown_.emplace_back(without_comment(text));
+  materials.push_back({.name = unknown_.back(), .base_color = stand_in_color});
+  return used_names_[name] = uint32_t(materials.size() - 1);
+}
+
+void MaterialLibrary::warn_of_unknown_names() {
+  if (unknown_.empty() || lacks_file_) return;
+  draft_.warn(fmt::format("no material file defines \"{}\"{}; a plain surface stands in", unknown_.front(),
+                          unknown_.size() > 1 ? fmt::format(" or {} more", unknown_.size() - 1) : ""));
+}
+
+}  // namespace raykiln::obj

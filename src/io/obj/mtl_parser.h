@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tiny_obj_loader.h>
+
+#include <set>
+
+#include "io/model/model_draft.h"
+
+namespace raykiln::obj {
+
+struct MtlMaterial {
+  std::string name;  ///< As written, with any comment.
+  tinyobj::material_t values;
+  std::set<std::string, std::less<>> keys;  ///< Those that were given, as the MTL specification spells them.
+  Path folder;
+  bool from_blender = false;
+
+  bool has(std::string_view key) const { return keys.contains(key); }
+};
+
+std::vector<MtlMaterial> read_mtl(const Path& path, ModelDraft& draft);
+
+Material convert_mtl_material(const MtlMaterial& mtl, ModelDraft& draft);
+
+}  // namespace raykiln::obj

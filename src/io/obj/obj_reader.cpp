@@ -1,0 +1,119 @@
+#include <unordered_map>
+
+#include "core/text.h"
+#include "io/input_file.h"
+#include "io/model/readers.h"
+#include "io/obj/material_library.h"
+#include "io/obj/obj_parser.h"
+#include "io/obj/statements.h"
+
+namespace raykiln {
+namespace obj {
+namespace {
+
+/// Sorts the file's faces into named parts.
+class PartCollector {
+ public:
+  struct Part {
+    std::string name;
+    std::vector<PolygonRun> runs;
+    std::map<uint32_t, uint32_t> slots;  ///< By material.
+  };
+
+  PartCollector(ModelDraft& draft, MaterialLibrary& library, vec3 stand_in_color)
+      : draft_(draft), library_(library), stand_in_color_(stand_in_color) {}
+
+  void add(FaceBlock& block) {
+    size_t face = 0, corner = 0;
+    const auto add_faces_until = [&](size_t face_end, size_t corner_end) {
+      if (face_end > face)
+        add_run({std::span(block.sizes).subspan(face, face_end - face),
+                 std::span(block.corners).subspan(corner, corner_end - corner)});
+      face = face_end;
+      corner = corner_end;
+    };
+    for (const StateChange& change : block.changes) {
+      add_faces_until(change.faces_before, change.corners_before);
+      apply(change);
+    }
+    add_faces_until(block.sizes.size(), block.corners.size());
+  }
+
+  std::vector<Part> parts;
+
+ private:
+  void apply(const StateChange& change) {
+    std::string_view arguments = change.arguments;
+    if (change.keyword == "usemtl") material_ = arguments;
+    if (change.keyword == "o" || change.keyword == "g") group_ = without_comment(arguments);
+    if (change.keyword == "o") object_ = group_;
+    if (change.keyword == "s") {
+      const std::string name = lowercase(take_value(arguments));
+      const bool flat = name.empty() || name == "off" || name == "0" || name == "null";
+      smoothing_group_ =
+          flat ? 0 : smoothing_groups_.try_emplace(name, smoothing_groups_.size() + 1).first->second;
+    }
+  }
+
+  void add_run(PolygonRun run) {
+    const bool one_name = object_.empty() || group_.empty() || group_ == object_;
+    const std::string name = one_name ? std::max(object_, group_) : object_ + "/" + group_;
+    const auto [known, is_new] = part_indices_.try_emplace(name, parts.size());
+    if (is_new) parts.push_back({unicode_name(name)});
+    Part& part = parts[known->second];
+    const uint32_t material =
+        material_ ? library_.use(*material_, stand_in_color_) : draft_.default_material();
+    run.slot = part.slots.try_emplace(material, part.slots.size()).first->second;
+    run.smoothing_group = smoothing_group_;
+    part.runs.push_back(run);
+  }
+
+  ModelDraft& draft_;
+  MaterialLibrary& library_;
+  vec3 stand_in_color_;
+  std::string object_, group_;
+  std::optional<std::string> material_;
+  uint32_t smoothing_group_ = 0;
+  std::unordered_map<std::string, size_t> part_indices_, smoothing_groups_;
+};
+
+void add_objects(ObjContents contents, ModelDraft& draft) {
+  MaterialLibrary library(draft);
+  for (const FaceBlock& block : contents.blocks) {
+    for (const StateChange& change : block.changes)
+      if (change.keyword == "mtllib") library.add_files(change.arguments);
+    if (block.has_points_or_lines) draft.warn_of_points_and_lines();
+    if (block.has_curves) draft.warn("free-form curves and surfaces are skipped");
+  }
+  PartCollector collector(draft, library, contents.pool.colors.empty() ? Material().base_color : vec3(1));
+  for (FaceBlock& block : contents.blocks) collector.add(block);
+  library.warn_of_unknown_names();
+  if (collector.parts.empty() && !contents.pool.positions.empty())
+    throw Error("the file has no triangles: it holds only points or lines, or is cut off before its faces");
+
+  std::vector<PolygonRun> all_runs;
+  for (const auto& part : collector.parts)
+    all_runs.insert(all_runs.end(), part.runs.begin(), part.runs.end());
+  add_smooth_normals(contents.pool, all_runs);
+
+  PolygonMesher mesher(contents.pool);
+  for (const auto& part : collector.parts) {
+    const std::shared_ptr<Mesh> mesh = draft.add_mesh();
+    *mesh = mesher.build(part.runs);
+    std::vector<uint32_t> materials(part.slots.size());
+    for (const auto& [material, slot] : part.slots) materials[slot] = material;
+    draft.model.objects.push_back({part.name, mesh, mesher.transform(), std::move(materials)});
+  }
+}
+
+}  // namespace
+}  // namespace obj
+
+Model read_obj(const Path& path, std::string bytes) {
+  obj::ObjContents contents = obj::parse_obj(without_signature(std::move(bytes)), path);
+  ModelDraft draft(path);
+  obj::add_objects(std::move(contents), draft);
+  return draft.finish();
+}
+
+}  // namespace raykiln
