@@ -30,10 +30,11 @@ struct Parameter {
   std::string name;
   std::string type;  ///< Without qualifiers, and with typedefs resolved: "uint", "float4*", "image2d_t".
   ParameterKind kind = ParameterKind::structure;
-  NumberType number;    ///< Of a number, or of what a buffer holds.
-  int dimensions = 0;   ///< Of an image; 0 where the type does not tell.
-  std::string comment;  ///< The text of the comments beside it.
-  std::string place;    ///< "FILE:LINE".
+  NumberType number;      ///< Of a number, or of what a buffer holds.
+  bool is_const = false;  ///< A buffer that the kernel only reads.
+  int dimensions = 0;     ///< Of an image; 0 where the type does not tell.
+  std::string comment;    ///< The text of the comments beside it.
+  std::string place;      ///< "FILE:LINE".
 };
 
 struct Signature {

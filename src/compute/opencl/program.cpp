@@ -36,6 +36,8 @@ class ClKernel final : public NamedKernel {
     compare_with_driver();
     for (size_t i = 0; i < signature.parameters.size(); ++i)
       if (signature.parameters[i].kind == ParameterKind::local_memory) local_parameters_.push_back(i);
+    clGetKernelWorkGroupInfo(kernel_.get(), context.device, CL_KERNEL_WORK_GROUP_SIZE,
+                             sizeof(max_block_threads_), &max_block_threads_, nullptr);
     clGetKernelWorkGroupInfo(kernel_.get(), context.device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                              sizeof(required_block_), required_block_.data(), nullptr);
     clGetKernelWorkGroupInfo(kernel_.get(), context.device, CL_KERNEL_LOCAL_MEM_SIZE,
@@ -57,6 +59,7 @@ class ClKernel final : public NamedKernel {
     std::optional<ivec3> block = shape.block;
     if (!block && required_block_[0] != 0)
       block = ivec3(required_block_[0], required_block_[1], required_block_[2]);
+    if (!block) block = tile_for(shape.threads);
     std::array<size_t, 3> global{}, local{};
     cl_uint dimensions = 1;
     for (int axis = 0; axis < 3; ++axis) {
@@ -71,6 +74,15 @@ class ClKernel final : public NamedKernel {
   }
 
  private:
+  /// Left to themselves drivers take rows, whose rays stray further apart than a tile's, and PoCL compiles
+  /// again for each size that it picks. The threads must stay exactly as many, though.
+  std::optional<ivec3> tile_for(ivec3 threads) const {
+    constexpr ivec3 tile(8, 8, 1);
+    const bool fits =
+        threads.x % tile.x == 0 && threads.y % tile.y == 0 && max_block_threads_ >= size_t(tile.x) * tile.y;
+    return fits ? std::optional(tile) : std::nullopt;
+  }
+
   void compare_with_driver() const {
     const std::vector<Parameter>& parameters = signature().parameters;
     cl_uint count = 0;
@@ -91,13 +103,10 @@ class ClKernel final : public NamedKernel {
     context_.check_wait(clFinish(context_.queue.get()), "clFinish");
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) context_.check_wait(status, "clEnqueueNDRangeKernel");
     if (!block) throw Error("kernel '{}' cannot be launched: {}", signature().entry, error_name(status));
-    size_t limit = 0;
-    clGetKernelWorkGroupInfo(kernel_.get(), context_.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(limit), &limit,
-                             nullptr);
     const std::string rule =
         required_block_[0]
             ? "it requires " + size_text({required_block_[0], required_block_[1], required_block_[2]})
-            : fmt::format("it takes up to {} threads a block on this device", limit);
+            : fmt::format("it takes up to {} threads a block on this device", max_block_threads_);
     throw Error("kernel '{}' cannot be launched in blocks of {}: {} ({})", signature().entry,
                 size_text(*block), rule, error_name(status));
   }
@@ -167,6 +176,7 @@ class ClKernel final : public NamedKernel {
   Owned<cl_kernel, clReleaseKernel> kernel_;
   std::vector<size_t> local_parameters_;
   std::array<size_t, 3> required_block_{};
+  size_t max_block_threads_ = 0;
   cl_ulong static_local_bytes_ = 0;
 };
 

@@ -203,6 +203,8 @@ class SignatureReader {
       words.pop_back();
     }
     words = resolve_aliases(words);
+    parameter.is_const = has_any({words.begin(), std::find(words.begin(), words.end(), "*")},
+                                 {"const", "constant", "__constant"});
     pointers += std::erase(words, "*");
     const bool is_local = has_any(words, {"local", "__local"});
     const bool is_written = has_any(words, {"write_only", "__write_only", "read_write", "__read_write"});

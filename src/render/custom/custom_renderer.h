@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/custom/controls.h"
+#include "render/renderer.h"
+
+namespace raykiln {
+
+struct CustomOptions {
+  /// Absent: the device's own textures. Only `advance` calls it, so the renderer may be made and restarted
+  /// on another thread; but it must then go on the thread that advances it.
+  compute::TextureFactory make_texture;
+  /// An argument that names no parameter, or no longer fits it, is a warning rather than an Error. That is
+  /// for the values that a viewer keeps while the kernel is edited.
+  bool forgive_arguments = false;
+};
+
+/// Runs a user's kernel, or a built-in one other than `path`. A sample is one launch of every pass. The
+/// kernel itself writes `frame`, so give `advance` and `present` the same texture until the next restart.
+///
+/// A change of arguments, passes, camera or size is quick: `restart` takes it without compiling. If `restart`
+/// refuses an argument, the renderer is as it was.
+class CustomRenderer : public Renderer {
+ public:
+  /// Of all passes, each name once. The value of one is `scene.kernel.args[name]`, or else its default.
+  virtual const std::vector<KernelControl>& controls() const = 0;
+  /// Whether the kernel takes `time` or `mouse`, so that its picture is never finished.
+  virtual bool is_live() const = 0;
+  /// The compiler's, and those for forgiven arguments.
+  virtual std::vector<std::string> warnings() const = 0;
+
+  /// What to watch. After a failed build, watch compute::BuildError::files too.
+  virtual const std::vector<Path>& files() const = 0;
+  /// To reload: give this to Device::build, on any thread, and the result to `replace_program`.
+  virtual compute::ProgramSource source() const = 0;
+  /// Keeps the scene's trees and the arguments, and starts an empty picture. If the new kernel cannot take
+  /// them, it throws an Error and the old one goes on.
+  virtual void replace_program(std::unique_ptr<compute::Program> program) = 0;
+};
+
+/// What `make_renderer` gives unless `scene.kernel.is_path_tracer()`.
+std::unique_ptr<CustomRenderer> make_custom_renderer(compute::Device& device, const Scene& scene,
+                                                     CustomOptions options = {});
+
+}  // namespace raykiln
