@@ -5,7 +5,11 @@
 #include <ImfHeader.h>
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
+#include <ImfStringAttribute.h>
 #include <stb/stb_image_write.h>
+#include <zlib.h>
+
+#include <fstream>
 
 #include "core/error.h"
 #include "io/develop.h"
@@ -31,9 +35,31 @@ std::string developed_rgb(const FloatImage& picture, FilmSettings film) {
   return bytes;
 }
 
+std::string big_endian(size_t number, int bytes) {
+  std::string text;
+  while (bytes-- > 0) text += char(number >> (8 * bytes));
+  return text;
+}
+
+std::string comment_lines(const ImageMetadata& metadata) {
+  std::string lines;
+  for (const auto& [name, value] : metadata) lines += fmt::format("# {}={}\n", name, value);
+  return lines;
+}
+
+std::string png_text_chunks(const ImageMetadata& metadata) {
+  std::string chunks;
+  for (const auto& [name, value] : metadata) {
+    const std::string body = fmt::format("tEXt{}{}{}", name, '\0', value);
+    const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size());
+    chunks += fmt::format("{}{}{}", big_endian(body.size() - 4, 4), body, big_endian(checksum, 4));
+  }
+  return chunks;
+}
+
 // Each encoder returns nothing if it fails.
 
-std::string encode_png(const FloatImage& picture, const FilmSettings& film) {
+std::string encode_png(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
   std::string file;
   const auto encode = [&](int channels, const void* bytes) {
     stbi_write_png_to_func(append_encoded, &file, picture.size.x, picture.size.y, channels, bytes, 0);
@@ -42,21 +68,27 @@ std::string encode_png(const FloatImage& picture, const FilmSettings& film) {
     encode(4, develop(picture, film).pixels.data());
   else
     encode(3, developed_rgb(picture, film).data());
-  return file;
+  constexpr size_t header_end = 33;
+  return file.empty() ? file : file.insert(header_end, png_text_chunks(metadata));
 }
 
-std::string encode_jpeg(const FloatImage& picture, const FilmSettings& film) {
+std::string encode_jpeg(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
   std::string file;
   stbi_write_jpg_to_func(append_encoded, &file, picture.size.x, picture.size.y, 3,
                          developed_rgb(picture, film).data(), jpeg_quality);
-  return file;
+  if (file.empty() || metadata.empty()) return file;
+  constexpr size_t header_end = 20;
+  const std::string comment = comment_lines(metadata);
+  return file.insert(header_end, "\xFF\xFE" + big_endian(comment.size() + 2, 2) + comment);
 }
 
-std::string encode_ppm(const FloatImage& picture, const FilmSettings& film) {
-  return fmt::format("P6\n{} {}\n255\n", picture.size.x, picture.size.y) + developed_rgb(picture, film);
+std::string encode_ppm(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
+  return fmt::format("P6\n{}{} {}\n255\n", comment_lines(metadata), picture.size.x, picture.size.y) +
+         developed_rgb(picture, film);
 }
 
-std::string encode_hdr(const FloatImage& picture, const FilmSettings& /*film*/) {
+std::string encode_hdr(const FloatImage& picture, const FilmSettings& /*film*/,
+                       const ImageMetadata& metadata) {
   std::vector<float> values;
   values.reserve(3 * picture.pixels.size());
   // The format has no sign, NaN or infinity.
@@ -65,11 +97,13 @@ std::string encode_hdr(const FloatImage& picture, const FilmSettings& /*film*/) 
       values.push_back(pixel[channel] > 0 ? std::min(pixel[channel], 1e38f) : 0);
   std::string file;
   stbi_write_hdr_to_func(append_encoded, &file, picture.size.x, picture.size.y, 3, values.data());
-  return file;
+  return file.insert(file.find('\n') + 1, comment_lines(metadata));
 }
 
-std::string encode_exr(const FloatImage& picture, const FilmSettings& /*film*/) {
+std::string encode_exr(const FloatImage& picture, const FilmSettings& /*film*/,
+                       const ImageMetadata& metadata) {
   Imf::Header header(picture.size.x, picture.size.y);
+  for (const auto& [name, value] : metadata) header.insert(name, Imf::StringAttribute(value));
   Imf::FrameBuffer frame;
   const float* values = &picture.pixels[0].x;
   for (const char* name : {"R", "G", "B", "A"}) {
@@ -88,7 +122,7 @@ std::string encode_exr(const FloatImage& picture, const FilmSettings& /*film*/) 
 
 struct WritableFormat {
   std::string_view extension;
-  std::string (*encode)(const FloatImage&, const FilmSettings&);
+  std::string (*encode)(const FloatImage&, const FilmSettings&, const ImageMetadata&);
   bool has_alpha = false;
   size_t most_pixels = most_stb_pixels;
 };
@@ -128,10 +162,18 @@ void check_image_writable(const Path& path, ivec2 size) {
   check_writable(path);
 }
 
-void write_image(const Path& path, const FloatImage& picture, const FilmSettings& film) {
-  const std::string bytes = writable_format(path, picture.size).encode(picture, film);
+void write_image(const Path& path, const FloatImage& picture, const FilmSettings& film,
+                 const ImageMetadata& metadata) {
+  const std::string bytes = writable_format(path, picture.size).encode(picture, film, metadata);
   if (bytes.empty()) throw Error("cannot write {}: there is not enough memory to encode it", path.string());
   write_file_atomically(path, bytes);
+}
+
+bool image_has_metadata(const Path& path, std::string_view name) {
+  // Every format has it as plain text, ahead of the pixels.
+  std::string head(16384, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::streamsize(head.size()));
+  return head.find(name) != std::string::npos;
 }
 
 }  // namespace raykiln

@@ -24,12 +24,4 @@ auto load_for(const Section& section, std::string_view key, const Load& load) {
   }
 }
 
-template <class Part>
-Words names_of(const std::vector<Part>& parts) {
-  Words names;
-  names.reserve(parts.size());
-  for (const Part& part : parts) names.push_back(part.name);
-  return names;
-}
-
 }  // namespace raykiln

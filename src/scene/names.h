@@ -8,6 +8,14 @@
 
 namespace raykiln {
 
+template <class Part>
+Words names_of(const std::vector<Part>& parts) {
+  Words names;
+  names.reserve(parts.size());
+  for (const Part& part : parts) names.push_back(part.name);
+  return names;
+}
+
 /// `"a", "b" and "c"`, cut short if there are many.
 std::string list_names(const Words& names, std::string_view conjunction = "and");
 

@@ -65,6 +65,19 @@ TEST(ImageWriter, WritesStraightAlphaOrComposesOverBlack) {
   EXPECT_EQ(saved_pixel(folder / "a.ppm", 0, 0), ivec4(137, 0, 0, 255));
 }
 
+TEST(ImageWriter, KeepsMetadataBesideThePixels) {
+  const ScratchFolder folder;
+  const FloatImage picture({9, 9}, vec4(0.5f));
+  for (const char* name : {"a.png", "a.jpg", "a.exr", "a.hdr", "a.ppm"}) {
+    write_image(folder / name, picture);
+    const FloatImage plain = read_float_image(folder / name);
+    EXPECT_FALSE(image_has_metadata(folder / name, "raykiln.note")) << name;
+    write_image(folder / name, picture, {}, {{"raykiln.note", "yes"}});
+    EXPECT_TRUE(image_has_metadata(folder / name, "raykiln.note")) << name;
+    EXPECT_EQ(read_float_image(folder / name).pixels, plain.pixels) << name;
+  }
+}
+
 TEST(ImageWriter, RefusesBeforehandWhatItCannotWrite) {
   const ScratchFolder folder;
   EXPECT_THAT(error_text([&] {
