@@ -1,0 +1,198 @@
+#include "app/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "io/image_writer.h"
+#include "scene/kernel_settings.h"
+#include "scene/names.h"
+
+namespace raykiln {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return failure == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+double parse_seconds(const std::string& option, const std::string& text) {
+  const double seconds = parse_number<double>(text).value_or(0);
+  if (!(seconds > 0 && std::isfinite(seconds)))
+    throw UsageError("{} {}: expected a number of seconds above 0", option, text);
+  return seconds;
+}
+
+Typed<ivec4> parse_region(const std::string& text) {
+  const Words parts = CLI::detail::split(text, ',');
+  ivec4 numbers(-1);
+  for (int i = 0; i < 4 && parts.size() == 4; ++i)
+    numbers[i] = parse_number<int>(CLI::detail::trim_copy(parts[i])).value_or(-1);
+  if (numbers.x < 0 || numbers.y < 0 || numbers.z < 1 || numbers.w < 1)
+    throw UsageError("--region {}: expected X,Y,W,H in whole pixels, with W and H above 0", text);
+  return {numbers, "--region " + text};
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "raykiln " RAYKILN_VERSION);
+    app_.require_subcommand(1);
+    app_.footer(
+        "SCENE is a scene file (.toml), model files, or a kernel (.cl, .cu). With no command, raykiln opens "
+        "the\n"
+        "viewer. `raykiln COMMAND --help` lists a command's options.");
+
+    CLI::App& view = add_command(Command::view, "view", "Open a scene in the viewer");
+    add_scene_options(view);
+    add_device_options(view);
+    add_option(
+        view, "--quit-after", "SECONDS", "Close by itself after this time",
+        [this](const std::string& text) { options_.quit_after = parse_seconds("--quit-after", text); });
+
+    CLI::App& render = add_command(Command::render, "render", "Render to a file, with no window");
+    add_output_options(render);
+    add_scene_options(render);
+    add_device_options(render);
+
+    CLI::App& info =
+        add_command(Command::info, "info", "Show a scene's counts, bounds, cameras and materials");
+    add_scene_options(info);
+    CLI::App& devices =
+        add_command(Command::devices, "devices", "List the devices, and why a back end is missing");
+    for (CLI::App* command : {&info, &devices}) command->add_flag("--json", options_.json, "Print JSON");
+  }
+
+  std::optional<Options> parse(Words words) {
+    supply_command(words);
+    std::reverse(words.begin(), words.end());
+    try {
+      app_.parse(words);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      throw UsageError("{}", error.what());
+    }
+    take_inputs(*app_.get_subcommands()[0]);
+    if (options_.command == Command::render && options_.outputs.empty())
+      throw UsageError("render needs a file to write, as in -o picture.png");
+    options_.overrides.insert(options_.overrides.end(), sets_.begin(), sets_.end());
+    return options_;
+  }
+
+ private:
+  CLI::App& add_command(Command command, const std::string& name, const std::string& help) {
+    command_names_.push_back(name);
+    return *app_.add_subcommand(name, help)->allow_extras()->callback([this, command] {
+      options_.command = command;
+    });
+  }
+
+  /// `take` is called for each use of the option, so a later value replaces or joins an earlier one.
+  static void add_option(CLI::App& command, const std::string& names, const std::string& value_name,
+                         const std::string& help, const std::function<void(const std::string&)>& take) {
+    const auto take_each = [take](const CLI::results_t& values) {
+      for (const std::string& value : values) take(value);
+      return true;
+    };
+    command.add_option(names, take_each, help)->type_name(value_name)->take_all();
+  }
+
+  void add_key_option(CLI::App& command, const std::string& name, const std::string& value_name,
+                      const std::string& key, const std::string& help) {
+    add_option(command, name, value_name, help, [this, name, key](const std::string& value) {
+      const bool is_own_kernel = key == "kernel.name" && Path(value).has_extension();
+      options_.overrides.push_back({is_own_kernel ? "kernel.file" : key, value, name + " " + value});
+    });
+  }
+
+  void add_scene_options(CLI::App& command) {
+    command.add_option("SCENE", inputs_, "A scene file, models, a kernel or an environment map")
+        ->type_name("FILE");
+    add_key_option(command, "--size", "WxH", "render.size", "The picture's size");
+    add_key_option(command, "--spp", "N", "render.spp", "Samples for each pixel");
+    add_key_option(command, "--bounces", "N", "render.bounces", "The most bounces of a path");
+    add_key_option(command, "--seed", "N", "render.seed", "Another seed gives other noise");
+    add_key_option(command, "--env", "FILE", "environment.map", "An environment map");
+    add_key_option(command, "--camera", "NAME|INDEX", "camera.name", "A model's camera, or a saved view");
+    add_key_option(command, "--kernel", "NAME|FILE", "kernel.name",
+                   "path, whitted, ao, normals, heat, or a .cl or .cu file");
+    add_option(command, "--set", "KEY=VALUE", "Any key of the scene file, as in camera.fov=30",
+               [this](const std::string& text) { sets_.push_back(parse_override(text)); });
+    add_option(command, "--threads", "N", "Use at most this many CPU threads",
+               [this](const std::string& text) {
+                 options_.threads = parse_number<int>(text).value_or(0);
+                 if (*options_.threads < 1 || *options_.threads > 4096)
+                   throw UsageError("--threads {}: expected a whole number from 1 to 4096", text);
+               });
+    command.add_flag("-q,--quiet", options_.quiet, "Print no progress or warnings");
+  }
+
+  void add_device_options(CLI::App& command) {
+    add_option(command, "--device", "DEVICE", "auto, cuda[:N], opencl[:N] or cpu",
+               [this](const std::string& text) { options_.device = text; });
+    add_option(command, "--stats", "FILE", "Write counts and timings as JSON",
+               [this](const std::string& text) { options_.stats = text; });
+  }
+
+  void add_output_options(CLI::App& command) {
+    add_option(command, "-o,--output", "FILE", ".png, .jpg, .exr, .hdr or .ppm; may be repeated",
+               [this](const std::string& text) {
+                 if (!is_writable_image(text))
+                   throw UsageError("-o {}: the name must end in .png, .jpg, .exr, .hdr or .ppm", text);
+                 options_.outputs.emplace_back(text);
+               });
+    add_option(command, "--time", "SECONDS", "Stop after rendering for this long",
+               [this](const std::string& text) { options_.time_limit = parse_seconds("--time", text); });
+    add_option(command, "--region", "X,Y,W,H", "Render only this part, counted from the top left",
+               [this](const std::string& text) { options_.region = parse_region(text); });
+  }
+
+  /// `view` is understood where no command is given.
+  void supply_command(Words& words) const {
+    const std::string first = words.empty() ? "" : words[0];
+    if (first == "-h" || first == "--help" || first == "--version") return;
+    if (std::count(command_names_.begin(), command_names_.end(), first) > 0) return;
+    std::error_code ignored;
+    if (!first.empty() && first.find_first_of("-./") == std::string::npos && !exists(Path(first), ignored))
+      throw UsageError("{}: {}", first, no_such("command", first, command_names_));
+    words.insert(words.begin(), "view");
+  }
+
+  void take_inputs(const CLI::App& command) {
+    for (const std::string& word : command.remaining())
+      if (word != "--")
+        throw UsageError("{}: {}", word, complaint_about(word.substr(0, word.find('=')), command));
+    const bool needs_inputs = options_.command == Command::render || options_.command == Command::info;
+    if (needs_inputs && inputs_.empty() && options_.overrides.empty() && sets_.empty())
+      throw UsageError("{} needs a scene file, a model or a kernel", command.get_name());
+    options_.inputs.assign(inputs_.begin(), inputs_.end());
+  }
+
+  std::string complaint_about(const std::string& word, const CLI::App& command) const {
+    if (!word.starts_with('-')) return fmt::format("`raykiln {}` takes no files", command.get_name());
+    for (const CLI::App* other : app_.get_subcommands({}))
+      if (other != &command && other->get_option_no_throw(word))
+        return fmt::format("this is an option of `raykiln {}`, and not of `raykiln {}`", other->get_name(),
+                           command.get_name());
+    Words names;
+    for (const CLI::Option* option : command.get_options())
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    return fmt::format("there is no such option; did you mean {}?", nearest_name(word, names));
+  }
+
+  CLI::App app_{"An interactive OpenCL and CUDA ray tracer.", "raykiln"};
+  Words command_names_, inputs_;
+  std::vector<Override> sets_;
+  Options options_;
+};
+
+}  // namespace
+
+std::optional<Options> parse_command_line(Words words) { return CommandLine().parse(std::move(words)); }
+
+}  // namespace raykiln

@@ -1,0 +1,52 @@
+#include <cstdio>
+
+#include "app/command_line.h"
+#include "app/commands.h"
+#include "app/stop_signal.h"
+#include "compute/devices.h"
+#include "core/log.h"
+#include "core/parallel.h"
+
+namespace raykiln {
+namespace {
+
+int run_command(const Options& options) {
+  if (options.quiet) log::set_threshold(log::Level::error);
+  if (options.threads) {
+    limit_threads(*options.threads);
+    compute::limit_cpu_threads(*options.threads);
+  }
+  switch (options.command) {
+    case Command::view:
+      return view_command(options);
+    case Command::render:
+      return render_command(options);
+    case Command::info:
+      return info_command(options);
+    case Command::devices:
+      return devices_command(options);
+  }
+  return 1;
+}
+
+}  // namespace
+}  // namespace raykiln
+
+int main(int argc, char** argv) {
+  using namespace raykiln;
+  exit_on_stop_signals();
+  try {
+    const auto options = parse_command_line({argv + 1, argv + argc});
+    const int status = options ? run_command(*options) : 0;
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    return status;
+  } catch (const UsageError& error) {
+    log::write(log::Level::error, error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    log::write(log::Level::error, "out of memory");
+  } catch (const std::exception& error) {
+    log::write(log::Level::error, error.what());
+  }
+  return 1;
+}

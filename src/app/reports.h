@@ -1,0 +1,31 @@
+#pragma once
+
+#include "compute/devices.h"
+#include "render/renderer.h"
+#include "scene/assembler.h"
+
+// The JSON that the program prints or writes. Scripts rely on its keys.
+namespace raykiln {
+
+/// What `--stats` records.
+struct RunStats {
+  compute::DeviceInfo device;
+  size_t device_bytes = 0;
+  size_t triangles = 0;
+  ivec2 size{0};
+  int spp = 0;
+  RenderStats render;
+  double load_seconds = 0, render_seconds = 0, total_seconds = 0;
+
+  struct Window {
+    int frames = 0;
+    bool is_shared = false;
+  };
+  std::optional<Window> window;  ///< Only from the viewer.
+};
+
+std::string stats_json(const RunStats& stats);
+std::string info_json(const Assembly& assembly);
+std::string devices_json(const compute::DeviceList& list);
+
+}  // namespace raykiln

@@ -1,0 +1,31 @@
+#include "app/scene_counts.h"
+
+#include <unordered_set>
+
+namespace raykiln {
+
+SceneCounts count_parts(const Assembly& assembly) {
+  const Scene& scene = assembly.scene;
+  SceneCounts counts;
+  std::unordered_set<const void*> seen;
+  for (size_t i = 0; i < scene.objects.size(); ++i) {
+    const Object& object = scene.objects[i];
+    if (!object.visible || i == assembly.ground) continue;
+    ++counts.objects;
+    counts.triangles += object.mesh->triangles.size();
+    if (!seen.insert(object.mesh.get()).second) continue;
+    ++counts.meshes;
+    counts.unique_triangles += object.mesh->triangles.size();
+    counts.vertices += object.mesh->positions.size();
+  }
+  for (const Material& material : scene.materials) {
+    for (const TextureMap& map : material.maps) {
+      if (!map.image || !seen.insert(map.image.get()).second) continue;
+      ++counts.textures;
+      counts.texture_bytes += map.image->pixels.size() * sizeof(u8vec4);
+    }
+  }
+  return counts;
+}
+
+}  // namespace raykiln

@@ -1,0 +1,65 @@
+#include "render/pacer.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raykiln {
+namespace {
+
+/// A slice may have fallen on an empty sky, or on a driver's first compile, so no one of them is trusted far.
+constexpr double greatest_rate_change = 4;
+/// Cheap kernels would otherwise queue thousands of launches at once.
+constexpr double most_slice_paths = 1 << 30;
+constexpr double rate_memory_seconds = 1;
+
+}  // namespace
+
+Pacer::Pacer(compute::Device& device, double slice_seconds)
+    : device_(device),
+      slice_seconds_(slice_seconds),
+      // Below this, a slice's fixed costs outweigh its paths.
+      fewest_paths_(device.info().compute_units * (device.info().is_gpu ? 512.0 : 256.0)),
+      planned_rate_(device.info().compute_units * (device.info().is_gpu ? 5e5 : 5e4)) {}
+
+uint64_t Pacer::slice_paths() const {
+  return uint64_t(std::clamp(planned_rate_ * slice_seconds_, fewest_paths_, most_slice_paths));
+}
+
+uint64_t Pacer::advance(Renderer& renderer, Slice slice, compute::Texture& frame) {
+  poll();
+  slice.paths = slice_paths();
+  auto start = device_.record();
+  const uint64_t paths = renderer.advance(slice, frame);
+  if (paths > 0) queue_.push_back({std::move(start), device_.record(), paths, paths < slice.paths / 2});
+  queued_paths_ += paths;
+  return paths;
+}
+
+size_t Pacer::poll() {
+  while (!queue_.empty() && queue_.front().end->done()) measure_oldest();
+  return queue_.size();
+}
+
+void Pacer::wait(size_t unfinished) {
+  while (queue_.size() > unfinished) measure_oldest();
+}
+
+void Pacer::measure_oldest() {
+  const QueuedSlice slice = std::move(queue_.front());
+  queue_.pop_front();
+  const double seconds = std::max(slice.end->seconds_since(*slice.start), 1e-6);
+  last_slice_seconds_ = seconds;
+  finished_paths_ += slice.paths;
+  // A stall counts in full once, and is then forgotten as fast as any other slice.
+  const double kept = std::exp(-seconds / rate_memory_seconds) *
+                      std::min(1.0, rate_memory_seconds / std::max(recent_seconds_, 1e-6));
+  recent_paths_ = recent_paths_ * kept + double(slice.paths);
+  recent_seconds_ = recent_seconds_ * kept + seconds;
+
+  // The short last slice of a picture is mostly fixed costs, and says little about a full one.
+  if (slice.is_cut_short && seconds < slice_seconds_) return;
+  planned_rate_ = std::clamp(double(slice.paths) / seconds, planned_rate_ / greatest_rate_change,
+                             planned_rate_ * greatest_rate_change);
+}
+
+}  // namespace raykiln
