@@ -1,0 +1,106 @@
+"""Runs the built test programs side by side, and counts their cases. Other options go to GoogleTest."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parent.parent / "build"
+RESULTS = BUILD / "test-results"
+TIME_LIMIT = "900s"
+
+
+@dataclass
+class Outcome:
+    passed: int = 0
+    failed: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+
+def find_suites() -> dict[str, list[str]]:
+    listing = subprocess.check_output(["ctest", "--show-only=json-v1"], cwd=BUILD)
+    return {test["name"]: test["command"] for test in json.loads(listing)["tests"]}
+
+
+def read_report(report: Path) -> Outcome:
+    outcome = Outcome()
+    for group in json.loads(report.read_text(errors="replace"))["testsuites"]:
+        for case in group["testsuite"]:
+            name = f"{group['name']}.{case['name']}"
+            if "failures" in case:
+                outcome.failed.append(name)
+            elif case["result"] == "COMPLETED":
+                outcome.passed += 1
+            else:
+                outcome.skipped.append(name)
+    return outcome
+
+
+def run_suite(name: str, command: list[str], display: int | None) -> Outcome:
+    report = RESULTS / f"{name}.json"
+    report.unlink(missing_ok=True)
+    command = ["timeout", "--kill-after=10", TIME_LIMIT, *command, f"--gtest_output=json:{report}"]
+    environment = dict(os.environ)
+    if display is not None:
+        # A server for each program, so that one's clicks do not reach another's window.
+        screen = "--server-args=-screen 0 1920x1080x24"
+        command = ["xvfb-run", f"--server-num={display}", "--auto-servernum", screen, *command]
+        environment.pop("WAYLAND_DISPLAY", None)
+    start = time.monotonic()
+    run = subprocess.run(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
+    )
+
+    outcome = read_report(report) if report.exists() else Outcome()
+    if (run.returncode != 0 or not report.exists()) and not outcome.failed:
+        outcome.failed.append(f"test-{name}, which ended early or with status {run.returncode}")
+    output = run.stdout.decode(errors="replace") if outcome.failed else ""
+    verdict = "FAILED" if outcome.failed else "ok"
+    print(f"{output}test-{name}: {verdict} in {time.monotonic() - start:.0f} s", flush=True)
+    return outcome
+
+
+def main() -> int:
+    suites = find_suites()
+    parser = argparse.ArgumentParser(prog="scripts/test", description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"only these, of: {', '.join(suites)}")
+    parser.add_argument("--own-display", action="store_true", help="use this display and its GPU, not Xvfb")
+    options, for_gtest = parser.parse_known_args()
+    if unknown := set(options.suites) - set(suites):
+        parser.error(f"there is no suite {', '.join(sorted(unknown))}")
+
+    RESULTS.mkdir(exist_ok=True)
+    with ThreadPoolExecutor(1 if options.own_display else len(os.sched_getaffinity(0))) as pool:
+        runs = [
+            pool.submit(
+                run_suite, name, suites[name] + for_gtest, None if options.own_display else 200 + 10 * i
+            )
+            for i, name in enumerate(options.suites or suites)
+        ]
+    outcomes = [run.result() for run in runs]
+
+    skipped = [name for outcome in outcomes for name in outcome.skipped]
+    failed = [name for outcome in outcomes for name in outcome.failed]
+    passed = sum(outcome.passed for outcome in outcomes)
+    # A case that runs on each device ends in /DEVICE, and is listed with the rest of its group.
+    groups = Counter(
+        f"{name.split('.')[0]}.*/{name.split('/')[-1]}" if "/" in name else name for name in skipped
+    )
+    for group, count in groups.items():
+        print(f"skipped: {group} ({count})")
+    for name in failed:
+        print(f"FAILED: {name}")
+    summary = f"{passed} passed, {len(failed)} failed, {len(skipped)} skipped"
+    (RESULTS / "summary.txt").write_text(summary + "\n")
+    print(summary)
+    return 1 if failed or passed == 0 else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

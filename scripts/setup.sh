@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Shared by the scripts. All that it prints goes to standard error, so a program's own output stays clean.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd -P)
+
+# install_packages GROUP...: installs what is missing from those groups of packages.txt.
+install_packages() {
+  local wanted missing as_root=()
+  mapfile -t wanted < <(awk -v groups=" $* " '
+    /^\[/ { active = index(groups, " " substr($1, 2, length($1) - 2) " "); next }
+    active && $1 ~ /^[a-z]/ { print $1 }' "$root/scripts/packages.txt")
+  if ! command -v apt-get >/dev/null; then
+    [[ -d $root/build ]] || echo "This system has no apt-get. Install its equivalents of: ${wanted[*]}"
+    return
+  fi
+  mapfile -t missing < <(comm -23 <(printf '%s\n' "${wanted[@]}" | sort -u) \
+    <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' | awk '$1 == "installed" { print $2 }' | sort -u))
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID == 0)); then
+    echo "Installing: ${missing[*]}"
+  elif command -v sudo >/dev/null; then
+    echo "Installing through sudo, which may ask for your password: ${missing[*]}"
+    as_root=(sudo)
+  else
+    echo "Packages are missing, and there is no sudo. As root, run: apt-get install ${missing[*]}"
+    return 1
+  fi
+  # One unreachable source should not stop an install from the others.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq -o DPkg::Lock::Timeout=120 --no-install-recommends "${missing[@]}"
+} >&2
+
+# build TARGET: brings it up to date in build/, and is silent if it was.
+build() {
+  local folder=$root/build
+  mkdir -p "$folder"
+  (
+    flock 9
+    # CMake refuses the cache of a checkout that has been moved or copied.
+    if [[ ! -f $folder/build.ninja ]] || ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt"; then
+      rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles"
+      cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING
+    fi
+    cd "$folder" || exit
+    ninja -j "$(nproc)" "$1" | sed -u '/^ninja: no work to do/d; /Re-checking globbed/d'
+  ) 9>"$folder/.lock"
+} >&2
