@@ -1,0 +1,96 @@
+"""Writes the models in assets/: python3 assets/source/make.py"""
+
+import math
+from pathlib import Path
+
+import pottery
+import workshop
+from glb import Glb
+from shapes import Vec3, lathe, sphere, spline
+
+ASSETS = Path(__file__).resolve().parent.parent
+
+CORNELL_MATERIALS = """\
+newmtl white
+Kd 0.73 0.73 0.73
+
+newmtl red
+Kd 0.63 0.06 0.05
+
+newmtl green
+Kd 0.13 0.45 0.10
+
+newmtl lamp
+Kd 0 0 0
+Ke 18 15 10.5
+"""
+
+
+def cornell_box() -> str:
+    """A room from (-1, 0, -1) to (1, 2, 1), after the one built at Cornell University."""
+    lines = ["mtllib cornell-box.mtl"]
+
+    def add(name: str, material: str, corners: list[Vec3], faces: list[tuple[int, ...]]) -> None:
+        lines.extend(["", f"o {name}", f"usemtl {material}"])
+        lines.extend("v " + " ".join(f"{value:.4g}" for value in corner) for corner in corners)
+        lines.extend("f " + " ".join(str(index - len(corners)) for index in face) for face in faces)
+
+    def add_quad(name: str, material: str, *corners: Vec3) -> None:
+        add(name, material, list(corners), [(0, 1, 2, 3)])
+
+    def add_block(name: str, x: float, z: float, height: float, turn: float) -> None:
+        angles = [math.radians(turn + 45 + 90 * i) for i in range(4)]
+        corners = [(x + 0.42 * math.sin(a), y, z + 0.42 * math.cos(a)) for y in (0, height) for a in angles]
+        sides = [(i, (i + 1) % 4, (i + 1) % 4 + 4, i + 4) for i in range(4)]
+        add(name, "white", corners, [(4, 5, 6, 7), *sides])
+
+    add_quad("floor", "white", (-1, 0, 1), (1, 0, 1), (1, 0, -1), (-1, 0, -1))
+    add_quad("ceiling", "white", (-1, 2, -1), (1, 2, -1), (1, 2, 1), (-1, 2, 1))
+    add_quad("back", "white", (-1, 0, -1), (1, 0, -1), (1, 2, -1), (-1, 2, -1))
+    add_quad("left", "red", (-1, 0, 1), (-1, 0, -1), (-1, 2, -1), (-1, 2, 1))
+    add_quad("right", "green", (1, 0, -1), (1, 0, 1), (1, 2, 1), (1, 2, -1))
+    add_quad(
+        "lamp", "lamp", (-0.25, 1.999, -0.2), (0.25, 1.999, -0.2), (0.25, 1.999, 0.2), (-0.25, 1.999, 0.2)
+    )
+    add_block("tall", -0.35, -0.3, 1.2, 18)
+    add_block("short", 0.36, 0.36, 0.6, -17)
+    return "\n".join(lines) + "\n"
+
+
+def material_ball() -> bytes:
+    glb = Glb()
+    glb.place("ball", glb.mesh(sphere(0.5, 80), glb.material("ball", (0.6, 0.6, 0.6), 0.5)), (0, 0.1005, 0))
+    edge = [
+        (0.33, 0),
+        (0.35, 0),
+        (0.36, 0),
+        (0.36, 0.01),
+        (0.36, 0.03),
+        (0.36, 0.07),
+        (0.36, 0.09),
+        (0.36, 0.1),
+    ]
+    stand = lathe(spline([(0, 0), *edge, (0.35, 0.1), (0.33, 0.1), (0, 0.1)]), 56, 33)
+    glb.place("stand", glb.mesh(stand, glb.material("stand", (0.04, 0.04, 0.045), 0.45)), (0, 0, 0))
+    return glb.to_bytes()
+
+
+def kiln() -> bytes:
+    glb = Glb()
+    for pot in pottery.POTS:
+        pottery.add_pot(glb, pot)
+    workshop.add_bench(glb)
+    workshop.add_kiln(glb)
+    workshop.add_windows(glb)
+    return glb.to_bytes()
+
+
+def main() -> None:
+    (ASSETS / "cornell-box.obj").write_text(cornell_box())
+    (ASSETS / "cornell-box.mtl").write_text(CORNELL_MATERIALS)
+    (ASSETS / "ball.glb").write_bytes(material_ball())
+    (ASSETS / "kiln.glb").write_bytes(kiln())
+
+
+if __name__ == "__main__":
+    main()
