@@ -8,7 +8,7 @@
 #include "app/scene_counts.h"
 #include "core/log.h"
 #include "io/file_cache.h"
-#include "render/required_backend.h"
+#include "render/custom/kernel_devices.h"
 #include "scene/assembly_steps.h"
 #include "scene/settings.h"
 
@@ -30,9 +30,8 @@ SamplingGoal chosen_goal(const Options& options, const SceneDescription& descrip
   return {int(find_setting(SectionKind::render, "spp")->form.range.high), options.time_limit};
 }
 
-std::unique_ptr<compute::Device> open_chosen_device(const std::string& choice,
-                                                    std::optional<compute::Backend> required) {
-  const std::vector<compute::DeviceInfo> devices = compute::choose_devices(choice, required);
+std::unique_ptr<compute::Device> open_chosen_device(const std::string& choice, const KernelSettings& kernel) {
+  const std::vector<compute::DeviceInfo> devices = choose_devices_for(kernel, choice);
   if (devices.size() > 1)
     log::warning("--device {}: a render uses one device, so only {} will work", choice, devices[0].id());
   return compute::open_device(devices[0]);
@@ -56,8 +55,8 @@ int render_command(const Options& options) {
 
   // A GPU's driver takes about as long to start as a scene does to load.
   FileCache files;
-  auto opening = std::async(std::launch::async, open_chosen_device, options.device,
-                            required_backend(assemble_kernel(description, files)));
+  auto opening =
+      std::async(std::launch::async, open_chosen_device, options.device, assemble_kernel(description, files));
   const Assembly assembly = SceneAssembler(files).assemble(description);
   const Scene& scene = assembly.scene;
   RunStats stats{.triangles = count_parts(assembly).triangles,

@@ -33,14 +33,14 @@ class SoftBox {
 
 /// Cameras mostly look level or down, so below the lamps there is only a smooth gradient.
 vec3 studio_backdrop(float height) {
-  const vec3 floor(0.150f, 0.155f, 0.170f), horizon(0.285f, 0.300f, 0.330f), ceiling(0.44f, 0.45f, 0.48f);
+  const vec3 floor(0.150f, 0.155f, 0.170f), horizon(0.285f, 0.300f, 0.330f), ceiling(0.36f, 0.37f, 0.39f);
   return glm::mix(glm::mix(floor, horizon, glm::smoothstep(-0.85f, 0.1f, height)), ceiling,
                   glm::smoothstep(0.0f, 0.9f, height));
 }
 
 FloatImage bake_studio() {
   // The default camera stands at an azimuth of about 30 degrees.
-  const std::array lamps = {SoftBox(-18, 44, {0.34f, 0.24f}, vec3(1.0f, 0.96f, 0.90f) * 9.0f),  // key
+  const std::array lamps = {SoftBox(-18, 44, {0.34f, 0.24f}, vec3(1.0f, 0.96f, 0.90f) * 8.5f),  // key
                             SoftBox(98, 32, {0.36f, 0.20f}, vec3(0.92f, 0.96f, 1.0f) * 2.4f),   // fill
                             SoftBox(195, 48, {0.50f, 0.12f}, vec3(1.0f, 1.0f, 1.0f) * 4.5f)};   // rim
   FloatImage map({512, 256});
