@@ -63,7 +63,10 @@ class Renderer {
   virtual RenderStats stats() const = 0;
 };
 
+class GeometryCache;
+
 /// The renderer for `scene.kernel`, with its trees built and its kernels compiled. Call `restart` next.
-std::unique_ptr<Renderer> make_renderer(compute::Device& device, const Scene& scene);
+std::unique_ptr<Renderer> make_renderer(compute::Device& device, const Scene& scene,
+                                        GeometryCache* cache = nullptr);
 
 }  // namespace raykiln

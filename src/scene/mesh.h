@@ -33,6 +33,7 @@ struct Object {
   dmat4 transform{1};               ///< Double, so that a model far from the origin keeps its detail.
   std::vector<uint32_t> materials;  ///< For each slot, an index into the model's or scene's materials.
   bool visible = true;
+  bool movable = false;  ///< Gets a tree of its own, so that moving or hiding it is a quick change.
 
   bool operator==(const Object&) const = default;
 };

@@ -1,0 +1,111 @@
+#include "traversal.h"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+
+#include "render/path/queue_tracer.h"
+
+namespace raykiln::bench {
+namespace {
+
+// As trace_camera does it, but with rays that are given.
+constexpr const char* camera_ray_source = R"(
+#include <geometry/trace.h>
+#include <geometry/trace_queue.h>
+kernel RK_BLOCK(RK_TRACE_BLOCK, RK_TRACE_BLOCKS) void trace_given(RK_SCENE, global const float4* origins,
+                                                                  global const float4* directions, global float4* hits) {
+  RkScene scene = RK_OPEN_SCENE;
+  const uint i = get_global_id(0);
+  hits[i] = rk_pack_hit(rk_camera_hit(&scene, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), RK_FAR)));
+})";
+
+class RayBench {
+ public:
+  RayBench(compute::Device& device, const DeviceScene& scene, const RaySet& rays)
+      : device_(device), scene_(scene), rays_(rays), count_(rays.origins.size()) {
+    std::vector<vec4> origins = rays.origins;
+    for (vec4& origin : origins) origin -= vec4(scene.origin(), 0);
+    origins_ = device.upload(origins);
+    directions_ = device.upload(rays.directions);
+    results_ = device.create_buffer(count_ * sizeof(vec4));
+    sizes_ = device.create_buffer(sizeof(RkQueueSizes));
+  }
+
+  TraversalResult closest(compute::Kernel& kernel, bool queued) {
+    const auto instances = device_.create_buffer(count_ * sizeof(uint32_t));
+    kernel.set("origins", *origins_);
+    kernel.set("directions", *directions_);
+    kernel.set("hits", *results_);
+    if (queued) kernel.set("hit_instances", *instances);
+    return measure(kernel, queued, [](vec4 hit, float distance) {
+      if (std::bit_cast<uint32_t>(hit.w) == RK_NONE) return distance < 0;
+      return std::abs(hit.x - distance) <= 1e-3f * distance;
+    });
+  }
+
+  TraversalResult shadows(compute::Kernel& kernel) {
+    std::vector<vec4> lights(count_);
+    for (uint32_t i = 0; i < count_; ++i) lights[i] = {1, 1, 1, std::bit_cast<float>(i)};
+    const auto light_buffer = device_.upload(lights);
+    kernel.set("shadow_origins", *origins_);
+    kernel.set("shadow_directions", *directions_);
+    kernel.set("shadow_lights", *light_buffer);
+    kernel.set("sums", *results_);
+    return measure(kernel, true, [](vec4 sum, float distance) { return (sum.x > 0) == (distance < 0); });
+  }
+
+ private:
+  TraversalResult measure(compute::Kernel& kernel, bool queued,
+                          const std::function<bool(vec4, float)>& agrees) {
+    scene_.bind(kernel);
+    compute::LaunchShape shape{.threads = {count_, 1, 1}, .block = ivec3(wavefront_block, 1, 1)};
+    if (queued) {
+      kernel.set("sizes", *sizes_);
+      kernel.set("step", 0);
+      shape = persistent_shape(kernel, count_);
+    }
+    std::vector<double> seconds;
+    for (int run = 0; run < 15; ++run) {
+      sizes_->write(std::array{RkQueueSizes{count_, 0, count_, 0}});
+      results_->clear();
+      const auto start = device_.record();
+      device_.launch(kernel, shape);
+      seconds.push_back(device_.record()->seconds_since(*start));
+    }
+    std::sort(seconds.begin(), seconds.end());
+    const auto results = results_->read<vec4>();
+    size_t agreeing = 0;
+    for (size_t i = 0; i < count_; ++i) agreeing += agrees(results[i], rays_.distances[i]);
+    return {count_ / seconds[seconds.size() / 2] / 1e6, double(agreeing) / count_};
+  }
+
+  compute::Device& device_;
+  const DeviceScene& scene_;
+  const RaySet& rays_;
+  uint32_t count_;
+  std::unique_ptr<compute::Buffer> origins_, directions_, results_, sizes_;
+};
+
+}  // namespace
+
+std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene scene, GeometryCache& cache,
+                                                 const Yardstick& yardstick) {
+  for (Material& material : scene.materials) {
+    material.alpha_mode = AlphaMode::opaque;
+    material.double_sided = true;
+  }
+  const DeviceScene uploaded(device, scene, &cache);
+  Defines defines = uploaded.defines();
+  defines.insert(scene.kernel.defines.begin(), scene.kernel.defines.end());
+  const QueueTracer tracer(device, defines);
+  defines.erase("RK_SHARED_STACK");
+  compute::ProgramSource source = traversal_source("", defines);
+  source.text = camera_ray_source;
+  return {RayBench(device, uploaded, yardstick.primary)
+              .closest(*device.build(source)->kernel("trace_given"), false),
+          RayBench(device, uploaded, yardstick.diffuse).closest(*tracer.bounces, true),
+          RayBench(device, uploaded, yardstick.shadow).shadows(*tracer.shadows)};
+}
+
+}  // namespace raykiln::bench

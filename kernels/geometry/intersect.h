@@ -1,0 +1,145 @@
+#pragma once
+
+#include <geometry/scene.h>
+
+/// A ray, prepared for boxes and triangles in one coordinate space.
+typedef struct {
+  float3 origin;
+  float3 inverse;
+  float3 shear;  ///< Maps the direction to +z, once `axis` and z have changed places.
+  int axis;      ///< The direction's longest.
+} RkRayFrame;
+
+RK_INLINE float rk_finite_inverse(float x) { return 1.0f / (fabs(x) > 1e-18f ? x : 1e-18f); }
+
+RK_INLINE float3 rk_swap_with_z(float3 v, int axis) {
+  return make_float3(axis == 0 ? v.z : v.x, axis == 1 ? v.z : v.y, axis == 0 ? v.x : axis == 1 ? v.y : v.z);
+}
+
+RK_INLINE RkRayFrame rk_ray_frame(float3 origin, float3 direction) {
+  RkRayFrame ray;
+  ray.origin = origin;
+  ray.inverse = make_float3(rk_finite_inverse(direction.x), rk_finite_inverse(direction.y),
+                            rk_finite_inverse(direction.z));
+  const float x = fabs(direction.x), y = fabs(direction.y), z = fabs(direction.z);
+  ray.axis = x > y && x > z ? 0 : y > z ? 1 : 2;
+  const float3 swapped = rk_swap_with_z(direction, ray.axis);
+  const float scale = rk_swap_with_z(ray.inverse, ray.axis).z;
+  ray.shear = make_float3(-swapped.x * scale, -swapped.y * scale, scale);
+  return ray;
+}
+
+RK_INLINE float3 rk_sheared(const RkRayFrame* ray, float4 corner) {
+  const float3 p = rk_swap_with_z(rk_xyz(corner) - ray->origin, ray->axis);
+  return make_float3(fma(ray->shear.x, p.z, p.x), fma(ray->shear.y, p.z, p.y), p.z);
+}
+
+typedef struct {
+  float distance, u, v;
+  bool from_behind;
+} RkCrossing;
+
+/// The watertight test of Woop, Benthin and Wald (2013). The edge functions have exact signs, so they
+/// need no fallback to double precision, and slivers give true distances.
+RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkTransform corners, float reach,
+                                 RkCrossing* crossing) {
+  const float3 a = rk_sheared(ray, corners.x), b = rk_sheared(ray, corners.y), c = rk_sheared(ray, corners.z);
+  const float wa = rk_product_difference(b.x, c.y, b.y, c.x);
+  const float wb = rk_product_difference(c.x, a.y, c.y, a.x);
+  const float wc = rk_product_difference(a.x, b.y, a.y, b.x);
+  const bool outside = ((wa < 0.0f) | (wb < 0.0f) | (wc < 0.0f)) & ((wa > 0.0f) | (wb > 0.0f) | (wc > 0.0f));
+#if !RK_GPU
+  if (outside) return false;
+#endif
+  const float scale = native_recip(wa + wb + wc);
+  crossing->u = wb * scale;
+  crossing->v = wc * scale;
+  // With no area the weights are NaN, which fails the comparisons below.
+  crossing->distance = (wa * scale * a.z + crossing->u * b.z + crossing->v * c.z) * ray->shear.z;
+  crossing->from_behind = (scale * ray->shear.z > 0.0f) == (ray->axis == 2);
+  return !outside & (crossing->distance > 0.0f) & (crossing->distance < reach);
+}
+
+#define RK_MISSED 0xffffffffu
+/// Units in the last place by which a box's exit may precede its entry.
+#define RK_BOX_SLACK 12
+
+// A child's key is its entry distance, with its link in the lowest byte, or RK_MISSED. Distances are
+// compared as integers: that is right unless both are negative, and then either answer is a miss.
+
+#if RK_GPU
+
+#ifndef RK_CONVERTED_AXES
+#define RK_CONVERTED_AXES 1
+#endif
+
+/// Byte `child` of `bytes` as a float. Placing it in a mantissa adds 32768, but is four times as fast as
+/// converting it. The two use different units, so a mix is fastest.
+RK_INLINE float rk_box_byte(uint bytes, int child, int axis) {
+  if (axis < RK_CONVERTED_AXES) return (float)((bytes >> (8 * child)) & 0xffu);
+  return as_float(rk_permute_bytes(bytes, 0x47000000u, 0x7404u | ((uint)child << 4)));
+}
+
+typedef struct {
+  uint entries, exits;
+  float step, start;
+} RkSlab;
+
+RK_INLINE RkSlab rk_slab(float low, float high, float offset, uint steps, float inverse, int axis) {
+  RkSlab slab;
+  slab.entries = as_uint(inverse < 0.0f ? high : low);
+  slab.exits = as_uint(inverse < 0.0f ? low : high);
+  slab.step = fabs(as_float(steps << (axis * RK_STEP_SHIFT))) * inverse;
+  slab.start = axis < RK_CONVERTED_AXES ? offset * inverse : fma(slab.step, -32768.0f, offset * inverse);
+  return slab;
+}
+
+RK_INLINE uint rk_child_key(RkSlab x, RkSlab y, RkSlab z, float reach, uint links, int child) {
+  const int enter_x = as_int(fma(rk_box_byte(x.entries, child, 0), x.step, x.start));
+  const int enter_y = as_int(fma(rk_box_byte(y.entries, child, 1), y.step, y.start));
+  const int enter_z = as_int(fma(rk_box_byte(z.entries, child, 2), z.step, z.start));
+  const int leave_x = as_int(fma(rk_box_byte(x.exits, child, 0), x.step, x.start));
+  const int leave_y = as_int(fma(rk_box_byte(y.exits, child, 1), y.step, y.start));
+  const int leave_z = as_int(fma(rk_box_byte(z.exits, child, 2), z.step, z.start));
+  const int enter = max(max(max(enter_x, enter_y), enter_z), 0);
+  const int leave = min(min(min(leave_x, leave_y), leave_z), as_int(reach));
+  const bool met = as_float(enter) <= as_float(leave) * (1.0f + RK_BOX_SLACK / 8388608.0f);
+  return met ? rk_permute_bytes((uint)enter, links, 0x3214u + (uint)child) : RK_MISSED;
+}
+
+RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkTransform node, float reach) {
+  const uint steps = as_uint(node.x.w), links = as_uint(node.z.w);
+  const RkSlab x = rk_slab(node.y.x, node.z.x, node.x.x - ray->origin.x, steps, ray->inverse.x, 0);
+  const RkSlab y = rk_slab(node.y.y, node.z.y, node.x.y - ray->origin.y, steps, ray->inverse.y, 1);
+  const RkSlab z = rk_slab(node.y.z, node.z.z, node.x.z - ray->origin.z, steps, ray->inverse.z, 2);
+  return make_uint4(rk_child_key(x, y, z, reach, links, 0), rk_child_key(x, y, z, reach, links, 1),
+                    rk_child_key(x, y, z, reach, links, 2), rk_child_key(x, y, z, reach, links, 3));
+}
+
+#else
+
+// A CPU tests the four children in the lanes of one vector.
+
+RK_INLINE int4 rk_plane_distances(float bytes, float step, float start) {
+  const uchar4 planes = as_uchar4(bytes);
+  return as_int4((float4)(planes.x, planes.y, planes.z, planes.w) * step + start);
+}
+
+RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkTransform node, float reach) {
+  const uint3 steps = (uint3)(as_uint(node.x.w)) << (uint3)(0, RK_STEP_SHIFT, 2 * RK_STEP_SHIFT);
+  const float3 step = as_float3(steps & 0x7fffffffu) * ray->inverse;
+  const float3 start = (node.x.xyz - ray->origin) * ray->inverse;
+  const float3 entries = ray->inverse < 0.0f ? node.z.xyz : node.y.xyz;
+  const float3 exits = ray->inverse < 0.0f ? node.y.xyz : node.z.xyz;
+  const int4 enter =
+      max(max(rk_plane_distances(entries.x, step.x, start.x), rk_plane_distances(entries.y, step.y, start.y)),
+          max(rk_plane_distances(entries.z, step.z, start.z), (int4)(0)));
+  const int4 leave =
+      min(min(rk_plane_distances(exits.x, step.x, start.x), rk_plane_distances(exits.y, step.y, start.y)),
+          min(rk_plane_distances(exits.z, step.z, start.z), (int4)(as_int(reach))));
+  const uchar4 links = as_uchar4(node.z.w);
+  return as_uint4((enter & ~0xff) | (int4)(links.x, links.y, links.z, links.w) |
+                  (enter > leave + RK_BOX_SLACK));
+}
+
+#endif

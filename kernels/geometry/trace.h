@@ -1,0 +1,30 @@
+#pragma once
+
+#include <geometry/walk.h>
+
+// One ray a thread: for CPUs, for camera rays, and for users' kernels.
+
+RK_INLINE RkHit rk_trace(RkScene* scene, RkRay ray, int query) {
+  RkStackEntry stack[RK_STACK_SIZE];
+  RkWalk walk;
+  rk_begin_walk(scene, &walk, stack, ray, query);
+  rk_finish_walk(scene, &walk, stack, query);
+  ++scene->rays;
+  return walk.hit;
+}
+
+RK_INLINE RkHit rk_closest_hit(RkScene* scene, RkRay ray) { return rk_trace(scene, ray, RK_CLOSEST); }
+
+/// Like rk_closest_hit, but it passes through the backs of single-sided materials.
+RK_INLINE RkHit rk_camera_hit(RkScene* scene, RkRay ray) { return rk_trace(scene, ray, RK_FROM_CAMERA); }
+
+RK_INLINE bool rk_occluded(RkScene* scene, RkRay ray) { return rk_is_hit(rk_trace(scene, ray, RK_ANY)); }
+
+/// The nodes and triangles that finding the closest hit reads.
+RK_INLINE int rk_trace_cost(RkScene* scene, RkRay ray) {
+  RkStackEntry stack[RK_STACK_SIZE];
+  RkWalk walk;
+  rk_begin_walk(scene, &walk, stack, ray, RK_CLOSEST);
+  ++scene->rays;
+  return rk_finish_walk(scene, &walk, stack, RK_CLOSEST);
+}

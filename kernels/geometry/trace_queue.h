@@ -1,0 +1,109 @@
+#pragma once
+
+#ifndef RK_TRACE_BLOCK
+#define RK_TRACE_BLOCK 128
+#endif
+#define RK_STACK_STRIDE RK_TRACE_BLOCK
+
+#include <geometry/walk.h>
+
+// Persistent warps (Aila and Laine 2009): a warp keeps taking rays from a queue, so that its lanes stay
+// busy though their rays differ in length. Without warp votes a "warp" is one thread.
+
+#ifndef RK_IDLE_LANES_TO_REFILL
+#define RK_IDLE_LANES_TO_REFILL 8
+#endif
+#ifndef RK_LANES_TO_TEST_LEAVES
+#define RK_LANES_TO_TEST_LEAVES 8
+#endif
+#ifndef RK_TRACE_BLOCKS
+#define RK_TRACE_BLOCKS 10
+#endif
+#ifndef RK_CLAIM
+#define RK_CLAIM 2
+#endif
+/// Rays claimed with one atomic.
+#define RK_RAYS_A_CLAIM (RK_WARP_SIZE * RK_CLAIM)
+
+typedef struct {
+  global const float4* origins;     ///< w is the caller's.
+  global const float4* directions;  ///< w is the reach of a shadow ray, and otherwise the caller's.
+  uint size;
+  global uint* taken;
+
+  // Closest hits go here.
+  global float4* hits;  ///< Distance, u, v, record.
+  global uint* hit_instances;
+
+  // A shadow ray that gets through adds its light's xyz to the sum that its w names.
+  global const float4* lights;
+  global float4* sums;
+} RkRayQueue;
+
+RK_INLINE float4 rk_pack_hit(RkHit hit) {
+  return make_float4(hit.distance, hit.u, hit.v, as_float(hit.record));
+}
+
+RK_INLINE void rk_deliver(const RkRayQueue* queue, uint index, RkHit hit, int query) {
+  if (query != RK_ANY) {
+    queue->hits[index] = rk_pack_hit(hit);
+    if (RK_HAS_INSTANCES) queue->hit_instances[index] = hit.instance;
+  } else if (!rk_is_hit(hit)) {
+    const float4 light = queue->lights[index];
+    queue->sums[as_uint(light.w)] += rk_float4(rk_xyz(light), 0.0f);
+  }
+}
+
+RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, RK_LOCAL uint* shared_stack,
+                              int query) {
+  RkStackEntry stack[RK_STACK_SIZE];
+  RkWalk walk;
+#if RK_SHARED_STACK
+  walk.shared_stack = shared_stack + get_local_id(0) * (rk_keeps_keys(query) ? 2 : 1);
+#endif
+  walk.at = RK_REF_DONE;
+  uint index = RK_NONE;
+  // The warp's claim runs from here to the next multiple of RK_RAYS_A_CLAIM.
+  uint next = 0u;
+
+  for (;;) {
+    const bool idle = walk.at == RK_REF_DONE;
+    if (idle && index != RK_NONE) {
+      rk_deliver(queue, index, walk.hit, query);
+      index = RK_NONE;
+    }
+    const uint idle_lanes = rk_ballot(idle);
+    if (next < queue->size) {
+      if (next % RK_RAYS_A_CLAIM == 0u) {
+        if (rk_lane() == 0) next = atomic_add(queue->taken, (uint)RK_RAYS_A_CLAIM);
+        next = rk_broadcast(next, 0);
+      }
+      const uint end = min(next - next % RK_RAYS_A_CLAIM + RK_RAYS_A_CLAIM, queue->size);
+      const uint mine = next + popcount(idle_lanes & ((1u << rk_lane()) - 1u));
+      if (idle && mine < end) {
+        index = mine;
+        const float4 origin = queue->origins[index], direction = queue->directions[index];
+        const RkRay ray = rk_ray(rk_xyz(origin), rk_xyz(direction), query == RK_ANY ? direction.w : RK_FAR);
+        rk_begin_walk(scene, &walk, stack, ray, query);
+      }
+      next = min(next + popcount(idle_lanes), end);
+    } else if (popcount(idle_lanes) == RK_WARP_SIZE) {
+      return;
+    }
+
+    const int fewest_busy = next < queue->size ? max(RK_WARP_SIZE - RK_IDLE_LANES_TO_REFILL, 0) : 0;
+    for (;;) {
+      const bool at_node = rk_at_node(&walk), busy = walk.at != RK_REF_DONE;
+      const int node_lanes = popcount(rk_ballot(at_node)), busy_lanes = popcount(rk_ballot(busy));
+      if (busy_lanes <= fewest_busy) break;
+      // Lanes at leaves wait for company, since the whole warp pays for a triangle test.
+      const int leaf_lanes = busy_lanes - node_lanes;
+      if (at_node || (busy && leaf_lanes >= min(RK_LANES_TO_TEST_LEAVES, node_lanes))) {
+        const RkTransform record = rk_load_record(scene, walk.at >> RK_KIND_BITS);
+        const bool chosen = at_node ? rk_visit_node(&walk, stack, record, query)
+                                    : rk_visit_leaf(scene, &walk, stack, record, query);
+        if (!chosen) rk_pop(&walk, stack, query);
+      }
+    }
+  }
+}

@@ -1,0 +1,192 @@
+#pragma once
+
+#include <geometry/intersect.h>
+#include <math/random.h>
+#include <shading/texture.h>
+
+// The steps of one ray through the tree. geometry/trace.h and geometry/trace_queue.h schedule them.
+
+#define RK_CLOSEST 0
+#define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
+#define RK_ANY 2
+
+/// A reference and, unless any hit will do, the key of its box.
+typedef uint2 RkStackEntry;
+
+#ifndef RK_CULL_ON_POP
+#define RK_CULL_ON_POP 1
+#endif
+#ifndef RK_SORT_SHADOWS
+#define RK_SORT_SHADOWS 0
+#endif
+// The first entries of a stack can lie in the block's shared memory, RK_STACK_STRIDE apart.
+#ifndef RK_SHARED_STACK
+#define RK_SHARED_STACK 0
+#endif
+
+typedef struct {
+  RkRayFrame ray;
+  RkHit hit;
+  uint at;  ///< A reference.
+  int depth;
+  uint instance;
+  float3 origin, direction;  ///< In the world.
+  uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
+#if RK_SHARED_STACK
+  RK_LOCAL uint* shared_stack;
+#endif
+} RkWalk;
+
+RK_INLINE bool rk_keeps_keys(int query) { return RK_CULL_ON_POP && query != RK_ANY; }
+
+RK_INLINE void rk_push(RkWalk* walk, RkStackEntry* stack, uint ref, uint key, int query) {
+  const int depth = walk->depth++;
+#if RK_SHARED_STACK
+  if (depth < RK_SHARED_STACK) {
+    if (rk_keeps_keys(query))
+      ((RK_LOCAL uint2*)walk->shared_stack)[depth * RK_STACK_STRIDE] = make_uint2(ref, key);
+    else
+      walk->shared_stack[depth * RK_STACK_STRIDE] = ref;
+    return;
+  }
+#endif
+  if (rk_keeps_keys(query))
+    stack[depth] = make_uint2(ref, key);
+  else
+    ((uint*)stack)[depth] = ref;
+}
+
+RK_INLINE RkStackEntry rk_pop_entry(RkWalk* walk, const RkStackEntry* stack, int query) {
+  const int depth = --walk->depth;
+#if RK_SHARED_STACK
+  if (depth < RK_SHARED_STACK)
+    return rk_keeps_keys(query) ? ((RK_LOCAL uint2*)walk->shared_stack)[depth * RK_STACK_STRIDE]
+                                : make_uint2(walk->shared_stack[depth * RK_STACK_STRIDE], 0u);
+#endif
+  return rk_keeps_keys(query) ? stack[depth] : make_uint2(((const uint*)stack)[depth], 0u);
+}
+
+/// Moves on to the next box that may still hold a nearer hit.
+RK_INLINE void rk_pop(RkWalk* walk, const RkStackEntry* stack, int query) {
+  for (;;) {
+    const RkStackEntry entry = rk_pop_entry(walk, stack, query);
+    // The link in a key's lowest byte can raise it by 255.
+    if (rk_keeps_keys(query) && entry.y > as_uint(walk->hit.distance) + 255u + RK_BOX_SLACK) continue;
+    if (RK_HAS_INSTANCES && entry.x == RK_REF_LEAVE_INSTANCE) {
+      walk->ray = rk_ray_frame(walk->origin, walk->direction);
+      continue;
+    }
+    walk->at = entry.x;
+    return;
+  }
+}
+
+RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, RkRay ray, int query) {
+  walk->ray = rk_ray_frame(ray.origin, ray.direction);
+  walk->origin = ray.origin;
+  walk->direction = ray.direction;
+  walk->hit.distance = fmin(fmax(ray.reach, 0.0f), RK_FAR);
+  walk->hit.u = walk->hit.v = 0.0f;
+  walk->hit.record = RK_NONE;
+  walk->hit.instance = walk->instance = 0u;
+  walk->salt = rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
+                       7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
+  walk->depth = 0;
+  rk_push(walk, stack, RK_REF_DONE, 0u, query);
+  // A ray that is not finite could enter every box.
+  walk->at = fabs(rk_sum3(ray.origin + ray.direction)) < RK_FAR ? scene->world.root : RK_REF_DONE;
+}
+
+RK_INLINE void rk_order(uint* low, uint* high) {
+  const uint least = min(*low, *high);
+  *high = max(*low, *high);
+  *low = least;
+}
+
+// Each visit returns whether it has chosen where to go next; if not, the caller pops.
+
+RK_INLINE bool rk_visit_node(RkWalk* walk, RkStackEntry* stack, RkTransform node, int query) {
+  const uint4 keys = rk_child_keys(&walk->ray, node, walk->hit.distance);
+  const uint base = walk->at + as_uint(node.y.w);
+  uint a = keys.x, b = keys.y, c = keys.z, d = keys.w;
+  if (query == RK_ANY && !RK_SORT_SHADOWS) {
+    uint next = d;
+    if (c != RK_MISSED && next != RK_MISSED) rk_push(walk, stack, base + (next & 0xffu), 0u, query);
+    next = c != RK_MISSED ? c : next;
+    if (b != RK_MISSED && next != RK_MISSED) rk_push(walk, stack, base + (next & 0xffu), 0u, query);
+    next = b != RK_MISSED ? b : next;
+    if (a != RK_MISSED && next != RK_MISSED) rk_push(walk, stack, base + (next & 0xffu), 0u, query);
+    a = a != RK_MISSED ? a : next;
+  } else {
+    rk_order(&a, &b);
+    rk_order(&c, &d);
+    rk_order(&a, &c);
+    rk_order(&b, &d);
+    rk_order(&b, &c);
+    if (d != RK_MISSED) rk_push(walk, stack, base + (d & 0xffu), d, query);
+    if (c != RK_MISSED) rk_push(walk, stack, base + (c & 0xffu), c, query);
+    if (b != RK_MISSED) rk_push(walk, stack, base + (b & 0xffu), b, query);
+  }
+  walk->at = base + (a & 0xffu);
+  return a != RK_MISSED;
+}
+
+RK_INLINE bool rk_stops_ray(const RkScene* scene, const RkWalk* walk, RkTransform corners,
+                            RkCrossing crossing, int query) {
+  const uint triangle = as_uint(corners.x.w), slot = as_uint(corners.y.w);
+  if (query == RK_FROM_CAMERA && crossing.from_behind &&
+      (scene->materials[rk_material_index(scene, slot, walk->instance)].flags & RK_MATERIAL_CULLED))
+    return false;
+  if (!RK_HAS_CUTOUTS || !(slot & RK_SLOT_CUTOUT)) return true;
+  const float opacity =
+      rk_opacity(scene, rk_material_index(scene, slot, walk->instance), triangle, crossing.u, crossing.v);
+  // Keyed by triangle, so that the copies made by spatial splits all answer alike.
+  const uint placement = RK_HAS_INSTANCES ? rk_instance_at(scene, walk->instance)->object + 1u : 0u;
+  return rk_unit_float(rk_hash(walk->salt + triangle + placement * 0x9e3779b9u)) < opacity;
+}
+
+RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkTransform corners, int query) {
+  RkCrossing crossing;
+  if (rk_cross_triangle(&walk->ray, corners, walk->hit.distance, &crossing) &&
+      rk_stops_ray(scene, walk, corners, crossing, query)) {
+    walk->hit.record = walk->at >> RK_KIND_BITS;
+    if (query == RK_ANY) {
+      walk->at = RK_REF_DONE;
+      return true;
+    }
+    walk->hit.distance = crossing.distance;
+    walk->hit.u = crossing.u;
+    walk->hit.v = crossing.v;
+    walk->hit.instance = walk->instance;
+  }
+  // The next record, with one triangle fewer to go.
+  walk->at += RK_KIND_MASK;
+  return (walk->at & RK_KIND_MASK) != 0u;
+}
+
+RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, RkTransform record,
+                             int query) {
+  if (!RK_HAS_INSTANCES || (walk->at & RK_KIND_MASK) != RK_KIND_INSTANCE)
+    return rk_visit_triangle(scene, walk, record, query);
+  // The direction keeps its new length, so that distances mean the same in both spaces.
+  walk->ray =
+      rk_ray_frame(rk_transform_point(record, walk->origin), rk_transform_vector(record, walk->direction));
+  walk->instance = walk->at >> RK_KIND_BITS;
+  walk->at = rk_instance_at(scene, walk->instance)->root;
+  rk_push(walk, stack, RK_REF_LEAVE_INSTANCE, 0u, query);
+  return true;
+}
+
+RK_INLINE bool rk_at_node(const RkWalk* walk) { return (walk->at & RK_KIND_MASK) == RK_KIND_NODE; }
+
+/// Walks to the end, and returns the number of records read.
+RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, int query) {
+  int visits = 0;
+  for (; walk->at != RK_REF_DONE; ++visits) {
+    const RkTransform record = rk_load_record(scene, walk->at >> RK_KIND_BITS);
+    const bool chosen = rk_at_node(walk) ? rk_visit_node(walk, stack, record, query)
+                                         : rk_visit_leaf(scene, walk, stack, record, query);
+    if (!chosen) rk_pop(walk, stack, query);
+  }
+  return visits;
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <math/vectors.h>
+#include <shared/scene_data.h>
+
+/// Pixels are numbered down the columns of strips four rows high, so that 32 in a row are 8 x 4.
+#define RK_STRIP_HEIGHT 4
+
+/// In the region's own coordinates.
+RK_INLINE int2 rk_numbered_pixel(RkBatch batch, uint number) {
+  const uint strip_pixels = (uint)batch.width * RK_STRIP_HEIGHT;
+  const uint top = number / strip_pixels * RK_STRIP_HEIGHT, within = number % strip_pixels;
+  const uint rows = min((uint)batch.height - top, (uint)RK_STRIP_HEIGHT);
+  return make_int2((int)(within / rows), (int)(top + within % rows));
+}
+
+RK_INLINE uint rk_film_index(RkBatch batch, int2 pixel) {
+  return (uint)pixel.y * (uint)batch.width + (uint)pixel.x;
+}
+
+RK_INLINE int2 rk_picture_pixel(RkBatch batch, int2 pixel) {
+  return make_int2(batch.x + pixel.x, batch.y + pixel.y);
+}
+
+/// `light` is the sum of a path's RkStep::light.
+RK_INLINE void rk_add_sample(RkFilmPixel* pixel, float4 light) {
+  // One NaN or infinity would spoil the pixel for good.
+  if (!(rk_sum3(rk_xyz(light)) < RK_FAR)) light = make_float4(0.0f, 0.0f, 0.0f, light.w);
+  pixel->samples += 1.0f;
+  if (light.w < 0.0f) {
+    pixel->caught_light += light.x;
+    pixel->caught_unshadowed += light.y;
+  } else {
+    pixel->sum += light;
+    pixel->luminance_squares += rk_square(rk_luminance(rk_xyz(light)));
+  }
+}
+
+RK_INLINE float4 rk_develop(RkFilmPixel pixel) {
+  float4 color = pixel.sum / fmax(pixel.samples, 1.0f);
+  if (pixel.caught_unshadowed > 0.0f)
+    color.w += (1.0f - color.w) * rk_saturate(1.0f - pixel.caught_light / pixel.caught_unshadowed);
+  return color;
+}

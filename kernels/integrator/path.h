@@ -1,0 +1,190 @@
+#pragma once
+
+#include <integrator/camera.h>
+#include <shading/bsdf.h>
+#include <shading/lights.h>
+#include <shading/medium.h>
+
+// Light transport, one step of one path at a time. It traces nothing itself: entry/path_loop.cl and
+// entry/wavefront.cl decide when the rays are traced.
+
+// RkPath::state
+#define RK_PATH_BOUNCES 0x3fffu
+#define RK_PATH_SCATTER_SHIFT 14  // Collisions inside media count apart from bounces.
+#define RK_PATH_SCATTERS 0x3fffu
+#define RK_PATH_BLURRED 0x10000000u    // It has met a rough lobe.
+#define RK_PATH_DISPERSED 0x20000000u  // It carries one wavelength.
+
+#ifndef RK_FIRST_ROULETTE
+#define RK_FIRST_ROULETTE 2
+#endif
+#define RK_DIMENSIONS_A_STEP 4u
+
+typedef struct {
+  RkRay ray;
+  float3 throughput;
+  float density;  ///< Of the ray's direction; 0 where no light was sampled alongside it.
+  uint state;
+  uint medium;  ///< The material that the ray is inside, or RK_NONE.
+} RkPath;
+
+/// In RkStep::light.w, where a camera ray met the shadow catcher. Then x sums the light that arrives
+/// there, and y what would arrive with nothing in the way.
+#define RK_CAUGHT -1.0f
+
+typedef struct {
+  float4 light;         ///< Found at this step. w: the pixel's alpha, at the first step alone.
+  float3 shadow_light;  ///< Found too, if `shadow` reaches its end.
+  RkRay shadow;
+  bool has_shadow, goes_on;
+} RkStep;
+
+RK_INLINE RkPath rk_begin_path(const RkScene* scene, int2 pixel, RkRandom random) {
+  RkPath path;
+  path.ray = rk_camera_ray(scene, pixel, &random);
+  path.throughput = rk_splat3(1.0f);
+  path.density = 0.0f;
+  path.state = 0u;
+  path.medium = RK_NONE;
+  return path;
+}
+
+RK_INLINE float3 rk_clamp_indirect(const RkScene* scene, float3 light, int bounces) {
+  const float most = scene->world.clamp, peak = rk_max3(light);
+  return most > 0.0f && bounces > 1 && peak > most ? light * (most / peak) : light;
+}
+
+RK_INLINE void rk_offer_shadow(const RkScene* scene, const RkPath* path, RkLightSample light,
+                               RkScattering scattering, uint medium, int bounces, RkStep* step) {
+  float3 found = path->throughput * scattering.value * light.weight;
+  if (light.density > 0.0f) found *= rk_mis_weight(light.density, scattering.density);
+  if (RK_HAS_MEDIA && medium != RK_NONE && light.distance < RK_FAR)
+    found *= rk_transmittance(scene->materials + medium, fmax(light.distance, 0.0f));
+  step->shadow_light = rk_clamp_indirect(scene, found, bounces + 1);
+  step->has_shadow = rk_max3(found) > 0.0f;
+}
+
+/// Russian roulette. The root keeps more paths than the throughput itself would, for fewer fireflies.
+RK_INLINE bool rk_survives(RkPath* path, float u) {
+  const float chance = fmin(sqrt(rk_max3(path->throughput)), 1.0f);
+  path->throughput *= 1.0f / chance;
+  return u < chance;
+}
+
+RK_INLINE void rk_scatter_in_medium(const RkScene* scene, RkPath* path, float distance, RkLightSample light,
+                                    RkRandom random, RkStep* step) {
+  const float g = scene->materials[path->medium].scatter.w;
+  const float3 position = path->ray.origin + path->ray.direction * distance;
+  RkScattering scattering;
+  scattering.density = rk_phase(g, dot(path->ray.direction, light.direction));
+  scattering.value = rk_splat3(scattering.density);
+  rk_offer_shadow(scene, path, light, scattering, path->medium, path->state & RK_PATH_BOUNCES, step);
+  step->shadow = rk_ray_to_light(position, position, light);
+
+  const float3 direction = rk_sample_phase(g, path->ray.direction, rk_random2(&random));
+  path->density = rk_phase(g, dot(path->ray.direction, direction));
+  path->ray = rk_ray(position, direction, RK_FAR);
+  path->state = (path->state + (1u << RK_PATH_SCATTER_SHIFT)) | RK_PATH_BLURRED;
+  const uint scatters = (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
+  step->goes_on = scatters < RK_MOST_SCATTERS && rk_survives(path, rk_random(&random));
+}
+
+RK_INLINE void rk_catch_shadow(const RkSurface* surface, RkLightSample light, RkStep* step) {
+  const float arriving = rk_luminance(light.weight) * fmax(dot(surface->normal, light.direction), 0.0f);
+  step->light = make_float4(0.0f, arriving, 0.0f, RK_CAUGHT);
+  step->shadow_light = make_float3(arriving, 0.0f, 0.0f);
+  step->shadow = rk_shadow_ray(surface, light);
+  step->has_shadow = arriving > 0.0f;
+}
+
+/// The first dispersive surface narrows the path to one wavelength, which later ones find again.
+RK_INLINE void rk_disperse(const RkScene* scene, RkPath* path, RkSurface* surface, RkRandom random) {
+  const float dispersion = scene->materials[surface->material].mirror.w;
+  if (dispersion <= 0.0f) return;
+  random.dimension = RK_CAMERA_DIMENSIONS;
+  const float wavelength = rk_random(&random);
+  surface->ior = rk_dispersed_ior(surface->ior, dispersion, wavelength);
+  if (!(path->state & RK_PATH_DISPERSED)) path->throughput *= rk_wavelength_color(wavelength);
+  path->state |= RK_PATH_DISPERSED;
+}
+
+/// The medium on the far side of a surface.
+RK_INLINE uint rk_medium_beyond(const RkPath* path, const RkSurface* surface) {
+  if (!RK_HAS_MEDIA || (surface->flags & RK_MATERIAL_THIN)) return path->medium;
+  return !surface->from_behind && (surface->flags & RK_MATERIAL_MEDIUM) ? surface->material : RK_NONE;
+}
+
+RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const RkSurface* surface,
+                                     RkLightSample light, RkRandom random, RkStep* step) {
+  const int bounces = path->state & RK_PATH_BOUNCES;
+  const RkBsdf bsdf = rk_bsdf(scene, surface, path->ray);
+  if (rk_max3(light.weight) > 0.0f && rk_bsdf_is_rough(&bsdf)) {
+    const uint medium =
+        dot(light.direction, surface->normal) < 0.0f ? rk_medium_beyond(path, surface) : path->medium;
+    rk_offer_shadow(scene, path, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,
+                    step);
+    step->shadow = rk_shadow_ray(surface, light);
+  }
+
+  const float2 u = rk_random2(&random), choices = rk_random2(&random);
+  const RkBsdfSample sample = rk_sample_bsdf_with(scene, &bsdf, u, choices.x);
+  path->throughput *= sample.weight;
+  path->density = sample.density;
+  path->ray = rk_leave(surface, sample.direction, RK_FAR);
+  path->state = (path->state + 1u) | (sample.density > 0.0f ? RK_PATH_BLURRED : 0u);
+  if (sample.transmitted) path->medium = rk_medium_beyond(path, surface);
+  step->goes_on = rk_max3(path->throughput) > 0.0f;
+  // Radiance is lower inside glass only until it leaves again, so roulette spares those steps.
+  if (step->goes_on && bounces >= RK_FIRST_ROULETTE && !sample.transmitted)
+    step->goes_on = rk_survives(path, choices.y);
+}
+
+/// Takes the path from the end of its ray, `hit`, to its next ray.
+RK_INLINE RkStep rk_step(const RkScene* scene, RkPath* path, RkHit hit, RkRandom random) {
+  RkStep step;
+  step.light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
+  step.shadow_light = rk_splat3(0.0f);
+  step.shadow = path->ray;
+  step.has_shadow = step.goes_on = false;
+  const bool first = path->state == 0u, transparent = first && scene->world.transparent;
+  if (transparent && !rk_is_hit(hit)) return step;
+
+  const int bounces = path->state & RK_PATH_BOUNCES;
+  const uint scatters = (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
+  random.dimension = RK_CAMERA_DIMENSIONS + 1u + RK_DIMENSIONS_A_STEP * (bounces + scatters);
+
+  // A ray that leaves the scene was in an open mesh, which holds no medium.
+  float flown = hit.distance;
+  if (RK_HAS_MEDIA && path->medium != RK_NONE && rk_is_hit(hit)) {
+    RkRandom flight = random;
+    flown = rk_fly(scene->materials + path->medium, hit.distance, rk_random2(&flight), &path->throughput);
+  }
+  ++random.dimension;
+  const bool in_medium = RK_HAS_MEDIA && flown < hit.distance;
+
+  RkSurface surface;
+  surface.position = path->ray.origin + path->ray.direction * flown;
+  if (!in_medium) {
+    if (rk_is_hit(hit)) surface = rk_surface(scene, path->ray, hit);
+    // An unlit surface shows its colour to the eye, also in mirrors, but lights nothing.
+    const bool shows_unlit =
+        rk_is_hit(hit) && (surface.flags & RK_MATERIAL_UNLIT) && !(path->state & RK_PATH_BLURRED);
+    if (shows_unlit) surface.emission = surface.base_color;
+    const float3 met = rk_light_along(scene, path->ray, hit, &surface, path->density, first);
+    step.light = rk_float4(rk_clamp_indirect(scene, path->throughput * met, bounces), first ? 1.0f : 0.0f);
+    if (!rk_is_hit(hit) || shows_unlit) return step;
+  }
+  const bool catches = transparent && (surface.flags & RK_MATERIAL_CATCHER);
+  if (bounces >= scene->world.bounces && !catches && !in_medium) return step;
+
+  const RkLightSample light = rk_sample_light(scene, surface.position, &random);
+  if (catches) {
+    rk_catch_shadow(&surface, light, &step);
+  } else if (in_medium) {
+    rk_scatter_in_medium(scene, path, flown, light, random, &step);
+  } else {
+    if (RK_HAS_MEDIA) rk_disperse(scene, path, &surface, random);
+    rk_scatter_at_surface(scene, path, &surface, light, random, &step);
+  }
+  return step;
+}

@@ -1,0 +1,231 @@
+#pragma once
+
+#include <shading/texture.h>
+
+/// A point that a ray has hit, with its material's values there. Both normals face the ray's origin.
+typedef struct {
+  float3 position;
+  float3 normal;            ///< For shading: interpolated, then mapped.
+  float3 geometric_normal;  ///< The triangle's own.
+  float2 uv;
+  bool from_behind;
+  uint object, material;
+
+  float3 base_color;
+  float3 emission;  ///< Towards the ray's origin.
+  float metallic, roughness, ior, transmission;
+
+  // The rest is not part of <raykiln.h>'s promise.
+  uint flags;
+  uint triangle_in_mesh;
+  float gap;     ///< How far from the triangle a ray must start to be sure of missing it.
+  float3 lift;   ///< To the curved surface that the vertex normals describe.
+  float3 paint;  ///< The factor of `base_color` that comes from textures and vertices.
+  float3 specular_color;
+  float specular;
+  float3 brush;  ///< The direction of anisotropy.
+  float anisotropy;
+  float3 coat_normal;
+  float clearcoat, clearcoat_roughness;
+  float3 sheen_color;
+  float sheen_roughness;
+  float iridescence, film_thickness;
+} RkSurface;
+
+RK_INLINE float3 rk_abs3(float3 v) { return make_float3(fabs(v.x), fabs(v.y), fabs(v.z)); }
+
+/// Bounds the rounding of a point on a triangle, and of a later test against it, along the unit `normal`.
+/// Far from the origin the first term rules, and for long triangles the second.
+RK_INLINE float rk_triangle_gap(float3 corner, float3 first_edge, float3 second_edge, float3 normal) {
+  const float extent = rk_max3(rk_abs3(first_edge) + rk_abs3(second_edge));
+  return 2.4e-7f * dot(rk_abs3(corner), rk_abs3(normal)) + 6e-7f * extent;
+}
+
+/// Scaled first, because the squares of a tiny or huge triangle's normal leave the range of floats.
+RK_INLINE float3 rk_unit_of_any_size(float3 v) { return rk_unit(v * (1.0f / rk_max3(rk_abs3(v)))); }
+
+RK_INLINE float3 rk_blend_directions(uint a, uint b, uint c, float u, float v) {
+  return rk_unpack_direction(a) * (1.0f - u - v) + rk_unpack_direction(b) * u + rk_unpack_direction(c) * v;
+}
+
+/// Moves a point onto the tangent plane of a vertex, if it lies below it (Hanika 2021).
+RK_INLINE float3 rk_lift_to_plane(float3 from_vertex, float3 normal) {
+  return normal * fmax(-dot(from_vertex, normal), 0.0f);
+}
+
+/// A shading normal that faces away from the viewer would make the surface black.
+RK_INLINE float3 rk_face_viewer(float3 normal, float3 towards_viewer) {
+  const float shortfall = 2e-3f - dot(normal, towards_viewer);
+  return shortfall > 0.0f ? rk_unit(normal + towards_viewer * shortfall) : normal;
+}
+
+RK_INLINE float3 rk_mapped_normal(RkFrame frame, float4 texel, float scale) {
+  const float3 local_normal = make_float3((2.0f * texel.x - 1.0f) * scale, (2.0f * texel.y - 1.0f) * scale,
+                                          fmax(2.0f * texel.z - 1.0f, 1e-3f));
+  return rk_unit(rk_to_world(frame, local_normal));
+}
+
+/// Fills in the place and the normals, still facing the triangle's front, and returns the tangent frame.
+RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTransform record, uint4 corners,
+                                RkSurface* surface) {
+  const float3 corner = rk_xyz(record.x), first_edge = rk_xyz(record.y) - corner,
+               second_edge = rk_xyz(record.z) - corner;
+  const float3 from_corner = first_edge * hit.u + second_edge * hit.v;
+  float3 geometric = rk_unit_of_any_size(rk_exact_cross(first_edge, second_edge));
+  // Rounding the edges can leave a sliver with no area.
+  if (!(dot(geometric, geometric) > 0.5f)) geometric = -ray.direction;
+  surface->position = corner + from_corner;
+  surface->gap = rk_triangle_gap(corner, first_edge, second_edge, geometric);
+  surface->object = as_uint(record.z.w);
+  surface->lift = rk_splat3(0.0f);
+
+  RkTransform to_object = record, to_world = record;
+  bool instanced = false;
+  if (RK_HAS_INSTANCES && rk_instance_at(scene, hit.instance)->object != RK_NONE) {
+    instanced = true;
+    surface->object = rk_instance_at(scene, hit.instance)->object;
+    to_object = rk_load_record(scene, hit.instance);
+    global const float4* rows = scene->objects[surface->object].to_world;
+    to_world.x = rows[0];
+    to_world.y = rows[1];
+    to_world.z = rows[2];
+  }
+  const float3 direction = instanced ? rk_transform_vector(to_object, ray.direction) : ray.direction;
+  surface->from_behind = dot(geometric, direction) > 0.0f;
+
+  const uint4 a = scene->vertices[corners.x], b = scene->vertices[corners.y], c = scene->vertices[corners.z];
+  float3 normal = geometric;
+  if (a.x != RK_NO_DIRECTION && b.x != RK_NO_DIRECTION && c.x != RK_NO_DIRECTION) {
+    const float3 na = rk_unpack_direction(a.x), nb = rk_unpack_direction(b.x), nc = rk_unpack_direction(c.x);
+    const float w = 1.0f - hit.u - hit.v;
+    const float3 blended = na * w + nb * hit.u + nc * hit.v;
+    const float agreement = dot(blended, geometric);
+    // Exporters often leave normals and winding at odds.
+    if (fabs(agreement) > 1e-4f) normal = rk_unit(agreement < 0.0f ? -blended : blended);
+    const float side = (agreement < 0.0f) == surface->from_behind ? 1.0f : -1.0f;
+    surface->lift = rk_lift_to_plane(from_corner, na * side) * w +
+                    rk_lift_to_plane(from_corner - first_edge, nb * side) * hit.u +
+                    rk_lift_to_plane(from_corner - second_edge, nc * side) * hit.v;
+  }
+  float3 tangent = rk_splat3(0.0f);
+  bool mirrored = false;
+  if (a.y != RK_NO_DIRECTION) {
+    tangent = rk_blend_directions(a.y, b.y, c.y, hit.u, hit.v);
+    mirrored = (a.y & 1u) != 0u;
+  }
+
+  if (instanced) {
+    const float3 slope = rk_transform_transposed(to_object, geometric);
+    const float stretch = 1.0f / rk_length(slope);
+    const float3 shift = make_float3(to_world.x.w, to_world.y.w, to_world.z.w);
+    const float3 turned = rk_transform_vector(to_world, surface->position);
+    geometric = slope * stretch;
+    surface->position = turned + shift;
+    // The point is rounded on its way to the world, and the next ray on its way back.
+    surface->gap = surface->gap * stretch + 6e-7f * (rk_max3(rk_abs3(turned)) + rk_max3(rk_abs3(shift)));
+    surface->lift = rk_transform_vector(to_world, surface->lift);
+    normal = rk_unit(rk_transform_transposed(to_object, normal));
+    if (a.y != RK_NO_DIRECTION) tangent = rk_unit(rk_transform_vector(to_world, tangent));
+    mirrored = mirrored != (scene->objects[surface->object].mirrored != 0u);
+  }
+  surface->geometric_normal = geometric;
+  RkFrame frame = rk_frame_along(normal, tangent);
+  if (mirrored) frame.y = -frame.y;
+  return frame;
+}
+
+RK_INLINE void rk_apply_layer_map(RkSurface* surface, global const RkMaterial* material, RkFrame frame,
+                                  uint slot, float4 texel, float2* brush) {
+  if (slot == RK_MAP_CLEARCOAT) surface->clearcoat *= texel.x;
+  if (slot == RK_MAP_CLEARCOAT_ROUGHNESS) surface->clearcoat_roughness *= texel.y;
+  if (slot == RK_MAP_CLEARCOAT_NORMAL)
+    surface->coat_normal = rk_mapped_normal(frame, texel, material->clearcoat_normal_scale);
+  if (slot == RK_MAP_SHEEN_COLOR) surface->sheen_color *= rk_xyz(texel);
+  if (slot == RK_MAP_SHEEN_ROUGHNESS) surface->sheen_roughness *= texel.w;
+  if (slot == RK_MAP_IRIDESCENCE) surface->iridescence *= texel.x;
+  if (slot == RK_MAP_IRIDESCENCE_THICKNESS)
+    surface->film_thickness = mix(material->film_least, material->film_greatest, texel.y);
+  if (slot == RK_MAP_ANISOTROPY) {
+    *brush = make_float2(2.0f * texel.x - 1.0f, 2.0f * texel.y - 1.0f);
+    surface->anisotropy *= texel.z;
+  }
+}
+
+RK_INLINE void rk_find_material(const RkScene* scene, RkPaint paint, RkFrame frame, RkSurface* surface) {
+  global const RkMaterial* material = scene->materials + surface->material;
+  surface->flags = material->flags;
+  surface->uv = make_float2(paint.uvs.x, paint.uvs.y);
+  surface->paint = rk_xyz(paint.color);
+  surface->emission = rk_xyz(material->emission);
+  surface->metallic = material->metallic;
+  surface->roughness = material->roughness;
+  surface->ior = material->ior;
+  surface->transmission = material->transmission;
+  surface->specular_color = rk_xyz(material->specular_color);
+  surface->specular = material->specular_color.w;
+  surface->normal = surface->coat_normal = frame.z;
+  surface->anisotropy = RK_HAS_LAYERS ? material->anisotropy : 0.0f;
+  surface->clearcoat = material->clearcoat;
+  surface->clearcoat_roughness = material->clearcoat_roughness;
+  surface->sheen_color = rk_xyz(material->sheen);
+  surface->sheen_roughness = material->sheen.w;
+  surface->iridescence = material->iridescence;
+  surface->film_thickness = material->film_greatest;
+
+  // One loop over the maps, so that lanes with different materials still read texels together.
+  float2 brush = make_float2(1.0f, 0.0f);
+  float4 texel = paint.color;
+  for (uint i = 0; i < material->map_count; ++i) {
+    const RkMap map = scene->maps[material->first_map + i];
+    if (!(map.flags & RK_MAP_AS_BEFORE)) texel = rk_read_map(scene, map, paint.uvs);
+    const uint slot = map.flags >> RK_MAP_SLOT_SHIFT;
+    if (slot == RK_MAP_BASE_COLOR) surface->paint *= rk_xyz(texel);
+    if (slot == RK_MAP_METALLIC) surface->metallic *= texel.z;
+    if (slot == RK_MAP_ROUGHNESS) surface->roughness *= texel.y;
+    if (slot == RK_MAP_NORMAL) surface->normal = rk_mapped_normal(frame, texel, material->normal_scale);
+    if (slot == RK_MAP_EMISSION) surface->emission *= rk_xyz(texel);
+    if (slot == RK_MAP_SPECULAR) surface->specular *= texel.w;
+    if (slot == RK_MAP_SPECULAR_COLOR) surface->specular_color *= rk_xyz(texel);
+    if (slot == RK_MAP_TRANSMISSION) surface->transmission *= texel.x;
+    if (RK_HAS_LAYERS) rk_apply_layer_map(surface, material, frame, slot, texel, &brush);
+  }
+  surface->base_color = rk_xyz(material->base_color) * surface->paint;
+
+  surface->brush = frame.x;
+  if (surface->anisotropy > 0.0f) {
+    const float c = cos(material->anisotropy_rotation), s = sin(material->anisotropy_rotation);
+    surface->brush = frame.x * (c * brush.x - s * brush.y) + frame.y * (s * brush.x + c * brush.y);
+  }
+}
+
+RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
+  const RkTransform record = rk_load_record(scene, hit.record);
+  const uint4 corners = scene->triangles[as_uint(record.x.w)];
+  RkSurface surface;
+  surface.material = rk_material_index(scene, as_uint(record.y.w), hit.instance);
+  surface.triangle_in_mesh = corners.w;
+  const RkFrame frame = rk_find_shape(scene, ray, hit, record, corners, &surface);
+  rk_find_material(scene, rk_paint_at(scene, corners, hit.u, hit.v), frame, &surface);
+
+  const float side = surface.from_behind ? -1.0f : 1.0f;
+  surface.geometric_normal *= side;
+  surface.normal = rk_face_viewer(surface.normal * side, -ray.direction);
+  surface.coat_normal = rk_face_viewer(surface.coat_normal * side, -ray.direction);
+  if (surface.from_behind && !(surface.flags & RK_MATERIAL_DOUBLE_SIDED)) surface.emission = rk_splat3(0.0f);
+  return surface;
+}
+
+/// Where a ray in `direction` starts, so that it cannot hit the triangle that it leaves.
+RK_INLINE float3 rk_departure(const RkSurface* surface, float3 direction) {
+  const float3 gap = surface->geometric_normal * surface->gap;
+  const bool above_triangle = dot(direction, surface->geometric_normal) > 0.0f;
+  const bool can_pass = surface->transmission > 0.0f;
+  if (dot(direction, surface->normal) < 0.0f && (can_pass || !above_triangle)) return surface->position - gap;
+  // Light that only the shading normal can see would be cut off by the facets: a hard terminator.
+  return surface->position + (above_triangle ? gap : gap + surface->lift);
+}
+
+/// A ray that leaves the surface.
+RK_INLINE RkRay rk_leave(const RkSurface* surface, float3 direction, float reach) {
+  return rk_ray(rk_departure(surface, direction), direction, reach);
+}

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <geometry/scene.h>
+
+// Materials' pictures lie in one buffer, since OpenCL 1.2 has no arrays of images.
+
+/// A polynomial fit, within 0.1% of the sRGB curve for every byte.
+RK_INLINE float rk_from_srgb(float x) {
+  const float curve =
+      0.00088542f +
+      x * (0.03408148f +
+           x * (0.50220852f + x * (0.75492802f + x * (-0.50776915f + x * (0.29259974f - x * 0.07693403f)))));
+  return x <= 0.04045f ? x * (1.0f / 12.92f) : fmin(curve, 1.0f);
+}
+
+RK_INLINE float4 rk_texel(global const uint* row, int x, uint flags) {
+  const uint bytes = row[x];
+  const float4 texel = make_float4((float)(bytes & 0xffu), (float)((bytes >> 8) & 0xffu),
+                                   (float)((bytes >> 16) & 0xffu), (float)(bytes >> 24)) *
+                       (1.0f / 255.0f);
+  if (!(flags & RK_MAP_SRGB)) return texel;
+  return make_float4(rk_from_srgb(texel.x), rk_from_srgb(texel.y), rk_from_srgb(texel.z), texel.w);
+}
+
+/// Two neighbouring texels along one axis, and the weight of the second.
+typedef struct {
+  int first, second;
+  float weight;
+} RkTaps;
+
+RK_INLINE RkTaps rk_taps(float coordinate, int size, uint wrap, bool nearest) {
+  float folded = coordinate - floor(coordinate);
+  if (wrap == RK_WRAP_CLAMP) folded = coordinate;
+  if (wrap == RK_WRAP_MIRROR) folded = 1.0f - fabs(coordinate - 2.0f * floor(0.5f * coordinate) - 1.0f);
+  const float place = rk_saturate(folded) * (float)size - 0.5f, below = floor(place);
+  const bool repeats = wrap == 0u;
+  RkTaps taps;
+  taps.first = below < 0.0f ? (repeats ? size - 1 : 0) : (int)below;
+  taps.second = (int)below + 1 < size ? (int)below + 1 : (repeats ? 0 : size - 1);
+  taps.weight = nearest ? (place - below < 0.5f ? 0.0f : 1.0f) : place - below;
+  return taps;
+}
+
+/// `uvs` holds both sets of coordinates.
+RK_INLINE float4 rk_read_map(const RkScene* scene, RkMap map, float4 uvs) {
+  const float3 uv =
+      map.flags & RK_MAP_SECOND_UV ? make_float3(uvs.z, uvs.w, 1.0f) : make_float3(uvs.x, uvs.y, 1.0f);
+  const bool nearest = (map.flags & RK_MAP_NEAREST) != 0u;
+  const RkTaps x = rk_taps(dot(rk_xyz(map.u_row), uv), map.width, map.flags & 3u, nearest);
+  const RkTaps y = rk_taps(dot(rk_xyz(map.v_row), uv), map.height, (map.flags >> 2) & 3u, nearest);
+  global const uint* upper = scene->texels + (map.first_texel + (uint)(y.first * map.width));
+  global const uint* lower = scene->texels + (map.first_texel + (uint)(y.second * map.width));
+  return mix(mix(rk_texel(upper, x.first, map.flags), rk_texel(upper, x.second, map.flags), x.weight),
+             mix(rk_texel(lower, x.first, map.flags), rk_texel(lower, x.second, map.flags), x.weight),
+             y.weight);
+}
+
+/// What a triangle's vertices say of a point's colour.
+typedef struct {
+  float4 uvs;
+  float4 color;
+} RkPaint;
+
+RK_INLINE float2 rk_blend_uv(uint au, uint av, uint bu, uint bv, uint cu, uint cv, float u, float v) {
+  const float2 a = make_float2(as_float(au), as_float(av));
+  return a + (make_float2(as_float(bu), as_float(bv)) - a) * u +
+         (make_float2(as_float(cu), as_float(cv)) - a) * v;
+}
+
+RK_INLINE float4 rk_vertex_color(uint4 extra) {
+  return make_float4((float)(extra.z & 0xffffu), (float)(extra.z >> 16), (float)(extra.w & 0xffffu),
+                     (float)(extra.w >> 16)) *
+         (1.0f / 65535.0f);
+}
+
+RK_INLINE RkPaint rk_paint_at(const RkScene* scene, uint4 corners, float u, float v) {
+  const uint4 a = scene->vertices[corners.x], b = scene->vertices[corners.y], c = scene->vertices[corners.z];
+  const float2 uv = rk_blend_uv(a.z, a.w, b.z, b.w, c.z, c.w, u, v);
+  RkPaint paint;
+  paint.uvs = make_float4(uv.x, uv.y, uv.x, uv.y);
+  paint.color = make_float4(1.0f, 1.0f, 1.0f, 1.0f);
+  if (scene->world.has_vertex_extras) {
+    global const uint4* extras = scene->vertex_extras;
+    const uint4 d = extras[corners.x], e = extras[corners.y], f = extras[corners.z];
+    const float2 second = rk_blend_uv(d.x, d.y, e.x, e.y, f.x, f.y, u, v);
+    const float4 first_color = rk_vertex_color(d);
+    paint.uvs = make_float4(uv.x, uv.y, second.x, second.y);
+    paint.color =
+        first_color + (rk_vertex_color(e) - first_color) * u + (rk_vertex_color(f) - first_color) * v;
+  }
+  return paint;
+}
+
+/// The chance that the surface stops a ray at this point.
+RK_INLINE float rk_opacity(const RkScene* scene, uint material_index, uint triangle, float u, float v) {
+  global const RkMaterial* material = scene->materials + material_index;
+  if (!(material->flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) return 1.0f;
+  const RkPaint paint = rk_paint_at(scene, scene->triangles[triangle], u, v);
+  float alpha = material->base_color.w * paint.color.w;
+  if (material->alpha_map != RK_NONE)
+    alpha *= rk_read_map(scene, scene->maps[material->alpha_map], paint.uvs).w;
+  if (material->flags & RK_MATERIAL_BLEND) return alpha;
+  return alpha >= material->emission.w ? 1.0f : 0.0f;
+}

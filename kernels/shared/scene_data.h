@@ -1,0 +1,151 @@
+#pragma once
+
+// What the host uploads. Vectors come first and sizes are multiples of 16, so every compiler agrees.
+
+#define RK_NO_DIRECTION 0x80008000u
+
+typedef struct {
+  uint normal;   ///< Octahedral, 16 bits each; or RK_NO_DIRECTION.
+  uint tangent;  ///< Likewise, with bit 0 set where the bitangent is mirrored.
+  float u, v;
+} RkVertex;
+
+/// Present for all vertices or for none.
+typedef struct {
+  float u, v;
+  uint red_green, blue_alpha;
+} RkVertexExtra;
+
+typedef struct {
+  float4 to_world[3];
+  uint first_emitter;  ///< Where its triangles' light densities begin, or RK_NONE.
+  uint mirrored;
+  uint unused[2];
+} RkObject;
+
+// The order of MapSlot.
+#define RK_MAP_BASE_COLOR 0
+#define RK_MAP_ALPHA 1
+#define RK_MAP_METALLIC 2
+#define RK_MAP_ROUGHNESS 3
+#define RK_MAP_NORMAL 4
+#define RK_MAP_EMISSION 5
+#define RK_MAP_SPECULAR 6
+#define RK_MAP_SPECULAR_COLOR 7
+#define RK_MAP_TRANSMISSION 8
+#define RK_MAP_CLEARCOAT 9
+#define RK_MAP_CLEARCOAT_ROUGHNESS 10
+#define RK_MAP_CLEARCOAT_NORMAL 11
+#define RK_MAP_SHEEN_COLOR 12
+#define RK_MAP_SHEEN_ROUGHNESS 13
+#define RK_MAP_ANISOTROPY 14
+#define RK_MAP_IRIDESCENCE 15
+#define RK_MAP_IRIDESCENCE_THICKNESS 16
+
+// RkMap::flags. The low four bits are the two wrap modes, in the order of Wrap.
+#define RK_WRAP_CLAMP 1u
+#define RK_WRAP_MIRROR 2u
+#define RK_MAP_NEAREST 16u
+#define RK_MAP_SRGB 32u
+#define RK_MAP_SECOND_UV 64u
+#define RK_MAP_AS_BEFORE 128u  // Reads the same texel as the map before it.
+#define RK_MAP_SLOT_SHIFT 8
+
+typedef struct {
+  float4 u_row, v_row;
+  uint first_texel;
+  int width, height;
+  uint flags;
+} RkMap;
+
+#define RK_MATERIAL_DOUBLE_SIDED 1u
+#define RK_MATERIAL_CULLED 2u  // The camera sees through its back.
+#define RK_MATERIAL_THIN 4u
+#define RK_MATERIAL_UNLIT 8u
+#define RK_MATERIAL_CATCHER 16u
+#define RK_MATERIAL_MASK 32u
+#define RK_MATERIAL_BLEND 64u
+#define RK_MATERIAL_MEDIUM 128u
+
+typedef struct {
+  float4 base_color;      ///< w: alpha
+  float4 emission;        ///< w: alpha cutoff
+  float4 specular_color;  ///< w: specular
+  float4 mirror;          ///< w: dispersion
+  float4 sheen;           ///< w: roughness
+  float4 extinction;      ///< For each unit of length.
+  float4 scatter;         ///< w: anisotropy
+  float4 phong_diffuse;
+  float4 phong_specular;  ///< w: exponent
+  float metallic, roughness, ior, transmission;
+  uint flags, first_map, map_count;  ///< The run of maps that a surface reads: all but alpha.
+  float normal_scale;
+  uint alpha_map, emission_map;  ///< Or RK_NONE.
+  float anisotropy, anisotropy_rotation;
+  float clearcoat, clearcoat_roughness, clearcoat_normal_scale, unused;
+  float iridescence, iridescence_ior, film_least, film_greatest;
+} RkMaterial;
+
+#define RK_LIGHT_ENVIRONMENT 0
+#define RK_LIGHT_SUN 1
+#define RK_LIGHT_POINT 2
+#define RK_LIGHT_RECT 3
+#define RK_LIGHT_TRIANGLE 4
+
+/// | kind     | place          | first                     | second                        |
+/// | sun      |                | towards it; w: 1 - cos    |                               |
+/// | point    | centre; radius | a spot's axis             | x, y: the fade's scale, shift |
+/// | rect     | corner; area   | edge                      | edge                          |
+/// | triangle | corner; area   | edge; w: -1 if turned over | edge                          |
+typedef struct {
+  float4 place, first, second;
+  float4 color;  ///< Radiance, or intensity where the light has no size. w: the chance that it is picked.
+  uint kind, triangle, material, unused;
+} RkLight;
+
+/// The values of a scene that are not arrays.
+typedef struct {
+  float4 camera_position;  ///< w: lens radius
+  float4 camera_right;     ///< w: half the picture's width, at distance 1 unless orthographic
+  float4 camera_up;        ///< w: half its height
+  float4 camera_forward;   ///< w: the distance in focus
+  float4 environment;      ///< Multiplies the map. w: the chance that it is picked.
+  int width, height;
+  uint seed;
+  int bounces;
+  float clamp;
+  uint orthographic, transparent, has_vertex_extras;
+  int map_width, map_height;
+  float map_turn;  ///< In whole turns.
+  float radius;
+  uint light_count;
+  uint shaped_light_count;  ///< The first lights are those that a ray can meet but the tree does not hold.
+  uint plain_light_count;   ///< The first lights are also those of the scene's `[[light]]` list.
+  uint root;
+} RkWorld;
+
+/// Ray counters: pairs of low and high words, many so that threads seldom share one.
+#define RK_RAY_COUNTERS 4096
+
+/// Pixels are numbered within a region so that neighbours in number are neighbours in the picture.
+/// A batch is a run of pixels and a run of samples.
+typedef struct {
+  int x, y, width, height;
+  uint first_pixel, pixels;
+  uint first_sample, samples;
+} RkBatch;
+
+typedef struct {
+  float4 sum;  ///< Premultiplied colour and alpha.
+  float luminance_squares;
+  float samples;
+  float caught_light, caught_unshadowed;  ///< On the shadow catcher.
+} RkFilmPixel;
+
+/// The wavefront's counters for one step of all paths.
+typedef struct {
+  uint rays, rays_taken, shadows, shadows_taken;
+} RkQueueSizes;
+
+/// A path ends after this many collisions inside media.
+#define RK_MOST_SCATTERS 1024

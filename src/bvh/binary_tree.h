@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "bvh/tree.h"
+
+namespace raykiln::bvh {
+
+struct BinaryNode {
+  vec3 low;
+  uint32_t children;  ///< The first of two neighbours, or 0 in a leaf.
+  vec3 high;
+  uint32_t primitive;  ///< A leaf holds exactly one.
+
+  bool is_leaf() const { return children == 0; }
+  Box box() const { return {low, high}; }
+};
+
+/// The root is node 0, and a child comes after its parent.
+struct BinaryTree {
+  std::unique_ptr<BinaryNode[]> nodes;
+  uint32_t size = 0;
+};
+
+/// Minimises the surface area heuristic, with spatial splits (Stich, Friedrich and Dietrich 2009). The
+/// tree's shape does not depend on the number of threads.
+BinaryTree build_binary_tree(std::span<const Triangle> triangles);
+
+/// The same with object splits alone.
+BinaryTree build_binary_tree(std::span<const Box> boxes);
+
+}  // namespace raykiln::bvh

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/box.h"
+#include "core/kernel_types.h"
+
+namespace raykiln::bvh {
+
+using Triangle = std::array<vec3, 3>;
+
+union Record {
+  RkNode node;
+  RkTriangle triangle;
+};
+
+/// A four-wide tree in the layout of kernels/shared/tree.h, with its root first. The records of leaves
+/// are zero, for the caller to fill.
+struct Tree {
+  std::vector<Record> records;
+  /// For each record, the primitive that belongs there, or RK_NONE. A split triangle is named many times.
+  std::vector<uint32_t> primitives;
+  Box bounds;
+  int stack_depth = 0;  ///< The most entries that a ray can push.
+};
+
+/// Leaves are runs of triangles, a record each. Triangles that no ray can hit are left out.
+Tree build_triangle_tree(std::span<const Triangle> triangles);
+
+/// Leaves are instances, two records each.
+Tree build_instance_tree(std::span<const Box> boxes);
+
+}  // namespace raykiln::bvh

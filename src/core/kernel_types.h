@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/vectors.h"
+
+// The structs that host and device share.
+namespace raykiln {
+
+using uint = uint32_t;
+using float4 = vec4;
+
+#include "shared/scene_data.h"
+#include "shared/tree.h"
+
+}  // namespace raykiln

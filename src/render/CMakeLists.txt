@@ -1,0 +1,1 @@
+raykiln_folder(render USES compute scene bvh)

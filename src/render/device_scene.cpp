@@ -1,0 +1,194 @@
+#include "render/device_scene.h"
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+#include <numeric>
+
+#include "core/stopwatch.h"
+#include "render/upload/packed_lights.h"
+#include "render/upload/packed_materials.h"
+#include "render/upload/packed_sky.h"
+#include "shared/albedo_tables.h"
+
+namespace raykiln {
+namespace {
+
+std::map<std::string, std::string> feature_switches(const Scene& scene, const GeometryPlan& plan) {
+  const auto any = [&](bool (*needs)(const Material&)) {
+    return std::any_of(scene.materials.begin(), scene.materials.end(), needs) ? "1" : "0";
+  };
+  return {{"RK_HAS_INSTANCES", plan.shared.empty() ? "0" : "1"},
+          {"RK_HAS_CUTOUTS", any(is_cutout)},
+          {"RK_HAS_LAYERS", any(has_layers)},
+          {"RK_HAS_MEDIA", any(needs_media)}};
+}
+
+/// The tables are the same for every scene and device, so a run bakes them once.
+const std::vector<vec2>& albedo_tables(compute::Device& device) {
+  static const std::vector<vec2> tables = [&] {
+    const auto cells = device.create_buffer(RK_TABLE_CELLS * sizeof(vec2));
+    const auto kernel = device.build({.resource = "entry/bake_albedos.cl"})->kernel("bake_albedos");
+    kernel->set("tables", *cells);
+    device.launch(*kernel, {.threads = {RK_TABLE_CELLS, 1, 1}, .block = ivec3(64, 1, 1)});
+    return cells->read<vec2>();
+  }();
+  return tables;
+}
+
+}  // namespace
+
+DeviceScene::DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache)
+    : device_(device), cache_(cache ? *cache : own_cache_) {
+  apply(scene, true);
+  albedos_ = device.upload(albedo_tables(device));
+  ray_counters_ = device.create_buffer(RK_RAY_COUNTERS * sizeof(uint64_t));
+  reset_rays();
+}
+
+bool DeviceScene::is_quick_change(const Scene& scene) const {
+  if (scene.objects == scene_.objects && scene.materials == scene_.materials) return true;
+  const GeometryPlan plan = plan_geometry(scene);
+  return plan == geometry_->plan && feature_switches(scene, plan) == defines_;
+}
+
+void DeviceScene::update(const Scene& scene) { apply(scene, false); }
+
+void DeviceScene::apply(const Scene& scene, bool everything) {
+  const bool objects = everything || scene.objects != scene_.objects;
+  const bool materials = everything || scene.materials != scene_.materials;
+  const bool new_geometry = (objects || materials) && update_geometry(scene);
+  if (objects || new_geometry) update_objects(scene, new_geometry);
+  if (materials) update_materials(scene);
+  if (everything || scene.environment.map != scene_.environment.map) update_sky(scene);
+  if (objects || materials || scene.lights != scene_.lights || scene.environment != scene_.environment ||
+      scene.film.transparent != scene_.film.transparent)
+    update_lights(scene);
+  update_view(scene);
+  scene_ = scene;
+}
+
+template <class Range>
+void DeviceScene::store(BufferPointer& buffer, const Range& items) {
+  if (buffer && buffer->bytes() == std::span(items).size_bytes())
+    buffer->write(items);
+  else
+    buffer = device_.upload(items);
+}
+
+bool DeviceScene::update_geometry(const Scene& scene) {
+  GeometryPlan plan = plan_geometry(scene);
+  defines_ = feature_switches(scene, plan);
+  if (geometry_ && plan == geometry_->plan) return false;
+  const Stopwatch watch;
+  geometry_ = cache_.get(std::move(plan));
+  build_seconds_ += watch.seconds();
+  store(triangles_, geometry_->triangles);
+  store(vertices_, geometry_->vertices);
+  store(vertex_extras_, geometry_->vertex_extras);
+  world_.has_vertex_extras = !geometry_->vertex_extras.empty();
+  return true;
+}
+
+void DeviceScene::update_objects(const Scene& scene, bool new_geometry) {
+  placed_ = pack_objects(scene, *geometry_);
+  const size_t fixed = geometry_->records.size(), top = placed_.top_records.size();
+  if (new_geometry || records_->bytes() < (fixed + top) * sizeof(bvh::Record)) {
+    // The top tree's size changes a little as instances move.
+    records_.reset();
+    records_ = device_.create_buffer((fixed + top + top / 4) * sizeof(bvh::Record));
+    records_->write(geometry_->records);
+  }
+  if (top > 0) records_->write(placed_.top_records, fixed);
+  store(slots_, placed_.slots);
+  world_.root = placed_.root;
+}
+
+void DeviceScene::update_materials(const Scene& scene) {
+  PackedMaterials packed = pack_materials(scene.materials);
+  store(materials_, packed.materials);
+  store(maps_, packed.maps);
+  scatters_ = std::any_of(packed.materials.begin(), packed.materials.end(), [](const RkMaterial& material) {
+    return (material.flags & RK_MATERIAL_MEDIUM) && max_component(material.scatter) > 0;
+  });
+  if (texels_ && packed.images == images_) return;
+  texels_.reset();
+  texels_ = device_.create_buffer(packed.texels * sizeof(u8vec4));
+  size_t first = 0;
+  for (const auto& image : packed.images) {
+    texels_->write(image->pixels, first);
+    first += image->pixels.size();
+  }
+  images_ = std::move(packed.images);
+}
+
+void DeviceScene::update_sky(const Scene& scene) {
+  const PackedSky packed = pack_sky(scene.environment.map.get());
+  store(sky_, packed.texels.pixels);
+  store(sky_sums_, packed.sums);
+  sky_luminance_ = packed.mean_luminance;
+  world_.map_width = packed.texels.size.x;
+  world_.map_height = packed.texels.size.y;
+}
+
+void DeviceScene::update_lights(const Scene& scene) {
+  const PackedLights packed = pack_lights(scene, origin(), sky_luminance_, placed_);
+  store(objects_, placed_.objects);
+  store(lights_, packed.lights);
+  store(light_sums_, packed.sums);
+  store(emitter_densities_, packed.emitter_densities);
+  world_.light_count = packed.lights.size();
+  world_.shaped_light_count = packed.shaped_count;
+  world_.plain_light_count = packed.plain_count;
+  world_.environment = {scene.environment.color * scene.environment.intensity, packed.environment_chance};
+  world_.map_turn = glm::fract(scene.environment.rotation / 360);
+}
+
+void DeviceScene::update_view(const Scene& scene) {
+  const Camera& camera = scene.camera;
+  const CameraAxes axes = camera_axes(camera);
+  const ivec2 size = scene.render.size;
+  world_.orthographic = camera.orthographic_height > 0;
+  const double half_height =
+      world_.orthographic ? camera.orthographic_height / 2 : std::tan(glm::radians(camera.fov) / 2);
+  world_.camera_position = {camera.position - origin(), camera.aperture};
+  world_.camera_right = {axes.right, half_height * size.x / size.y};
+  world_.camera_up = {axes.up, half_height};
+  world_.camera_forward = {axes.forward,
+                           camera.focus > 0 ? camera.focus : distance(camera.position, camera.target)};
+  world_.width = size.x;
+  world_.height = size.y;
+  world_.seed = scene.render.seed;
+  world_.bounces = scene.render.bounces;
+  world_.clamp = scene.render.clamp;
+  world_.transparent = scene.film.transparent;
+  world_.radius = scene.bounds.empty() ? 1 : length(scene.bounds.size()) / 2;
+}
+
+void DeviceScene::bind(compute::Kernel& kernel) const {
+  kernel.set("rk_world", world_);
+  kernel.set("rk_records", *records_);
+  kernel.set("rk_triangles", *triangles_);
+  kernel.set("rk_vertices", *vertices_);
+  kernel.set("rk_vertex_extras", *vertex_extras_);
+  kernel.set("rk_objects", *objects_);
+  kernel.set("rk_slots", *slots_);
+  kernel.set("rk_materials", *materials_);
+  kernel.set("rk_maps", *maps_);
+  kernel.set("rk_texels", *texels_);
+  kernel.set("rk_lights", *lights_);
+  kernel.set("rk_light_sums", *light_sums_);
+  kernel.set("rk_emitter_densities", *emitter_densities_);
+  kernel.set("rk_sky", *sky_);
+  kernel.set("rk_sky_sums", *sky_sums_);
+  kernel.set("rk_albedos", *albedos_);
+  kernel.set("rk_ray_counters", *ray_counters_);
+}
+
+void DeviceScene::reset_rays() { ray_counters_->clear(); }
+
+uint64_t DeviceScene::rays() const {
+  const auto counters = ray_counters_->read<uint64_t>();
+  return std::accumulate(counters.begin(), counters.end(), uint64_t(0));
+}
+
+}  // namespace raykiln

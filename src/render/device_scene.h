@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+
+#include "compute/device.h"
+#include "render/upload/packed_objects.h"
+
+namespace raykiln {
+
+/// A scene in a device's memory: the values of the kernel parameters that RK_SCENE stands for.
+class DeviceScene {
+ public:
+  DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache = nullptr);
+
+  /// Whether `update` would need neither new trees nor other `defines`.
+  bool is_quick_change(const Scene& scene) const;
+  /// Uploads what differs from the last scene. Kernels must be bound again afterwards.
+  void update(const Scene& scene);
+
+  /// The switches that a program for this scene is compiled with.
+  const std::map<std::string, std::string>& defines() const { return defines_; }
+  void bind(compute::Kernel& kernel) const;
+
+  /// The point of the world that kernels see as (0, 0, 0).
+  dvec3 origin() const { return geometry_->plan.origin; }
+  const PackedGeometry& geometry() const { return *geometry_; }
+  /// Whether a medium scatters, so that a path can take more steps than it has bounces.
+  bool scatters() const { return scatters_; }
+  double build_seconds() const { return build_seconds_; }
+
+  void reset_rays();
+  /// Those traced since the reset. Waits for the device.
+  uint64_t rays() const;
+
+ private:
+  using BufferPointer = std::unique_ptr<compute::Buffer>;
+
+  void apply(const Scene& scene, bool everything);
+  bool update_geometry(const Scene& scene);
+  void update_objects(const Scene& scene, bool new_geometry);
+  void update_materials(const Scene& scene);
+  void update_sky(const Scene& scene);
+  void update_lights(const Scene& scene);
+  void update_view(const Scene& scene);
+  template <class Range>
+  void store(BufferPointer& buffer, const Range& items);
+
+  compute::Device& device_;
+  GeometryCache own_cache_;
+  GeometryCache& cache_;
+  Scene scene_;
+  std::map<std::string, std::string> defines_;
+  double build_seconds_ = 0;
+
+  std::shared_ptr<const PackedGeometry> geometry_;
+  PackedObjects placed_;
+  std::vector<std::shared_ptr<const ByteImage>> images_;
+  bool scatters_ = false;
+  float sky_luminance_ = 1;
+  RkWorld world_{};
+
+  BufferPointer records_, triangles_, vertices_, vertex_extras_, objects_, slots_, materials_, maps_, texels_;
+  BufferPointer lights_, light_sums_, emitter_densities_, sky_, sky_sums_, albedos_, ray_counters_;
+};
+
+}  // namespace raykiln

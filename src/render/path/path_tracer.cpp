@@ -1,0 +1,94 @@
+#include "render/path/path_tracer.h"
+
+#include "core/stopwatch.h"
+
+namespace raykiln {
+
+PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCache* cache,
+                       Scheduling scheduling)
+    : device_(device),
+      clock_(device),
+      scene_(device, scene, cache),
+      wavefront_(scheduling == Scheduling::best ? device.info().is_gpu
+                                                : scheduling == Scheduling::wavefront) {
+  compile(defines_for(scene));
+}
+
+Defines PathTracer::defines_for(const Scene& scene) const {
+  Defines defines = scene_.defines();
+  defines.insert(scene.kernel.defines.begin(), scene.kernel.defines.end());
+  return defines;
+}
+
+void PathTracer::compile(const Defines& defines) {
+  const Stopwatch watch;
+  schedule_ = wavefront_ ? make_wavefront_schedule(device_, defines, clock_)
+                         : make_loop_schedule(device_, defines, clock_);
+  if (!develop_) develop_ = device_.build({.resource = "entry/develop.cl"})->kernel("develop");
+  defines_ = defines;
+  compile_seconds_ += watch.seconds();
+}
+
+bool PathTracer::is_quick_change(const Scene& scene) const {
+  return scene.kernel.is_path_tracer() && scene_.is_quick_change(scene) && defines_for(scene) == defines_;
+}
+
+void PathTracer::restart(const Scene& scene, const Shot& shot) {
+  scene_.update(scene);
+  if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
+  schedule_->bind(scene_, scene.render);
+  scene_.reset_rays();
+
+  const size_t bytes = shot.region.pixels() * sizeof(RkFilmPixel);
+  if (!film_ || film_->bytes() != bytes) {
+    film_.reset();
+    film_ = device_.create_buffer(bytes);
+  }
+  film_->clear();
+  shot_ = shot;
+  samples_ = 0;
+  pixels_ahead_ = 0;
+}
+
+uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
+  if (samples_ >= slice.sample_limit) return 0;
+  const uint64_t pixels = shot_.region.pixels();
+  if (pixels_ahead_ == 0 && slice.paths >= pixels) {
+    const uint32_t samples = std::min<uint64_t>(
+        {slice.paths / pixels, uint64_t(slice.sample_limit - samples_), schedule_->capacity()});
+    trace(0, pixels, samples);
+    samples_ += samples;
+    return pixels * samples;
+  }
+  const uint32_t run = std::clamp<uint64_t>(slice.paths, 1, pixels - pixels_ahead_);
+  trace(pixels_ahead_, run, 1);
+  pixels_ahead_ = (pixels_ahead_ + run) % pixels;
+  if (pixels_ahead_ == 0) ++samples_;
+  return run;
+}
+
+void PathTracer::trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples) {
+  const Region& region = shot_.region;
+  const uint32_t most = schedule_->capacity() / samples, batches = (pixels + most - 1) / most;
+  const uint32_t each = (pixels + batches - 1) / batches;
+  for (uint32_t done = 0; done < pixels; done += each)
+    schedule_->trace({region.corner.x, region.corner.y, region.size.x, region.size.y, first_pixel + done,
+                      std::min(each, pixels - done), uint32_t(shot_.first_sample + samples_), samples},
+                     *film_);
+}
+
+void PathTracer::present(compute::Texture& frame) {
+  const ivec2 size = shot_.region.size;
+  develop_->set("frame", frame);
+  develop_->set("film", *film_);
+  develop_->set("width", size.x);
+  develop_->set("height", size.y);
+  device_.launch(*develop_, {.threads = {size, 1}, .block = ivec3(16, 8, 1)});
+}
+
+RenderStats PathTracer::stats() const {
+  return {scene_.build_seconds(), compile_seconds_, samples_ * shot_.region.pixels() + pixels_ahead_,
+          scene_.rays()};
+}
+
+}  // namespace raykiln

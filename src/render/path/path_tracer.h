@@ -1,0 +1,49 @@
+#pragma once
+
+#include "render/path/schedule.h"
+#include "render/renderer.h"
+
+namespace raykiln {
+
+enum class Scheduling { best, loop, wavefront };
+
+/// The built-in path tracer. A pixel's sum depends on its samples alone, never on how the work was sliced.
+class PathTracer final : public Renderer {
+ public:
+  PathTracer(compute::Device& device, const Scene& scene, GeometryCache* cache = nullptr,
+             Scheduling scheduling = Scheduling::best);
+
+  bool is_quick_change(const Scene& scene) const override;
+  void restart(const Scene& scene, const Shot& shot) override;
+  uint64_t advance(const Slice& slice, compute::Texture& frame) override;
+  void present(compute::Texture& frame) override;
+  int samples() const override { return samples_; }
+  RenderStats stats() const override;
+
+  StageClock& stage_clock() { return clock_; }
+  const DeviceScene& device_scene() const { return scene_; }
+  /// An RkFilmPixel for each pixel of the region, row by row.
+  const compute::Buffer& film() const { return *film_; }
+
+ private:
+  Defines defines_for(const Scene& scene) const;
+  void compile(const Defines& defines);
+  /// Traces `samples` more for a run of pixels, in as many batches as it takes.
+  void trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples);
+
+  compute::Device& device_;
+  StageClock clock_;
+  DeviceScene scene_;
+  bool wavefront_;
+  Defines defines_;
+  std::unique_ptr<Schedule> schedule_;
+  std::unique_ptr<compute::Kernel> develop_;
+  double compile_seconds_ = 0;
+
+  Shot shot_;
+  std::unique_ptr<compute::Buffer> film_;
+  int samples_ = 0;
+  uint32_t pixels_ahead_ = 0;  ///< So many pixels have one sample more than `samples_`.
+};
+
+}  // namespace raykiln

@@ -1,0 +1,25 @@
+#include "render/path/queue_tracer.h"
+
+namespace raykiln {
+
+compute::LaunchShape persistent_shape(const compute::Kernel& kernel, uint32_t items) {
+  const uint32_t resident = kernel.resident_blocks(wavefront_block) * wavefront_block;
+  return {.threads = {std::min(items, resident), 1, 1}, .block = ivec3(wavefront_block, 1, 1)};
+}
+
+compute::ProgramSource traversal_source(std::string resource, const Defines& defines) {
+  const auto tuned = defines.find("RK_TRACE_BLOCKS");
+  const int blocks = tuned == defines.end() ? 10 : std::stoi(tuned->second);
+  return {.resource = std::move(resource),
+          .defines = defines,
+          .fast_math = true,
+          .max_registers = 512 / blocks / 8 * 8};
+}
+
+QueueTracer::QueueTracer(compute::Device& device, const Defines& defines) {
+  const auto program = device.build(traversal_source("entry/wavefront_trace.cl", defines));
+  bounces = program->kernel("trace_bounces");
+  shadows = program->kernel("trace_shadows");
+}
+
+}  // namespace raykiln

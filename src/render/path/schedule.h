@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/device_scene.h"
+#include "render/stage_clock.h"
+
+namespace raykiln {
+
+/// One way to drive kernels/integrator/path.h. Every schedule gives the same samples.
+class Schedule {
+ public:
+  virtual ~Schedule() = default;
+
+  /// Call it after every update of the scene.
+  virtual void bind(const DeviceScene& scene, const RenderSettings& settings) = 0;
+  /// The most paths in one batch.
+  virtual uint32_t capacity() const = 0;
+  /// Queues the batch, and the adding of its samples to `film`.
+  virtual void trace(const RkBatch& batch, const compute::Buffer& film) = 0;
+};
+
+using Defines = std::map<std::string, std::string>;
+
+/// A thread follows whole paths. Best on CPUs.
+std::unique_ptr<Schedule> make_loop_schedule(compute::Device& device, const Defines& defines,
+                                             StageClock& clock);
+
+/// All paths take each step together, through queues. Best on GPUs.
+std::unique_ptr<Schedule> make_wavefront_schedule(compute::Device& device, const Defines& defines,
+                                                  StageClock& clock);
+
+}  // namespace raykiln

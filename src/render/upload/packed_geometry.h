@@ -1,0 +1,42 @@
+#pragma once
+
+#include <mutex>
+
+#include "bvh/tree.h"
+#include "render/upload/geometry_plan.h"
+
+namespace raykiln {
+
+/// The trees and vertices of a plan, as the device reads them.
+struct PackedGeometry {
+  struct TreeRoot {
+    uint32_t record = 0;
+    Box bounds;
+    int stack_depth = 0;
+  };
+
+  GeometryPlan plan;
+  std::vector<bvh::Record> records;
+  std::vector<uvec4> triangles;
+  std::vector<RkVertex> vertices;
+  std::vector<RkVertexExtra> vertex_extras;
+
+  TreeRoot merged_root;
+  std::vector<TreeRoot> shared_roots;
+  std::vector<uint32_t> first_merged_triangles, first_shared_triangles;  ///< For each part.
+};
+
+PackedGeometry pack_geometry(GeometryPlan plan);
+
+/// Keeps the last geometry, so that a new renderer for the same models need not build its trees again.
+class GeometryCache {
+ public:
+  /// Safe from any thread.
+  std::shared_ptr<const PackedGeometry> get(GeometryPlan plan);
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<const PackedGeometry> last_;
+};
+
+}  // namespace raykiln

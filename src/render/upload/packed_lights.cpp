@@ -1,0 +1,189 @@
+#include "render/upload/packed_lights.h"
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+#include "render/upload/rising_sums.h"
+
+namespace raykiln {
+namespace {
+
+using std::numbers::pi;
+
+/// Glowing objects past this many triangles are left for rays to find, which is noisier but as right.
+constexpr size_t most_emitter_triangles = 1 << 22;
+
+struct Candidate {
+  RkLight light;
+  double strength;  ///< Irradiance for distant lights, and power for the others.
+  uint32_t emitter = RK_NONE;
+};
+
+Candidate sun_candidate(const Light& light, vec3 color, vec3 direction) {
+  const double half_angle = glm::radians(glm::min(light.angle, 180.0f)) / 2;
+  const double height = half_angle > 5e-5 ? 1 - std::cos(half_angle) : 0;
+  const vec3 radiance = height > 0 ? color / float(pi * height * (2 - height)) : color;
+  return {{{}, {-direction, height}, {}, {radiance, 0}, RK_LIGHT_SUN}, luminance(color)};
+}
+
+Candidate point_candidate(const Light& light, vec3 color, vec3 direction, vec3 position) {
+  vec4 fade(0, 1, 0, 0);
+  double solid_angle = 4 * pi;
+  if (light.type == LightType::spot) {
+    const double half_angle = glm::radians(light.angle) / 2, outer = std::cos(half_angle);
+    const double scale = 1 / std::max(std::cos(half_angle * (1 - light.blend)) - outer, 1e-5);
+    fade = {scale, -outer * scale, 0, 0};
+    solid_angle = 2 * pi * (1 - outer);
+  }
+  return {{{position, light.radius}, {direction, 0}, fade, {color, 0}, RK_LIGHT_POINT},
+          luminance(color) * solid_angle};
+}
+
+Candidate rect_candidate(const Light& light, vec3 color, vec3 direction, vec3 position) {
+  const vec3 level = cross(direction, vec3(0, 1, 0));
+  const vec3 across = length(level) > 1e-6f ? normalize(level) : vec3(1, 0, 0);
+  const vec3 first = across * light.size.x, second = cross(direction, across) * light.size.y;
+  const float area = light.size.x * light.size.y;
+  return {{{position - (first + second) / 2.0f, area}, {first, 0}, {second, 0}, {color, 0}, RK_LIGHT_RECT},
+          luminance(color) * area * pi};
+}
+
+Candidate candidate_for(const Light& light, dvec3 origin) {
+  const vec3 color = light.color * light.intensity, direction = normalize(light.direction);
+  if (light.type == LightType::sun) return sun_candidate(light, color, direction);
+  if (light.type == LightType::rect) return rect_candidate(light, color, direction, light.position - origin);
+  return point_candidate(light, color, direction, light.position - origin);
+}
+
+bool has_shape(const Candidate& candidate) {
+  const RkLight& light = candidate.light;
+  return light.kind == RK_LIGHT_SUN ? light.first.w > 0 : light.place.w > 0;
+}
+
+/// A rough mean of a glow map over a triangle. It only steers sampling, so it is never quite 0.
+float glow_share(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
+  const auto& uvs = mesh.uvs[map.uv_set == 1 && !mesh.uvs[1].empty()];
+  if (!map.image || uvs.empty()) return 1;
+  constexpr int side = 5;
+  float sum = 0;
+  for (int i = 0; i < side; ++i)
+    for (int j = 0; i + j < side; ++j) {
+      const float u = (i + 1 / 3.0f) / side, v = (j + 1 / 3.0f) / side;
+      const vec3 uv(uvs[corners.x] * (1 - u - v) + uvs[corners.y] * u + uvs[corners.z] * v, 1);
+      const vec2 place = fract(vec2(dot(map.u_row, uv), dot(map.v_row, uv))) * vec2(map.image->size);
+      const ivec2 texel = glm::clamp(ivec2(place), ivec2(0), map.image->size - 1);
+      const vec3 encoded = vec3(map.image->at(texel.x, texel.y)) / 255.0f;
+      sum += luminance(encoded * encoded);
+    }
+  return 0.002f + sum * 2 / (side * (side + 1));
+}
+
+bool glows(const Material& material) { return max_component(material.emission) > 0 && !material.unlit; }
+
+void add_glowing_triangles(const Scene& scene, size_t index, dvec3 origin, const PackedObjects& objects,
+                           std::vector<Candidate>& candidates) {
+  const Object& object = scene.objects[index];
+  const Mesh& mesh = *object.mesh;
+  const dmat4 transform = traced_transform(object, origin);
+  const bool mirroring = is_mirroring(transform);
+  for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+    const uint32_t material_index = object.materials[mesh.slot_of(i)];
+    const Material& material = scene.materials[material_index];
+    if (!glows(material)) continue;
+    // The corners keep the order that the device has them in. Only merged objects are turned over there.
+    uvec3 corners = mesh.triangles[i];
+    if (mirroring && !objects.instanced[index]) std::swap(corners.y, corners.z);
+    const auto place = [&](uint32_t vertex) { return vec3(transform * dvec4(mesh.positions[vertex], 1)); };
+    const vec3 corner = place(corners.x), first = place(corners.y) - corner,
+               second = place(corners.z) - corner;
+    const double area = length(cross(dvec3(first), dvec3(second))) / 2;
+    const double power = pi * area * luminance(material.emission) * (material.double_sided ? 2 : 1) *
+                         glow_share(material.map(MapSlot::emission), mesh, corners);
+    if (!(area > 1e-30 && power > 0)) continue;
+    const float front = mirroring && objects.instanced[index] ? -1 : 1;
+    candidates.push_back({{{corner, area},
+                           {first, front},
+                           {second, 0},
+                           {glm::max(material.emission, 0.0f), 0},
+                           RK_LIGHT_TRIANGLE,
+                           objects.first_triangles[index] + i,
+                           material_index},
+                          power,
+                          objects.objects[index].first_emitter + i});
+  }
+}
+
+/// A plain colour is sampled best by the BSDF alone. The shadow catcher has only light samples to go by.
+bool samples_environment(const Scene& scene) {
+  const auto catches = [](const Material& material) { return material.shadow_catcher; };
+  return scene.environment.map ||
+         (scene.film.transparent && std::any_of(scene.materials.begin(), scene.materials.end(), catches));
+}
+
+/// Within the environment, the suns and the local lights, chances follow strength. Between these three
+/// they are evened out, because how much of a distant light gets into a room is unknown.
+std::vector<double> picking_weights(const std::vector<Candidate>& candidates, const WorldBox& bounds) {
+  const auto group_of = [](const Candidate& candidate) {
+    return std::min<int>(candidate.light.kind, RK_LIGHT_POINT);
+  };
+  dvec3 totals(0);
+  for (const Candidate& candidate : candidates) totals[group_of(candidate)] += candidate.strength;
+  const double lit_area = bounds.empty() ? 1 : std::max(dot(bounds.size(), bounds.size()), 1e-30);
+  const dvec3 roots = sqrt(totals / dvec3(1, 1, lit_area));
+  const dvec3 shares = glm::max(roots / max_component(roots), 0.25);
+
+  std::vector<double> weights;
+  weights.reserve(candidates.size());
+  for (const Candidate& candidate : candidates) {
+    const int group = group_of(candidate);
+    // No ray can find a point light that is never picked.
+    const double least = candidate.emitter == RK_NONE ? 1e-5 : 0;
+    weights.push_back(std::max(shares[group] * candidate.strength / totals[group], least));
+  }
+  return weights;
+}
+
+}  // namespace
+
+PackedLights pack_lights(const Scene& scene, dvec3 origin, float sky_luminance, PackedObjects& objects) {
+  PackedLights packed;
+  std::vector<Candidate> candidates;
+  for (const Light& light : scene.lights)
+    if (const Candidate candidate = candidate_for(light, origin); candidate.strength > 0)
+      candidates.push_back(candidate);
+  packed.shaped_count =
+      std::stable_partition(candidates.begin(), candidates.end(), has_shape) - candidates.begin();
+  packed.plain_count = candidates.size();
+
+  const double sky = pi * sky_luminance * luminance(scene.environment.color) * scene.environment.intensity;
+  if (sky > 0 && samples_environment(scene)) candidates.push_back({{.kind = RK_LIGHT_ENVIRONMENT}, sky});
+
+  size_t emitters = 0;
+  for (size_t i = 0; i < scene.objects.size(); ++i) {
+    const Object& object = scene.objects[i];
+    const bool any_glows = std::any_of(object.materials.begin(), object.materials.end(),
+                                       [&](uint32_t material) { return glows(scene.materials[material]); });
+    const bool sampled =
+        object.visible && any_glows && emitters + object.mesh->triangles.size() <= most_emitter_triangles;
+    objects.objects[i].first_emitter = sampled ? emitters : RK_NONE;
+    if (!sampled) continue;
+    add_glowing_triangles(scene, i, origin, objects, candidates);
+    emitters += object.mesh->triangles.size();
+  }
+  if (candidates.empty()) candidates.push_back({{.first = {0, 1, 0, 0}, .kind = RK_LIGHT_SUN}, 1});
+
+  packed.sums.resize(candidates.size() + 1);
+  packed.emitter_densities.resize(emitters);
+  fill_rising_sums(picking_weights(candidates, scene.bounds), packed.sums);
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    RkLight& light = packed.lights.emplace_back(candidates[i].light);
+    light.color.w = packed.sums[i + 1] - packed.sums[i];
+    if (light.kind == RK_LIGHT_ENVIRONMENT) packed.environment_chance = light.color.w;
+    if (light.kind == RK_LIGHT_TRIANGLE)
+      packed.emitter_densities[candidates[i].emitter] = light.color.w / light.place.w;
+  }
+  return packed;
+}
+
+}  // namespace raykiln

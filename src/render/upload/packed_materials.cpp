@@ -1,0 +1,143 @@
+#include "render/upload/packed_materials.h"
+
+#include <glm/exponential.hpp>
+#include <glm/trigonometric.hpp>
+#include <unordered_map>
+
+#include "core/error.h"
+
+namespace raykiln {
+namespace {
+
+static_assert(int(MapSlot::normal) == RK_MAP_NORMAL && int(MapSlot::transmission) == RK_MAP_TRANSMISSION &&
+              int(MapSlot::count) == RK_MAP_IRIDESCENCE_THICKNESS + 1);
+static_assert(uint32_t(Wrap::clamp) == RK_WRAP_CLAMP && uint32_t(Wrap::mirror) == RK_WRAP_MIRROR);
+
+bool is_solid_glass(const Material& material) { return material.transmission > 0 && !material.thin_walled; }
+
+bool holds_medium(const Material& material) {
+  return is_solid_glass(material) && material.attenuation_color != vec3(1);
+}
+
+bool holds_srgb(MapSlot slot) {
+  return slot == MapSlot::base_color || slot == MapSlot::emission || slot == MapSlot::specular_color ||
+         slot == MapSlot::sheen_color;
+}
+
+uint32_t material_flags(const Material& material) {
+  const auto flag = [](bool set, uint32_t bit) { return set ? bit : 0u; };
+  return flag(material.double_sided, RK_MATERIAL_DOUBLE_SIDED) |
+         flag(!material.double_sided && !is_solid_glass(material), RK_MATERIAL_CULLED) |
+         flag(material.thin_walled, RK_MATERIAL_THIN) | flag(material.unlit, RK_MATERIAL_UNLIT) |
+         flag(material.shadow_catcher, RK_MATERIAL_CATCHER) |
+         flag(material.alpha_mode == AlphaMode::mask, RK_MATERIAL_MASK) |
+         flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
+         flag(holds_medium(material), RK_MATERIAL_MEDIUM);
+}
+
+/// Stand-ins for an MTL file's terms. The exponent has the highlight of the same width (Walter 2007).
+PhongTerms phong_terms(const Material& material) {
+  if (material.phong.given) return material.phong;
+  const float alpha = glm::max(material.roughness * material.roughness, 0.03f);
+  const float gloss = material.specular * (1 - material.roughness) * 0.5f;
+  return {false, material.base_color * (1 - 0.5f * material.metallic),
+          mix(vec3(gloss), material.base_color, material.metallic), glm::max(2 / (alpha * alpha) - 2, 1.0f)};
+}
+
+RkMaterial pack_values(const Material& material) {
+  // Files do hold reflectances outside 0 to 1, which would make light from nothing.
+  const auto unit = [](auto value) { return glm::clamp(value, 0.0f, 1.0f); };
+  const PhongTerms phong = phong_terms(material);
+  const vec3 extinction = -glm::log(glm::clamp(material.attenuation_color, 1e-6f, 1.0f)) /
+                          glm::max(material.attenuation_distance, 1e-12f);
+  return {.base_color = unit(vec4(material.base_color, material.alpha)),
+          .emission = {material.unlit ? vec3(0) : glm::max(material.emission, 0.0f), material.alpha_cutoff},
+          .specular_color = {glm::max(material.specular_color, 0.0f),
+                             material.unlit ? 0 : unit(material.specular)},
+          .mirror = {unit(material.mirror), is_solid_glass(material) ? material.dispersion : 0},
+          .sheen = unit(vec4(material.sheen_color, material.sheen_roughness)),
+          .extinction = {extinction, 0},
+          .scatter = {unit(material.scatter_color), glm::clamp(material.scatter_anisotropy, -0.99f, 0.99f)},
+          .phong_diffuse = {phong.diffuse, 0},
+          .phong_specular = {phong.specular, phong.exponent},
+          .metallic = material.unlit ? 0 : unit(material.metallic),
+          .roughness = unit(material.roughness),
+          .ior = material.ior,
+          .transmission = unit(material.transmission),
+          .flags = material_flags(material),
+          .normal_scale = material.normal_scale,
+          .alpha_map = RK_NONE,
+          .emission_map = RK_NONE,
+          .anisotropy = unit(material.anisotropy),
+          .anisotropy_rotation = glm::radians(material.anisotropy_rotation),
+          .clearcoat = unit(material.clearcoat),
+          .clearcoat_roughness = unit(material.clearcoat_roughness),
+          .clearcoat_normal_scale = material.clearcoat_normal_scale,
+          .iridescence = unit(material.iridescence),
+          .iridescence_ior = material.iridescence_ior,
+          .film_least = material.iridescence_thickness.x,
+          .film_greatest = material.iridescence_thickness.y};
+}
+
+class MaterialPacker {
+ public:
+  void add(const Material& material) {
+    RkMaterial packed = pack_values(material);
+    if (is_cutout(material) && material.map(MapSlot::alpha).image)
+      packed.alpha_map = add_map(material, MapSlot::alpha);
+    packed.first_map = result.maps.size();
+    for (int i = 0; i < int(MapSlot::count); ++i) {
+      const auto slot = MapSlot(i);
+      if (slot == MapSlot::alpha || !material.map(slot).image) continue;
+      const uint32_t index = add_map(material, slot);
+      if (slot == MapSlot::emission) packed.emission_map = index;
+      if (slot == MapSlot::roughness && material.map(slot) == material.map(MapSlot::metallic))
+        result.maps[index].flags |= RK_MAP_AS_BEFORE;
+      ++packed.map_count;
+    }
+    result.materials.push_back(packed);
+  }
+
+  PackedMaterials result;
+
+ private:
+  uint32_t add_map(const Material& material, MapSlot slot) {
+    const TextureMap& map = material.map(slot);
+    const auto [entry, is_new] = first_texels_.try_emplace(map.image.get(), result.texels);
+    if (is_new) {
+      result.images.push_back(map.image);
+      result.texels += map.image->pixels.size();
+      if (result.texels > UINT32_MAX)
+        throw Error("the scene's textures pass the limit of {} texels", UINT32_MAX);
+    }
+    const uint32_t flags = uint32_t(map.wrap_u) | uint32_t(map.wrap_v) << 2 |
+                           (map.nearest ? RK_MAP_NEAREST : 0) | (holds_srgb(slot) ? RK_MAP_SRGB : 0) |
+                           (map.uv_set == 1 ? RK_MAP_SECOND_UV : 0) | uint32_t(slot) << RK_MAP_SLOT_SHIFT;
+    result.maps.push_back(
+        {{map.u_row, 0}, {map.v_row, 0}, entry->second, map.image->size.x, map.image->size.y, flags});
+    return result.maps.size() - 1;
+  }
+
+  std::unordered_map<const ByteImage*, uint32_t> first_texels_;
+};
+
+}  // namespace
+
+PackedMaterials pack_materials(std::span<const Material> materials) {
+  MaterialPacker packer;
+  for (const Material& material : materials) packer.add(material);
+  return std::move(packer.result);
+}
+
+bool is_cutout(const Material& material) { return material.alpha_mode != AlphaMode::opaque; }
+
+bool has_layers(const Material& material) {
+  return material.clearcoat > 0 || material.anisotropy > 0 || material.iridescence > 0 ||
+         max_component(material.sheen_color) > 0 || max_component(material.mirror) > 0;
+}
+
+bool needs_media(const Material& material) {
+  return holds_medium(material) || (is_solid_glass(material) && material.dispersion > 0);
+}
+
+}  // namespace raykiln

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "core/kernel_types.h"
+#include "scene/material.h"
+
+namespace raykiln {
+
+struct PackedMaterials {
+  std::vector<RkMaterial> materials;
+  std::vector<RkMap> maps;
+  std::vector<std::shared_ptr<const ByteImage>> images;  ///< One after another, they are the texel buffer.
+  size_t texels = 0;
+};
+
+PackedMaterials pack_materials(std::span<const Material> materials);
+
+// Which compile switches a material needs.
+bool is_cutout(const Material& material);
+bool has_layers(const Material& material);
+bool needs_media(const Material& material);
+
+}  // namespace raykiln
