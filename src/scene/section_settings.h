@@ -22,7 +22,7 @@ struct SkySettings {
 };
 
 struct GroundSettings {
-  vec3 color{0.5f};
+  vec3 color{0.35f};
   double height = 0;
   bool visible = true;
 };
