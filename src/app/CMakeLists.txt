@@ -1,7 +1,3 @@
-if(NOT TARGET raykiln_render)
-  return()
-endif()
-
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 

@@ -14,23 +14,30 @@ constexpr double rate_memory_seconds = 1;
 
 }  // namespace
 
-Pacer::Pacer(compute::Device& device, double slice_seconds)
-    : device_(device),
-      slice_seconds_(slice_seconds),
-      // Below this, a slice's fixed costs outweigh its paths.
-      fewest_paths_(device.info().compute_units * (device.info().is_gpu ? 512.0 : 256.0)),
-      planned_rate_(device.info().compute_units * (device.info().is_gpu ? 5e5 : 5e4)) {}
+SliceSizer::SliceSizer(const compute::DeviceInfo& device)
+    // Below the fewest, a slice's fixed costs outweigh its paths.
+    : fewest_paths_(device.compute_units * (device.is_gpu ? 512.0 : 256.0)),
+      rate_(device.compute_units * (device.is_gpu ? 5e5 : 5e4)) {}
 
-uint64_t Pacer::slice_paths() const {
-  return uint64_t(std::clamp(planned_rate_ * slice_seconds_, fewest_paths_, most_slice_paths));
+uint64_t SliceSizer::paths_for(double seconds) const {
+  return uint64_t(std::clamp(rate_ * seconds, fewest_paths_, most_slice_paths));
 }
+
+void SliceSizer::observe(uint64_t planned, uint64_t traced, double seconds) {
+  // The short last slice of a picture is mostly fixed costs, and says little about a full one.
+  if (traced < planned / 2 && seconds < double(planned) / rate_) return;
+  rate_ = std::clamp(double(traced) / seconds, rate_ / greatest_rate_change, rate_ * greatest_rate_change);
+}
+
+Pacer::Pacer(compute::Device& device, double slice_seconds)
+    : device_(device), slice_seconds_(slice_seconds), sizer_(device.info()) {}
 
 uint64_t Pacer::advance(Renderer& renderer, Slice slice, compute::Texture& frame) {
   poll();
   slice.paths = slice_paths();
   auto start = device_.record();
   const uint64_t paths = renderer.advance(slice, frame);
-  if (paths > 0) queue_.push_back({std::move(start), device_.record(), paths, paths < slice.paths / 2});
+  if (paths > 0) queue_.push_back({std::move(start), device_.record(), slice.paths, paths});
   queued_paths_ += paths;
   return paths;
 }
@@ -55,11 +62,7 @@ void Pacer::measure_oldest() {
                       std::min(1.0, rate_memory_seconds / std::max(recent_seconds_, 1e-6));
   recent_paths_ = recent_paths_ * kept + double(slice.paths);
   recent_seconds_ = recent_seconds_ * kept + seconds;
-
-  // The short last slice of a picture is mostly fixed costs, and says little about a full one.
-  if (slice.is_cut_short && seconds < slice_seconds_) return;
-  planned_rate_ = std::clamp(double(slice.paths) / seconds, planned_rate_ / greatest_rate_change,
-                             planned_rate_ * greatest_rate_change);
+  sizer_.observe(slice.planned, slice.paths, seconds);
 }
 
 }  // namespace raykiln

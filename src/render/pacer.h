@@ -6,6 +6,20 @@
 
 namespace raykiln {
 
+/// Learns how many paths a device traces in a given time.
+class SliceSizer {
+ public:
+  explicit SliceSizer(const compute::DeviceInfo& device);
+
+  uint64_t paths_for(double seconds) const;
+  /// A slice of `planned` paths held `traced`, and took `seconds`.
+  void observe(uint64_t planned, uint64_t traced, double seconds);
+
+ private:
+  double fewest_paths_;
+  double rate_;  ///< Paths a second: the measured rate, let rise and fall only by steps.
+};
+
 /// Queues a renderer's work in slices that take a chosen time, as measured on the device. Long slices keep
 /// a GPU full; short ones keep a window responsive, and a display driver from resetting the card.
 class Pacer {
@@ -21,7 +35,7 @@ class Pacer {
 
   void set_slice_seconds(double seconds) { slice_seconds_ = seconds; }
   /// The size of the next slice.
-  uint64_t slice_paths() const;
+  uint64_t slice_paths() const { return sizer_.paths_for(slice_seconds_); }
   /// Over the last second or so; 0 until a slice is done.
   double paths_per_second() const { return recent_seconds_ > 0 ? recent_paths_ / recent_seconds_ : 0; }
   double last_slice_seconds() const { return last_slice_seconds_; }
@@ -31,16 +45,14 @@ class Pacer {
  private:
   struct QueuedSlice {
     std::unique_ptr<compute::Event> start, end;
-    uint64_t paths = 0;
-    bool is_cut_short = false;
+    uint64_t planned = 0, paths = 0;
   };
 
   void measure_oldest();
 
   compute::Device& device_;
   double slice_seconds_;
-  double fewest_paths_;
-  double planned_rate_;  ///< Paths a second: the measured rate, let rise and fall only by steps.
+  SliceSizer sizer_;
   std::deque<QueuedSlice> queue_;
   double recent_paths_ = 0, recent_seconds_ = 0, last_slice_seconds_ = 0;
   uint64_t queued_paths_ = 0, finished_paths_ = 0;
