@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pottery
 import workshop
+from cloud import cloud
 from glb import Glb
 from shapes import Vec3, lathe, sphere, spline
 
@@ -90,6 +91,7 @@ def main() -> None:
     (ASSETS / "cornell-box.mtl").write_text(CORNELL_MATERIALS)
     (ASSETS / "ball.glb").write_bytes(material_ball())
     (ASSETS / "kiln.glb").write_bytes(kiln())
+    (ASSETS / "cloud.raw").write_bytes(cloud())
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 #include "render/renderer.h"
 
+#include "render/custom/custom_renderer.h"
 #include "render/path/path_tracer.h"
 
 namespace raykiln {
 
 std::unique_ptr<Renderer> make_renderer(compute::Device& device, const Scene& scene, GeometryCache* cache) {
+  if (!scene.kernel.is_path_tracer()) return make_custom_renderer(device, scene, {.geometry_cache = cache});
   return std::make_unique<PathTracer>(device, scene, cache);
 }
 

@@ -12,6 +12,7 @@ struct CustomOptions {
   /// An argument that names no parameter, or no longer fits it, is a warning rather than an Error. That is
   /// for the values that a viewer keeps while the kernel is edited.
   bool forgive_arguments = false;
+  GeometryCache* geometry_cache = nullptr;
 };
 
 /// Runs a user's kernel, or a built-in one other than `path`. A sample is one launch of every pass. The
@@ -30,7 +31,8 @@ class CustomRenderer : public Renderer {
 
   /// What to watch. After a failed build, watch compute::BuildError::files too.
   virtual const std::vector<Path>& files() const = 0;
-  /// To reload: give this to Device::build, on any thread, and the result to `replace_program`.
+  /// To reload: give this to Device::build, on any thread, and the result to `replace_program`. If the edit
+  /// changed `scene.kernel.plain`, restart with the new scene instead.
   virtual compute::ProgramSource source() const = 0;
   /// Keeps the scene's trees and the arguments, and starts an empty picture. If the new kernel cannot take
   /// them, it throws an Error and the old one goes on.

@@ -1,0 +1,251 @@
+#include "render/custom/custom_renderer.h"
+
+#include <algorithm>
+
+#include "compute/source/includes.h"
+#include "core/stopwatch.h"
+#include "render/custom/argument_memory.h"
+#include "render/custom/frame_tools.h"
+#include "render/device_scene.h"
+
+namespace raykiln {
+namespace {
+
+compute::ProgramSource source_of(const KernelSettings& kernel) {
+  return {.resource = kernel.file.empty() ? "entry/" + kernel.name + ".cl" : "",
+          .file = kernel.file,
+          .defines = kernel.defines};
+}
+
+bool includes_raykiln_header(const KernelSettings& kernel, compute::Backend backend) {
+  const std::vector<std::string> included = compute::expand_includes(source_of(kernel), backend).built_in;
+  return std::count(included.begin(), included.end(), "kernels/raykiln.h") > 0;
+}
+
+compute::LaunchShape launch_shape(const KernelPass& pass, ivec2 size) {
+  if (!pass.grid) return {{size, 1}, pass.block, pass.shared_bytes};
+  const ivec3 block = pass.block.value_or(ivec3(8, 8, 1));
+  const dvec3 threads = dvec3(*pass.grid) * dvec3(block);
+  if (max_component(threads) > INT32_MAX)
+    throw Error("the grid of kernel '{}' has more than {} threads along an axis", pass.entry, INT32_MAX);
+  return {threads, block, pass.shared_bytes};
+}
+
+/// A program with the kernels of its passes.
+struct LoadedKernel {
+  std::shared_ptr<const compute::Program> program;
+  LaunchPlan plan;
+  std::vector<std::shared_ptr<compute::Kernel>> kernels;
+};
+
+class KernelRunner final : public CustomRenderer {
+ public:
+  KernelRunner(compute::Device& device, const Scene& scene, CustomOptions options)
+      : device_(device),
+        options_(std::move(options)),
+        memory_(device, options_.make_texture),
+        tools_(device) {
+    take_scene(scene);
+  }
+
+  bool is_quick_change(const Scene& scene) const override {
+    return has_same_source(scene.kernel) && (!device_scene_ || device_scene_->is_quick_change(scene));
+  }
+
+  void restart(const Scene& scene, const Shot& shot) override {
+    // `sample` starts at 0 in every part of a render, so only the seed can make their samples differ.
+    Scene seeded = scene;
+    seeded.render.seed += 0x9e3779b9u * uint32_t(shot.first_sample);
+    take_scene(seeded);
+    region_ = shot.region;
+    start_empty_picture();
+  }
+
+  uint64_t advance(const Slice& slice, compute::Texture& frame) override {
+    const int64_t wanted =
+        std::min<uint64_t>((std::max<uint64_t>(slice.paths, 1) - 1) / pixels() + 1, INT32_MAX);
+    const int64_t count = std::min<int64_t>(wanted, slice.sample_limit - samples_);
+    if (count <= 0) return 0;
+    if (samples_ == 0) reset_memory(frame);
+    const auto textures = memory_.borrow_textures();
+    for (size_t i = 0; i < loaded_.kernels.size() && !is_bound_; ++i) {
+      const PassPlan& pass = loaded_.plan.passes[i];
+      memory_.bind(pass, *loaded_.kernels[i], textures);
+      if (pass.takes_scene) device_scene_->bind(*loaded_.kernels[i]);
+    }
+    is_bound_ = true;
+    for (int64_t launch = 0; launch < count; ++launch) {
+      for (size_t i = 0; i < loaded_.kernels.size(); ++i)
+        launch_pass(loaded_.plan.passes[i], *loaded_.kernels[i], slice.live, whole_ ? *whole_ : frame);
+      ++samples_;
+    }
+    return count * pixels();
+  }
+
+  void present(compute::Texture& frame) override {
+    if (samples_ == 0)
+      tools_.clear(frame);
+    else if (whole_)
+      tools_.crop(*whole_, region_.corner, frame);
+  }
+
+  int samples() const override { return samples_; }
+
+  RenderStats stats() const override {
+    device_.finish();
+    return {.build_seconds = device_scene_ ? device_scene_->build_seconds() : 0,
+            .compile_seconds = compile_seconds_,
+            .paths = samples_ * pixels(),
+            .rays = device_scene_ ? device_scene_->rays() : 0};
+  }
+
+  const std::vector<KernelControl>& controls() const override { return loaded_.plan.controls; }
+  bool is_live() const override {
+    return loaded_.plan.uses(Automatic::time) || loaded_.plan.uses(Automatic::mouse);
+  }
+  const std::vector<Path>& files() const override { return loaded_.program->files(); }
+  compute::ProgramSource source() const override { return source_for(scene_.kernel); }
+
+  std::vector<std::string> warnings() const override {
+    std::vector<std::string> warnings = loaded_.plan.warnings;
+    if (std::string log = loaded_.program->log(); !log.empty()) warnings.push_back(std::move(log));
+    return warnings;
+  }
+
+  void replace_program(std::unique_ptr<compute::Program> program) override {
+    loaded_ = load(std::move(program), scene_.kernel);
+    start_empty_picture();
+  }
+
+ private:
+  size_t pixels() const { return size_t(scene_.render.size.x) * scene_.render.size.y; }
+
+  bool has_same_source(const KernelSettings& kernel) const {
+    const KernelSettings& old = scene_.kernel;
+    return loaded_.program && kernel.name == old.name && kernel.file == old.file &&
+           kernel.plain == old.plain && kernel.defines == old.defines;
+  }
+
+  compute::ProgramSource source_for(const KernelSettings& kernel) const {
+    compute::ProgramSource source = source_of(kernel);
+    if (!device_scene_) return source;
+    // The header's code is written for fast math. Plain kernels get exact arithmetic.
+    source.fast_math = !kernel.plain;
+    for (const auto& [name, value] : device_scene_->defines()) source.defines[name] = value;
+    return source;
+  }
+
+  LoadedKernel load(std::shared_ptr<const compute::Program> program, const KernelSettings& settings) const {
+    LoadedKernel loaded{std::move(program)};
+    loaded.plan = plan_launches(loaded.program->signatures(), settings, device_.info().backend,
+                                options_.forgive_arguments);
+    if (loaded.plan.takes_scene() && !device_scene_)
+      throw Error("{}: RK_SCENE needs #include <raykiln.h>", settings.file.string());
+    for (size_t i = 0; i < settings.passes.size(); ++i) {
+      const std::string& entry = settings.passes[i].entry;
+      const bool is_kept = loaded.program == loaded_.program && i < loaded_.kernels.size() &&
+                           loaded_.kernels[i]->signature().entry == entry;
+      loaded.kernels.push_back(is_kept ? loaded_.kernels[i] : loaded.program->kernel(entry));
+    }
+    return loaded;
+  }
+
+  void take_scene(const Scene& scene) {
+    const bool same_source = has_same_source(scene.kernel);
+    // Before anything changes, since this is what refuses an argument.
+    LoadedKernel loaded = same_source ? load(loaded_.program, scene.kernel) : LoadedKernel{};
+    is_bound_ = false;
+    if (device_scene_)
+      device_scene_->update(scene);
+    else if (!same_source && includes_raykiln_header(scene.kernel, device_.info().backend))
+      device_scene_.emplace(device_, scene, options_.geometry_cache);
+
+    const compute::ProgramSource source = source_for(scene.kernel);
+    if (!same_source || source.defines != compiled_defines_) {
+      const Stopwatch watch;
+      loaded = load(device_.build(source), scene.kernel);
+      compile_seconds_ += watch.seconds();
+      compiled_defines_ = source.defines;
+    }
+    loaded_ = std::move(loaded);
+    scene_ = scene;
+  }
+
+  void start_empty_picture() {
+    samples_ = 0;
+    is_bound_ = false;
+    if (device_scene_) device_scene_->reset_rays();
+  }
+
+  void reset_memory(compute::Texture& frame) {
+    is_bound_ = false;
+    memory_.reset(loaded_.plan, pixels());
+
+    const size_t accumulator_bytes = loaded_.plan.uses(Automatic::accumulator) ? pixels() * sizeof(vec4) : 0;
+    if (!accumulator_ || accumulator_->bytes() != accumulator_bytes) {
+      accumulator_.reset();
+      accumulator_ = device_.create_buffer(accumulator_bytes);
+    }
+    accumulator_->clear();
+
+    // A kernel knows nothing of regions, so it draws the whole picture, and the region is cut from that.
+    const compute::TextureShape whole{.size = {scene_.render.size, 1}};
+    if (region_.size == scene_.render.size)
+      whole_.reset();
+    else if (!whole_ || whole_->shape() != whole)
+      whole_ = device_.create_texture(whole);
+    tools_.clear(whole_ ? *whole_ : frame);
+  }
+
+  void launch_pass(const PassPlan& pass, compute::Kernel& kernel, const LiveInputs& live,
+                   compute::Texture& frame) {
+    const Camera& camera = scene_.camera;
+    const CameraAxes axes = camera_axes(camera);
+    const dvec3 origin = device_scene_ && loaded_.plan.takes_scene() ? device_scene_->origin() : dvec3(0);
+    for (const auto& [parameter, source] : pass.filled) {
+      const std::string& name = parameter->name;
+      // clang-format off
+      switch (source) {
+        case Automatic::frame:           kernel.set(name, frame); break;
+        case Automatic::width:           kernel.set(name, scene_.render.size.x); break;
+        case Automatic::height:          kernel.set(name, scene_.render.size.y); break;
+        case Automatic::sample:          kernel.set(name, samples_); break;
+        case Automatic::time:            kernel.set(name, live.time); break;
+        case Automatic::mouse:           kernel.set(name, live.mouse); break;
+        case Automatic::accumulator:     kernel.set(name, *accumulator_); break;
+        case Automatic::camera_position: kernel.set(name, vec4(camera.position - origin, 0)); break;
+        case Automatic::camera_right:    kernel.set(name, vec4(axes.right, 0)); break;
+        case Automatic::camera_up:       kernel.set(name, vec4(axes.up, 0)); break;
+        case Automatic::camera_forward:  kernel.set(name, vec4(axes.forward, 0)); break;
+        case Automatic::camera_fov:      kernel.set(name, camera.fov); break;
+      }
+      // clang-format on
+    }
+    device_.launch(kernel, launch_shape(pass.pass, scene_.render.size));
+  }
+
+  compute::Device& device_;
+  CustomOptions options_;
+  ArgumentMemory memory_;
+  FrameTools tools_;
+  std::optional<DeviceScene> device_scene_;
+  std::unique_ptr<compute::Buffer> accumulator_;
+  std::unique_ptr<compute::Texture> whole_;
+
+  Scene scene_;
+  Region region_;
+  LoadedKernel loaded_;
+  std::map<std::string, std::string> compiled_defines_;
+  bool is_bound_ = false;
+  int samples_ = 0;
+  double compile_seconds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<CustomRenderer> make_custom_renderer(compute::Device& device, const Scene& scene,
+                                                     CustomOptions options) {
+  return std::make_unique<KernelRunner>(device, scene, std::move(options));
+}
+
+}  // namespace raykiln
