@@ -47,25 +47,28 @@ std::string prepare_stl(std::string bytes) {
   return bytes;
 }
 
-std::string prepare_fbx(std::string bytes) {
-  if (bytes.starts_with("Kaydara FBX Binary")) return bytes;
-  bytes = without_signature(std::move(bytes));
-  if (std::count(bytes.begin(), bytes.end(), '{') > std::count(bytes.begin(), bytes.end(), '}') &&
-      !trim(bytes).ends_with('}'))
+std::string prepare_text_fbx(std::string bytes) {
+  std::string text = without_signature(std::move(bytes));
+  if (std::count(text.begin(), text.end(), '{') > std::count(text.begin(), text.end(), '}') &&
+      !trim(text).ends_with('}'))
     throw Error("the file is cut off: a brace is never closed");
-  return bytes;
+  return text;
+}
+
+std::string prepare_collada(std::string bytes) {
+  std::string text = without_signature(std::move(bytes));
+  if (!closes_with(text, "</collada>", 4096))
+    throw Error("the file is cut off, or is not COLLADA: </COLLADA> is missing");
+  return text;
 }
 
 }  // namespace
 
 std::string prepare_for_assimp(std::string bytes, std::string_view extension) {
   if (extension == ".stl") return prepare_stl(std::move(bytes));
-  if (extension == ".fbx") return prepare_fbx(std::move(bytes));
-  if (extension == ".dae") {
-    bytes = without_signature(std::move(bytes));
-    if (!closes_with(bytes, "</collada>", 4096))
-      throw Error("the file is cut off, or is not COLLADA: </COLLADA> is missing");
-  }
+  if (extension == ".fbx" && !bytes.starts_with("Kaydara FBX Binary"))
+    return prepare_text_fbx(std::move(bytes));
+  if (extension == ".dae") return prepare_collada(std::move(bytes));
   constexpr size_t longest_zip_trailer = 65536 + 22;
   if (extension == ".3mf" && !closes_with(bytes, "pk\x05\x06", longest_zip_trailer))
     throw Error("the file is cut off, or is not 3MF: its archive has no directory");

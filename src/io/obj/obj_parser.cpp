@@ -163,7 +163,8 @@ class StretchParser : private std::streambuf {
       const int form = check_corner(word);
       if (corners == 0) first_form = form;
       last_is_short = form != first_form;
-      (line_ += ' ') += word;
+      // After a last slash, tinyobjloader would read on into the next corner.
+      (line_ += ' ') += word.substr(0, word.find_last_not_of('/') + 1);
     }
     if (statement_->unterminated && (corners < 3 || last_is_short)) fail("its last face is incomplete");
     block_.has_points_or_lines |= corners < 3;
@@ -202,9 +203,12 @@ class StretchParser : private std::streambuf {
     block_.sizes.push_back(uint32_t(corners.size()));
     for (const tinyobj::index_t& index : corners) {
       PolygonCorner corner{resolve(index.vertex_index, next_.positions, pool_.positions.size(), "vertex")};
-      if (index.texcoord_index)
+      block_.names_uvs |= index.texcoord_index != 0;
+      block_.names_normals |= index.normal_index != 0;
+      // Some exporters drop a whole list, and keep the indices into it.
+      if (index.texcoord_index && !pool_.uvs.empty())
         corner.uv = resolve(index.texcoord_index, next_.uvs, pool_.uvs.size(), "texture coordinate");
-      if (index.normal_index)
+      if (index.normal_index && !pool_.normals.empty())
         corner.normal = resolve(index.normal_index, next_.normals, pool_.normals.size(), "normal");
       block_.corners.push_back(corner);
     }

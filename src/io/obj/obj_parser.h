@@ -17,6 +17,7 @@ struct FaceBlock {
   std::vector<PolygonCorner> corners;
   std::vector<StateChange> changes;
   bool has_points_or_lines = false, has_curves = false;
+  bool names_uvs = false, names_normals = false;
 };
 
 struct ObjContents {

@@ -83,6 +83,10 @@ void add_objects(ObjContents contents, ModelDraft& draft) {
     for (const StateChange& change : block.changes)
       if (change.keyword == "mtllib") library.add_files(change.arguments);
     if (block.has_points_or_lines) draft.warn_of_points_and_lines();
+    if (block.names_uvs && contents.pool.uvs.empty())
+      draft.warn("faces name texture coordinates, but the file has none");
+    if (block.names_normals && contents.pool.normals.empty())
+      draft.warn("faces name normals, but the file has none");
     if (block.has_curves) draft.warn("free-form curves and surfaces are skipped");
   }
   PartCollector collector(draft, library, contents.pool.colors.empty() ? Material().base_color : vec3(1));

@@ -56,12 +56,17 @@ class PlyMeshReader {
   void read(ModelDraft& draft) {
     for (const Element& element : file_.elements)
       if (element.name == "vertex") vertex_count_ = element.count;
+    const auto holds_faces = [](const Element& element) {
+      return (element.name == "face" || element.name == "tristrips") && element.count > 0;
+    };
+    if (std::none_of(file_.elements.begin(), file_.elements.end(), holds_faces))
+      return draft.warn_of_points_and_lines();
     if (vertex_count_ > limits::mesh_vertices)
       throw Error("it has more than {} vertices", limits::mesh_vertices);
     for (const Element& element : file_.elements) {
       if (element.name == "vertex") {
         read_vertices(element);
-      } else if (element.name == "face" || element.name == "tristrips") {
+      } else if (holds_faces(element)) {
         read_faces(element, draft);
       } else {
         for (size_t i = 0; i < element.count; ++i) file_.read_row(element, row_);
@@ -98,7 +103,7 @@ class PlyMeshReader {
     const int uvs = find_property(element, {"texcoord"}, true),
               texture = find_property(element, {"texnumber"});
     const Columns color = color_columns(element);
-    if (indices < 0 && element.count > 0) throw Error("its faces lack vertex_indices");
+    if (indices < 0) throw Error("its faces lack vertex_indices");
     corners_.reserve(3 * element.count);
     for (size_t i = 0; i < element.count; ++i) {
       file_.read_row(element, row_);
