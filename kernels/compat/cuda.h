@@ -74,6 +74,7 @@ RK_INLINE uint rk_reverse_bits(uint bits) { return __brev(bits); }
 RK_INLINE uint rk_permute_bytes(uint a, uint b, uint selector) {
   return __byte_perm(a, b, selector & 0x7777u);
 }
+RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) { return __dp4a(a, b, addend); }
 RK_INLINE float4 rk_load4(const float4* address) { return __ldg(address); }
 
 // Images. The host passes a surface object for a write_only one, and a texture object for the others.

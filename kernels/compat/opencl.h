@@ -34,6 +34,12 @@ RK_INLINE uint rk_permute_bytes(uint a, uint b, uint selector) {
   return bytes;
 }
 
+RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) {
+  uint sum;
+  asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(addend));
+  return sum;
+}
+
 RK_INLINE float4 rk_load4(global const float4* address) {
   float x, y, z, w;
   asm("ld.global.nc.v4.f32 {%0, %1, %2, %3}, [%4];"
@@ -83,6 +89,13 @@ RK_INLINE uint rk_permute_bytes(uint a, uint b, uint selector) {
   RK_UNROLL
   for (int i = 0; i < 4; ++i) bytes |= ((uint)(pool >> 8 * (selector >> 4 * i & 7u)) & 0xffu) << 8 * i;
   return bytes;
+}
+
+// The dot product of two sets of four bytes, plus `addend`.
+RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) {
+  RK_UNROLL
+  for (int i = 0; i < 32; i += 8) addend += (a >> i & 0xffu) * (b >> i & 0xffu);
+  return addend;
 }
 
 RK_INLINE float4 rk_load4(global const float4* address) { return *address; }

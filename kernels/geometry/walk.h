@@ -29,6 +29,7 @@ typedef struct {
   RkHit hit;
   uint at;  ///< A reference.
   int depth;
+  uint* top;
   uint instance;
   float3 origin, direction;  ///< In the world.
   uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
@@ -40,6 +41,11 @@ typedef struct {
 RK_INLINE bool rk_keeps_keys(int query) { return RK_CULL_ON_POP && query != RK_ANY; }
 
 RK_INLINE void rk_push(RkWalk* walk, RkStackEntry* stack, uint ref, uint key, int query) {
+  #if !RK_SHARED_STACK
+  if (rk_keeps_keys(query)) *(uint2*)walk->top = make_uint2(ref, key); else *walk->top = ref;
+  walk->top += rk_keeps_keys(query) ? 2 : 1;
+  return;
+#endif
   const int depth = walk->depth++;
 #if RK_SHARED_STACK
   if (depth < RK_SHARED_STACK) {
@@ -57,6 +63,10 @@ RK_INLINE void rk_push(RkWalk* walk, RkStackEntry* stack, uint ref, uint key, in
 }
 
 RK_INLINE RkStackEntry rk_pop_entry(RkWalk* walk, const RkStackEntry* stack, int query) {
+  #if !RK_SHARED_STACK
+  walk->top -= rk_keeps_keys(query) ? 2 : 1;
+  return rk_keeps_keys(query) ? *(uint2*)walk->top : make_uint2(*walk->top, 0u);
+#endif
   const int depth = --walk->depth;
 #if RK_SHARED_STACK
   if (depth < RK_SHARED_STACK)
@@ -83,6 +93,7 @@ RK_INLINE void rk_pop(RkWalk* walk, const RkStackEntry* stack, int query) {
 
 RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, RkRay ray, int query) {
   walk->ray = rk_ray_frame(ray.origin, ray.direction);
+  walk->ray.magic |= scene->world.root & 7u;
   walk->origin = ray.origin;
   walk->direction = ray.direction;
   walk->hit.distance = fmin(fmax(ray.reach, 0.0f), RK_FAR);
@@ -92,6 +103,7 @@ RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* s
   walk->salt = rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
                        7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
   walk->depth = 0;
+  walk->top = (uint*)stack;
   rk_push(walk, stack, RK_REF_DONE, 0u, query);
   // A ray that is not finite could enter every box.
   walk->at = fabs(rk_sum3(ray.origin + ray.direction)) < RK_FAR ? scene->world.root : RK_REF_DONE;
