@@ -23,8 +23,9 @@ bool accepts_numbers(const ValueForm& form, const Numbers& numbers) {
   const int count = int(numbers.size());
   if ((count < form.fewest || count > form.most) && !(form.one_for_all && count == 1)) return false;
   for (const double number : numbers) {
-    if (!(std::abs(number) <= largest_number) || number < form.range.low || number > form.range.high)
-      return false;
+    const double largest =
+        std::isfinite(form.range.high) ? std::max(form.range.high, largest_number) : largest_number;
+    if (!(std::abs(number) <= largest) || number < form.range.low || number > form.range.high) return false;
     if (form.range.excludes_low && float(number) <= form.range.low) return false;
     if (form.type == ValueType::whole && number != std::floor(number)) return false;
   }

@@ -268,7 +268,10 @@ std::vector<Setting> kernel_keys() {
 
 std::vector<Setting> argument_keys() {
   return {
-      {"value", {.fewest = 1, .most = 4}, "A number or a vector. `NAME = 3` is short for this.", "none"},
+      {"value",
+       {.fewest = 1, .most = 4, .range = {-3.4e38, 3.4e38}},
+       "A number or a vector. `NAME = 3` is short for this.",
+       "none"},
       {"buffer", form::file(), "A buffer that holds this file's bytes.", "none"},
       {"bytes", form::bytes(), "A buffer of this many zero bytes.", "none"},
       {"bytes_per_pixel", form::whole({1, 65536}), "A buffer of this many zero bytes for each pixel.",
