@@ -1,6 +1,11 @@
 // What the dialect adds to OpenCL C. RK_WARPS means NVIDIA's compiler, which takes inline PTX.
 #pragma once
 
+// Switches such as RK_HAS_MEDIA stand in `&&` on purpose, and a user should see only their own warnings.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#endif
+
 #define make_float2(x, y) ((float2)((float)(x), (float)(y)))
 #define make_float3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
 #define make_float4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))

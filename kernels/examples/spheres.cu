@@ -78,7 +78,7 @@ extern "C" __global__ void render(cudaSurfaceObject_t frame, int width, int heig
     }
     const Vec normal = unit(origin + direction * reach - nearest->centre);
     const Vec mirrored = direction - normal * (2.0f * dot(direction, normal));
-    origin = nearest->centre + normal * (nearest->radius * 1.0001f);
+    origin = nearest->centre + normal * (nearest->radius + 3e-4f);
     direction = unit(nearest->is_metal ? mirrored + on_sphere(state) * roughness : normal + on_sphere(state));
     if (dot(direction, normal) <= 0.0f) break;
     weight = weight * nearest->color;

@@ -39,6 +39,7 @@ const std::vector<std::pair<std::string, double>> prelude_cases = {
     {"native_recip(b.x) + native_divide(a.z, a.y)", 1.75},
     {"as_float(as_uint(a.x) + 0x800000u)", 2},
     {"as_int(-a.x) < 0", 1},
+    {"rk_dot_bytes(u, 0x01000002u, 5u)", 0x12 + 2 * 0x78 + 5},
     {"popcount(u)", 13},
     {"clz(u)", 3},
     {"mul_hi(u, 0x100u)", 0x12},

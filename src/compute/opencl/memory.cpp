@@ -14,11 +14,12 @@ std::array<size_t, 3> image_region(const TextureShape& shape) {
 /// GPU drivers allocate at first use, where a failure could no longer be told from any other.
 OwnedMemory made_resident(const Context& context, OwnedMemory memory, size_t bytes) {
   cl_mem handle = memory.get();
-  if (context.info.is_gpu)
-    context.check_allocation(
-        clEnqueueMigrateMemObjects(context.queue.get(), 1, &handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
-                                   0, nullptr, nullptr),
-        "clEnqueueMigrateMemObjects", bytes);
+  if (!context.info.is_gpu) return memory;
+  const cl_int status = clEnqueueMigrateMemObjects(
+      context.queue.get(), 1, &handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
+  // A driver that will not migrate has only lost us the early answer.
+  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES)
+    context.check_allocation(status, "clEnqueueMigrateMemObjects", bytes);
   return memory;
 }
 

@@ -27,13 +27,13 @@ cl_addressing_mode addressing_mode(Addressing addressing) {
 
 class ClKernel final : public NamedKernel {
  public:
-  ClKernel(const Context& context, cl_program program, const Signature& signature)
+  ClKernel(const Context& context, cl_program program, bool has_source, const Signature& signature)
       : NamedKernel(signature), context_(context) {
     cl_int status = CL_SUCCESS;
     kernel_.reset(clCreateKernel(program, signature.entry.c_str(), &status));
     if (status == CL_INVALID_KERNEL_NAME) throw disagreement("the driver knows no such kernel");
     check(status, "clCreateKernel");
-    compare_with_driver();
+    compare_with_driver(has_source);
     for (size_t i = 0; i < signature.parameters.size(); ++i)
       if (signature.parameters[i].kind == ParameterKind::local_memory) local_parameters_.push_back(i);
     clGetKernelWorkGroupInfo(kernel_.get(), context.device, CL_KERNEL_WORK_GROUP_SIZE,
@@ -83,15 +83,15 @@ class ClKernel final : public NamedKernel {
     return fits ? std::optional(tile) : std::nullopt;
   }
 
-  void compare_with_driver() const {
+  void compare_with_driver(bool has_source) const {
     const std::vector<Parameter>& parameters = signature().parameters;
     cl_uint count = 0;
     check(clGetKernelInfo(kernel_.get(), CL_KERNEL_NUM_ARGS, sizeof(count), &count, nullptr),
           "clGetKernelInfo");
     if (count != parameters.size())
       throw disagreement(fmt::format("it shows {}, but the driver counts {}", parameters.size(), count));
-    for (cl_uint i = 0; i < count; ++i) {
-      // A program that was loaded as a binary may have no names.
+    // Only a program that was built from source knows names.
+    for (cl_uint i = 0; i < count && has_source; ++i) {
       const std::string name = query_text(clGetKernelArgInfo, kernel_.get(), i, CL_KERNEL_ARG_NAME);
       if (!name.empty() && name != parameters[i].name)
         throw disagreement(
@@ -192,19 +192,22 @@ std::string compiler_macros(cl_device_id device) {
 
 class ClProgram final : public ProgramBase {
  public:
-  ClProgram(const Context& context, OwnedProgram program, const ExpandedSource& source, std::string log)
+  ClProgram(const Context& context, OwnedProgram program, bool has_source, const ExpandedSource& source,
+            std::string log)
       : ProgramBase(source, read_signatures(source.text, Backend::opencl, compiler_macros(context.device)),
                     std::move(log)),
         context_(context),
-        program_(std::move(program)) {}
+        program_(std::move(program)),
+        has_source_(has_source) {}
 
   std::unique_ptr<Kernel> kernel(std::string_view entry) const override {
-    return std::make_unique<ClKernel>(context_, program_.get(), signature_of(entry));
+    return std::make_unique<ClKernel>(context_, program_.get(), has_source_, signature_of(entry));
   }
 
  private:
   const Context& context_;
   OwnedProgram program_;
+  bool has_source_;
 };
 
 std::string build_options(cl_device_id device, const ProgramSource& source) {
@@ -250,7 +253,7 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
   const CacheEntry entry({expanded.text, options, context.info.name, context.info.driver});
   if (const auto cached = use_cache ? entry.load() : std::nullopt)
     if (OwnedProgram program = load_binary(context, cached->binary, options))
-      return std::make_unique<ClProgram>(context, std::move(program), expanded, cached->log);
+      return std::make_unique<ClProgram>(context, std::move(program), false, expanded, cached->log);
 
   const char* text = expanded.text.c_str();
   cl_int status = CL_SUCCESS;
@@ -262,7 +265,7 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
   if (status != CL_SUCCESS)
     throw BuildError(expanded.name, log.empty() ? error_name(status) : log, expanded.files);
   if (use_cache) entry.store({binary_of(program.get()), log});
-  return std::make_unique<ClProgram>(context, std::move(program), expanded, log);
+  return std::make_unique<ClProgram>(context, std::move(program), true, expanded, log);
 }
 
 void launch_kernel(const Context& context, Kernel& kernel, const LaunchShape& shape) {

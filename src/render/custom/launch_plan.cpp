@@ -45,8 +45,6 @@ Error parameter_fault(const Parameter& parameter, std::string_view complaint) {
 
 std::string argument_fault(const std::string& name, const KernelArgument& argument,
                            std::string_view complaint) {
-  // An option quotes the key and the value itself.
-  if (argument.place.starts_with("--")) return fmt::format("{}: {}", argument.place, complaint);
   return fmt::format("{}{}kernel.args.{} = {}: {}", argument.place, argument.place.empty() ? "" : ": ", name,
                      argument.typed, complaint);
 }

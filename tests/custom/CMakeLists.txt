@@ -1,0 +1,1 @@
+raykiln_tests(custom raykiln_render raykiln_io)

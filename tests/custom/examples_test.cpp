@@ -1,0 +1,165 @@
+#include <numeric>
+
+#include "core/resources.h"
+#include "custom/kernel_fixture.h"
+
+namespace raykiln {
+namespace {
+
+Path example(const char* name) { return data_folder() / "kernels/examples" / name; }
+
+vec4 mean_of(const Pixels& pixels) {
+  return std::accumulate(pixels.begin(), pixels.end(), vec4(0)) / float(pixels.size());
+}
+
+/// The complete kernels in a page of the manual.
+std::vector<std::string> kernels_in(const char* page) {
+  const std::string text = read_file(data_folder() / "docs" / page);
+  std::vector<std::string> kernels;
+  for (size_t begin = 0; (begin = text.find("```c\n", begin)) != std::string::npos;) {
+    begin += 5;
+    const std::string block = text.substr(begin, text.find("```", begin) - begin);
+    if (block.ends_with("\n}\n")) kernels.push_back(block);
+  }
+  return kernels;
+}
+
+class Examples : public KernelTest {
+ protected:
+  /// A grey floor, seen from above so that it fills the picture, under a white sky.
+  Scene floor_scene(const Path& kernel, const std::vector<std::string>& sets = {}) {
+    folder.write("floor.obj", "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nf 1 2 3 4\n");
+    return load({folder.write("floor.toml", R"(render.size = [16, 16]
+      camera = { position = [0, 1, 0], target = [0, 0, 0], up = [0, 0, -1] }
+      environment.color = [1, 1, 1]
+      material.grey = { base_color = [0.5, 0.5, 0.5], specular = 0 }
+      model = [{ file = "floor.obj", material = "grey" }])"),
+                 kernel},
+                sets);
+  }
+
+  Scene box_scene(const Path& kernel, std::vector<std::string> sets = {}) {
+    sets.emplace_back("render.size=[16,16]");
+    return load({data_folder() / "scenes/cornell-box.toml", kernel}, sets);
+  }
+
+  static constexpr int side = 32;
+  Pixels draw_plain(const Path& input, std::vector<std::string> sets = {}, int samples = 1) {
+    sets.push_back(fmt::format("render.size=[{0},{0}]", side));
+    return draw(load({input}, sets), samples);
+  }
+};
+RAYKILN_ON_EVERY_DEVICE(Examples);
+
+TEST_P(Examples, TheMarcherShowsItsSculptureInItsGlaze) {
+  if (GetParam() == DeviceSlot::cuda) GTEST_SKIP() << "plain OpenCL";
+  const Pixels pixels = draw_plain(example("sdf.cl"), {"kernel.args.glaze=[0,1,0,1]"});
+  const auto green =
+      std::count_if(pixels.begin(), pixels.end(), [](vec4 pixel) { return pixel.y > 2 * pixel.z; });
+  EXPECT_THAT(green, AllOf(testing::Gt(pixels.size() / 10), testing::Lt(pixels.size() / 2)));
+  EXPECT_GT(pixels[0].z, pixels[0].x) << "the sky is blue";
+}
+
+TEST_P(Examples, TheCloudHidesTheSkyBehindIt) {
+  if (GetParam() == DeviceSlot::cuda) GTEST_SKIP() << "plain OpenCL";
+  const Pixels cloud = draw_plain(example("volume.toml")),
+               clear = draw_plain(example("volume.toml"), {"kernel.args.thickness=0"});
+  constexpr int centre = side * side / 2 + side / 2;
+  EXPECT_GT(cloud[centre].x, 2 * clear[centre].x);
+  EXPECT_EQ(cloud[0], clear[0]);
+}
+
+TEST_P(Examples, TheBlurSpreadsAPointIntoAGaussian) {
+  if (GetParam() == DeviceSlot::cuda) GTEST_SKIP() << "plain OpenCL";
+  EXPECT_GT(mean_of(draw_plain(example("blur.toml"))).z, 0.1f);
+  std::string point(size_t(side) * side, '\0');
+  constexpr int centre = 16 * side + 16;
+  point[centre] = '\xff';
+  const Path photo = folder.write("point.pgm", fmt::format("P5 {0} {0} 255\n", side) + point);
+  const Pixels pixels = draw_plain(example("blur.toml"),
+                                   {"kernel.args.photo.texture=" + photo.string(), "kernel.args.radius=3"});
+  EXPECT_NEAR(mean_of(pixels).x * side * side, 1, 1e-5);
+  EXPECT_NEAR(pixels[centre + 1].x / pixels[centre].x, std::exp(-0.5), 1e-5);
+  EXPECT_NEAR(pixels[centre - 2 * side].x / pixels[centre].x, std::exp(-2.0), 1e-5);
+}
+
+TEST_P(Examples, TheCudaSpheresTakeTheirTint) {
+  if (GetParam() != DeviceSlot::cuda) GTEST_SKIP() << "plain CUDA";
+  const Pixels pixels = draw_plain(example("spheres.cu"), {"kernel.args.tint=[0,1,0,1]"}, 16);
+  const vec4 left = pixels[14 * side + 8], right = pixels[12 * side + 24];
+  EXPECT_EQ(left.x, 0);
+  EXPECT_GT(left.y, 0.3f);
+  EXPECT_GT(right.x, 0.3f);
+}
+
+TEST_P(Examples, OcclusionIsNoneOnAFloorAndNearlyAllInABox) {
+  EXPECT_THAT(draw(floor_scene(example("ao.cl")), 4), Each(vec4(1)));
+  const Scene box =
+      box_scene(example("ao.cl"), {"kernel.args.reach=10", "kernel.args.shadow=[0,0,0,1]", "camera.fov=25"});
+  const auto renderer = make_renderer(device(), box);
+  EXPECT_THAT(mean_of(draw(*renderer, box, 8)).x, AllOf(testing::Gt(0.05f), testing::Lt(0.4f)));
+  EXPECT_EQ(renderer->stats().rays, 2 * 8 * 16 * 16);
+  EXPECT_NE(draw(*renderer, box, Shot{{.size = {16, 16}}, 8}, 8), draw(*renderer, box, 8))
+      << "two parts took the same samples";
+}
+
+TEST_P(Examples, ThePathTracerGivesClosedFormRadiance) {
+  EXPECT_NEAR(mean_of(draw(floor_scene(example("path.cl")), 64)).y, 0.5, 0.005);
+  const Scene sunny = floor_scene(example("path.cl"), {"environment.color=[0,0,0]", "light.a.type=sun",
+                                                       "light.a.direction=[0,-1,0]", "light.a.intensity=3"});
+  EXPECT_NEAR(mean_of(draw(sunny, 4)).y, 0.5 * 3 / M_PI, 1e-4);
+}
+
+TEST_P(Examples, TheBuiltInKernelsRunByName) {
+  const auto draw_floor = [&](const char* name, const std::vector<std::string>& sets = {}) {
+    Scene scene = floor_scene(example("ao.cl"), sets);
+    scene.kernel.name = name;
+    scene.kernel.file.clear();
+    return mean_of(draw(scene));
+  };
+  EXPECT_EQ(draw_floor("ao"), vec4(1));
+  EXPECT_LT(distance(draw_floor("normals"), vec4(0.5f, 1, 0.5f, 1)), 1e-4f);
+  EXPECT_GT(draw_floor("heat", {"kernel.args.most=16"}).x, draw_floor("heat").x);
+  EXPECT_NEAR(draw_floor("whitted", {"kernel.args.ambient=0.6"}).y -
+                  draw_floor("whitted", {"kernel.args.ambient=0.2"}).y,
+              0.4 * 0.5, 1e-4);
+}
+
+TEST_P(Examples, EveryKernelOfTheManualDrawsAPicture) {
+  const std::vector<std::string> kernels = kernels_in("tutorial.md");
+  ASSERT_EQ(kernels.size(), 4);
+  for (const std::string& source : kernels) {
+    const Scene scene = box_scene(folder.write("mine.cl", source));
+    if (scene.kernel.plain && GetParam() == DeviceSlot::cuda) continue;
+    const Pixels pixels = draw(scene, 2);
+    EXPECT_GT(luminance(mean_of(pixels)), 0.02f) << source;
+    EXPECT_NE(pixels[10 * 16 + 8], pixels[10 * 16 + 1]) << source;
+  }
+}
+
+TEST(ExampleSources, AreAsShortAsPromised) {
+  for (const auto& [name, limit] : {std::pair{"ao.cl", 25}, {"path.cl", 60}}) {
+    const std::string text = read_file(example(name));
+    EXPECT_LE(std::count(text.begin(), text.end(), '\n'), limit) << name;
+  }
+}
+
+TEST(ExampleSources, CompileAsCuda) {
+  if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
+  const std::map<std::string, std::string> switches{
+      {"RK_HAS_INSTANCES", "1"}, {"RK_HAS_CUTOUTS", "0"}, {"RK_HAS_LAYERS", "0"}, {"RK_HAS_MEDIA", "0"}};
+  const compute::ProgramSource sources[] = {{.file = example("spheres.cu")},
+                                            {.resource = "entry/frame_tools.cl"},
+                                            {.file = example("ao.cl")},
+                                            {.file = example("path.cl")}};
+  for (compute::ProgramSource source : sources) {
+    source.defines = switches;
+    source.fast_math = true;
+    const compute::CompiledCuda compiled = compute::compile_cuda(source);
+    EXPECT_EQ(compiled.log, "");
+    EXPECT_EQ(compiled.signatures.at(0).find("frame")->kind, compute::ParameterKind::written_image);
+  }
+}
+
+}  // namespace
+}  // namespace raykiln
