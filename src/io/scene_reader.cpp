@@ -91,7 +91,7 @@ class SceneReader {
 
   void read_root(const TomlNode& root) {
     if (const TomlNode* version = root.find("version"); version && version->value != Value(Numbers{1}))
-      refuse_node(*version, "version", "this raykiln reads scene files of version 1");
+      refuse_node(*version, "version", "expected the number 1, the only version that this raykiln reads");
     for (const TomlNode& node : root.children) {
       if (const SectionType* type = find_inner_section({}, node.key))
         read_sections(*type, node, {});
@@ -255,8 +255,14 @@ class SceneReader {
       if (const auto* word = std::get_if<std::string>(&node.value))
         value = form.type == ValueType::choices ? Value(Words{lowercase(*word)}) : Value(lowercase(*word));
     }
-    if (!value || !form.accepts(*value))
-      refuse_node(node, Section{id}.path(node.key), "expected " + form.describe());
+    if (!value || !form.accepts(*value)) {
+      const bool takes_quotes =
+          form.type != ValueType::flag && form.type != ValueType::whole && form.type != ValueType::real;
+      const bool has_stray_quotes =
+          !takes_quotes && node.origin.typed.find_first_of("\"'") != std::string::npos;
+      refuse_node(node, Section{id}.path(node.key),
+                  "expected " + form.describe() + (has_stray_quotes ? ", without quotes" : ""));
+    }
     if (form.type == ValueType::file) value = resolve_path(std::get<std::string>(*value)).string();
     if (!node.origin.in_file) clear_rivals(id, node.key);
     description_.edit(id).values[node.key] = {*value, node.origin};

@@ -124,7 +124,10 @@ TomlNode parse_toml_file(std::string_view text, const Path& file) {
     const toml::source_position position = error.source().begin;
     if (error.description().find("utf-8") != std::string_view::npos)
       throw Error("{}: this is not UTF-8 text; save the file as UTF-8", file.string());
-    throw Error("{}: {}\n    {:.200}", source.place(position), error.description(), source.line(position));
+    const std::string_view line = source.line(position);
+    const bool has_hard_space = line.find("\u00A0") != std::string_view::npos;
+    throw Error("{}: {}{}\n    {:.200}", source.place(position), error.description(),
+                has_hard_space ? "; this line has a no-break space" : "", line.substr(0, line.find('\r')));
   }
 }
 

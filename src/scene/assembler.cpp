@@ -76,6 +76,9 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
     scene.warnings.push_back(kernel.message("file", "this scene runs a kernel of its own, which is code"));
 
   place_models(description, files_, assembly);
+  if (assembly.models.empty() && scene.kernel.file.empty() && !description.find({SectionKind::environment}) &&
+      !description.find({SectionKind::ground}))
+    scene.warnings.emplace_back("the scene has no models");
   scene.bounds = visible_bounds(scene.objects);
   forget_if_moved(scene.objects);
   choose_camera(description, scene);

@@ -19,6 +19,7 @@ TEST_F(SceneFile, HasTheDocumentedDefaults) {
   EXPECT_TRUE(scene.kernel.is_path_tracer());
   EXPECT_TRUE(scene.objects.empty());
   EXPECT_TRUE(scene.bounds.empty());
+  EXPECT_THAT(scene.warnings, ElementsAre("the scene has no models"));
 }
 
 TEST_F(SceneFile, ReadsRenderFilmCameraAndLights) {
@@ -66,8 +67,10 @@ TEST_F(SceneFile, NamesThePlaceKeyAndValueOfAMistake) {
        "scene.toml:3: camera.target = [1, 1, 1]: the camera has no"},
       {"[film]\ntonemap = 'filmic'", R"(= 'filmic': expected "neutral", "agx", "aces" or "none")"},
       {"[film]\nexposure = 0,5", "scene.toml:2: "},
+      {"[film]\nexposure = '1'", "without quotes"},
+      {"version =\u00A01", "no-break space"},
       {"[[render]]", "single brackets"},
-      {"version = 2", "version = 2: this raykiln reads scene files of version 1"},
+      {"version = 2", "version = 2: expected the number 1"},
       {"[[model]]\nscale = 2", "scene.toml:1: model.model: it needs a file"},
       {"[[model]]\nfile = 'gone.obj'", "scene.toml:2: model.gone.file = 'gone.obj': cannot read"},
       {"[[model]]\nfile = 'cube.obj'\nsubdivide = 2", "subdivide = 2: this version cannot subdivide"},
