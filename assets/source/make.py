@@ -23,7 +23,7 @@ Kd 0.13 0.45 0.10
 
 newmtl lamp
 Kd 0 0 0
-Ke 18 15 10.5
+Ke 20 17 12.5
 """
 
 
@@ -46,13 +46,14 @@ def cornell_box() -> str:
         add(name, "white", corners, [(4, 5, 6, 7), *sides])
 
     add_quad("floor", "white", (-1, 0, 1), (1, 0, 1), (1, 0, -1), (-1, 0, -1))
-    add_quad("ceiling", "white", (-1, 2, -1), (1, 2, -1), (1, 2, 1), (-1, 2, 1))
+    # The lamp is set into the ceiling, since OBJ's Ke also glows from the back.
+    rim: list[Vec3] = [(-1, 2, -1), (1, 2, -1), (1, 2, 1), (-1, 2, 1)]
+    lamp: list[Vec3] = [(0.3 * x, y, 0.25 * z) for x, y, z in rim]
+    add("ceiling", "white", rim + lamp, [(i, (i + 1) % 4, (i + 1) % 4 + 4, i + 4) for i in range(4)])
+    add_quad("lamp", "lamp", *lamp)
     add_quad("back", "white", (-1, 0, -1), (1, 0, -1), (1, 2, -1), (-1, 2, -1))
     add_quad("left", "red", (-1, 0, 1), (-1, 0, -1), (-1, 2, -1), (-1, 2, 1))
     add_quad("right", "green", (1, 0, -1), (1, 0, 1), (1, 2, 1), (1, 2, -1))
-    add_quad(
-        "lamp", "lamp", (-0.25, 1.999, -0.2), (0.25, 1.999, -0.2), (0.25, 1.999, 0.2), (-0.25, 1.999, 0.2)
-    )
     add_block("tall", -0.35, -0.3, 1.2, 18)
     add_block("short", 0.36, 0.36, 0.6, -17)
     return "\n".join(lines) + "\n"
@@ -60,7 +61,7 @@ def cornell_box() -> str:
 
 def material_ball() -> bytes:
     glb = Glb()
-    glb.place("ball", glb.mesh(sphere(0.5, 80), glb.material("ball", (0.6, 0.6, 0.6), 0.5)), (0, 0.1005, 0))
+    glb.place("ball", glb.mesh(sphere(0.5, 64), glb.material("ball", (0.6, 0.6, 0.6), 0.5)), (0, 0.1005, 0))
     edge = [
         (0.33, 0),
         (0.35, 0),

@@ -52,7 +52,7 @@ def celadon(u: float, height: float) -> Vec3:
 
 
 def porcelain(u: float, height: float) -> Vec3:
-    return (0.84, 0.82, 0.76)
+    return (0.76, 0.76, 0.74)
 
 
 def honey(u: float, height: float) -> Vec3:
@@ -87,11 +87,11 @@ POTS = [
     Pot("cobalt vase", [(52, 8), (56, 50), (74, 150), (104, 250), (116, 320), (92, 372), (40, 388), (24, 398),
                         (22, 420), (34, 434)], cobalt, (0.075, -0.13), bare=0.05),
     Pot("moon jar", [(52, 8), (56, 18), (104, 52), (136, 112), (132, 176), (96, 226), (58, 244), (54, 252),
-                     (58, 264)], porcelain, (-0.185, -0.09), bare=0.04, roughness=0.25, flutes=18, twist=7),
+                     (58, 264)], porcelain, (-0.185, -0.09), bare=0.04, roughness=0.25, flutes=12, twist=8),
     Pot("oxblood bottle", [(38, 8), (42, 16), (76, 44), (86, 92), (58, 142), (22, 176), (14, 226), (14, 268),
                            (24, 290)], oxblood, (0.275, 0.05), bare=0.04),
     Pot("celadon bowl", [(32, 8), (34, 14), (62, 24), (88, 48), (100, 74), (108, 86)], celadon, (-0.03, 0.19),
-        bare=0.13, flutes=18),
+        bare=0.13, flutes=12),
     Pot("honey jar", [(38, 8), (48, 30), (62, 70), (62, 112), (40, 138), (30, 146), (36, 162)], honey,
         (-0.385, 0.09), bare=0.24),
     Pot("turquoise cup", [(20, 6), (22, 11), (38, 18), (44, 38), (42, 56), (45, 66)], turquoise,
@@ -118,7 +118,7 @@ def add_pot(glb: Glb, pot: Pot) -> None:
     def swell(angle: float, height: float) -> float:
         # No thrown pot is quite round, and reflections show it.
         wobble = 0.012 * noise(angle / math.tau, height, 3, 14, 5)
-        depth = 0.017 * ramp(0.08, 0.25, height / top) * ramp(0.98, 0.85, height / top) if pot.flutes else 0
+        depth = 0.02 * ramp(0.08, 0.25, height / top) * ramp(0.98, 0.85, height / top) if pot.flutes else 0
         return 1 + wobble + depth * math.cos(pot.flutes * (angle + pot.twist * height * 0.5))
 
     material = glb.material(
@@ -127,5 +127,5 @@ def add_pot(glb: Glb, pot: Pot) -> None:
         color_map=png(256, 256, color),
         finish_map=png(256, 256, finish, srgb=False),
     )
-    mesh = lathe(profile, 108 if pot.flutes else 56, 64, swell)
+    mesh = lathe(profile, 120 if pot.flutes else 56, 64, swell)
     glb.place(pot.name, glb.mesh(mesh, material), vec3([pot.place[0], 0, pot.place[1]]))

@@ -16,8 +16,8 @@ HEARTH = -0.12
 
 
 def wood(u: float, v: float) -> Vec3:
-    rings = 13 * v + 2.6 * noise(u, v, 5, 2.2, 1) + 0.5 * noise(u, v, 16, 7, 2)
-    color = blend((0.36, 0.205, 0.10), (0.19, 0.09, 0.04), (rings % 1) ** 2.5 * 0.75)
+    rings = 7 * v + 3.2 * noise(u, v, 5, 2.2, 1) + 0.5 * noise(u, v, 16, 7, 2)
+    color = blend((0.56, 0.33, 0.20), (0.25, 0.115, 0.065), (rings % 1) ** 2.5 * 0.9)
     return blend(color, (0.13, 0.065, 0.03), 0.5 * ramp(0.45, 1, noise(u, v, 36, 90, 3)))
 
 
@@ -35,7 +35,7 @@ def add_block(glb: Glb, name: str, material: int, low: Vec3, high: Vec3) -> None
 def add_bench(glb: Glb) -> None:
     grain, plank = png(512, 128, wood), rounded_box((2.0, 0.04, 0.196), 0.004)
     for i, shade in enumerate([0.85, 1.0, 0.8, 0.95, 0.85]):
-        oak = glb.material(f"oak {shade}", (shade, shade, shade), 0.42, color_map=grain)
+        oak = glb.material(f"oak {shade}", (shade, shade, shade), 0.38, color_map=grain)
         glb.place("plank", glb.mesh(plank, oak), (0.17 * (i % 3 - 1), -0.02, -0.26 + 0.2 * i), yaw=180 * i)
 
 
@@ -88,6 +88,7 @@ def add_kiln(glb: Glb) -> None:
         for x, y, roll in stones:
             place = (x, y, WALL_Z - 0.02 - 0.17 * depth + chance.uniform(-0.003, 0.003))
             glb.place("vault", firebrick, place, roll=roll, scale=(0.65, 1.1, 1.85))
+    add_block(glb, "back", mortar, (ARCH_X - 0.5, HEARTH, WALL_Z - 0.7), (ARCH_X + 0.5, 0.6, WALL_Z - 0.622))
     add_block(glb, "hearth", mortar, (-1.6, HEARTH - 0.1, WALL_Z - 0.8), (1.6, HEARTH, 1.2))
 
     bisque = glb.material("bisque", (0.62, 0.50, 0.38))

@@ -33,16 +33,16 @@ class SoftBox {
 
 /// Cameras mostly look level or down, so below the lamps there is only a smooth gradient.
 vec3 studio_backdrop(float height) {
-  const vec3 floor(0.150f, 0.155f, 0.170f), horizon(0.285f, 0.300f, 0.330f), ceiling(0.36f, 0.37f, 0.39f);
+  const vec3 floor(0.110f, 0.114f, 0.124f), horizon(0.235f, 0.246f, 0.268f), ceiling(0.30f, 0.31f, 0.33f);
   return glm::mix(glm::mix(floor, horizon, glm::smoothstep(-0.85f, 0.1f, height)), ceiling,
                   glm::smoothstep(0.0f, 0.9f, height));
 }
 
 FloatImage bake_studio() {
   // The default camera stands at an azimuth of about 30 degrees.
-  const std::array lamps = {SoftBox(-18, 44, {0.34f, 0.24f}, vec3(1.0f, 0.96f, 0.90f) * 8.5f),  // key
-                            SoftBox(98, 32, {0.36f, 0.20f}, vec3(0.92f, 0.96f, 1.0f) * 2.4f),   // fill
-                            SoftBox(195, 48, {0.50f, 0.12f}, vec3(1.0f, 1.0f, 1.0f) * 4.5f)};   // rim
+  const std::array lamps = {SoftBox(-32, 42, {0.34f, 0.24f}, vec3(1.0f, 0.96f, 0.90f) * 9.5f),  // key
+                            SoftBox(98, 32, {0.36f, 0.20f}, vec3(0.92f, 0.96f, 1.0f) * 1.6f),   // fill
+                            SoftBox(195, 48, {0.50f, 0.12f}, vec3(1.0f, 1.0f, 1.0f) * 4.0f)};   // rim
   FloatImage map({512, 256});
   std::vector<vec3> level(map.size.x);
   for (int x = 0; x < map.size.x; ++x) level[x] = direction_at(270 - 360 * (x + 0.5) / map.size.x, 0);

@@ -90,7 +90,7 @@ TEST_F(CommandLine, GivesStatus1AndOneMessageForBadInputAndHarmsNothing) {
 TEST_F(CommandLine, DescribesAScene) {
   const auto info = nlohmann::json::parse(
       run({"info", "--set", "model.cornell-box.scale=2", cornell_box, "--json", "--set=camera.fov=20"}).out);
-  EXPECT_EQ(info["triangles"], 32);
+  EXPECT_EQ(info["triangles"], 38);
   EXPECT_EQ(info["bounds"], R"({"min": [-2, 0, -2], "max": [2, 4, 2]})"_json);
   EXPECT_EQ(info["camera"]["fov"], 20);
   EXPECT_EQ(info["materials"].size(), 4u);

@@ -44,7 +44,7 @@ TEST_F(RenderCommand, WritesEveryOutputAndTheStatistics) {
             develop(picture, {.exposure = 1}).pixels);
 
   const nlohmann::json figures = stats();
-  EXPECT_EQ(figures["triangles"], 32);
+  EXPECT_EQ(figures["triangles"], 38);
   EXPECT_EQ(figures["spp"], 32);
   EXPECT_THAT(figures["backend"].get<std::string>(), testing::AnyOf("opencl", "cuda"));
   EXPECT_GE(figures["device_bytes"], 32 * 32 * sizeof(vec4));
