@@ -25,7 +25,8 @@ class Outcome:
 
 def find_suites() -> dict[str, list[str]]:
     listing = subprocess.check_output(["ctest", "--show-only=json-v1"], cwd=BUILD)
-    return {test["name"]: test["command"] for test in json.loads(listing)["tests"]}
+    # CTest gives no command for a program that was not built. That must fail, and not be left out.
+    return {test["name"]: test.get("command", ["false"]) for test in json.loads(listing)["tests"]}
 
 
 def read_report(report: Path) -> Outcome:
