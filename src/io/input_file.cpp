@@ -6,8 +6,6 @@
 #include <unicode/ustring.h>
 
 #include <climits>
-#include <span>
-#include <vector>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -25,27 +23,6 @@ std::string normalized_name(std::string_view name, const icu::Normalizer2* (*for
   UErrorCode status = U_ZERO_ERROR;
   std::string result;
   return form(status)->normalize(decoded_name(name), status).toUTF8String(result);
-}
-
-std::optional<Path> find_entry(const Path& folder, const std::string& name) {
-  std::error_code failure;
-  if (exists(folder / name, failure)) return folder / name;
-  const std::string key = name_key(name);
-  std::optional<Path> match;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, failure)) {
-    const Path candidate = folder / entry.path().filename();
-    // The least of several, because the order of a listing is arbitrary.
-    if (name_key(candidate.filename().string()) == key && (!match || candidate < *match)) match = candidate;
-  }
-  return match;
-}
-
-std::optional<Path> find_under(const Path& folder, std::span<const std::string> parts) {
-  std::optional<Path> path = folder;
-  for (const std::string& part : parts)
-    if (!(path = find_entry(*path, part))) return {};
-  std::error_code failure;
-  return is_regular_file(*path, failure) ? path : std::nullopt;
 }
 
 }  // namespace
@@ -79,23 +56,6 @@ std::string unicode_name(std::string_view name) {
 
 std::string name_key(std::string_view name) {
   return normalized_name(name, icu::Normalizer2::getNFKCCasefoldInstance);
-}
-
-std::optional<Path> find_referenced_file(const Path& folder, std::string_view reference) {
-  std::string text(trim(reference));
-  if (text.size() > 1 && text.front() == '"' && text.back() == '"') text = text.substr(1, text.size() - 2);
-  std::replace(text.begin(), text.end(), '\\', '/');
-  std::error_code failure;
-  if (is_regular_file(folder / text, failure)) return folder / text;
-
-  std::vector<std::string> parts;
-  for (const Path& part : Path(text).relative_path()) parts.push_back(part.string());
-  if (parts.empty()) return {};
-  for (size_t first = 0; first < parts.size(); ++first)
-    if (auto path = find_under(folder, std::span(parts).subspan(first))) return path;
-  // Model sites repack a download with its pictures in a folder of their own.
-  if (auto path = find_under(folder, std::vector<std::string>{"textures", parts.back()})) return path;
-  return find_under(folder, std::vector<std::string>{"..", "textures", parts.back()});
 }
 
 }  // namespace raykiln

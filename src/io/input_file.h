@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,9 +18,5 @@ std::string unicode_name(std::string_view name);
 
 /// Equal for names that differ only in letter case or in how their accents are stored.
 std::string name_key(std::string_view name);
-
-/// The file that a model in `folder` means by `reference`, which was written on its author's machine: with
-/// either slash, in any letter case, and perhaps under folders that did not come along.
-std::optional<Path> find_referenced_file(const Path& folder, std::string_view reference);
 
 }  // namespace raykiln

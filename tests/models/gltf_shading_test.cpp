@@ -195,5 +195,13 @@ TEST_F(GltfShading, PunctualLightsKeepTheirIntensity) {
   EXPECT_NEAR(light.blend, 0.25, 1e-6);
 }
 
+TEST_F(GltfShading, DaylightInLuxSuggestsAnExposure) {
+  set("/extensions/KHR_lights_punctual/lights", R"([{"type": "directional", "intensity": 3072}])");
+  set("/nodes/0/extensions/KHR_lights_punctual/light", 0);
+  EXPECT_THAT(read().warnings, ElementsAre(HasSubstr("film.exposure=-10")));
+  set("/extensions/KHR_lights_punctual/lights/0/intensity", 5);
+  EXPECT_THAT(read().warnings, IsEmpty());
+}
+
 }  // namespace
 }  // namespace raykiln

@@ -164,9 +164,10 @@ TEST_F(SceneFormats, ColladaIsTurnedToYUpAndKeepsNamesAndColours) {
   EXPECT_EQ(model.materials[0].base_color, vec3(1, 0, 0));
 }
 
-TEST_F(SceneFormats, ThreeMfIsTurnedToYUp) {
+TEST_F(SceneFormats, ThreeMfIsTurnedToYUpAndKeepsColours) {
   const Model model = load("a.3mf", exported("3mf"));
   EXPECT_TRUE(is_near(world_box(model).high, {2, 3, 0}));
+  EXPECT_TRUE(is_near(model.materials.at(0).base_color, {1, 0, 0}));
 }
 
 TEST_F(SceneFormats, FbxFollowsItsDeclaredAxesAndUnit) {
@@ -186,6 +187,18 @@ TEST_F(SceneFormats, FbxFollowsItsDeclaredAxesAndUnit) {
   const Model turned = load("a.fbx", text);
   EXPECT_TRUE(is_near(world_box(turned).high, {2, 3, 0}));
   EXPECT_TRUE(is_near(facing_area(turned), {0, 0, 3}));
+}
+
+TEST_F(SceneFormats, DamageThatAssimpWouldNotSurviveIsAnError) {
+  EXPECT_THAT(failure("a.dae", replaced(collada, "<p>0 1 2", "<p>0 x 2")), HasSubstr("indices in line 12"));
+  const std::string whole = exported("3mf");
+  int refused = 0;
+  for (size_t at = 0; at < whole.size(); at += 11) {
+    std::string bytes = whole;
+    bytes[at] = char(~bytes[at]);
+    refused += failure("a.3mf", bytes).find("a.3mf: ") != std::string::npos;
+  }
+  EXPECT_GT(refused, whole.size() / 22);
 }
 
 TEST_F(SceneFormats, CutsAreReported) {

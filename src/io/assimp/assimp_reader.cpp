@@ -135,7 +135,7 @@ class AssimpSceneReader {
 
 Model read_with_assimp(const Path& path, std::string bytes) {
   const std::string extension = lowercase_extension(path);
-  bytes = prepare_for_assimp(std::move(bytes), extension);
+  bytes = prepare_for_assimp(path, std::move(bytes));
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);

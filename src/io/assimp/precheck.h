@@ -1,11 +1,10 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "core/files.h"
 
 namespace raykiln {
 
-/// The bytes to give Assimp. Throws if the file is cut off, which Assimp would pass over or not survive.
-std::string prepare_for_assimp(std::string bytes, std::string_view extension);
+/// The bytes to give Assimp. Throws on damage that Assimp would pass over, or not survive.
+std::string prepare_for_assimp(const Path& path, std::string bytes);
 
 }  // namespace raykiln

@@ -72,8 +72,7 @@ std::string Document::file_reference(std::string_view uri) const {
   // Some exporters leave a name's own percent signs unescaped.
   const std::string decoded = percent_decoded(uri);
   const Path folder = path_.parent_path();
-  const bool literal =
-      decoded != uri && !find_referenced_file(folder, decoded) && find_referenced_file(folder, uri);
+  const bool literal = decoded != uri && !finder_.find(folder, decoded) && finder_.find(folder, uri);
   return literal ? std::string(uri) : decoded;
 }
 
@@ -89,7 +88,7 @@ std::string_view Document::buffer(size_t index) const {
   if (is_data_uri(uri.text())) return cached.bytes.emplace(decode_data_uri(uri));
 
   const std::string reference = file_reference(uri.text());
-  const auto file = find_referenced_file(path_.parent_path(), reference);
+  const auto file = finder_.find(path_.parent_path(), reference);
   if (!file) throw Error("its buffer \"{}\" is missing", reference);
   std::string bytes = read_input(*file);
   if (const size_t length = buffer["byteLength"].whole(); bytes.size() < length)

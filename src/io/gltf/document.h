@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "io/gltf/json.h"
+#include "io/model/file_finder.h"
 
 namespace raykiln::gltf {
 
@@ -38,6 +39,7 @@ class Document {
   std::string bytes_;
   std::optional<std::string_view> binary_chunk_;
   std::shared_ptr<const nlohmann::json> json_;
+  mutable FileFinder finder_;
   mutable std::vector<Cached> buffers_, unpacked_views_;
 };
 

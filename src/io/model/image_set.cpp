@@ -36,7 +36,7 @@ ImageSet::Entry& ImageSet::add() {
 }
 
 SharedImage ImageSet::file(const Path& folder, const std::string& reference) {
-  const std::optional<Path> path = find_referenced_file(folder, reference);
+  const std::optional<Path> path = finder_.find(folder, reference);
   const std::string name = path ? path->lexically_normal().string() : unicode_name(reference);
   SharedImage& known = by_name_[name];
   if (known) return known;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "io/model/file_finder.h"
 #include "io/model/image_conversion.h"
 #include "scene/model.h"
 
@@ -14,6 +15,8 @@ using SharedImage = std::shared_ptr<const ByteImage>;
 /// The pictures of one model. Each is handed out empty, and filled by `decode` if a material still uses it.
 class ImageSet {
  public:
+  explicit ImageSet(FileFinder& finder) : finder_(finder) {}
+
   SharedImage file(const Path& folder, const std::string& reference);
   SharedImage embedded(std::string name, std::function<std::string()> bytes);
   SharedImage converted(const SharedImage& source, const ImageConversion& conversion);
@@ -37,6 +40,7 @@ class ImageSet {
   Entry& entry_of(const SharedImage& image) { return *by_image_.at(image.get()); }
   static void fill(Entry& entry);
 
+  FileFinder& finder_;
   std::deque<Entry> entries_;
   std::map<const ByteImage*, Entry*> by_image_;
   std::map<std::string, SharedImage> by_name_;

@@ -14,7 +14,8 @@ class ModelDraft {
   explicit ModelDraft(Path path) : path_(std::move(path)) {}
 
   Model model;  ///< Cameras need only the right direction: their targets are placed later.
-  ImageSet images;
+  FileFinder finder;
+  ImageSet images{finder};
 
   const Path& path() const { return path_; }
 

@@ -45,9 +45,9 @@ void MaterialLibrary::add_file(const Path& path) {
 void MaterialLibrary::add_files(std::string_view names) {
   has_statement_ = true;
   const Path folder = draft_.path().parent_path();
-  if (const auto path = find_referenced_file(folder, names)) return add_file(*path);
+  if (const auto path = draft_.finder.find(folder, names)) return add_file(*path);
   for (const std::string& name : library_names(names)) {
-    if (const auto path = find_referenced_file(folder, name)) {
+    if (const auto path = draft_.finder.find(folder, name)) {
       add_file(*path);
     } else {
       lacks_file_ = true;
@@ -61,7 +61,7 @@ uint32_t MaterialLibrary::use(const std::string& name, vec3 stand_in_color) {
   if (const auto used = used_names_.find(name); used != used_names_.end()) return used->second;
   if (!has_statement_)
     if (const auto beside =
-            find_referenced_file(draft_.path().parent_path(), draft_.path().stem().string() + ".mtl"))
+            draft_.finder.find(draft_.path().parent_path(), draft_.path().stem().string() + ".mtl"))
       add_file(*beside);
   has_statement_ = true;
 

@@ -75,12 +75,12 @@ bool move_texture_option(std::string_view& rest, std::string& line) {
 }
 
 /// Empty if no file is named. Options may stand on either side of the name.
-std::string clean_texture(std::string_view rest, const Path& folder) {
+std::string clean_texture(std::string_view rest, const Path& folder, FileFinder& finder) {
   std::string options;
   while (move_texture_option(rest, options)) {
   }
   rest = trim(rest);
-  if (!find_referenced_file(folder, rest)) rest = without_comment(rest);
+  if (!finder.find(folder, rest)) rest = without_comment(rest);
   const char* name_end = rest.data();
   for (std::string_view tail = rest; !tail.empty();)
     if (!move_texture_option(tail, options) && !take_word(tail).empty()) name_end = tail.data();
@@ -145,7 +145,7 @@ std::vector<MtlMaterial> read_mtl(const Path& path, ModelDraft& draft) {
     const MtlKey* key = find_mtl_key(statement->keyword);
     if (!key || materials.empty()) continue;
     const std::string value = key->kind == ValueKind::texture
-                                  ? clean_texture(statement->arguments, path.parent_path())
+                                  ? clean_texture(statement->arguments, path.parent_path(), draft.finder)
                                   : clean_mtl_numbers(*statement, *key, path, draft);
     if (value.empty()) continue;
     materials.back().keys.emplace(key->spelling);

@@ -6,11 +6,12 @@ namespace raykiln::obj {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
 
 /// The length of the blank that `text` starts with. Text pasted from a web page has no-break spaces, and
 /// files joined with `cat` have byte-order marks inside.
 size_t blank_length(std::string_view text) {
-  if (text[0] > ' ') return 0;
+  if (is_visible_ascii(text[0])) return 0;
   if (text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r') || text[0] == '\x1A') return 1;
   return text.starts_with("\xC2\xA0") ? 2 : text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
 }
@@ -92,7 +93,7 @@ const Statement* StatementReader::next() {
 std::string_view take_word(std::string_view& text) {
   text = without_leading_blanks(text);
   size_t end = 0;
-  while (end < text.size() && (text[end] > ' ' || !blank_length(text.substr(end)))) ++end;
+  while (end < text.size() && (is_visible_ascii(text[end]) || !blank_length(text.substr(end)))) ++end;
   const std::string_view word = text.substr(0, end);
   text.remove_prefix(end);
   return word;
