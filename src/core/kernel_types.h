@@ -10,6 +10,7 @@ namespace raykiln {
 using uint = uint32_t;
 using float4 = vec4;
 
+#include "shared/denoise_data.h"
 #include "shared/scene_data.h"
 #include "shared/tree.h"
 

@@ -1,0 +1,39 @@
+// What the ray through a pixel's centre meets first.
+#include <raykiln.h>
+#include <shared/denoise_data.h>
+
+/// `marks` has a flag for each object or, with `marks_materials`, for each material.
+kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_row, int end_row,
+                    global const uint* marks, int marks_materials) {
+  RkScene scene = RK_OPEN_SCENE;
+  const int x = get_global_id(0), y = first_row + get_global_id(1);
+  if (x >= scene.world.width || y >= end_row) return;
+  const RkRay ray = rk_ray_through(&scene, make_float2((float)x + 0.5f, (float)y + 0.5f));
+  const RkHit hit = rk_camera_hit(&scene, ray);
+  float3 value = rk_splat3(0.0f);
+  if (rk_is_hit(hit)) {
+    const RkSurface surface = rk_surface(&scene, ray, hit);
+    if (what == RK_SHOW_ALBEDO) value = surface.base_color;
+    if (what == RK_SHOW_NORMAL) value = surface.normal;
+    if (what == RK_SHOW_DEPTH)
+      value = rk_splat3(hit.distance * dot(ray.direction, rk_xyz(scene.world.camera_forward)));
+    if (what == RK_SHOW_MARKS)
+      value = rk_splat3((float)marks[marks_materials ? surface.material : surface.object]);
+  }
+  write_imagef(frame, make_int2(x, y), rk_float4(value, rk_is_hit(hit) ? 1.0f : 0.0f));
+}
+
+/// `place` runs from 0 to 1 across the picture and down it.
+kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
+  RkScene scene = RK_OPEN_SCENE;
+  const RkRay ray = rk_ray_through(
+      &scene, make_float2(place.x * (float)scene.world.width, place.y * (float)scene.world.height));
+  const RkHit hit = rk_camera_hit(&scene, ray);
+  result->object = result->material = RK_NONE;
+  result->depth = 0.0f;
+  if (!rk_is_hit(hit)) return;
+  const RkSurface surface = rk_surface(&scene, ray, hit);
+  result->object = surface.object;
+  result->material = surface.material;
+  result->depth = hit.distance * dot(ray.direction, rk_xyz(scene.world.camera_forward));
+}

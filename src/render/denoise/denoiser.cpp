@@ -1,0 +1,139 @@
+#include "render/denoise/denoiser.h"
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+
+#include "render/denoise/pixel_buffers.h"
+
+namespace raykiln {
+namespace {
+
+constexpr float most_earlier_samples = 24;
+/// Light that was seen at another resolution is only a hint.
+constexpr float most_resized_samples = 3;
+/// With this many samples of its own, a view has forgotten the earlier ones.
+constexpr float samples_to_forget = 48;
+
+RkView view_of(const Camera& camera, ivec2 size) {
+  const CameraAxes axes = camera_axes(camera);
+  const bool is_parallel = camera.orthographic_height > 0;
+  const double half_height =
+      is_parallel ? camera.orthographic_height / 2 : std::tan(glm::radians(camera.fov) / 2);
+  return {{axes.right, half_height * size.x / size.y},
+          {axes.up, half_height},
+          {axes.forward, is_parallel},
+          size.x,
+          size.y};
+}
+
+bool have_same_size(const RkView& a, const RkView& b) { return a.width == b.width && a.height == b.height; }
+
+}  // namespace
+
+Denoiser::Denoiser(compute::Device& device) : device_(device) {
+  const auto program = device.build({.resource = "entry/denoise.cl", .fast_math = true});
+  gather_ = program->kernel("gather");
+  estimate_noise_ = program->kernel("estimate_noise");
+  smooth_ = program->kernel("smooth");
+  modulate_ = program->kernel("modulate");
+  steady_ = program->kernel("steady");
+  show_noise_ = program->kernel("show_noise");
+}
+
+void Denoiser::begin_view(const Camera& camera, ivec2 size, Past past) {
+  if (now_.is_filled) std::swap(now_, earlier_);
+  now_.frame = view_of(camera, size);
+  now_.position = camera.position;
+  now_.is_filled = false;
+  if (past == Past::useless) earlier_.is_filled = false;
+}
+
+void Denoiser::present(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+                       compute::Texture& frame) {
+  reserve();
+  for (compute::Kernel* kernel : {gather_.get(), steady_.get()}) {
+    kernel->set("earlier_view", earlier_.is_filled ? earlier_.frame : now_.frame);
+    kernel->set("shift", vec4(now_.position - earlier_.position, 0));
+  }
+  gather(film, guides, samples);
+  smooth();
+  finish(film, guides, samples, trust, frame);
+  now_.is_filled = true;
+}
+
+void Denoiser::present_noise(const compute::Buffer& film, compute::Texture& frame) {
+  const ivec2 size = frame.shape().size;
+  show_noise_->set("frame", frame);
+  show_noise_->set("film", film);
+  show_noise_->set("width", size.x);
+  show_noise_->set("height", size.y);
+  device_.launch(*show_noise_, thread_a_pixel(size));
+}
+
+void Denoiser::reserve() {
+  const size_t pixels = size_t(now_.frame.width) * now_.frame.height;
+  for (BufferPointer* buffer : {&now_.shapes, &now_.lights, &now_.colors, &stages_[0], &stages_[1]})
+    grow_buffer(device_, *buffer, pixels * sizeof(vec4));
+  grow_buffer(device_, now_.counts, pixels * sizeof(float));
+  for (BufferPointer* buffer : {&earlier_.shapes, &earlier_.lights, &earlier_.colors, &earlier_.counts})
+    grow_buffer(device_, *buffer, 0);
+}
+
+void Denoiser::launch(compute::Kernel& kernel) {
+  kernel.set("view", now_.frame);
+  device_.launch(kernel, thread_a_pixel({now_.frame.width, now_.frame.height}));
+}
+
+void Denoiser::gather(const compute::Buffer& film, const Guides& guides, int samples) {
+  const float most = have_same_size(now_.frame, earlier_.frame) ? most_earlier_samples : most_resized_samples;
+  const float remembered = earlier_.is_filled ? std::max(1 - float(samples) / samples_to_forget, 0.f) : 0;
+  gather_->set("film", film);
+  gather_->set("guides", guides.sums());
+  gather_->set("guide_samples", float(guides.samples()));
+  gather_->set("most_earlier_samples", most * remembered);
+  gather_->set("earlier_shapes", *earlier_.shapes);
+  gather_->set("earlier_lights", *earlier_.lights);
+  gather_->set("earlier_counts", *earlier_.counts);
+  estimate_noise_->set("target", *stages_[0]);
+  for (compute::Kernel* kernel : {gather_.get(), estimate_noise_.get()}) {
+    kernel->set("shapes", *now_.shapes);
+    kernel->set("lights", *now_.lights);
+    kernel->set("counts", *now_.counts);
+    launch(*kernel);
+  }
+}
+
+void Denoiser::smooth() {
+  // In a small picture, the widest levels would reach across whole objects.
+  const int widest = std::clamp(now_.frame.height / 24, 4, 16);
+  smooth_->set("shapes", *now_.shapes);
+  for (int stride = 1; stride <= widest; stride *= 2) {
+    smooth_->set("source", *stages_[0]);
+    smooth_->set("target", *stages_[1]);
+    smooth_->set("stride", stride);
+    launch(*smooth_);
+    std::swap(stages_[0], stages_[1]);
+  }
+}
+
+void Denoiser::finish(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+                      compute::Texture& frame) {
+  modulate_->set("film", film);
+  modulate_->set("guides", guides.sums());
+  modulate_->set("guide_samples", float(guides.samples()));
+  modulate_->set("source", *stages_[0]);
+  modulate_->set("target", *stages_[1]);
+  modulate_->set("trust", trust);
+  launch(*modulate_);
+
+  const bool has_earlier = earlier_.is_filled && have_same_size(now_.frame, earlier_.frame);
+  steady_->set("shapes", *now_.shapes);
+  steady_->set("source", *stages_[1]);
+  steady_->set("colors", *now_.colors);
+  steady_->set("earlier_share", has_earlier ? std::max(0.75f - 0.1f * float(samples), 0.f) * (1 - trust) : 0.f);
+  steady_->set("earlier_colors", *earlier_.colors);
+  steady_->set("frame", frame);
+  launch(*steady_);
+}
+
+}  // namespace raykiln

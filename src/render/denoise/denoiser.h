@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+
+#include "render/denoise/guides.h"
+
+namespace raykiln {
+
+/// Smooths a path tracer's film in real time. What earlier views saw is carried into the present one.
+class Denoiser {
+ public:
+  /// What the earlier views are worth to a new one.
+  enum class Past { useless, same_light };
+
+  explicit Denoiser(compute::Device& device);
+
+  /// Call it whenever the film restarts.
+  void begin_view(const Camera& camera, ivec2 size, Past past);
+  /// Queues the picture of a film in which all pixels have `samples`. With a `trust` of 1, that is the film's
+  /// own. It may be called again as the film grows.
+  void present(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+               compute::Texture& frame);
+  /// Queues each pixel's relative standard error.
+  void present_noise(const compute::Buffer& film, compute::Texture& frame);
+
+ private:
+  using BufferPointer = std::unique_ptr<compute::Buffer>;
+
+  struct View {
+    RkView frame{};
+    dvec3 position{0};
+    bool is_filled = false;
+    BufferPointer shapes, lights, counts, colors;
+  };
+
+  void reserve();
+  void gather(const compute::Buffer& film, const Guides& guides, int samples);
+  void smooth();
+  void finish(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+              compute::Texture& frame);
+  void launch(compute::Kernel& kernel);
+
+  compute::Device& device_;
+  std::unique_ptr<compute::Kernel> gather_, estimate_noise_, smooth_, modulate_, steady_, show_noise_;
+  View now_, earlier_;
+  std::array<BufferPointer, 2> stages_;  ///< The first holds the latest result.
+};
+
+}  // namespace raykiln
