@@ -38,10 +38,15 @@ struct Scene {
   std::vector<Material> materials;
   std::vector<Light> lights;
   KernelSettings kernel;
+  double time = 0;  ///< In seconds. `set_time` changes it.
 
   WorldBox bounds;              ///< Of the models, without the ground plane. Empty if there are none.
   std::vector<Camera> cameras;  ///< The models' own, then the scene file's views.
   std::vector<std::string> warnings;
 };
+
+/// Puts the scene's animated objects, lights and cameras where they are at `time`. To a renderer, that is a
+/// quick change.
+void set_time(Scene& scene, double time);
 
 }  // namespace raykiln
