@@ -22,13 +22,14 @@ RK_NOINLINE float4 follow_path(RkScene* scene, int2 pixel, uint sample) {
   }
 }
 
-kernel void trace_paths(RK_SCENE, RkBatch batch, global RkFilmPixel* film) {
+kernel void trace_paths(RK_SCENE, RkBatch batch, global const uint* listed, global RkFilmPixel* film) {
   if (get_global_id(0) >= batch.pixels) return;
   RkScene scene = RK_OPEN_SCENE;
-  const int2 pixel = rk_numbered_pixel(batch, batch.first_pixel + get_global_id(0));
-  RkFilmPixel sums = film[rk_film_index(batch, pixel)];
+  const uint number = batch.first_pixel + get_global_id(0);
+  const int2 pixel = rk_picture_pixel(batch, listed, number);
+  RkFilmPixel sums = film[rk_film_index(batch, number)];
   for (uint i = 0; i < batch.samples; ++i)
-    rk_add_sample(&sums, follow_path(&scene, rk_picture_pixel(batch, pixel), batch.first_sample + i));
-  film[rk_film_index(batch, pixel)] = sums;
+    rk_add_sample(&sums, follow_path(&scene, pixel, batch.first_sample + i));
+  film[rk_film_index(batch, number)] = sums;
   rk_count_rays(&scene, get_group_id(0) * 8u, scene.rays);
 }

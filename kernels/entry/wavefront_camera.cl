@@ -4,15 +4,15 @@
 #include <integrator/wavefront.h>
 
 /// Camera rays are coherent, so a ray a thread beats a queue. They are made again for shading, not stored.
-kernel RK_BLOCK(RK_TRACE_BLOCK, RK_TRACE_BLOCKS) void trace_camera(RK_SCENE, RkBatch batch,
-                                                                   global float4* hits,
-                                                                   global uint* hit_instances) {
+kernel RK_BLOCK(RK_TRACE_BLOCK,
+                RK_TRACE_BLOCKS) void trace_camera(RK_SCENE, RkBatch batch, global const uint* listed,
+                                                   global float4* hits, global uint* hit_instances) {
   const uint path = get_global_id(0), paths = batch.pixels * batch.samples;
   if (path >= paths) return;
   RkScene scene = RK_OPEN_SCENE;
   if (path == 0) rk_count_rays(&scene, 0u, paths);
-  const int2 pixel = rk_pixel_of_path(batch, path);
-  RkRandom random = rk_random_of_path(&scene, batch, path);
+  const int2 pixel = rk_pixel_of_path(batch, listed, path);
+  RkRandom random = rk_random_of_path(&scene, batch, pixel, path);
   const RkHit hit = rk_camera_hit(&scene, rk_camera_ray(&scene, pixel, &random));
   hits[path] = rk_pack_hit(hit);
   if (RK_HAS_INSTANCES) hit_instances[path] = hit.instance;
@@ -22,7 +22,7 @@ kernel RK_BLOCK(RK_TRACE_BLOCK, RK_TRACE_BLOCKS) void trace_camera(RK_SCENE, RkB
 kernel void add_to_film(RkBatch batch, global const float4* sums, global RkFilmPixel* film) {
   const uint number = get_global_id(0);
   if (number >= batch.pixels) return;
-  const uint index = rk_film_index(batch, rk_numbered_pixel(batch, batch.first_pixel + number));
+  const uint index = rk_film_index(batch, batch.first_pixel + number);
   RkFilmPixel pixel = film[index];
   for (uint i = 0; i < batch.samples; ++i) rk_add_sample(&pixel, sums[number * batch.samples + i]);
   film[index] = pixel;

@@ -8,14 +8,14 @@
 #endif
 
 kernel RK_BLOCK(128, RK_SHADE_BLOCKS) void shade(
-    RK_SCENE, RkBatch batch, global RkQueueSizes* sizes, int step, global const float4* RK_RESTRICT hits,
-    global const uint* RK_RESTRICT hit_instances, global const float4* RK_RESTRICT origins,
-    global const float4* RK_RESTRICT directions, global const float4* RK_RESTRICT throughputs,
-    global const uint* RK_RESTRICT media, global float4* RK_RESTRICT next_origins,
-    global float4* RK_RESTRICT next_directions, global float4* RK_RESTRICT next_throughputs,
-    global uint* RK_RESTRICT next_media, global float4* RK_RESTRICT shadow_origins,
-    global float4* RK_RESTRICT shadow_directions, global float4* RK_RESTRICT shadow_lights,
-    global float4* RK_RESTRICT sums) {
+    RK_SCENE, RkBatch batch, global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes, int step,
+    global const float4* RK_RESTRICT hits, global const uint* RK_RESTRICT hit_instances,
+    global const float4* RK_RESTRICT origins, global const float4* RK_RESTRICT directions,
+    global const float4* RK_RESTRICT throughputs, global const uint* RK_RESTRICT media,
+    global float4* RK_RESTRICT next_origins, global float4* RK_RESTRICT next_directions,
+    global float4* RK_RESTRICT next_throughputs, global uint* RK_RESTRICT next_media,
+    global float4* RK_RESTRICT shadow_origins, global float4* RK_RESTRICT shadow_directions,
+    global float4* RK_RESTRICT shadow_lights, global float4* RK_RESTRICT sums) {
   const RkScene scene = RK_OPEN_SCENE;
   const uint size = step == 0 ? batch.pixels * batch.samples : sizes[step].rays;
 
@@ -35,8 +35,9 @@ kernel RK_BLOCK(128, RK_SHADE_BLOCKS) void shade(
         path.medium = RK_HAS_MEDIA ? media[index] : RK_NONE;
         number = as_uint(direction.w);
       }
-      const RkRandom random = rk_random_of_path(&scene, batch, number);
-      if (step == 0) path = rk_begin_path(&scene, rk_pixel_of_path(batch, number), random);
+      const int2 pixel = rk_pixel_of_path(batch, listed, number);
+      const RkRandom random = rk_random_of_path(&scene, batch, pixel, number);
+      if (step == 0) path = rk_begin_path(&scene, pixel, random);
       const float4 packed = hits[index];
       const RkHit hit = {packed.x, packed.y, packed.z, as_uint(packed.w),
                          RK_HAS_INSTANCES ? hit_instances[index] : 0u};

@@ -14,11 +14,18 @@ RK_INLINE int2 rk_numbered_pixel(RkBatch batch, uint number) {
   return make_int2((int)(within / rows), (int)(top + within % rows));
 }
 
-RK_INLINE uint rk_film_index(RkBatch batch, int2 pixel) {
+// A batch with a width of 0 has no region. Its pixels are `listed`, as y * 65536 + x in the picture, and its
+// film has one entry for each of them.
+
+RK_INLINE uint rk_film_index(RkBatch batch, uint number) {
+  if (batch.width == 0) return number;
+  const int2 pixel = rk_numbered_pixel(batch, number);
   return (uint)pixel.y * (uint)batch.width + (uint)pixel.x;
 }
 
-RK_INLINE int2 rk_picture_pixel(RkBatch batch, int2 pixel) {
+RK_INLINE int2 rk_picture_pixel(RkBatch batch, global const uint* listed, uint number) {
+  if (batch.width == 0) return make_int2((int)(listed[number] & 0xffffu), (int)(listed[number] >> 16));
+  const int2 pixel = rk_numbered_pixel(batch, number);
   return make_int2(batch.x + pixel.x, batch.y + pixel.y);
 }
 

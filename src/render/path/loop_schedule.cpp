@@ -15,8 +15,9 @@ class LoopSchedule final : public Schedule {
 
   uint32_t capacity() const override { return 1 << 22; }
 
-  void trace(const RkBatch& batch, const compute::Buffer& film) override {
+  void trace(const RkBatch& batch, const compute::Buffer& listed, const compute::Buffer& film) override {
     kernel_->set("batch", batch);
+    kernel_->set("listed", listed);
     kernel_->set("film", film);
     clock_.begin("paths");
     // PoCL compiles again for each size of work-group, and for grids on either side of 65,535 threads.

@@ -38,21 +38,30 @@ void PathTracer::restart(const Scene& scene, const Shot& shot) {
   if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
   schedule_->bind(scene_, scene.render);
   scene_.reset_rays();
+  resume(shot, {}, {});
+}
 
-  const size_t bytes = shot.region.pixels() * sizeof(RkFilmPixel);
+void PathTracer::resume(const Shot& shot, std::span<const uint32_t> listed,
+                        std::span<const RkFilmPixel> sums) {
+  shot_ = {listed.empty() ? shot.region : Region{}, shot.first_sample};
+  pixels_ = listed.empty() ? shot.region.pixels() : listed.size();
+  if (!listed_ || !listed.empty()) listed_ = device_.upload(listed);
+  const size_t bytes = pixels_ * sizeof(RkFilmPixel);
   if (!film_ || film_->bytes() != bytes) {
     film_.reset();
     film_ = device_.create_buffer(bytes);
   }
-  film_->clear();
-  shot_ = shot;
+  if (sums.empty())
+    film_->clear();
+  else
+    film_->write(sums);
   samples_ = 0;
   pixels_ahead_ = 0;
 }
 
 uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
   if (samples_ >= slice.sample_limit) return 0;
-  const uint64_t pixels = shot_.region.pixels();
+  const uint64_t pixels = pixels_;
   if (pixels_ahead_ == 0 && slice.paths >= pixels) {
     const uint32_t samples = std::min<uint64_t>(
         {slice.paths / pixels, uint64_t(slice.sample_limit - samples_), schedule_->capacity()});
@@ -74,7 +83,7 @@ void PathTracer::trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples) 
   for (uint32_t done = 0; done < pixels; done += each)
     schedule_->trace({region.corner.x, region.corner.y, region.size.x, region.size.y, first_pixel + done,
                       std::min(each, pixels - done), uint32_t(shot_.first_sample + samples_), samples},
-                     *film_);
+                     *listed_, *film_);
 }
 
 void PathTracer::present(compute::Texture& frame) {
@@ -87,8 +96,7 @@ void PathTracer::present(compute::Texture& frame) {
 }
 
 RenderStats PathTracer::stats() const {
-  return {scene_.build_seconds(), compile_seconds_, samples_ * shot_.region.pixels() + pixels_ahead_,
-          scene_.rays()};
+  return {scene_.build_seconds(), compile_seconds_, samples_ * pixels_ + pixels_ahead_, scene_.rays()};
 }
 
 }  // namespace raykiln

@@ -20,9 +20,13 @@ class PathTracer final : public Renderer {
   int samples() const override { return samples_; }
   RenderStats stats() const override;
 
+  /// Turns to other pixels of the same scene, and adds to their `sums`, or to zeros if there are none. They
+  /// are the shot's region or, in its place, those `listed` as y * 65536 + x. `samples` counts from 0 again.
+  void resume(const Shot& shot, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums);
+
   StageClock& stage_clock() { return clock_; }
   const DeviceScene& device_scene() const { return scene_; }
-  /// An RkFilmPixel for each pixel of the region, row by row.
+  /// An RkFilmPixel for each pixel of the region, row by row, or for each listed pixel.
   const compute::Buffer& film() const { return *film_; }
 
  private:
@@ -41,7 +45,8 @@ class PathTracer final : public Renderer {
   double compile_seconds_ = 0;
 
   Shot shot_;
-  std::unique_ptr<compute::Buffer> film_;
+  std::unique_ptr<compute::Buffer> listed_, film_;
+  uint64_t pixels_ = 0;
   int samples_ = 0;
   uint32_t pixels_ahead_ = 0;  ///< So many pixels have one sample more than `samples_`.
 };

@@ -14,8 +14,8 @@ class Schedule {
   virtual void bind(const DeviceScene& scene, const RenderSettings& settings) = 0;
   /// The most paths in one batch.
   virtual uint32_t capacity() const = 0;
-  /// Queues the batch, and the adding of its samples to `film`.
-  virtual void trace(const RkBatch& batch, const compute::Buffer& film) = 0;
+  /// Queues the batch, and the adding of its samples to `film`. See kernels/integrator/film.h for `listed`.
+  virtual void trace(const RkBatch& batch, const compute::Buffer& listed, const compute::Buffer& film) = 0;
 };
 
 using Defines = std::map<std::string, std::string>;

@@ -61,12 +61,13 @@ class WavefrontSchedule final : public Schedule {
     return std::min(info.compute_units * paths_a_compute_unit, info.memory_bytes / 8 / bytes_a_path);
   }
 
-  void trace(const RkBatch& batch, const Buffer& film) override {
+  void trace(const RkBatch& batch, const Buffer& listed, const Buffer& film) override {
     const uint32_t paths = batch.pixels * batch.samples;
     reserve(paths);
     sizes_->clear();
     for (Kernel* kernel : {trace_camera_.get(), shade_.get(), add_to_film_.get()})
       kernel->set("batch", batch);
+    for (Kernel* kernel : {trace_camera_.get(), shade_.get()}) kernel->set("listed", listed);
     clock_.begin("camera rays");
     device_.launch(*trace_camera_, one_thread_each(paths));
     for (int step = 0; step <= last_step_; ++step) {
