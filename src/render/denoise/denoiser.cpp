@@ -48,7 +48,7 @@ void Denoiser::begin_view(const Camera& camera, ivec2 size, Past past) {
   if (past == Past::useless) earlier_.is_filled = false;
 }
 
-void Denoiser::present(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+void Denoiser::present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
                        compute::Texture& frame) {
   reserve();
   for (compute::Kernel* kernel : {gather_.get(), steady_.get()}) {
@@ -84,12 +84,12 @@ void Denoiser::launch(compute::Kernel& kernel) {
   device_.launch(kernel, thread_a_pixel({now_.frame.width, now_.frame.height}));
 }
 
-void Denoiser::gather(const compute::Buffer& film, const Guides& guides, int samples) {
+void Denoiser::gather(const compute::Buffer& film, GuideSums guides, int samples) {
   const float most = have_same_size(now_.frame, earlier_.frame) ? most_earlier_samples : most_resized_samples;
   const float remembered = earlier_.is_filled ? std::max(1 - float(samples) / samples_to_forget, 0.f) : 0;
   gather_->set("film", film);
-  gather_->set("guides", guides.sums());
-  gather_->set("guide_samples", float(guides.samples()));
+  gather_->set("guides", guides.sums);
+  gather_->set("guide_samples", float(guides.samples));
   gather_->set("most_earlier_samples", most * remembered);
   gather_->set("earlier_shapes", *earlier_.shapes);
   gather_->set("earlier_lights", *earlier_.lights);
@@ -116,11 +116,11 @@ void Denoiser::smooth() {
   }
 }
 
-void Denoiser::finish(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples, float trust,
                       compute::Texture& frame) {
   modulate_->set("film", film);
-  modulate_->set("guides", guides.sums());
-  modulate_->set("guide_samples", float(guides.samples()));
+  modulate_->set("guides", guides.sums);
+  modulate_->set("guide_samples", float(guides.samples));
   modulate_->set("source", *stages_[0]);
   modulate_->set("target", *stages_[1]);
   modulate_->set("trust", trust);

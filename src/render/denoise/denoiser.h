@@ -12,14 +12,24 @@ class Denoiser {
   /// What the earlier views are worth to a new one.
   enum class Past { useless, same_light };
 
+  /// Guides from anywhere, such as a file.
+  struct GuideSums {
+    const compute::Buffer& sums;
+    int samples;
+  };
+
   explicit Denoiser(compute::Device& device);
 
   /// Call it whenever the film restarts.
   void begin_view(const Camera& camera, ivec2 size, Past past);
   /// Queues the picture of a film in which all pixels have `samples`. With a `trust` of 1, that is the film's
   /// own. It may be called again as the film grows.
-  void present(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+  void present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
                compute::Texture& frame);
+  void present(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+               compute::Texture& frame) {
+    present(film, {guides.sums(), guides.samples()}, samples, trust, frame);
+  }
   /// Queues each pixel's relative standard error.
   void present_noise(const compute::Buffer& film, compute::Texture& frame);
 
@@ -34,9 +44,9 @@ class Denoiser {
   };
 
   void reserve();
-  void gather(const compute::Buffer& film, const Guides& guides, int samples);
+  void gather(const compute::Buffer& film, GuideSums guides, int samples);
   void smooth();
-  void finish(const compute::Buffer& film, const Guides& guides, int samples, float trust,
+  void finish(const compute::Buffer& film, GuideSums guides, int samples, float trust,
               compute::Texture& frame);
   void launch(compute::Kernel& kernel);
 
