@@ -14,7 +14,7 @@
 #define RK_REF_DONE 7u
 
 #define RK_NONE 0xffffffffu
-#define RK_STACK_SIZE 96
+#define RK_STACK_SIZE 128
 
 // The three grid steps of a node are the floats `steps`, `steps << 10` and `steps << 20`, without sign.
 #define RK_STEP_SHIFT 10

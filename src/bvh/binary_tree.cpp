@@ -11,8 +11,6 @@ namespace {
 
 /// Spatial splits are tried where an object split's sides overlap by this share of the scene's area.
 constexpr float overlap_worth_splitting = 1e-5f;
-/// Below this depth nodes are halved by count, which bounds the stack whatever the input.
-constexpr int deepest_free_split = 44;
 constexpr size_t references_worth_a_task = 2048;
 
 /// A node's references are [begin, end). Copies made by spatial splits go to [end, limit).
@@ -43,8 +41,8 @@ float typical_area(std::span<const Reference> references) {
 
 class Builder {
  public:
-  Builder(std::vector<Reference> references, std::span<const Triangle> triangles)
-      : references_(std::move(references)), triangles_(triangles) {}
+  Builder(std::vector<Reference> references, std::span<const Triangle> triangles, int free_depth)
+      : references_(std::move(references)), triangles_(triangles), free_depth_(free_depth) {}
 
   BinaryTree build(size_t spare) {
     const size_t count = references_.size();
@@ -83,7 +81,7 @@ class Builder {
 
   /// Reorders the range, perhaps lengthening it, and returns where its right side begins.
   size_t divide(Range& range, const SimdBox& bounds, const SimdBox& centres, int depth) {
-    if (depth >= deepest_free_split || range.size() == 2) return halve(range, centres);
+    if (depth >= free_depth_ || range.size() == 2) return halve(range, centres);
     const Split by_object = find_object_split(span_of(range), centres);
     const SimdBox overlap = by_object.found() ? by_object.left & by_object.right : bounds;
     if (range.limit > range.end && !overlap.empty() && overlap.area() > least_overlap_) {
@@ -156,6 +154,7 @@ class Builder {
 
   std::vector<Reference> references_;
   std::span<const Triangle> triangles_;
+  int free_depth_;
   float least_overlap_ = 0;
   std::unique_ptr<BinaryNode[]> nodes_;
   std::atomic<uint32_t> next_node_ = 1;
@@ -169,7 +168,7 @@ bool can_be_hit(const Triangle& triangle) {
 
 }  // namespace
 
-BinaryTree build_binary_tree(std::span<const Triangle> triangles) {
+BinaryTree build_binary_tree(std::span<const Triangle> triangles, int free_depth) {
   // Small scenes may double, while large ones, which gain less, must stay lean.
   const size_t spare = std::max(std::min<size_t>(triangles.size(), 1 << 20), triangles.size() / 8);
   std::vector<Reference> references;
@@ -180,14 +179,14 @@ BinaryTree build_binary_tree(std::span<const Triangle> triangles) {
     for (const vec3& corner : triangles[i]) box.grow(lanes(corner));
     references.push_back(Reference::of(box, i));
   }
-  return Builder(std::move(references), triangles).build(spare);
+  return Builder(std::move(references), triangles, free_depth).build(spare);
 }
 
-BinaryTree build_binary_tree(std::span<const Box> boxes) {
+BinaryTree build_binary_tree(std::span<const Box> boxes, int free_depth) {
   std::vector<Reference> references;
   for (uint32_t i = 0; i < boxes.size(); ++i)
     if (!boxes[i].empty()) references.push_back({boxes[i].low, i, boxes[i].high});
-  return Builder(std::move(references), {}).build(0);
+  return Builder(std::move(references), {}, free_depth).build(0);
 }
 
 }  // namespace raykiln::bvh

@@ -23,10 +23,10 @@ struct BinaryTree {
 };
 
 /// Minimises the surface area heuristic, with spatial splits (Stich, Friedrich and Dietrich 2009). The
-/// tree's shape does not depend on the number of threads.
-BinaryTree build_binary_tree(std::span<const Triangle> triangles);
+/// tree's shape does not depend on the number of threads. Below `free_depth`, nodes are halved by count.
+BinaryTree build_binary_tree(std::span<const Triangle> triangles, int free_depth = 44);
 
 /// The same with object splits alone.
-BinaryTree build_binary_tree(std::span<const Box> boxes);
+BinaryTree build_binary_tree(std::span<const Box> boxes, int free_depth = 44);
 
 }  // namespace raykiln::bvh

@@ -162,16 +162,27 @@ class Collapser {
   Tree tree_;
 };
 
+/// A ray's stack holds entries of the instances' tree and of one mesh's, and two marks.
+constexpr int instance_stack = 48, mesh_stack = RK_STACK_SIZE - instance_stack - 2;
+
+/// Real scenes fit at once. Sizes in a long geometric series do not, and get ever more balanced trees.
+template <class Primitive>
+Tree build_within(std::span<const Primitive> primitives, LeafRules rules, int stack) {
+  for (int free_depth = 44;; free_depth /= 3) {
+    Tree tree = Collapser(build_binary_tree(primitives, free_depth), rules).lay_out();
+    if (tree.stack_depth <= stack || free_depth == 0) return tree;
+  }
+}
+
 }  // namespace
 
 Tree build_triangle_tree(std::span<const Triangle> triangles) {
   const char* tune = std::getenv("TUNE_COST");
-  return Collapser(build_binary_tree(triangles), {RK_LEAF_TRIANGLES, tune ? float(atof(tune)) : 0.8f, false})
-      .lay_out();
+  return build_within(triangles, {RK_LEAF_TRIANGLES, tune ? float(atof(tune)) : 0.8f, false}, mesh_stack);
 }
 
 Tree build_instance_tree(std::span<const Box> boxes) {
-  return Collapser(build_binary_tree(boxes), {1, 4, true}).lay_out();
+  return build_within(boxes, {1, 4, true}, instance_stack);
 }
 
 }  // namespace raykiln::bvh

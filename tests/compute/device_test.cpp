@@ -129,6 +129,21 @@ TEST_P(Devices, ValuesArriveByNameAndAreTakenAtLaunch) {
   EXPECT_THAT(second->read<float>(), ElementsAre(3, 4, -5, 8, -2, 0.25f, 1));
 }
 
+TEST_P(Devices, AParameterMayBeNamedLikeABuiltInFunction) {
+  const auto kernel =
+      device()
+          .build({.text =
+                      "#include <compat/prelude.h>\nkernel void k(global int* out, int step, int distance) "
+                      "{ out[0] = step - distance; }"})
+          ->kernel("k");
+  const auto out = device().create_buffer(sizeof(int));
+  kernel->set("out", *out);
+  kernel->set("step", 9);
+  kernel->set("distance", 2);
+  device().launch(*kernel, {});
+  EXPECT_EQ(out->read<int>()[0], 7);
+}
+
 TEST_P(Devices, WrongBindingsAreNamed) {
   const auto echo = kernel("echo");
   const auto buffer = device().create_buffer(32);

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "compute/source/build_log.h"
 #include "compute/source/includes.h"
 #include "compute/source/preprocessor.h"
 #include "compute/source/signatures.h"
@@ -34,6 +35,14 @@ std::vector<std::string> words_in(const Path& file) {
   for (const Token& token : without_comments(preprocessor.run(text)))
     words.push_back(fmt::format("{}@{}:{}", token.text, Path(token.file).filename().string(), token.line));
   return words;
+}
+
+TEST(BuildLog, PlacesInTheExpandedTextBecomeTrueOnes) {
+  const std::string text =
+      "#line 1 \"a.cl\"\none\n#line 7 \"my \\\"b\\\".h\"\nseven\neight\n#line 3 \"a.cl\"\nthree\n";
+  EXPECT_EQ(
+      with_true_places("<kernel>:2:5: error\n<kernel>:5:1: note, see <kernel>:7:2, <kernel>: end", text),
+      "a.cl:1:5: error\nmy \"b\".h:8:1: note, see a.cl:3:2, <kernel>: end");
 }
 
 TEST(Signatures, CommentsQualifiersAndLineBreaksDoNotConfuse) {

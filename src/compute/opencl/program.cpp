@@ -4,6 +4,7 @@
 
 #include "compute/binary_cache.h"
 #include "compute/opencl/memory.h"
+#include "compute/source/build_log.h"
 #include "compute/source/signatures.h"
 #include "core/text.h"
 
@@ -93,7 +94,8 @@ class ClKernel final : public NamedKernel {
     // Only a program that was built from source knows names.
     for (cl_uint i = 0; i < count && has_source; ++i) {
       const std::string name = query_text(clGetKernelArgInfo, kernel_.get(), i, CL_KERNEL_ARG_NAME);
-      if (!name.empty() && name != parameters[i].name)
+      // PoCL renames whatever is called like a built-in function, such as `step` or `distance`.
+      if (!name.empty() && name != parameters[i].name && name != "_cl_" + parameters[i].name)
         throw disagreement(
             fmt::format("number {} is '{}' there, but '{}' to the driver", i + 1, parameters[i].name, name));
     }
@@ -260,8 +262,9 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
   OwnedProgram program(clCreateProgramWithSource(context.context.get(), 1, &text, nullptr, &status));
   check(status, "clCreateProgramWithSource");
   status = clBuildProgram(program.get(), 1, &context.device, options.c_str(), nullptr, nullptr);
-  const std::string log(
-      trim(query_text(clGetProgramBuildInfo, program.get(), context.device, CL_PROGRAM_BUILD_LOG)));
+  const std::string log(trim(
+      with_true_places(query_text(clGetProgramBuildInfo, program.get(), context.device, CL_PROGRAM_BUILD_LOG),
+                       expanded.text)));
   if (status != CL_SUCCESS)
     throw BuildError(expanded.name, log.empty() ? error_name(status) : log, expanded.files);
   if (use_cache) entry.store({binary_of(program.get()), log});

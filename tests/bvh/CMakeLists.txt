@@ -1,0 +1,1 @@
+raykiln_tests(bvh raykiln_bvh)

@@ -1,0 +1,1 @@
+raykiln_tests(render raykiln_render)

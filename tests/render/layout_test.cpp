@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "core/kernel_types.h"
+#include "support/devices.h"
+
+namespace raykiln {
+namespace {
+
+struct Field {
+  const char *type, *member;
+  uint32_t size, offset;
+};
+
+#define FIELD(type, member) \
+  Field { #type, #member, sizeof(type), offsetof(type, member) }
+
+// Each struct's last vector, and its first and last scalars: padding anywhere would move one of them.
+const std::array fields{FIELD(RkNode, steps),
+                        FIELD(RkNode, children),
+                        FIELD(RkTriangle, slot),
+                        FIELD(RkTriangle, object),
+                        FIELD(RkInstance, root),
+                        FIELD(RkInstance, first_slot),
+                        FIELD(RkVertex, v),
+                        FIELD(RkVertexExtra, blue_alpha),
+                        FIELD(RkObject, first_emitter),
+                        FIELD(RkObject, mirrored),
+                        FIELD(RkMap, v_row),
+                        FIELD(RkMap, flags),
+                        FIELD(RkMaterial, phong_specular),
+                        FIELD(RkMaterial, metallic),
+                        FIELD(RkMaterial, film_greatest),
+                        FIELD(RkLight, color),
+                        FIELD(RkLight, material),
+                        FIELD(RkWorld, environment),
+                        FIELD(RkWorld, width),
+                        FIELD(RkWorld, root),
+                        FIELD(RkBatch, samples),
+                        FIELD(RkFilmPixel, caught_unshadowed),
+                        FIELD(RkQueueSizes, shadows_taken)};
+
+class Layouts : public DeviceTest {};
+RAYKILN_ON_EVERY_DEVICE(Layouts);
+
+TEST_P(Layouts, AgreeBetweenHostAndDevice) {
+  std::string source = "#include <geometry/scene.h>\nkernel void report(global uint2* out) {\n";
+  for (size_t i = 0; i < fields.size(); ++i)
+    source += fmt::format(
+        "out[{0}] = make_uint2((uint)sizeof({1}), (uint)((global char*)&((global {1}*)out)->{2} - (global "
+        "char*)out));\n",
+        i, fields[i].type, fields[i].member);
+  const auto kernel =
+      device().build({.text = source + "}", .defines = {{"RK_HAS_INSTANCES", "0"}}})->kernel("report");
+  const auto out = device().create_buffer(fields.size() * sizeof(uvec2));
+  kernel->set("out", *out);
+  device().launch(*kernel, {});
+  const auto reported = out->read<uvec2>();
+  for (size_t i = 0; i < fields.size(); ++i) {
+    EXPECT_EQ(reported[i].x, fields[i].size) << fields[i].type;
+    EXPECT_EQ(reported[i].y, fields[i].offset) << fields[i].type << "::" << fields[i].member;
+  }
+}
+
+}  // namespace
+}  // namespace raykiln
