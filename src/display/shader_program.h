@@ -31,6 +31,9 @@ class ShaderProgram {
   void set(const char* uniform, vec2 value) const { glUniform2fv(locate(uniform), 1, &value.x); }
   void set(const char* uniform, vec3 value) const { glUniform3fv(locate(uniform), 1, &value.x); }
   void set(const char* uniform, vec4 value) const { glUniform4fv(locate(uniform), 1, &value.x); }
+  void set(const char* uniform, const glm::mat4& value) const {
+    glUniformMatrix4fv(locate(uniform), 1, GL_FALSE, &value[0].x);
+  }
 
   /// Draws three vertices with no attributes, for a vertex stage that covers the viewport by gl_VertexID.
   void draw_triangle() const;

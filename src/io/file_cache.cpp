@@ -86,6 +86,14 @@ std::shared_ptr<const Texels> FileCache::texels(const Path& file, const Numbers&
   });
 }
 
+void FileCache::copy_unchanged(const FileCache& other) {
+  {
+    const std::scoped_lock lock(mutex_, other.mutex_);
+    entries_ = other.entries_;
+  }
+  forget_changed();
+}
+
 bool FileCache::forget_changed() {
   const auto has_changed = [](const auto& source) { return modified_time(source.first) != source.second; };
   const std::lock_guard lock(mutex_);

@@ -16,6 +16,8 @@ class FileCache final : public SceneFiles {
   std::shared_ptr<const std::string> bytes(const Path& file) override;
   std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) override;
 
+  /// Takes over what `other` has read, but for what has changed on disk since.
+  void copy_unchanged(const FileCache& other);
   /// Forgets what has changed on disk since it was read, and says whether there was any.
   bool forget_changed();
   /// Forgets what no Assembly holds any more. A kernel's source is read again after it.
@@ -30,7 +32,7 @@ class FileCache final : public SceneFiles {
   template <class Read>
   auto cached(const Path& file, const std::string& manner, const Read& read);
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::map<std::pair<Path, std::string>, Entry> entries_;
 };
 

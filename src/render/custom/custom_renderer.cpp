@@ -103,6 +103,7 @@ class KernelRunner final : public CustomRenderer {
   bool is_live() const override {
     return loaded_.plan.uses(Automatic::time) || loaded_.plan.uses(Automatic::mouse);
   }
+  const DeviceScene* device_scene() const override { return device_scene_ ? &*device_scene_ : nullptr; }
   const std::vector<Path>& files() const override { return loaded_.program->files(); }
   compute::ProgramSource source() const override { return source_for(scene_.kernel); }
 

@@ -5,6 +5,8 @@
 
 namespace raykiln {
 
+class DeviceScene;
+
 struct CustomOptions {
   /// Absent: the device's own textures. Only `advance` calls it, so the renderer may be made and restarted
   /// on another thread; but it must then go on the thread that advances it.
@@ -28,6 +30,9 @@ class CustomRenderer : public Renderer {
   virtual bool is_live() const = 0;
   /// The compiler's, and those for forgiven arguments.
   virtual std::vector<std::string> warnings() const = 0;
+
+  /// Null for a kernel without <raykiln.h>.
+  virtual const DeviceScene* device_scene() const = 0;
 
   /// What to watch. After a failed build, watch compute::BuildError::files too.
   virtual const std::vector<Path>& files() const = 0;

@@ -1,0 +1,1 @@
+raykiln_folder(viewer USES render display io)

@@ -1,0 +1,54 @@
+#include "viewer/draw/developer.h"
+
+namespace raykiln::viewer {
+
+void Developer::resize(ivec2 size) {
+  size_ = size;
+  glBindTexture(GL_TEXTURE_2D, texture_.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTexParameteri(GL_TEXTURE_2D, filter, GL_LINEAR);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
+}
+
+void Developer::develop(const ShownPicture& picture, const Look& look) {
+  look_ = look;
+  const std::string constants = fmt::format(
+      "const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, OUTLINE = {};", int(picture.mode),
+      int(look.film.tonemap), look.film.transparent, picture.marks != 0);
+  if (!programs_.contains(constants))
+    programs_.emplace(constants, display::ShaderProgram({display::shader_resource("shaders/viewport.vert")},
+                                                        {{"the constants", constants},
+                                                         display::shader_resource("kernels/shared/tonemap.h"),
+                                                         display::shader_resource("shaders/develop.frag")}));
+  const display::ShaderProgram& program = programs_.at(constants);
+  program.set("frame", 0);
+  program.set("marks", 1);
+  program.set("exposure", look.film.exposure);
+  program.set("middle_depth", look.middle_depth);
+  program.set("pixel_size", look.pixel_size);
+
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  if (size_ != picture.size) resize(picture.size);
+  glViewport(0, 0, size_.x, size_.y);
+  glActiveTexture(GL_TEXTURE1);
+  glBindTexture(GL_TEXTURE_2D, picture.marks);
+  glActiveTexture(GL_TEXTURE0);
+  glBindTexture(GL_TEXTURE_2D, picture.frame);
+  program.draw_triangle();
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+FloatImage read_picture(const ShownPicture& picture, const Region& region) {
+  const display::GlFramebuffer framebuffer;
+  FloatImage image(region.size);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer.name());
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, picture.frame, 0);
+  glReadPixels(region.corner.x, region.corner.y, region.size.x, region.size.y, GL_RGBA, GL_FLOAT,
+               image.pixels.data());
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  return image;
+}
+
+}  // namespace raykiln::viewer

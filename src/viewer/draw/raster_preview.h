@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+
+#include "display/shader_program.h"
+#include "render/denoise/inspector.h"
+
+namespace raykiln::viewer {
+
+/// Draws the scene's triangles, and the boxes of its trees, with GL alone, into the present viewport.
+class RasterPreview {
+ public:
+  RasterPreview();
+
+  /// Call it before drawing.
+  void set_view(const Scene& scene, const Camera& camera, double aspect);
+  /// Meshes are uploaded a few at a time. Returns whether all were there.
+  bool draw_scene(const Scene& scene, const Marks& marks, bool has_wires);
+  void draw_boxes(const Scene& scene, const PackedGeometry& geometry, int level);
+
+ private:
+  struct Shape {
+    display::GlVertexArray array;
+    display::GlBuffer positions, normals, indices;
+    std::vector<size_t> slot_ends;  ///< In indices, which are sorted by slot.
+  };
+  struct BoxLines {
+    display::GlVertexArray array;
+    display::GlBuffer positions;
+    int vertices = 0;
+  };
+
+  static Shape upload(const Mesh& mesh);
+  static BoxLines upload(const std::vector<Box>& boxes);
+  void place(const dmat4& transform) const;
+  void draw_object(const Scene& scene, size_t index, const Marks& marks, bool as_wires) const;
+
+  display::ShaderProgram program_;
+  dmat4 view_{1};
+  std::map<std::shared_ptr<const Mesh>, Shape> shapes_;
+
+  GeometryPlan boxed_plan_;
+  int boxed_level_ = 0;
+  std::map<const Mesh*, BoxLines> box_lines_;  ///< Null stands for the tree of all that is not instanced.
+};
+
+}  // namespace raykiln::viewer

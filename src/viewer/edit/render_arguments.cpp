@@ -1,0 +1,80 @@
+#include "viewer/edit/render_arguments.h"
+
+#include <algorithm>
+
+#include "io/scene_file.h"
+#include "io/scene_writer.h"
+#include "scene/settings.h"
+
+namespace raykiln::viewer {
+namespace {
+
+std::string whole_path(const Path& file) { return absolute(file).lexically_normal().string(); }
+
+std::string assignment(const Section& section, const std::string& key, const Value& value) {
+  Section quoted{section.id};
+  for (std::string* name : {&quoted.id.name, &quoted.id.owner})
+    if (name->find_first_of(".= ") != std::string::npos) *name = '"' + *name + '"';
+  const Setting* setting = find_setting(section.id.kind, key);
+  const bool is_file = setting && setting->form.type == ValueType::file;
+  return quoted.path(key) + "=" + format_value(is_file ? Value(whole_path(from_value<Path>(value))) : value);
+}
+
+/// Each word is tried as `raykiln render` would take it, so what comes out is known to be right.
+std::optional<Words> arguments_from(const StoredScene& start, const SceneDescription& goal) {
+  Words words;
+  if (!start.file.empty()) words.push_back(whole_path(start.file));
+  SceneDescription reached = start.description;
+  const auto set = [&](const std::string& text) {
+    apply_override(parse_override(text), reached);
+    words.insert(words.end(), {"--set", text});
+  };
+  for (const Section* model : goal.all(SectionKind::model))
+    if (!reached.find(model->id)) {
+      add_input(model->get<Path>("file"), reached);
+      words.push_back(whole_path(model->get<Path>("file")));
+    }
+  try {
+    for (const Section& section : goal.sections) {
+      for (const auto& [key, given] : section.values) {
+        const Section& known = reached.get(section.id);
+        if (key == "name" && !section.id.name.empty()) continue;
+        if (!known.has(key) || known.values.at(key) != given) set(assignment(section, key, given.value));
+      }
+      if (!reached.find(section.id) && (section.id.kind == SectionKind::sky || section.id.kind == SectionKind::ground))
+        set(section.path() + "={}");
+    }
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+  if (format_scene_file(reached, "/") != format_scene_file(goal, "/")) return std::nullopt;
+  return words;
+}
+
+}  // namespace
+
+std::optional<Words> render_arguments(const Document& document) {
+  // An option cannot take a key out of a file, but options alone may still say it all.
+  auto words = arguments_from(document.stored(), document.description());
+  return words ? words : arguments_from({}, document.description());
+}
+
+std::string shell_line(const Words& words) {
+  const auto is_safe = [](unsigned char c) {
+    return std::isalnum(c) || std::string_view("-_./=:,+").find(char(c)) != std::string_view::npos;
+  };
+  std::string line;
+  for (const std::string& word : words) {
+    if (!line.empty()) line += ' ';
+    if (!word.empty() && std::all_of(word.begin(), word.end(), is_safe)) {
+      line += word;
+      continue;
+    }
+    line += '\'';
+    for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    line += '\'';
+  }
+  return line;
+}
+
+}  // namespace raykiln::viewer

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "viewer/edit/document.h"
+
+namespace raykiln::viewer {
+
+/// The files and options that give `raykiln render` the document as it stands, from any folder. There are
+/// none where only a saved file could say it.
+std::optional<Words> render_arguments(const Document& document);
+
+/// The words as one line for a POSIX shell.
+std::string shell_line(const Words& words);
+
+}  // namespace raykiln::viewer

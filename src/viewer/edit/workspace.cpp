@@ -1,0 +1,242 @@
+#include "viewer/edit/workspace.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/file_cache.h"
+#include "scene/settings.h"
+
+namespace raykiln::viewer {
+namespace {
+
+StoredScene read_stored(const Path& file) {
+  std::string text = read_file(file);
+  SceneDescription description = parse_scene_file(text, file);
+  return {file, std::move(text), std::move(description)};
+}
+
+void mark_movable(const std::vector<Object>& before, std::vector<Object>& objects) {
+  for (size_t i = 0; i < std::min(before.size(), objects.size()); ++i) {
+    const Object& old = before[i];
+    Object& object = objects[i];
+    object.movable = old.mesh == object.mesh &&
+                     (old.movable || old.transform != object.transform || old.visible != object.visible);
+  }
+}
+
+}  // namespace
+
+/// A load works on a new one, so that the old scene can still be edited if it fails.
+struct Workspace::Loader {
+  explicit Loader(const Loader* earlier) {
+    if (earlier) files.copy_unchanged(earlier->files);
+  }
+
+  FileCache files;
+  SceneAssembler assembler{files};
+};
+
+Workspace::Workspace(Notices& notices, const Wake& wake) : notices_(notices), loading_(wake), assembling_(wake) {}
+
+Workspace::~Workspace() = default;
+
+void Workspace::open(std::vector<Path> inputs, std::vector<Override> overrides, bool is_required) {
+  next_opening_ = {std::move(inputs), std::move(overrides), is_required};
+  if (!loading_.is_pending()) start_opening();
+}
+
+void Workspace::update(double patience_seconds) {
+  if (assembling_.is_done()) take_assembled();
+  if (loading_.is_done() && !assembling_.is_pending()) take_loaded();
+  if (next_opening_ && !loading_.is_pending()) start_opening();
+  if (!has_scene() || assembling_.is_pending()) return;
+  if (description() != assembled_) {
+    assembling_.start([loader = loader_, description = description()] {
+      return Loaded{loader, {}, description, loader->assembler.assemble(description)};
+    });
+    if (assembling_.is_done(patience_seconds)) take_assembled();
+  } else if (!loading_.is_pending()) {
+    if (const auto change = watch_.poll()) start_reloading(*change);
+  }
+}
+
+std::string Workspace::activity() const {
+  if (loading_.is_pending())
+    return fmt::format("Loading {}, {:.0f} s", loading_name_.filename().string(), loading_.seconds());
+  if (assembling_.is_pending() && assembling_.seconds() > 0.2)
+    return fmt::format("Loading, {:.0f} s", assembling_.seconds());
+  return {};
+}
+
+double Workspace::scene_radius() const {
+  const double radius = scene().bounds.empty() ? 0 : length(scene().bounds.size()) / 2;
+  return radius > 0 ? radius : 1;
+}
+
+void Workspace::start_opening() {
+  opening_ = std::exchange(next_opening_, std::nullopt);
+  loading_name_ = opening_->inputs.empty() ? "the scene" : opening_->inputs[0];
+  loading_.start([request = *opening_, earlier = loader_] {
+    Loaded loaded{std::make_shared<Loader>(earlier.get())};
+    loaded.description = describe_scene(request.inputs, request.overrides);
+    for (const Path& input : request.inputs)
+      if (is_scene_file(input)) loaded.stored = read_stored(input);
+    loaded.assembly = loaded.loader->assembler.assemble(loaded.description);
+    return loaded;
+  });
+}
+
+void Workspace::start_reloading(const FileWatch::Change& change) {
+  const StoredScene& stored = document_.stored();
+  if (change.files == std::vector{stored.file}) {
+    try {
+      if (read_file(stored.file) == stored.text) return;  // Saving it here did that.
+    } catch (const Error& error) {
+      return notices_.error(error.what());
+    }
+  }
+  const bool has_new_text = std::count(change.files.begin(), change.files.end(), stored.file) > 0;
+  loading_name_ = change.files[0];
+  loading_.start([document = Document(description(), stored), earlier = loader_, has_new_text] {
+    Loaded loaded{std::make_shared<Loader>(earlier.get()), document.stored()};
+    if (has_new_text) loaded.stored = read_stored(loaded.stored.file);
+    loaded.description = document.merged_with(loaded.stored);
+    loaded.assembly = loaded.loader->assembler.assemble(loaded.description);
+    return loaded;
+  });
+}
+
+void Workspace::take_loaded() {
+  const std::optional<Request> request = std::exchange(opening_, std::nullopt);
+  Loaded loaded;
+  try {
+    loaded = loading_.take();
+  } catch (const std::exception& error) {
+    if (request && request->is_required) throw;
+    return notices_.error(error.what());
+  }
+  if (request) {
+    document_ = Document(loaded.description, loaded.stored);
+    assembly_ = {};
+    opened_inputs_ = request->inputs;
+    load_seconds_ = loading_.seconds();
+    ++openings_;
+  } else {
+    if (loaded.stored.file == document_.stored().file) document_.take_changed_file(loaded.stored);
+    // A kernel's reloading is reported when its picture shows.
+    if (!is_kernel_file(loading_name_)) notices_.info("Reloaded " + loading_name_.filename().string());
+  }
+  take(std::move(loaded));
+  loader_->files.forget_unused();
+}
+
+void Workspace::take_assembled() {
+  try {
+    take(assembling_.take());
+  } catch (const std::exception& error) {
+    document_.reject(assembled_);
+    notices_.error(error.what());
+  }
+}
+
+void Workspace::take(Loaded loaded) {
+  Scene& fresh = loaded.assembly.scene;
+  mark_movable(scene().objects, fresh.objects);
+  for (const std::string& warning : fresh.warnings)
+    if (std::count(scene().warnings.begin(), scene().warnings.end(), warning) == 0) notices_.warning(warning);
+  // The camera may have moved on meanwhile.
+  const Section& camera = description().get({SectionKind::camera});
+  if (camera != loaded.description.get({SectionKind::camera})) fresh.camera = resolve(camera, fresh.camera);
+  if (fresh.camera.position == fresh.camera.target) fresh.camera = scene().camera;
+
+  loader_ = std::move(loaded.loader);
+  assembled_ = std::move(loaded.description);
+  assembly_ = std::move(loaded.assembly);
+  ++revision_;
+  ++assemblies_;
+  watch_files();
+}
+
+void Workspace::watch_files() {
+  std::vector<Path> files;
+  if (!document_.stored().file.empty()) files.push_back(document_.stored().file);
+  for (const Section& section : assembled_.sections)
+    for (const Setting& setting : settings_of(section.id.kind))
+      if (setting.form.type == ValueType::file && section.has(setting.key))
+        files.push_back(section.get<Path>(setting.key));
+  for (const PlacedModel& placed : assembly_.models)
+    files.insert(files.end(), placed.model->files.begin(), placed.model->files.end());
+  watch_.watch(files);
+}
+
+void Workspace::save(const Path& file) {
+  document_.save(file);
+  watch_files();
+}
+
+Section& Workspace::edit(const SectionId& id) {
+  if (id.kind == SectionKind::model || id.kind == SectionKind::object) move_camera(scene().camera);
+  // Otherwise the ground would follow an object that is lifted off it.
+  if (id.kind == SectionKind::object && assembly_.ground && !description().get({SectionKind::ground}).has("height"))
+    document_.change().edit({SectionKind::ground}).set("height", scene().objects[*assembly_.ground].transform[3].y);
+  return document_.change().edit(id);
+}
+
+void Workspace::move_camera(const Camera& camera) {
+  const bool was_assembled = description() == assembled_;
+  Section& section = document_.change().edit({SectionKind::camera});
+  for (const Setting& setting : settings_of(SectionKind::camera)) {
+    if (!setting.read) continue;
+    const Value value = read_setting(setting, camera);
+    if (setting.key == "position" || setting.key == "target" || section.has(setting.key) ||
+        value != read_setting(setting, Camera()) || value != read_setting(setting, scene().camera))
+      section.set(std::string(setting.key), value);
+  }
+  if (was_assembled) assembled_.edit({SectionKind::camera}) = section;
+  if (camera != scene().camera) ++revision_;
+  assembly_.scene.camera = camera;
+}
+
+void Workspace::add_file(const Path& file) {
+  SceneDescription& changed = document_.change();
+  if (is_kernel_file(file)) {
+    choose_kernel("file", file.string());
+    return;
+  }
+  if (!scene().objects.empty()) move_camera(scene().camera);
+  add_input(file, changed);
+}
+
+void Workspace::choose_kernel(const std::string& key, const std::string& value) {
+  SceneDescription& changed = document_.change();
+  if (changed.get({SectionKind::kernel}).get<std::string>(key) == value) return;
+  std::erase_if(changed.sections, [](const Section& section) { return section.id.kind >= SectionKind::kernel; });
+  changed.edit({SectionKind::kernel}).set(key, value);
+}
+
+SectionId Workspace::add_light(LightType type) {
+  SceneDescription& changed = document_.change();
+  // The default environment would go dark with the first light.
+  if (assembly_.lights.empty() && changed.get({SectionKind::environment}).values.empty())
+    changed.edit({SectionKind::environment}).set("intensity", 1);
+
+  const Camera& camera = scene().camera;
+  const CameraAxes axes = camera_axes(camera);
+  const double reach = std::min(distance(camera.position, camera.target) / 4, scene_radius());
+  const dvec3 away = normalize(axes.up - 0.6 * axes.right - 0.6 * axes.forward);
+  const std::string kind(find_setting(SectionKind::light, "type")->form.choices[size_t(type)]);
+  SectionId id{SectionKind::light, kind};
+  const auto is_taken = [&](const PlacedLight& other) { return other.section == id; };
+  for (int count = 2; changed.find(id) || std::any_of(assembly_.lights.begin(), assembly_.lights.end(), is_taken);)
+    id.name = fmt::format("{}_{}", kind, count++);
+
+  Section& light = changed.edit(id);
+  light.set("type", kind);
+  if (type != LightType::sun) light.set("position", camera.target + away * reach);
+  if (type != LightType::point) light.set("direction", vec3(-away));
+  if (type == LightType::rect) light.set("size", vec2(float(reach / 2)));
+  light.set("intensity", type == LightType::sun ? 3.f : type == LightType::rect ? 12.f : float(3 * reach * reach));
+  return id;
+}
+
+}  // namespace raykiln::viewer

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "io/scene_file.h"
+#include "scene/assembler.h"
+#include "viewer/edit/document.h"
+#include "viewer/file_watch.h"
+#include "viewer/notices.h"
+#include "viewer/task.h"
+
+namespace raykiln::viewer {
+
+/// Keeps a scene that matches the document and the files on disk. All reading happens in the background, and
+/// whatever fails leaves the scene as it was. It needs no window and no device.
+class Workspace {
+ public:
+  Workspace(Notices& notices, const Wake& wake);
+  ~Workspace();
+
+  /// Replaces the document, once these have loaded. With `is_required`, `update` throws if they do not.
+  void open(std::vector<Path> inputs, std::vector<Override> overrides = {}, bool is_required = false);
+  /// Takes up edits, finished loads and changed files. It waits so long for an edit to be assembled.
+  void update(double patience_seconds);
+  bool is_busy() const { return loading_.is_pending() || assembling_.is_pending(); }
+  /// What is being waited for, or nothing.
+  std::string activity() const;
+
+  bool has_scene() const { return loader_ != nullptr; }
+  Document& document() { return document_; }
+  const SceneDescription& description() const { return document_.description(); }
+  /// Objects that have been moved or hidden are `movable` in it.
+  const Assembly& assembly() const { return assembly_; }
+  const Scene& scene() const { return assembly_.scene; }
+  double scene_radius() const;
+
+  // Counts that rise with each change of the scene, each but the camera's moves, and each opening.
+  uint64_t revision() const { return revision_; }
+  uint64_t assemblies() const { return assemblies_; }
+  uint64_t openings() const { return openings_; }
+  const std::vector<Path>& opened_inputs() const { return opened_inputs_; }
+  double load_seconds() const { return load_seconds_; }
+
+  /// The section, to change. Whatever the scene derived from it, such as the framing, is fixed first.
+  Section& edit(const SectionId& id);
+  /// The scene has it at once.
+  void move_camera(const Camera& camera);
+  /// Adds a model, or sets the environment map or the kernel.
+  void add_file(const Path& file);
+  /// Sets the kernel's `name` or `file`, and drops the settings of the one before.
+  void choose_kernel(const std::string& key, const std::string& value);
+  /// Puts it where the camera sees it, as bright as suits that place.
+  SectionId add_light(LightType type);
+  void save(const Path& file);
+
+ private:
+  struct Loader;
+  struct Request {
+    std::vector<Path> inputs;
+    std::vector<Override> overrides;
+    bool is_required = false;
+  };
+  struct Loaded {
+    std::shared_ptr<Loader> loader;
+    StoredScene stored;
+    SceneDescription description;
+    Assembly assembly;
+  };
+
+  void start_opening();
+  void start_reloading(const FileWatch::Change& change);
+  void take_loaded();
+  void take_assembled();
+  void take(Loaded loaded);
+  void watch_files();
+
+  Notices& notices_;
+  Document document_;
+  std::shared_ptr<Loader> loader_;
+  SceneDescription assembled_;  ///< What `assembly_` was made from.
+  Assembly assembly_;
+  uint64_t revision_ = 0, assemblies_ = 0, openings_ = 0;
+  std::vector<Path> opened_inputs_;
+  double load_seconds_ = 0;
+
+  FileWatch watch_{0.2};
+  std::optional<Request> next_opening_, opening_;
+  Path loading_name_;
+  Task<Loaded> loading_, assembling_;
+};
+
+}  // namespace raykiln::viewer

@@ -1,0 +1,41 @@
+#include "viewer/live/device_choice.h"
+
+#include "render/custom/kernel_devices.h"
+
+namespace raykiln::viewer {
+
+DeviceChoice::DeviceChoice(std::string choice, const Wake& wake)
+    : wanted_{std::move(choice)}, choosing_(wake), listing_(wake) {
+  // Most scenes have no kernel of their own, and this way the driver starts while they load.
+  ask();
+}
+
+void DeviceChoice::ask() {
+  asked_ = wanted_;
+  answer_.reset();
+  choosing_.start([question = asked_] {
+    return choose_devices_for({.file = question.kernel_file, .plain = question.is_plain}, question.choice)[0];
+  });
+}
+
+const std::optional<compute::DeviceInfo>& DeviceChoice::update(const KernelSettings& kernel) {
+  wanted_.kernel_file = kernel.file;
+  wanted_.is_plain = kernel.plain;
+  if (choosing_.is_pending() && !choosing_.is_done()) return answer_;
+  if (wanted_ != asked_)
+    ask();
+  else if (choosing_.is_pending())
+    answer_ = choosing_.take();
+  return answer_;
+}
+
+const compute::DeviceList& DeviceChoice::list() {
+  if (!list_) {
+    list_.emplace();
+    listing_.start(compute::list_devices);
+  }
+  if (listing_.is_done()) list_ = listing_.take();
+  return *list_;
+}
+
+}  // namespace raykiln::viewer

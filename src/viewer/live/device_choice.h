@@ -1,0 +1,45 @@
+#pragma once
+
+#include "compute/devices.h"
+#include "scene/kernel_settings.h"
+#include "viewer/task.h"
+
+namespace raykiln::viewer {
+
+/// Finds the device that suits the user's choice and the kernel. Drivers are slow to start, so they are asked
+/// in the background.
+class DeviceChoice {
+ public:
+  DeviceChoice(std::string choice, const Wake& wake);
+
+  /// As `--device` spells it.
+  const std::string& choice() const { return wanted_.choice; }
+  void choose(std::string choice) { wanted_.choice = std::move(choice); }
+
+  /// The device, once it is known; none while it is being looked for, and if there is none. Why there is
+  /// none is thrown once.
+  const std::optional<compute::DeviceInfo>& update(const KernelSettings& kernel);
+  bool is_busy() const { return choosing_.is_pending() || (listing_.is_pending() && !listing_.is_done()); }
+
+  /// The first call starts the search, and the list is empty until that is done.
+  const compute::DeviceList& list();
+
+ private:
+  struct Question {
+    std::string choice;
+    Path kernel_file;
+    bool is_plain = false;
+
+    bool operator==(const Question&) const = default;
+  };
+
+  void ask();
+
+  Question wanted_, asked_;
+  std::optional<compute::DeviceInfo> answer_;
+  std::optional<compute::DeviceList> list_;
+  Task<compute::DeviceInfo> choosing_;
+  Task<compute::DeviceList> listing_;
+};
+
+}  // namespace raykiln::viewer

@@ -1,0 +1,209 @@
+#include "viewer/live/live_picture.h"
+
+#include "viewer/edit/navigation.h"
+
+namespace raykiln::viewer {
+namespace {
+
+/// A coarse picture is refined once the scene has stood still for this long.
+constexpr double settling_seconds = 0.15;
+/// The resolution drops to keep a changing picture within this time. A CPU also draws the window.
+constexpr double gpu_frame_seconds = 1.0 / 30, cpu_frame_seconds = 0.03;
+/// Each restart takes its samples from another of these blocks, so that earlier views add something new.
+/// Whole blocks of the sequence are as evenly spread as its start.
+constexpr int sample_block = 1 << 16, sample_blocks = 1024;
+
+bool has_same_light(const Scene& a, const Scene& b) {
+  return a.objects == b.objects && a.materials == b.materials && a.lights == b.lights &&
+         a.environment == b.environment && a.kernel == b.kernel && a.render.bounces == b.render.bounces &&
+         a.render.seed == b.render.seed && a.render.clamp == b.render.clamp &&
+         a.film.transparent == b.film.transparent;
+}
+
+double aspect_of(ivec2 size) { return double(size.x) / size.y; }
+
+}  // namespace
+
+LivePicture::LivePicture(std::unique_ptr<compute::Device> device, GeometryCache& cache, Notices& notices,
+                         const Wake& wake)
+    : device_(std::move(device)),
+      notices_(notices),
+      keeper_(*device_, cache, notices, wake),
+      pacer_(*device_, 0.014),
+      governor_(device_->info().is_gpu ? gpu_frame_seconds : cpu_frame_seconds,
+                (device_->info().is_gpu ? 1e-6 : 5e-6) / device_->info().compute_units),
+      waiting_(wake) {}
+
+bool LivePicture::update(const Scene& scene, uint64_t revision, const PictureRequest& request) {
+  if (has_faulted_) return false;
+  try {
+    step(scene, revision, request);
+  } catch (const Error& error) {
+    has_faulted_ = dynamic_cast<const compute::DeviceFault*>(&error) != nullptr;
+    if (problem_ != error.what()) log::write(log::Level::error, error.what());
+    problem_ = error.what();
+    batch_.reset();
+    is_finished_ = true;
+  }
+  return std::exchange(has_new_picture_, false);
+}
+
+void LivePicture::step(const Scene& scene, uint64_t revision, const PictureRequest& request) {
+  if (batch_ && !await_batch()) return;
+  if (batch_) close_batch();
+  news_ = std::max(news_, keeper_.update(scene, revision));
+  revision_ = revision;
+  request_.is_paused = request.is_paused;
+  if (!kit() || request.is_paused) return;
+  take_changes(request, std::exchange(news_, RendererKeeper::News::none));
+  if (!problem_.empty()) return;
+  if (level_ > 0 && is_finished_ && since_change_.seconds() >= settling_seconds)
+    restart(ResolutionGovernor::refined(level_), Denoiser::Past::same_light);
+  if (!is_finished_ || wanted_pick_) queue_batch();
+}
+
+std::optional<double> LivePicture::seconds_to_next_work() const {
+  if (has_faulted_ || waiting_.is_pending()) return std::nullopt;
+  if (batch_) return 0;
+  if (!kit() || request_.is_paused || !problem_.empty()) return std::nullopt;
+  if (!is_finished_ || wanted_pick_) return 0;
+  if (level_ > 0) return std::max(settling_seconds - since_change_.seconds(), 0.0);
+  return std::nullopt;
+}
+
+bool LivePicture::has_fixed_size() const {
+  if (!kit()) return false;
+  const auto& passes = kit()->scene.kernel.passes;
+  return std::any_of(passes.begin(), passes.end(), [](const KernelPass& pass) { return pass.grid.has_value(); });
+}
+
+bool LivePicture::is_live() const { return kit() && kit()->custom && kit()->custom->is_live(); }
+
+std::string LivePicture::activity() const {
+  if (keeper_.is_busy()) return keeper_.activity();
+  // Some drivers finish compiling at a kernel's first launch.
+  if (waiting_.is_pending() && waiting_.seconds() > 1)
+    return fmt::format("Waiting for the device, {:.0f} s", waiting_.seconds());
+  return {};
+}
+
+void LivePicture::take_changes(const PictureRequest& request, RendererKeeper::News news) {
+  RenderKit& kit = *keeper_.kit();
+  const bool is_renewed = news == RendererKeeper::News::renderer;
+  const bool has_scene_news = news != RendererKeeper::News::none;
+  const ivec2 full_size = has_fixed_size() ? kit.scene.render.size : request.size;
+  const bool is_relit = is_renewed || (has_scene_news && !has_same_light(kit.scene, scene_));
+  const bool is_moved =
+      full_size != full_size_ || kit.scene.camera != scene_.camera || kit.scene.render.size != scene_.render.size;
+  const bool is_shown_otherwise = request.mode != request_.mode || request.denoises != request_.denoises ||
+                                  kit.scene.render.spp != scene_.render.spp;
+  // A user's kernel keeps its picture in the frame, which the other views draw over.
+  const bool has_lost_frame = kit.custom && request.mode != request_.mode;
+  const bool is_marked_otherwise = is_renewed || *request.marks != marks_;
+
+  request_ = request;
+  if (has_scene_news) scene_ = kit.scene;
+  if (kit.tracer) kit.tracer->stage_clock().enable(request.is_profiled);
+  if (is_renewed) reload_time_ = keeper_.take_reload_time();
+  if (is_marked_otherwise) {
+    marks_ = *request.marks;
+    if (kit.inspector) kit.inspector->set_marks(marks_);
+    progress_.marked_rows = 0;
+  }
+  if (is_shown_otherwise) progress_.inspected_rows = 0;
+  if (is_shown_otherwise || is_marked_otherwise) {
+    progress_.presented_samples = 0;
+    is_finished_ = false;
+  }
+  if (!is_relit && !is_moved && !has_lost_frame) return;
+
+  if (full_size != full_size_) canvases_.clear();
+  full_size_ = full_size;
+  problem_.clear();
+  since_change_.restart();
+  is_changed_ = true;
+  restart(has_fixed_size() ? 0 : governor_.choose(full_size),
+          is_relit ? Denoiser::Past::useless : Denoiser::Past::same_light);
+}
+
+void LivePicture::restart(int level, Denoiser::Past past) {
+  RenderKit& kit = *keeper_.kit();
+  level_ = level;
+  size_ = ResolutionGovernor::size_at(full_size_, level);
+  progress_ = {};
+  stats_.render.rays = 0;
+
+  Scene fitted = scene_;
+  fitted.render.size = size_;
+  if (kit.device_scene) fitted.camera = covering(scene_.camera, aspect_of(scene_.render.size), aspect_of(full_size_));
+  const Shot shot{{ivec2(0), size_}, kit.tracer ? int(restarts_++ % sample_blocks) * sample_block : 0};
+  kit.renderer->restart(fitted, shot);
+  if (kit.tracer) {
+    kit.guides->restart(shot);
+    kit.denoiser->begin_view(fitted.camera, size_, past);
+  }
+  if (!canvases_[level])
+    canvases_[level] = std::make_shared<Canvas>(
+        Canvas{std::make_unique<display::SharedTexture>(*device_, compute::TextureShape{.size = {size_, 1}})});
+  is_finished_ = false;
+}
+
+bool LivePicture::await_batch() {
+  if (!waiting_.is_pending()) {
+    batch_->end->wait();
+    return true;
+  }
+  if (!waiting_.is_done()) return false;
+  waiting_.take();
+  return true;
+}
+
+void LivePicture::close_batch() {
+  Batch batch = *std::exchange(batch_, std::nullopt);
+  const double seconds = batch.end->seconds_since(*batch.start);
+  pacer_.poll();
+  if (batch.paced_pixels > 0) governor_.measure(double(batch.paced_pixels), seconds);
+  if (batch.has_pick) picked_ = kit()->inspector->picked();
+  if (batch.picture) show(batch);
+  if (!batch.has_pick) stats_.seconds = progress_.since_restart.seconds();
+  stats_.samples = kit()->renderer->samples();
+  stats_.size = size_;
+  if (request_.is_profiled) profile(seconds);
+  if (reload_time_ && !progress_.is_new) {
+    const std::chrono::duration<double> delay = FileWatch::Time::clock::now() - *reload_time_;
+    notices_.info(fmt::format("Reloaded {}: {:.3f} s from saving to its picture",
+                              scene_.kernel.file.filename().string(), delay.count()));
+    reload_time_.reset();
+  }
+}
+
+void LivePicture::show(Batch& batch) {
+  shown_ = *std::exchange(batch.picture, std::nullopt);
+  shown_.frame = shown_.canvas->frame->for_drawing();
+  if (is_marking()) shown_.marks = shown_.canvas->marks->for_drawing();
+  has_new_picture_ = true;
+}
+
+void LivePicture::profile(double seconds) {
+  constexpr double smoothing = 0.2;
+  const uint64_t earlier_rays = stats_.render.rays;
+  stats_.render = kit()->renderer->stats();
+  if (stats_.render.rays > earlier_rays)
+    stats_.rays_per_second =
+        glm::mix(stats_.rays_per_second, double(stats_.render.rays - earlier_rays) / seconds,
+                 stats_.rays_per_second > 0 ? smoothing : 1);
+  std::map<std::string, double> stages{{"kernel", seconds}};
+  if (kit()->tracer) stages = kit()->tracer->stage_clock().take();
+  for (auto& [stage, smoothed] : stats_.stage_seconds) smoothed *= 1 - smoothing;
+  for (const auto& [stage, taken] : stages) stats_.stage_seconds[stage] += smoothing * taken;
+  std::erase_if(stats_.stage_seconds, [](const auto& stage) { return stage.second < 1e-7; });
+}
+
+PictureStats LivePicture::final_stats() {
+  if (!kit() || has_faulted_ || size_.x == 0 || (waiting_.is_pending() && !waiting_.is_done(2))) return stats_;
+  if (batch_ && await_batch()) close_batch();
+  stats_.render = kit()->renderer->stats();
+  return stats_;
+}
+
+}  // namespace raykiln::viewer

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "core/files.h"
+#include "core/vectors.h"
+
+namespace raykiln::viewer {
+
+/// What the viewer remembers from one run to the next. Lengths are before the interface's scaling.
+struct Preferences {
+  ivec2 window_size{1280, 720};
+  float interface_scale = 1;
+  float sidebar_width = 330;
+  float outliner_share = 0.3f;
+  bool shows_sidebar = true;
+  bool shows_frame = true;
+  bool denoises = true;
+  std::vector<Path> recent_files;  ///< The latest first.
+
+  void add_recent(const Path& file);
+  bool operator==(const Preferences&) const = default;
+};
+
+/// $XDG_CONFIG_HOME/raykiln, or ~/.config/raykiln.
+Path config_folder();
+
+/// What the file lacks, or gives wrongly, keeps its default.
+Preferences read_preferences(const Path& file);
+void write_preferences(const Preferences& preferences, const Path& file);
+
+}  // namespace raykiln::viewer
