@@ -1,9 +1,29 @@
 #include "app/commands.h"
+#include "app/reports.h"
+#include "app/scene_counts.h"
+#include "core/stopwatch.h"
+#include "viewer/viewer.h"
 
 namespace raykiln {
 
-int view_command(const Options& /*options*/) {
-  throw Error("this build has no viewer; use `raykiln render SCENE -o FILE`");
+int view_command(const Options& options) {
+  const Stopwatch since_start;
+  if (options.stats) check_writable(*options.stats);
+  const auto finish = [&](const viewer::ViewerReport& report) {
+    const RunStats stats{.device = report.device,
+                         .device_bytes = report.device_bytes,
+                         .triangles = count_parts(report.assembly).triangles,
+                         .size = report.size,
+                         .spp = report.samples,
+                         .render = report.render,
+                         .load_seconds = report.load_seconds,
+                         .render_seconds = report.render_seconds,
+                         .total_seconds = since_start.seconds(),
+                         .window = RunStats::Window{report.frames, report.is_shared, report.figures}};
+    if (options.stats) write_file_atomically(*options.stats, stats_json(stats));
+    return report.has_failed ? 1 : 0;
+  };
+  return viewer::run_viewer({options.inputs, options.overrides, options.device, options.quit_after}, finish);
 }
 
 }  // namespace raykiln

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "display/window.h"
+#include "display/input_queue.h"
 
 namespace raykiln::display {
 
@@ -12,10 +12,17 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
-  /// ImGui's calls go between these two.
-  void begin_frame();
+  /// ImGui's calls go between these two. `zoom` scales the interface, on top of the screen's own scale.
+  void begin_frame(float zoom = 1);
   /// Draws over what the framebuffer holds.
   void end_frame();
+
+  InputQueue& input() { return input_; }
+
+ private:
+  const Window& window_;
+  InputQueue input_;
+  float scale_ = 0;
 };
 
 }  // namespace raykiln::display

@@ -30,8 +30,12 @@ int context_api() {
 
 ivec2 fitted_to_screen(ivec2 size) {
   ivec2 screen(0);
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    float content_scale = 1;
+    glfwGetMonitorContentScale(monitor, &content_scale, nullptr);
+    size = round(vec2(size) * content_scale);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.x, &screen.y);
+  }
   if (screen.x <= 0 || screen.y <= 0) return size;
   const double scale = std::min({1.0, double(screen.x) / size.x, double(screen.y) / size.y});
   return max(ivec2(round(dvec2(size) * scale)), ivec2(1));
@@ -86,7 +90,17 @@ float Window::content_scale() const {
   return scale;
 }
 
-bool Window::should_close() const { return glfwWindowShouldClose(handle()); }
+bool Window::is_minimised() const {
+  return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) || any(equal(framebuffer_size(), ivec2(0)));
+}
+
+bool Window::take_close_request() {
+  const bool is_asked = glfwWindowShouldClose(handle());
+  glfwSetWindowShouldClose(handle(), GLFW_FALSE);
+  return is_asked;
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
 void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
 void Window::swap_buffers() { glfwSwapBuffers(handle()); }
 std::string Window::gl_renderer() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }

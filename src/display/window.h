@@ -11,7 +11,7 @@ namespace raykiln::display {
 
 struct WindowSettings {
   std::string title = "raykiln";
-  ivec2 size{1280, 720};  ///< Reduced to fit the screen.
+  ivec2 size{1280, 720};  ///< Multiplied by the screen's scale, and reduced to fit it.
   bool visible = true;
   bool vsync = true;
 };
@@ -22,13 +22,16 @@ class Window {
  public:
   explicit Window(const WindowSettings& settings);
 
-  /// For input and the rest of GLFW. Set callbacks before making the Gui, which passes events on to them.
   GLFWwindow* handle() const { return window_.get(); }
 
-  /// In pixels; zero while the window is minimised.
+  /// In pixels.
   ivec2 framebuffer_size() const;
   float content_scale() const;
-  bool should_close() const;
+  bool is_minimised() const;
+  /// Whether the user has asked to close it since the last call.
+  bool take_close_request();
+  /// Ends a wait for events. Any thread may call it.
+  static void wake();
   void set_title(const std::string& title);
   void swap_buffers();
 

@@ -35,6 +35,7 @@ class Task {
     return is_pending() &&
            result_.wait_for(std::chrono::duration<double>(patience_seconds)) == std::future_status::ready;
   }
+  bool is_running() const { return is_pending() && !is_done(); }
   double seconds() const { return watch_.seconds(); }
   /// Waits, and throws what the work threw.
   Result take() { return result_.get(); }

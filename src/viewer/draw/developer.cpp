@@ -40,6 +40,14 @@ void Developer::develop(const ShownPicture& picture, const Look& look) {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
+void Developer::draw(const Region& area) const {
+  const ivec2 end = area.corner + area.size;
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
+  glBlitFramebuffer(0, 0, size_.x, size_.y, area.corner.x, end.y, end.x, area.corner.y, GL_COLOR_BUFFER_BIT,
+                    area.size == size_ ? GL_NEAREST : GL_LINEAR);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}
+
 FloatImage read_picture(const ShownPicture& picture, const Region& region) {
   const display::GlFramebuffer framebuffer;
   FloatImage image(region.size);

@@ -21,8 +21,8 @@ class Developer {
 
   void develop(const ShownPicture& picture, const Look& look);
   const Look& look() const { return look_; }
-  /// Its row 0 is on top. It is 0 before the first picture.
-  GLuint texture() const { return size_.x > 0 ? texture_.name() : 0; }
+  /// Stretches it over this part of the window, which counts from the bottom as GL does.
+  void draw(const Region& area) const;
   ivec2 size() const { return size_; }
 
  private:

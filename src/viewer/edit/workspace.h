@@ -49,6 +49,14 @@ class Workspace {
   void choose_kernel(const std::string& key, const std::string& value);
   /// Puts it where the camera sees it, as bright as suits that place.
   SectionId add_light(LightType type);
+  /// Keeps the camera as it is, under a name.
+  void save_view();
+  /// Looks through one of `scene().cameras`.
+  void choose_camera(size_t index);
+  /// Moves the camera so that the item, or else the whole scene, fills the picture.
+  void frame(const std::optional<SectionId>& item);
+  bool is_visible(const SectionId& item) const;
+  void set_visible(const SectionId& item, bool is_shown);
   void save(const Path& file);
 
  private:

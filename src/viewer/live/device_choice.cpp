@@ -1,8 +1,15 @@
 #include "viewer/live/device_choice.h"
 
+#include <sys/resource.h>
+
 #include "render/custom/kernel_devices.h"
 
 namespace raykiln::viewer {
+namespace {
+
+constexpr int device_niceness = 5;
+
+}  // namespace
 
 DeviceChoice::DeviceChoice(std::string choice, const Wake& wake)
     : wanted_{std::move(choice)}, choosing_(wake), listing_(wake) {
@@ -14,6 +21,8 @@ void DeviceChoice::ask() {
   asked_ = wanted_;
   answer_.reset();
   choosing_.start([question = asked_] {
+    // A CPU device's threads start from this one and inherit its priority, so the window comes before them.
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + device_niceness);
     return choose_devices_for({.file = question.kernel_file, .plain = question.is_plain}, question.choice)[0];
   });
 }
@@ -21,7 +30,7 @@ void DeviceChoice::ask() {
 const std::optional<compute::DeviceInfo>& DeviceChoice::update(const KernelSettings& kernel) {
   wanted_.kernel_file = kernel.file;
   wanted_.is_plain = kernel.plain;
-  if (choosing_.is_pending() && !choosing_.is_done()) return answer_;
+  if (choosing_.is_running()) return answer_;
   if (wanted_ != asked_)
     ask();
   else if (choosing_.is_pending())

@@ -19,7 +19,7 @@ class DeviceChoice {
   /// The device, once it is known; none while it is being looked for, and if there is none. Why there is
   /// none is thrown once.
   const std::optional<compute::DeviceInfo>& update(const KernelSettings& kernel);
-  bool is_busy() const { return choosing_.is_pending() || (listing_.is_pending() && !listing_.is_done()); }
+  bool is_busy() const { return choosing_.is_running() || listing_.is_running(); }
 
   /// The first call starts the search, and the list is empty until that is done.
   const compute::DeviceList& list();

@@ -1,15 +1,16 @@
 #include "viewer/live/final_render.h"
 
+#include "compute/devices.h"
 #include "io/image_writer.h"
 #include "render/pacer.h"
 
 namespace raykiln::viewer {
 
-FinalRender::FinalRender(compute::Device& device, const Scene& scene, GeometryCache& cache, Path file,
+FinalRender::FinalRender(const compute::DeviceInfo& device, const Scene& scene, GeometryCache& cache, Path file,
                          const Wake& wake)
     : file_(std::move(file)), task_(wake) {
   check_image_writable(file_, scene.render.size);
-  task_.start([this, &device, scene, &cache] { return render(device, scene, cache); });
+  task_.start([this, device, scene, &cache] { return render(*compute::open_device(device), scene, cache); });
 }
 
 bool FinalRender::render(compute::Device& device, const Scene& scene, GeometryCache& cache) {

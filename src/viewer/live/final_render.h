@@ -7,11 +7,11 @@
 
 namespace raykiln::viewer {
 
-/// Renders a scene to a file in the background, as `raykiln render` would. Nothing else may use the device.
+/// Renders a scene to a file in the background, as `raykiln render` would.
 class FinalRender {
  public:
   /// Throws at once if the file cannot be written.
-  FinalRender(compute::Device& device, const Scene& scene, GeometryCache& cache, Path file, const Wake& wake);
+  FinalRender(const compute::DeviceInfo& device, const Scene& scene, GeometryCache& cache, Path file, const Wake& wake);
   ~FinalRender() { cancel(); }
 
   void cancel() { is_cancelled_ = true; }

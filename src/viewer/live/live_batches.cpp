@@ -14,6 +14,10 @@ constexpr double copy_interval_seconds = 0.1;
 
 }  // namespace
 
+bool LivePicture::wants_work() const {
+  return !is_finished_ && !request_.only_picks && !(request_.is_resting && progress_.presented_samples > 0);
+}
+
 ViewMode LivePicture::mode() const {
   const bool is_possible = request_.mode == ViewMode::noise ? kit()->tracer != nullptr : kit()->inspector.has_value();
   return is_possible ? request_.mode : ViewMode::picture;
@@ -41,8 +45,10 @@ void LivePicture::queue_batch() {
     keeper_.kit()->inspector->pick(*place);
     batch.has_pick = true;
   }
-  if (!is_finished_) queue_work(batch);
-  is_changed_ = false;
+  if (wants_work()) {
+    queue_work(batch);
+    is_changed_ = false;
+  }
   batch.end = device_->record();
 
   // The driver draws a shared texture after the kernels that write it, so it can be shown at once.

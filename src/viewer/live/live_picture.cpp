@@ -54,20 +54,27 @@ void LivePicture::step(const Scene& scene, uint64_t revision, const PictureReque
   news_ = std::max(news_, keeper_.update(scene, revision));
   revision_ = revision;
   request_.is_paused = request.is_paused;
-  if (!kit() || request.is_paused) return;
+  awaits_scene_ = awaits_scene_ && !keeper_.is_current();
+  if (!kit() || request.is_paused || awaits_scene_) return;
   take_changes(request, std::exchange(news_, RendererKeeper::News::none));
   if (!problem_.empty()) return;
   if (level_ > 0 && is_finished_ && since_change_.seconds() >= settling_seconds)
     restart(ResolutionGovernor::refined(level_), Denoiser::Past::same_light);
-  if (!is_finished_ || wanted_pick_) queue_batch();
+  if (wants_work() || wanted_pick_) queue_batch();
+}
+
+void LivePicture::forget_scene() {
+  awaits_scene_ = true;
+  full_size_ = ivec2(0);
+  problem_.clear();
 }
 
 std::optional<double> LivePicture::seconds_to_next_work() const {
   if (has_faulted_ || waiting_.is_pending()) return std::nullopt;
   if (batch_) return 0;
-  if (!kit() || request_.is_paused || !problem_.empty()) return std::nullopt;
-  if (!is_finished_ || wanted_pick_) return 0;
-  if (level_ > 0) return std::max(settling_seconds - since_change_.seconds(), 0.0);
+  if (!kit() || request_.is_paused || awaits_scene_ || !problem_.empty()) return std::nullopt;
+  if (wants_work() || wanted_pick_) return 0;
+  if (level_ > 0 && is_finished_) return std::max(settling_seconds - since_change_.seconds(), 0.0);
   return std::nullopt;
 }
 
@@ -171,8 +178,9 @@ void LivePicture::close_batch() {
   if (request_.is_profiled) profile(seconds);
   if (reload_time_ && !progress_.is_new) {
     const std::chrono::duration<double> delay = FileWatch::Time::clock::now() - *reload_time_;
-    notices_.info(fmt::format("Reloaded {}: {:.3f} s from saving to its picture",
+    notices_.info(fmt::format("Reloaded {} in {:.2f} s",
                               scene_.kernel.file.filename().string(), delay.count()));
+    stats_.reload_seconds = delay.count();
     reload_time_.reset();
   }
 }

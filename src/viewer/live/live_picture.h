@@ -15,7 +15,9 @@ struct PictureRequest {
   bool denoises = true;
   const Marks* marks = nullptr;
   LiveInputs live;  ///< The mouse is in pixels of `size`.
-  bool is_paused = false;
+  bool is_paused = false;   ///< The device is left alone.
+  bool is_resting = false;  ///< A picture gets no more samples than its first.
+  bool only_picks = false;  ///< No picture is wanted.
   bool is_in_use = false;  ///< Somebody is working, so short slices matter more than speed.
   bool is_profiled = false;
 };
@@ -42,6 +44,7 @@ struct PictureStats {
   ivec2 size{0};
   double seconds = 0;  ///< Since the restart, until the last work was done.
   double rays_per_second = 0;
+  std::optional<double> reload_seconds;         ///< From the last saving of a kernel to its picture.
   std::map<std::string, double> stage_seconds;  ///< Of a batch, smoothed.
 };
 
@@ -53,6 +56,8 @@ class LivePicture {
 
   /// Takes up finished work and queues more. Returns whether `shown` is new.
   bool update(const Scene& scene, uint64_t revision, const PictureRequest& request);
+  /// The next scene is another one altogether, so the present renderer is not to stand in for its own.
+  void forget_scene();
   /// How soon `update` has more to do, unless it wakes the window first. None: only files need watching.
   std::optional<double> seconds_to_next_work() const;
 
@@ -60,10 +65,9 @@ class LivePicture {
   /// Whether the picture keeps the scene's own size, because the kernel's grid is fixed.
   bool has_fixed_size() const;
   bool is_finished() const { return is_finished_ && !batch_; }
-  bool is_working() const { return batch_.has_value(); }
   bool is_live() const;
   /// Whether it could not go without waiting.
-  bool is_busy() const { return keeper_.is_busy() || (waiting_.is_pending() && !waiting_.is_done()); }
+  bool is_busy() const { return keeper_.is_working() || waiting_.is_running(); }
   bool has_faulted() const { return has_faulted_; }
   const std::string& problem() const { return problem_.empty() ? keeper_.problem() : problem_; }
   std::string activity() const;
@@ -112,6 +116,7 @@ class LivePicture {
   bool trace(compute::Texture& frame);
   /// Returns whether it denoised.
   bool present(compute::Texture& frame);
+  bool wants_work() const;
   ViewMode mode() const;
   bool is_denoising() const;
   bool is_marking() const;
@@ -136,6 +141,7 @@ class LivePicture {
   Progress progress_;
   bool is_finished_ = true;  ///< At this level.
   bool is_changed_ = false;  ///< The next batch is the first since a change, and must give a whole picture.
+  bool awaits_scene_ = false;
   bool has_faulted_ = false;
   std::string problem_;
 

@@ -41,6 +41,8 @@ class RendererKeeper {
   /// Whether the kit has the whole scene, and not only its camera.
   bool is_current() const { return is_current_; }
   bool is_busy() const { return building_.is_pending() || compiling_.is_pending(); }
+  /// Whether a thread is still at it, whereas `is_busy` lasts until `update` has taken the result.
+  bool is_working() const { return building_.is_running() || compiling_.is_running(); }
   std::string activity() const;
   /// Why the scene has no renderer of its own; or nothing.
   const std::string& problem() const { return problem_; }

@@ -1,0 +1,67 @@
+#include "display/theme.h"
+
+#include <cmath>
+
+#include "core/files.h"
+
+namespace raykiln::display {
+namespace {
+
+void add_font(const char* name, float size, bool is_for_names) {
+  // Latin, Greek, Cyrillic and punctuation, for the names of files and materials.
+  static constexpr ImWchar ranges[] = {0x0020, 0x017F, 0x0370, 0x04FF, 0x2010, 0x2027, 0};
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  const Path file = Path("/usr/share/fonts/opentype/inter") / name;
+  ImFontConfig plain;
+  plain.SizePixels = std::round(size);
+  if (std::error_code ignored; is_regular_file(file, ignored))
+    fonts.AddFontFromFileTTF(file.c_str(), plain.SizePixels, nullptr, is_for_names ? ranges : nullptr);
+  else
+    fonts.AddFontDefault(&plain);
+}
+
+void set_colors(ImGuiStyle& style) {
+  const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
+  };
+  const auto grey = [](int level) { return IM_COL32(level, level, level, 255); };
+  paint(grey(232), {ImGuiCol_Text});
+  paint(grey(135), {ImGuiCol_TextDisabled});
+  paint(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ResizeGrip, ImGuiCol_Tab});
+  paint(bar_color, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+  paint(panel_color, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+  paint(field_color, {ImGuiCol_FrameBg, ImGuiCol_Separator, ImGuiCol_Border});
+  paint(grey(68), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabActive,
+                   ImGuiCol_TabUnfocusedActive});
+  paint(grey(84), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive, ImGuiCol_TabHovered});
+  paint(dim_accent_color,
+        {ImGuiCol_Header, ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
+  paint(accent_color, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark,
+                       ImGuiCol_NavHighlight, ImGuiCol_PlotLines});
+  paint(IM_COL32(0, 0, 0, 110), {ImGuiCol_ModalWindowDimBg});
+}
+
+}  // namespace
+
+void apply_theme(float scale) {
+  ImGui::GetIO().Fonts->Clear();
+  add_font("Inter-Regular.otf", font_size * scale, true);
+  add_font("Inter-SemiBold.otf", font_size * scale, true);
+  add_font("Inter-SemiBold.otf", 2.25f * font_size * scale, false);
+
+  ImGuiStyle& style = ImGui::GetStyle();
+  style = {};
+  style.WindowRounding = style.PopupRounding = 6;
+  style.FrameRounding = style.GrabRounding = style.TabRounding = style.ChildRounding = 4;
+  style.WindowPadding = {10, 8};
+  style.WindowMinSize = {8, 8};
+  style.WindowBorderSize = 0;
+  style.FramePadding = {7, 3};
+  style.ItemInnerSpacing = {3, 3};
+  style.ScrollbarSize = 11;
+  style.DisplaySafeAreaPadding = {0, 0};
+  style.ScaleAllSizes(scale);
+  set_colors(style);
+}
+
+}  // namespace raykiln::display

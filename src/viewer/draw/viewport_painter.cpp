@@ -1,0 +1,51 @@
+#include "viewer/draw/viewport_painter.h"
+
+#include "viewer/edit/navigation.h"
+
+namespace raykiln::viewer {
+
+ViewportPainter::ViewportPainter(const std::string& gl_renderer)
+    : is_software_(gl_renderer.starts_with("llvmpipe") || gl_renderer.starts_with("softpipe")) {}
+
+void ViewportPainter::develop(const Session& session, bool is_new, const Region& area, float unit) {
+  const LivePicture* live = session.engine.picture();
+  if (!live || !live->shown().canvas || live->has_faulted()) return;
+  const Camera& camera = session.scene().camera;
+  const Developer::Look look{session.scene().film, float(distance(camera.position, camera.target)),
+                             float(area.size.y) / float(live->shown().size.y) / unit};
+  if (is_new || look.film != developer_.look().film) developer_.develop(live->shown(), look);
+}
+
+bool ViewportPainter::can_stand_in(const Scene& scene) const {
+  constexpr size_t most_software_triangles = 50'000;
+  size_t triangles = 0;
+  for (const Object& object : scene.objects) triangles += object.mesh->triangles.size();
+  return !is_software_ || triangles <= most_software_triangles;
+}
+
+bool ViewportPainter::paint(const Session& session, const Region& area, ivec2 size) {
+  const Scene& scene = session.scene();
+  const ViewOptions& view = session.view;
+  const Region place{{area.corner.x, size.y - area.corner.y - area.size.y}, area.size};
+  const bool is_raster =
+      session.workspace.has_scene() && (view.is_raster || (!session.has_picture && can_stand_in(scene)));
+  const RenderKit* kit = session.engine.picture() ? session.engine.picture()->kit() : nullptr;
+  const DeviceScene* boxed = view.shows_boxes && kit ? kit->device_scene : nullptr;
+
+  glViewport(place.corner.x, place.corner.y, place.size.x, place.size.y);
+  glClearColor(0.19f, 0.19f, 0.19f, 1);
+  glClear(GL_COLOR_BUFFER_BIT | (is_raster || boxed ? GL_DEPTH_BUFFER_BIT : 0));
+  if (!is_raster && session.has_picture) developer_.draw(place);
+  if (!is_raster && !boxed) {
+    raster_.reset();
+    return true;
+  }
+  if (!raster_) raster_.emplace();
+  const double aspect = double(area.size.x) / area.size.y;
+  raster_->set_view(scene, covering(scene.camera, double(scene.render.size.x) / scene.render.size.y, aspect), aspect);
+  const bool is_whole = !is_raster || raster_->draw_scene(scene, session.selection.marks, view.has_wires);
+  if (boxed) raster_->draw_boxes(scene, boxed->geometry(), view.box_level);
+  return is_whole;
+}
+
+}  // namespace raykiln::viewer

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "viewer/draw/developer.h"
+#include "viewer/draw/raster_preview.h"
+#include "viewer/session.h"
+
+namespace raykiln::viewer {
+
+/// Draws what lies under the panels: the device's picture or the raster preview, and the tree's boxes.
+class ViewportPainter {
+ public:
+  explicit ViewportPainter(const std::string& gl_renderer);
+
+  /// Takes the live picture if it is new, or if the film has changed. `unit` is the interface's scale.
+  void develop(const Session& session, bool is_new, const Region& area, float unit);
+  /// `area` is in pixels from the top left of a framebuffer of `size`. Returns whether all was drawn.
+  bool paint(const Session& session, const Region& area, ivec2 size);
+
+ private:
+  /// While the device has no picture yet, a raster one stands in, unless it would hold up the window.
+  bool can_stand_in(const Scene& scene) const;
+
+  bool is_software_;
+  Developer developer_;
+  std::optional<RasterPreview> raster_;  ///< Only while it is shown, since it holds all meshes.
+};
+
+}  // namespace raykiln::viewer

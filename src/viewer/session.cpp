@@ -1,0 +1,27 @@
+#include "viewer/session.h"
+
+namespace raykiln::viewer {
+
+Session::Session(const display::Window& window, const std::string& device)
+    : workspace(notices, display::Window::wake),
+      engine(window, device, notices, display::Window::wake),
+      image_writing(display::Window::wake) {}
+
+void Session::select(std::optional<SectionId> item, std::string material) {
+  selection.marks = item ? marks_of(workspace.assembly(), *item) : Marks();
+  selection.item = std::move(item);
+  selection.material = std::move(material);
+  ++selection.changes;
+}
+
+bool Session::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const std::exception& error) {
+    notices.error(error.what());
+    return false;
+  }
+}
+
+}  // namespace raykiln::viewer

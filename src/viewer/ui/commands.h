@@ -1,0 +1,31 @@
+#pragma once
+
+#include "display/input_queue.h"
+#include "viewer/session.h"
+
+namespace raykiln::viewer::ui {
+
+/// Something that the user can ask for. The menus, the keys and the sheet of keys are all made from these.
+struct Command {
+  const char* label;
+  /// As the user reads it: "Ctrl+Shift+S", "F", "Tab". It is also what is matched.
+  std::string_view keys;
+  void (*run)(Session&);
+  bool (*is_possible)(Session&) = nullptr;  ///< Absent: whenever a scene is open.
+  bool (*is_on)(Session&) = nullptr;
+  bool starts_group = false;
+
+  bool can_run(Session& session) const { return is_possible ? is_possible(session) : session.workspace.has_scene(); }
+};
+
+struct Menu {
+  const char* name;
+  std::vector<Command> commands;
+};
+
+const std::vector<Menu>& menus();
+
+/// Runs the first possible command of these keys.
+void run_shortcut(Session& session, const display::KeyPress& press);
+
+}  // namespace raykiln::viewer::ui

@@ -1,0 +1,98 @@
+#include "viewer/file_actions.h"
+#include "viewer/ui/commands.h"
+#include "viewer/ui/panels.h"
+#include "viewer/ui/widgets.h"
+
+namespace raykiln::viewer::ui {
+namespace {
+
+void key_line(std::string_view keys, std::string_view meaning) {
+  const float left = ImGui::GetCursorPosX();
+  text(keys, display::accent_color);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(left + scaled(104));
+  text(meaning);
+}
+
+void list_keys(const Menu& menu) {
+  heading(menu.name);
+  for (const Command& command : menu.commands) key_line(command.keys, command.label);
+}
+
+void draw_key_sheet(Session& session, bool is_escaping) {
+  if (!begin_dialog("keys", "Mouse and keys", 940)) return;
+  ImGui::Columns(3, nullptr, false);
+  heading("In the picture");
+  key_line("Drag", "Orbit");
+  key_line("Middle drag", "Pan; or Shift and drag");
+  key_line("Wheel", "Zoom towards the cursor");
+  key_line("Right drag", "Look around");
+  key_line("  with W A S D", "Fly; Shift is faster");
+  key_line("  with Q E", "Sink and rise");
+  key_line("Click", "Select");
+  key_line("Ctrl+click", "Focus there");
+  heading("On a value");
+  key_line("Ctrl+click", "Type it");
+  key_line("Right click", "Reset it");
+  list_keys(menus()[0]);
+  for (const size_t menu : {1, 2}) {
+    ImGui::NextColumn();
+    list_keys(menus()[menu]);
+  }
+  ImGui::Columns();
+  ImGui::Spacing();
+  if (button_row({"Close"}) || is_escaping) {
+    session.view.shows_keys = false;
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+void ask_about_edits(Session& session, bool is_escaping) {
+  if (!begin_dialog("unsaved", "Save your edits?", 380)) return;
+  wrapped_text("The scene has changes that are not in a file yet.", display::label_color);
+  ImGui::Spacing();
+  constexpr size_t save = 0, discard = 1, cancel = 2;
+  std::optional<size_t> answer = button_row({"Save", "Don't save", "Cancel"}, save);
+  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter), false) && !ImGui::IsWindowAppearing()) answer = save;
+  if (is_escaping) answer = cancel;
+  if (answer) {
+    const auto action = std::exchange(session.after_unsaved_edits, nullptr);
+    if (answer == save) session.attempt([&] { save_scene(session, action); });
+    if (answer == discard) session.attempt(action);
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+void draw_render_progress(FinalRender& render, bool is_escaping) {
+  if (!begin_dialog("rendering", "Rendering " + render.file().filename().string(), 420)) return;
+  ImGui::ProgressBar(float(render.progress()), {-FLT_MIN, scaled(8)}, "");
+  text(render.seconds_left() < 0 ? fmt::format("Preparing, {:.0f} s", render.seconds())
+                                 : fmt::format("{:.0f}%, {:.0f} s left", 100 * render.progress(), render.seconds_left()),
+       display::label_color);
+  ImGui::Spacing();
+  if (button_row({"Cancel"}) || is_escaping) render.cancel();
+  ImGui::EndPopup();
+}
+
+/// ImGui keeps a dialog open until it is closed from inside.
+void close_dialog(const char* id) {
+  if (!ImGui::IsPopupOpen(id) || !ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration)) return;
+  ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+void draw_dialogs(Session& session, bool is_escaping) {
+  if (!session.engine.final_render()) close_dialog("rendering");
+  if (session.after_unsaved_edits)
+    ask_about_edits(session, is_escaping);
+  else if (FinalRender* render = session.engine.final_render())
+    draw_render_progress(*render, is_escaping);
+  else if (session.view.shows_keys)
+    draw_key_sheet(session, is_escaping);
+}
+
+}  // namespace raykiln::viewer::ui

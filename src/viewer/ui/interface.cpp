@@ -1,0 +1,101 @@
+#include "viewer/ui/interface.h"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+
+#include "viewer/ui/commands.h"
+#include "viewer/ui/panels.h"
+#include "viewer/ui/widgets.h"
+
+namespace raykiln::viewer {
+namespace {
+
+using namespace ui;
+
+/// The largest size of this aspect that fits.
+vec2 fitted_into(vec2 room, ivec2 shape) {
+  const float scale = std::min(room.x / float(shape.x), room.y / float(shape.y));
+  return max(round(vec2(shape) * scale), vec2(1));
+}
+
+/// Dims what a render would leave out.
+void dim_outside_frame(const Viewport& viewport, ivec2 render_size) {
+  const vec2 margin = (viewport.size - fitted_into(viewport.size, render_size)) / 2.f;
+  if (margin.x < 1 && margin.y < 1) return;
+  const vec2 strip = margin.x > margin.y ? vec2(margin.x, viewport.size.y) : vec2(viewport.size.x, margin.y);
+  for (const vec2 corner : {viewport.corner, viewport.corner + viewport.size - strip})
+    ImGui::GetBackgroundDrawList()->AddRectFilled(im(corner), im(corner + strip), IM_COL32(0, 0, 0, 110));
+}
+
+}  // namespace
+
+void Interface::draw(Session& session, const display::InputQueue& input) {
+  const bool has_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  const bool takes_keys = !has_popup && !ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown();
+  bool is_escaping = false;
+  for (const display::KeyPress& press : input.presses()) {
+    if (takes_keys) run_shortcut(session, press);
+    is_escaping |= has_popup && (press.key == GLFW_KEY_ESCAPE || (press.key == GLFW_KEY_F1 && session.view.shows_keys));
+  }
+  lay_out(session);
+  if (session.workspace.has_scene())
+    draw_over_picture(session, input);
+  else if (!session.workspace.is_busy())
+    draw_welcome(session, viewport_);
+  draw_messages(session, viewport_);
+  if (session.file_request)
+    file_dialog_.draw(session, is_escaping);
+  else
+    draw_dialogs(session, is_escaping);
+}
+
+bool Interface::is_editing() const {
+  return ImGui::IsAnyMouseDown() || ImGui::IsAnyItemActive() || viewport_input_.is_zooming();
+}
+
+void Interface::lay_out(Session& session) {
+  vec2 corner(0), size = from_im(ImGui::GetIO().DisplaySize);
+  if (session.view.shows_panels) {
+    const float status_height = std::round(scaled(24));
+    corner.y = std::round(draw_menu_bar(session));
+    size.y -= corner.y + status_height;
+    draw_status_bar(session, {0, corner.y + size.y}, {size.x, status_height});
+    // The room is kept while the first scene loads, so that its picture need not start twice.
+    if (session.preferences.shows_sidebar && (session.workspace.has_scene() || session.workspace.is_busy())) {
+      const float width = std::round(std::min(scaled(session.preferences.sidebar_width), 0.6f * size.x));
+      size.x -= width;
+      if (session.workspace.has_scene()) sidebar_.draw(session, {size.x, corner.y}, {width, size.y});
+    }
+  }
+  place_viewport(session, corner, max(size, vec2(1)));
+}
+
+void Interface::place_viewport(const Session& session, vec2 corner, vec2 size) {
+  const Scene& scene = session.scene();
+  const LivePicture* live = session.engine.picture();
+  viewport_.size = live && live->has_fixed_size() ? fitted_into(size, scene.render.size) : size;
+  viewport_.corner = corner + floor((size - viewport_.size) / 2.f);
+  viewport_.pixels = {ivec2(viewport_.corner), ivec2(viewport_.size)};
+  viewport_.unit = scaled(1);
+  viewport_.camera = covering(scene.camera, double(scene.render.size.x) / scene.render.size.y, viewport_.size.x / viewport_.size.y);
+}
+
+void Interface::draw_over_picture(Session& session, const display::InputQueue& input) {
+  const Scene& scene = session.scene();
+  const bool has_geometry = !scene.objects.empty() && !scene.kernel.plain;
+  if (session.preferences.shows_frame && has_geometry) dim_outside_frame(viewport_, scene.render.size);
+  viewport_input_.update(session, input, viewport_);
+  if (session.view.shows_panels && has_geometry) draw_toolbar(session, viewport_);
+  if (session.view.shows_statistics) draw_statistics(session, viewport_);
+}
+
+std::string window_title(Session& session) {
+  const Document& document = session.workspace.document();
+  const std::vector<Path>& inputs = session.workspace.opened_inputs();
+  const Path& file = document.stored().file.empty() && !inputs.empty() ? inputs[0] : document.stored().file;
+  if (file.empty()) return "raykiln";
+  return fmt::format("{}{} - raykiln", file.filename().string(), document.has_unsaved_edits() ? " *" : "");
+}
+
+}  // namespace raykiln::viewer

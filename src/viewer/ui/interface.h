@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/ui/file_dialog.h"
+#include "viewer/ui/sidebar.h"
+#include "viewer/ui/viewport_input.h"
+
+namespace raykiln::viewer {
+
+/// Lays out the panels around the picture, and passes the input to them.
+class Interface {
+ public:
+  void draw(Session& session, const display::InputQueue& input);
+  void take_pick(Session& session) { viewport_input_.take_pick(session); }
+
+  const Viewport& viewport() const { return viewport_; }
+  /// Whether a drag or the like is under way, whose changes are one step to undo.
+  bool is_editing() const;
+  bool is_dragging_camera() const { return viewport_input_.is_dragging_camera(); }
+  bool is_flying() const { return viewport_input_.is_flying(); }
+
+ private:
+  void lay_out(Session& session);
+  void place_viewport(const Session& session, vec2 corner, vec2 size);
+  void draw_over_picture(Session& session, const display::InputQueue& input);
+
+  Viewport viewport_;
+  ui::Sidebar sidebar_;
+  ui::ViewportInput viewport_input_;
+  ui::FileDialog file_dialog_;
+};
+
+std::string window_title(Session& session);
+
+}  // namespace raykiln::viewer

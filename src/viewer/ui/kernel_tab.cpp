@@ -1,0 +1,121 @@
+#include "viewer/file_actions.h"
+#include "viewer/ui/panels.h"
+#include "viewer/ui/section_editor.h"
+#include "viewer/ui/value_widgets.h"
+#include "viewer/ui/widgets.h"
+
+namespace raykiln::viewer::ui {
+namespace {
+
+void choose_kernel(Session& session) {
+  const KernelSettings& kernel = session.scene().kernel;
+  property_label("Kernel", "A built-in kernel, or a file of your own, which is reloaded whenever it is saved.");
+  if (!begin_combo("##kernel", kernel.file.empty() ? kernel.name : kernel.file.filename().string())) return;
+  for (const std::string_view& name : find_setting(SectionKind::kernel, "name")->form.choices) {
+    ImGui::PushID(&name);
+    if (list_row(name, kernel.file.empty() && name == kernel.name))
+      session.workspace.choose_kernel("name", std::string(name));
+    ImGui::PopID();
+  }
+  ImGui::Separator();
+  if (list_row("Open a kernel…", false)) ask_to_add(session, "Open a kernel", kernel_extensions);
+  ImGui::EndCombo();
+}
+
+ValueForm form_of(const KernelControl& control) {
+  using Kind = compute::NumberType::Kind;
+  const compute::NumberType& type = control.parameter.number;
+  ValueForm form{.type = type.kind == Kind::floating ? ValueType::real : ValueType::whole,
+                 .fewest = type.components,
+                 .most = type.components,
+                 .one_for_all = true,
+                 .range = {-3.4e38, 3.4e38}};
+  const double count = std::exp2(8 * type.bytes);
+  if (type.kind == Kind::signed_integer) form.range = {-count / 2, count / 2 - 1};
+  if (type.kind == Kind::unsigned_integer) form.range = {0, count - 1};
+  if (control.widget == KernelControl::Widget::color) form.widget = Widget::color;
+  if (control.widget == KernelControl::Widget::slider && control.range) {
+    form.widget = control.logarithmic ? Widget::log_slider : Widget::slider;
+    form.slider = {(*control.range)[0], (*control.range)[1]};
+  }
+  return form;
+}
+
+void edit_number_argument(Session& session, const KernelControl& control, const SectionId& id) {
+  Numbers numbers = session.workspace.description().get(id).get("value", control.default_value);
+  numbers.resize(control.parameter.number.components, numbers.empty() ? 0 : numbers[0]);
+  const bool is_flag = control.widget == KernelControl::Widget::checkbox;
+  Value value = is_flag ? Value(numbers[0] != 0) : Value(numbers);
+  if (!edit_value(form_of(control), value, 1)) return;
+  Section& section = session.workspace.edit(id);
+  section.values.clear();
+  section.set("value", is_flag ? Value(Numbers{double(std::get<bool>(value))}) : value);
+}
+
+void edit_file_argument(Session& session, const SectionId& id, const std::string& key) {
+  const Section& section = session.workspace.description().get(id);
+  const bool is_zeroed = section.has("bytes") || section.has("bytes_per_pixel");
+  const Path file = section.get<Path>(key);
+  const vec2 corner = from_im(ImGui::GetCursorScreenPos()) + from_im(ImGui::GetStyle().FramePadding);
+  const bool is_pressed = ImGui::Button("##file", {-FLT_MIN, 0});
+  const std::string label = is_zeroed ? "Zeros" : file.empty() ? "Choose a file…" : file.filename().string();
+  ImGui::GetWindowDrawList()->AddText(im(corner), ImGui::GetColorU32(ImGuiCol_Text), label.c_str());
+  if (!is_pressed) return;
+  session.file_request = {"Choose a " + key, {}, false, absolute(file.empty() ? "x" : file).parent_path(),
+                          [&session, id, key](const Path& chosen) {
+                            Section& changed = session.workspace.edit(id);
+                            if (!changed.has(key)) changed.values.clear();
+                            changed.set(key, chosen);
+                          }};
+}
+
+void edit_sampling(Session& session, const SectionId& id) {
+  const std::pair<const char*, Value> defaults[] = {{"filter", std::string("linear")}, {"wrap", Words{"repeat"}}};
+  for (const auto& [key, fallback] : defaults) {
+    const Section& section = session.workspace.description().get(id);
+    const Setting& setting = *find_setting(SectionKind::argument, key);
+    const Value& given = section.has(key) ? section.values.at(key).value : fallback;
+    const auto* list = std::get_if<Words>(&given);
+    Value choice = list ? list->at(0) : std::get<std::string>(given);
+    if (list && !section.has(key) && !section.get("normalized", true)) choice = std::string("clamp");
+    ImGui::PushID(key);
+    property_label(std::string("    ") + key, setting.help, section.has(key));
+    if (edit_value(setting.form, choice, 1))
+      session.workspace.edit(id).set(key, list ? Value(Words{std::get<std::string>(choice)}) : choice);
+    ImGui::PopID();
+  }
+}
+
+void edit_argument(Session& session, const KernelControl& control) {
+  const compute::Parameter& parameter = control.parameter;
+  const SectionId id{SectionKind::argument, parameter.name};
+  const bool is_given = session.workspace.description().find(id) != nullptr;
+  const bool is_texture = control.widget == KernelControl::Widget::texture_file;
+  const std::string help = fmt::format("{}{}{} {}", control.description, control.description.empty() ? "" : "\n",
+                                       parameter.type, parameter.name);
+  ImGui::PushID(parameter.name.c_str());
+  property_label(parameter.name, help, is_given);
+  if (is_texture || control.widget == KernelControl::Widget::buffer_file)
+    edit_file_argument(session, id, is_texture ? "texture" : "buffer");
+  else
+    edit_number_argument(session, control, id);
+  if (control.widget != KernelControl::Widget::color) tooltip(help);
+  if (offers_reset(is_given)) session.workspace.document().change().remove(id);
+  if (is_texture && session.workspace.description().get(id).has("texture")) edit_sampling(session, id);
+  ImGui::PopID();
+}
+
+}  // namespace
+
+void draw_kernel_tab(Session& session) {
+  choose_kernel(session);
+  if (session.scene().kernel.is_path_tracer())
+    return wrapped_text("Drop a .cl or .cu file on the window to run it. Its parameters appear here.",
+                        display::label_color);
+  const CustomRenderer* custom = session.engine.custom();
+  if (!custom) return;
+  if (custom->controls().empty()) wrapped_text("This kernel has no parameters of its own.", display::label_color);
+  for (const KernelControl& control : custom->controls()) edit_argument(session, control);
+}
+
+}  // namespace raykiln::viewer::ui

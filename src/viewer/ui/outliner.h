@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+
+#include "viewer/session.h"
+
+namespace raykiln::viewer::ui {
+
+/// The list of a scene's models, objects, lights and materials, with a search.
+class Outliner {
+ public:
+  /// Fills the present window.
+  void draw(Session& session);
+
+ private:
+  struct Row {
+    std::string label;
+    std::optional<SectionId> item;
+    std::string group;  ///< Names the rows that it folds. Empty where it folds none.
+    bool is_member = false;
+    size_t members = 0;
+    bool is_visible = true;
+  };
+
+  void list_rows(const Workspace& workspace);
+  void add_group(Row head, const std::vector<Row>& members);
+  void draw_row(Session& session, const Row& row);
+
+  std::string search_;
+  std::set<std::string> folded_;
+  std::vector<Row> rows_;
+  std::optional<uint64_t> listed_assembly_;
+  uint64_t seen_selection_ = 0;
+};
+
+}  // namespace raykiln::viewer::ui

@@ -1,0 +1,78 @@
+// What floats over the picture to tell how things stand.
+#include <algorithm>
+
+#include "viewer/ui/panels.h"
+#include "viewer/ui/widgets.h"
+
+namespace raykiln::viewer::ui {
+namespace {
+
+void figure_line(std::string_view label, std::string_view value) {
+  text(label, display::label_color);
+  text_ending_at(ImGui::GetStyle().WindowPadding.x + scaled(230), value);
+}
+
+void draw_problem(Session& session, const Viewport& viewport) {
+  const std::string& problem = session.engine.problem();
+  if (problem.empty()) return;
+  const float margin = scaled(8), width = viewport.size.x - 2 * margin;
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, viewport.size.y * 0.45f});
+  begin_overlay("problem", viewport.corner + vec2(margin, scaled(46)), {0, 0});
+  const size_t first_end = std::min(problem.find('\n'), problem.size());
+  ImGui::PushFont(display::bold_font());
+  wrapped_text(std::string_view(problem).substr(0, first_end), display::error_color);
+  ImGui::PopFont();
+  if (first_end < problem.size()) wrapped_text(std::string_view(problem).substr(first_end + 1));
+  const LivePicture* live = session.engine.picture();
+  if (live && live->has_faulted())
+    wrapped_text("Your settings are still here: Ctrl+S saves them.", display::label_color);
+  else if (session.has_picture && session.engine.custom())
+    wrapped_text("The last good kernel is shown.", display::label_color);
+  ImGui::End();
+}
+
+}  // namespace
+
+void draw_statistics(Session& session, const Viewport& viewport) {
+  const LivePicture* live = session.engine.picture();
+  if (!live) return;
+  begin_overlay("statistics", viewport.corner + vec2(viewport.size.x - scaled(8), scaled(8)), {1, 0});
+  constexpr std::ptrdiff_t most_points = 120;
+  const std::deque<float>& all = session.frame_log.picture_seconds.values();
+  const std::vector<float> recent(all.end() - std::min(std::ssize(all), most_points), all.end());
+  const float longest = recent.empty() ? 0 : *std::max_element(recent.begin(), recent.end());
+  figure_line("Frame", fmt::format("{:.1f} ms", 1e3 * session.frame_log.picture_seconds.recent_mean()));
+  ImGui::PlotLines("##frames", recent.data(), int(recent.size()), 0, nullptr, 0, 1.1f * longest,
+                   {scaled(230), scaled(48)});
+  figure_line("Longest", fmt::format("{:.1f} ms", 1e3 * longest));
+  const PictureStats& stats = live->stats();
+  figure_line("Rays", fmt::format("{:.1f} Mrays/s", stats.rays_per_second / 1e6));
+  figure_line("Device memory", fmt::format("{:.0f} MB", double(live->device().allocated_bytes()) / 1e6));
+  if (!stats.stage_seconds.empty()) heading("Time by stage");
+  for (const auto& [stage, seconds] : stats.stage_seconds)
+    figure_line(label_of(stage), fmt::format("{:.2f} ms", 1e3 * seconds));
+  ImGui::End();
+}
+
+void draw_messages(Session& session, const Viewport& viewport) {
+  draw_problem(session, viewport);
+  std::string activity = session.workspace.activity();
+  if (activity.empty() && session.workspace.has_scene()) activity = session.engine.activity();
+  const std::vector<Notices::Notice>& notices = session.notices.shown;
+  if (activity.empty() && notices.empty() && !session.view.shows_boxes) return;
+
+  begin_overlay("notices", viewport.corner + vec2(scaled(8), viewport.size.y - scaled(8)), {0, 1});
+  ImGui::PushTextWrapPos(std::min(scaled(720), viewport.size.x - scaled(30)));
+  constexpr size_t most_notices = 5, most_letters = 600;
+  for (size_t i = notices.size() - std::min(notices.size(), most_notices); i < notices.size(); ++i) {
+    const ImU32 colors[] = {0, display::warning_color, display::error_color};
+    text(std::string_view(notices[i].text).substr(0, most_letters), colors[int(notices[i].level)]);
+  }
+  if (session.view.shows_boxes) text(fmt::format("The tree's level {}; [ and ] change it", session.view.box_level));
+  if (!activity.empty()) text(activity, display::accent_color);
+  ImGui::PopTextWrapPos();
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.notices.shown.clear();
+  ImGui::End();
+}
+
+}  // namespace raykiln::viewer::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "scene/settings.h"
+#include "viewer/session.h"
+
+namespace raykiln::viewer::ui {
+
+using Keys = std::vector<std::string_view>;
+
+/// Lines of a panel for the keys of one section, made from the table of settings.
+class SectionEditor {
+ public:
+  /// `resolved` has the values that the scene ended up with. It must outlast the editor.
+  SectionEditor(Session& session, SectionId id, SettingTarget resolved)
+      : session_(session), id_(std::move(id)), resolved_(resolved) {}
+
+  void edit(const Keys& keys);
+  /// Leaves these out of `edit_the_rest`.
+  void skip(const Keys& keys) { done_.insert(done_.end(), keys.begin(), keys.end()); }
+  /// Those with a widget that have not been shown or skipped, so that a new setting appears by itself.
+  void edit_the_rest();
+  /// A list of names for a key. `unset` is what leaves the key out.
+  void choose(std::string_view key, const Words& names, const char* unset);
+
+ private:
+  void edit_setting(const Setting& setting);
+
+  Session& session_;
+  SectionId id_;
+  SettingTarget resolved_;
+  Keys done_;
+};
+
+/// For the last item: a right click offers to reset it. Returns whether that was chosen.
+bool offers_reset(bool is_given);
+
+}  // namespace raykiln::viewer::ui

@@ -1,0 +1,68 @@
+#include "viewer/ui/sidebar.h"
+
+#include <algorithm>
+
+#include "viewer/ui/panels.h"
+#include "viewer/ui/widgets.h"
+
+namespace raykiln::viewer::ui {
+namespace {
+
+constexpr size_t item_tab = 1, kernel_tab = 4;
+constexpr void (*tabs[])(Session&) = {draw_render_tab, draw_item_tab, draw_camera_tab, draw_world_tab,
+                                      draw_kernel_tab};
+
+/// Returns whether it is being dragged.
+bool splitter(const char* id, vec2 size, ImGuiMouseCursor cursor) {
+  ImGui::InvisibleButton(id, im(max(size, vec2(1))));
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(cursor);
+  return ImGui::IsItemActive();
+}
+
+}  // namespace
+
+/// Shows the tab that the user will want next.
+void Sidebar::follow_session(const Session& session) {
+  if (std::exchange(seen_selection_, session.selection.changes) != session.selection.changes &&
+      session.selection.item)
+    tab_ = item_tab;
+  const KernelSettings& kernel = session.scene().kernel;
+  const Path name = kernel.is_path_tracer() ? Path() : kernel.file.empty() ? Path(kernel.name) : kernel.file;
+  if (std::exchange(seen_kernel_, name) != name && !name.empty()) tab_ = kernel_tab;
+}
+
+void Sidebar::draw(Session& session, vec2 corner, vec2 size) {
+  Preferences& preferences = session.preferences;
+  follow_session(session);
+  begin_panel("sidebar", corner, size, display::panel_color);
+  // A kernel on its own has nothing to list.
+  if (!session.scene().objects.empty() || !session.workspace.assembly().lights.empty()) {
+    ImGui::BeginChild("outliner", {0, std::floor(preferences.outliner_share * size.y)});
+    outliner_.draw(session);
+    ImGui::EndChild();
+    const float line = ImGui::GetCursorScreenPos().y + scaled(2);
+    ImGui::GetWindowDrawList()->AddLine({corner.x, line}, {corner.x + size.x, line}, display::field_color);
+    if (splitter("height", {ImGui::GetContentRegionAvail().x, scaled(6)}, ImGuiMouseCursor_ResizeNS))
+      preferences.outliner_share = std::clamp(preferences.outliner_share + ImGui::GetIO().MouseDelta.y / size.y, 0.08f, 0.8f);
+  }
+  ImGui::PushStyleColor(ImGuiCol_Button, 0u);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, scaled(4)});
+  tab_ = button_row({"Render", "Item", "Camera", "World", "Kernel"}, tab_).value_or(tab_);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  ImGui::Spacing();
+  ImGui::PushID(int(tab_));
+  ImGui::BeginChild("tab");
+  tabs[tab_](session);
+  ImGui::EndChild();
+  ImGui::PopID();
+
+  ImGui::PushClipRect(im(corner), im(corner + size), false);
+  ImGui::SetCursorScreenPos(im(corner));
+  if (splitter("width", {scaled(6), size.y}, ImGuiMouseCursor_ResizeEW))
+    preferences.sidebar_width = std::clamp((corner.x + size.x - ImGui::GetMousePos().x) / scaled(1), 260.f, 900.f);
+  ImGui::PopClipRect();
+  ImGui::End();
+}
+
+}  // namespace raykiln::viewer::ui

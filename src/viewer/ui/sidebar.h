@@ -1,0 +1,21 @@
+#pragma once
+
+#include "viewer/ui/outliner.h"
+
+namespace raykiln::viewer::ui {
+
+/// The outliner, and under it the tabs of settings.
+class Sidebar {
+ public:
+  void draw(Session& session, vec2 corner, vec2 size);
+
+ private:
+  void follow_session(const Session& session);
+
+  Outliner outliner_;
+  size_t tab_ = 0;
+  uint64_t seen_selection_ = 0;
+  Path seen_kernel_;
+};
+
+}  // namespace raykiln::viewer::ui

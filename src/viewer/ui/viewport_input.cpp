@@ -1,0 +1,120 @@
+#include "viewer/ui/viewport_input.h"
+
+#include <GLFW/glfw3.h>
+
+#include <cmath>
+
+#include "viewer/ui/widgets.h"
+
+namespace raykiln::viewer::ui {
+namespace {
+
+constexpr double orbit_radians_a_unit = 0.006, look_radians_a_unit = 0.003, zoom_a_notch = 0.85;
+constexpr float click_slack = 3, light_marker_radius = 7;
+
+/// Draws a ring for each light that has a place, and returns the one under the mouse.
+std::optional<SectionId> mark_lights(const Session& session, const Viewport& viewport) {
+  std::optional<SectionId> hovered;
+  ImDrawList* list = ImGui::GetBackgroundDrawList();
+  for (const PlacedLight& placed : session.workspace.assembly().lights) {
+    const Light& light = placed.light;
+    const bool is_selected = placed.section == session.selection.item, is_sun = light.type == LightType::sun;
+    const dvec3 position = is_sun ? viewport.camera.target : light.position;
+    const auto point = viewport.point_of(position);
+    if (!point || !placed.visible || (is_sun && !is_selected)) continue;
+    const ImU32 color = is_selected ? display::accent_color : IM_COL32(255, 255, 255, 150);
+    list->AddCircle(im(*point), scaled(light_marker_radius), IM_COL32(0, 0, 0, 90), 0, scaled(3));
+    list->AddCircle(im(*point), scaled(light_marker_radius), color, 0, scaled(1.25f));
+    list->AddCircleFilled(im(*point), scaled(2), color);
+    const double reach = half_height_at(viewport.camera, depth_of(viewport.camera, position)) / 2;
+    const auto end = viewport.point_of(position + normalize(dvec3(light.direction)) * reach);
+    if (is_selected && light.type != LightType::point && end) list->AddLine(im(*point), im(*end), color, scaled(1.5f));
+    if (distance(*point, from_im(ImGui::GetMousePos())) < scaled(light_marker_radius + 3)) hovered = placed.section;
+  }
+  return hovered;
+}
+
+}  // namespace
+
+void ViewportInput::update(Session& session, const display::InputQueue& input, Viewport& viewport) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const vec2 mouse = from_im(io.MousePos), place = (mouse - viewport.corner) / viewport.size;
+  const bool is_hovered = !io.WantCaptureMouse && place == clamp(place, 0.f, 1.f);
+  viewport.hovered_place = is_hovered ? std::optional(place) : std::nullopt;
+  if (is_hovered) viewport.kernel_mouse = {place * vec2(viewport.pixels.size), io.MouseDown[0], io.MouseDown[1]};
+
+  const auto hovered_light = session.view.shows_panels ? mark_lights(session, viewport) : std::nullopt;
+  if (gizmo_.update(session, viewport, is_hovered && drag_ == Drag::none)) return;
+
+  const Drag drags[] = {io.KeyShift ? Drag::pan : Drag::click, Drag::fly, Drag::pan};
+  for (int button = 0; button < 3; ++button)
+    if (is_hovered && drag_ == Drag::none && ImGui::IsMouseClicked(button)) {
+      drag_ = drags[button];
+      button_ = button;
+    }
+  if (drag_ != Drag::none && ImGui::IsMouseDown(button_)) {
+    follow_drag(session, input, viewport);
+  } else if (std::exchange(drag_, Drag::none) == Drag::click) {
+    picks_focus_ = io.KeyCtrl;
+    if (hovered_light && !picks_focus_)
+      session.select(hovered_light);
+    else if (LivePicture* live = session.engine.picture())
+      live->pick(place);
+  }
+
+  if (io.MouseWheel == 0 || !is_hovered) return;
+  if (is_flying()) {
+    flying_speed_ *= std::pow(1.25, io.MouseWheel);
+    return;
+  }
+  since_wheel_.restart();
+  // The viewport may see more than the scene's camera, whose places these must be.
+  const Camera& camera = session.scene().camera;
+  const dvec2 towards = viewport.place_at(mouse) * half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
+  session.workspace.move_camera(zoom(camera, towards, std::pow(zoom_a_notch, io.MouseWheel), session.workspace.scene_radius()));
+}
+
+void ViewportInput::follow_drag(Session& session, const display::InputQueue& input, const Viewport& viewport) {
+  if (drag_ == Drag::fly) return fly_camera(session, input);
+  dvec2 motion = from_im(ImGui::GetIO().MouseDelta);
+  if (drag_ == Drag::click && ImGui::IsMouseDragging(button_, scaled(click_slack))) {
+    drag_ = Drag::orbit;
+    motion = from_im(ImGui::GetMouseDragDelta(button_, 0));
+  }
+  if (motion == dvec2(0) || drag_ == Drag::click) return;
+  motion.y = -motion.y;
+  const Camera& camera = session.scene().camera;
+  const double widening = half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
+  session.workspace.move_camera(drag_ == Drag::orbit ? orbit(camera, motion * orbit_radians_a_unit / double(scaled(1)))
+                                                     : pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
+}
+
+void ViewportInput::fly_camera(Session& session, const display::InputQueue& input) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto along = [&](int back, int ahead) { return int(input.is_held(ahead)) - int(input.is_held(back)); };
+  const dvec3 way(along(GLFW_KEY_A, GLFW_KEY_D), along(GLFW_KEY_Q, GLFW_KEY_E), along(GLFW_KEY_S, GLFW_KEY_W));
+  const dvec2 turn = dvec2(io.MouseDelta.x, -io.MouseDelta.y) * look_radians_a_unit / double(scaled(1));
+  if (way == dvec3(0) && turn == dvec2(0)) return;
+  const double step = flying_speed_ * session.workspace.scene_radius() * (io.KeyShift ? 4 : 1) * std::min(io.DeltaTime, 0.1f);
+  session.workspace.move_camera(fly(look_around(session.scene().camera, turn), way * step));
+}
+
+void ViewportInput::take_pick(Session& session) {
+  LivePicture* live = session.engine.picture();
+  const auto pick = live ? live->take_pick() : std::nullopt;
+  if (!pick || !live->is_current()) return;
+  const Scene& scene = session.scene();
+  const bool is_hit = pick->object < scene.objects.size() && pick->material < scene.materials.size();
+  if (!picks_focus_) {
+    if (is_hit) return session.select(session.workspace.assembly().section_of_object(pick->object), scene.materials[pick->material].name);
+    return session.select(std::nullopt);
+  }
+  if (!is_hit) return;
+  Camera camera = scene.camera;
+  camera.focus = pick->depth;
+  session.workspace.move_camera(camera);
+  session.notices.info(fmt::format("Focused at {:.4g}{}", pick->depth,
+                                   camera.aperture > 0 ? "" : "; the Camera tab's aperture blurs the rest"));
+}
+
+}  // namespace raykiln::viewer::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "display/input_queue.h"
+#include "viewer/ui/gizmo.h"
+
+namespace raykiln::viewer::ui {
+
+/// What the mouse does in the picture: it moves the camera, selects, and drags the gizmo.
+class ViewportInput {
+ public:
+  void update(Session& session, const display::InputQueue& input, Viewport& viewport);
+  /// Acts on what the device found under the last click.
+  void take_pick(Session& session);
+
+  bool is_dragging_camera() const { return drag_ != Drag::none && drag_ != Drag::click; }
+  bool is_flying() const { return drag_ == Drag::fly; }
+  /// Turns of the wheel that follow each other closely are one move.
+  bool is_zooming() const { return since_wheel_.seconds() < 0.2; }
+
+ private:
+  enum class Drag { none, click, orbit, pan, fly };
+
+  void follow_drag(Session& session, const display::InputQueue& input, const Viewport& viewport);
+  void fly_camera(Session& session, const display::InputQueue& input);
+
+  Gizmo gizmo_;
+  Drag drag_ = Drag::none;
+  int button_ = 0;
+  bool picks_focus_ = false;
+  double flying_speed_ = 0.6;  ///< In radii of the scene a second.
+  Stopwatch since_wheel_;
+};
+
+}  // namespace raykiln::viewer::ui

@@ -1,0 +1,242 @@
+#include "viewer/viewer.h"
+
+#include <cstdlib>
+
+#include "display/gui.h"
+#include "viewer/draw/viewport_painter.h"
+#include "viewer/file_actions.h"
+#include "viewer/ui/interface.h"
+
+namespace raykiln::viewer {
+namespace {
+
+/// How long a frame waits for an edit to be assembled, so that it can show the result.
+constexpr double edit_patience_seconds = 0.02;
+/// Progress and tool tips are redrawn this often, and files are looked at this often or, for a kernel, faster.
+constexpr double tick_seconds = 0.25, kernel_watch_seconds = 0.045;
+/// For this long after an input, the user counts as working.
+constexpr double working_seconds = 1;
+/// ImGui takes this many frames more to lay out what an input has opened.
+constexpr int settling_frames = 2;
+
+Path preferences_file() { return config_folder() / "viewer.txt"; }
+
+class Viewer {
+ public:
+  Viewer(const ViewerSettings& settings, const Preferences& preferences)
+      : quit_after_(settings.quit_after),
+        window_({.size = preferences.window_size}),
+        gui_(window_),
+        session_(window_, settings.device),
+        painter_(window_.gl_renderer()) {
+    session_.preferences = preferences;
+    if (!settings.inputs.empty() || !settings.overrides.empty())
+      session_.workspace.open(settings.inputs, settings.overrides, true);
+  }
+
+  void run();
+  ViewerReport report();
+  bool is_busy() const { return session_.workspace.is_busy() || session_.engine.is_busy(); }
+
+ private:
+  double seconds_to_wait() const;
+  bool is_ticking() const;
+  /// Returns whether there is something new to draw.
+  bool update();
+  void follow_workspace();
+  void draw_frame(bool updates);
+  void probe_pixel();
+  void log_frame();
+  void remember();
+
+  Stopwatch since_start_, since_opening_, since_input_, since_drawing_, frame_watch_;
+  std::optional<double> quit_after_;
+  display::Window window_;
+  display::Gui gui_;
+  Session session_;
+  ViewportPainter painter_;
+  Interface interface_;
+
+  int frames_owed_ = settling_frames;
+  bool has_new_picture_ = false;
+  uint64_t openings_ = 0, assemblies_ = 0, opening_revision_ = 0;
+  std::string title_, drawn_state_;
+};
+
+void Viewer::run() {
+  while (!session_.is_quitting && !(quit_after_ && since_start_.seconds() >= *quit_after_)) {
+    gui_.input().wait(seconds_to_wait());
+    frame_watch_.restart();
+    if (gui_.input().is_pending()) {
+      since_input_.restart();
+      frames_owed_ = 1 + settling_frames;
+    }
+    if (frames_owed_ > 0)
+      draw_frame(true);
+    else if ((update() || (is_ticking() && since_drawing_.seconds() >= tick_seconds)) && !window_.is_minimised())
+      draw_frame(false);
+  }
+  if (session_.image_writing.is_pending()) session_.attempt([&] { session_.image_writing.take(); });
+  remember();
+}
+
+bool Viewer::is_ticking() const {
+  return since_input_.seconds() < working_seconds || session_.engine.final_render();
+}
+
+double Viewer::seconds_to_wait() const {
+  if (frames_owed_ > 0) return 0;
+  double seconds = session_.engine.custom() ? kernel_watch_seconds : tick_seconds;
+  if (quit_after_) seconds = std::min(seconds, *quit_after_ - since_start_.seconds());
+  return std::min(seconds, session_.engine.seconds_to_next_work().value_or(seconds));
+}
+
+void Viewer::follow_workspace() {
+  Workspace& workspace = session_.workspace;
+  workspace.update(edit_patience_seconds);
+  if (workspace.openings() != std::exchange(openings_, workspace.openings())) {
+    since_opening_.restart();
+    opening_revision_ = workspace.revision();
+    session_.has_picture = false;
+    session_.select(std::nullopt);
+    if (session_.engine.picture()) session_.engine.picture()->forget_scene();
+    if (!workspace.opened_inputs().empty()) session_.preferences.add_recent(workspace.opened_inputs()[0]);
+    frames_owed_ = 1 + settling_frames;
+  }
+  if (workspace.assemblies() != std::exchange(assemblies_, workspace.assemblies())) {
+    Selection& selection = session_.selection;
+    if (selection.item) selection.marks = marks_of(workspace.assembly(), *selection.item);
+    frames_owed_ = std::max(frames_owed_, 1);
+  }
+}
+
+bool Viewer::update() {
+  follow_workspace();
+  if (session_.image_writing.is_done())
+    session_.attempt([&] { session_.notices.info("Wrote " + session_.image_writing.take().string()); });
+  session_.notices.expire();
+
+  Engine& engine = session_.engine;
+  const Viewport& viewport = interface_.viewport();
+  if (session_.workspace.has_scene() && viewport.pixels.size.x > 0) {
+    const ViewOptions& view = session_.view;
+    const bool is_new = engine.update(session_.scene(), session_.workspace.revision(),
+                                      {.size = viewport.pixels.size,
+                                       .mode = view.mode,
+                                       .denoises = session_.preferences.denoises,
+                                       .marks = &session_.selection.marks,
+                                       .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
+                                       .is_paused = window_.is_minimised(),
+                                       .is_resting = view.is_paused,
+                                       .only_picks = view.is_raster,
+                                       .is_in_use = since_input_.seconds() < working_seconds,
+                                       .is_profiled = view.shows_statistics});
+    if (is_new && engine.picture()->shown().revision >= opening_revision_) session_.has_picture = true;
+    has_new_picture_ = has_new_picture_ || is_new;
+    painter_.develop(session_, is_new, viewport.pixels, viewport.unit);
+    interface_.take_pick(session_);
+  }
+  const LivePicture* live = engine.picture();
+  std::string state = fmt::format("{} {} {} {} {} {} {}", session_.workspace.activity(), engine.activity(),
+                                  engine.problem(), session_.notices.changes, session_.selection.changes,
+                                  live && live->is_finished(), engine.is_busy());
+  if (state != drawn_state_) frames_owed_ = std::max(frames_owed_, settling_frames);
+  drawn_state_ = std::move(state);
+  return has_new_picture_;
+}
+
+void Viewer::draw_frame(bool updates) {
+  frames_owed_ = std::max(frames_owed_ - 1, 0);
+  gui_.begin_frame(session_.preferences.interface_scale);
+  if (window_.take_close_request()) unless_edits_are_lost(session_, [this] { session_.is_quitting = true; });
+  if (const auto files = gui_.input().take_dropped_files(); !files.empty())
+    session_.attempt([&] { open_files(session_, files); });
+  interface_.draw(session_, gui_.input());
+  if (!interface_.is_editing()) session_.workspace.document().commit();
+  if (updates) update();
+  if (const std::string title = window_title(session_); title != title_) window_.set_title(title_ = title);
+
+  const bool is_whole = painter_.paint(session_, interface_.viewport().pixels, window_.framebuffer_size());
+  if (!is_whole || interface_.is_flying()) frames_owed_ = std::max(frames_owed_, 1);
+  gui_.end_frame();
+  // Frames that queued up in the driver would only show later.
+  glFinish();
+  log_frame();
+  probe_pixel();
+  window_.swap_buffers();
+  since_drawing_.restart();
+  has_new_picture_ = false;
+}
+
+void Viewer::probe_pixel() {
+  const LivePicture* live = session_.engine.picture();
+  const std::optional<vec2>& place = interface_.viewport().hovered_place;
+  session_.probed_pixel.reset();
+  if (!place || !live || !live->shown().canvas || live->has_faulted() || session_.view.is_raster) return;
+  const ShownPicture& shown = live->shown();
+  session_.probed_pixel = clamp(ivec2(*place * vec2(shown.size)), ivec2(0), shown.size - 1);
+  session_.probed_value = read_picture(shown, {*session_.probed_pixel, ivec2(1)}).pixels[0];
+}
+
+void Viewer::log_frame() {
+  FrameLog& log = session_.frame_log;
+  ++log.frames;
+  if (const auto& age = gui_.input().age()) log.input_seconds.add(age->seconds());
+  std::optional<int>& edit_frames = session_.frames_since_material_edit;
+  if (edit_frames) ++*edit_frames;
+  if (!has_new_picture_) return;
+  const double seconds = frame_watch_.seconds();
+  log.picture_seconds.add(seconds);
+  const LivePicture& live = *session_.engine.picture();
+  if (!live.shown().is_first) return;
+  if (interface_.is_dragging_camera()) {
+    log.drag_seconds.add(seconds);
+    log.drag_rows.add(live.shown().size.y);
+    log.drag_denoised.add(live.shown().is_denoised);
+  }
+  const Workspace& workspace = session_.workspace;
+  if (edit_frames && live.is_current() && !workspace.is_busy() && live.shown().revision == workspace.revision())
+    log.edit_frames.add(*std::exchange(edit_frames, std::nullopt));
+}
+
+void Viewer::remember() {
+  if (!window_.is_minimised())
+    session_.preferences.window_size = round(vec2(window_.framebuffer_size()) / window_.content_scale());
+  try {
+    write_preferences(session_.preferences, preferences_file());
+  } catch (const std::exception& error) {
+    log::warning("the layout will not be remembered: {}", error.what());
+  }
+}
+
+ViewerReport Viewer::report() {
+  ViewerReport report{.assembly = session_.workspace.assembly(),
+                      .load_seconds = session_.workspace.load_seconds(),
+                      .frames = session_.frame_log.frames,
+                      .figures = session_.frame_log.figures(),
+                      .has_failed = !session_.has_picture && !session_.engine.problem().empty()};
+  LivePicture* live = session_.engine.picture();
+  if (!live) return report;
+  const PictureStats stats = live->final_stats();
+  report.device = live->device().info();
+  report.device_bytes = live->device().allocated_bytes();
+  report.size = stats.size;
+  report.samples = stats.samples;
+  report.render = stats.render;
+  report.render_seconds = stats.seconds;
+  report.is_shared = live->shown().canvas && live->shown().canvas->frame->is_shared();
+  if (stats.reload_seconds) report.figures.emplace_back("kernel_reload_seconds", *stats.reload_seconds);
+  return report;
+}
+
+}  // namespace
+
+int run_viewer(const ViewerSettings& settings, const std::function<int(const ViewerReport&)>& finish) {
+  Viewer viewer(settings, read_preferences(preferences_file()));
+  viewer.run();
+  const int status = finish(viewer.report());
+  if (viewer.is_busy()) std::_Exit(status);
+  return status;
+}
+
+}  // namespace raykiln::viewer
