@@ -33,9 +33,7 @@ find_package(TBB REQUIRED)
 include(cmake/folders.cmake)
 
 foreach(folder core compute scene io bvh render display viewer app)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 if(RAYKILN_TESTS)

@@ -71,6 +71,7 @@ std::string stats_json(const RunStats& stats) {
   if (stats.window) {
     json["frames"] = stats.window->frames;
     json["interop"] = stats.window->is_shared ? "shared" : "copy";
+    for (const auto& [name, value] : stats.window->figures) json["viewer"][name] = value;
   }
   return json_text(json);
 }

@@ -20,6 +20,7 @@ struct RunStats {
   struct Window {
     int frames = 0;
     bool is_shared = false;
+    std::vector<std::pair<std::string, double>> figures;
   };
   std::optional<Window> window;  ///< Only from the viewer.
 };

@@ -7,7 +7,9 @@
 namespace raykiln::display {
 namespace {
 
-InputQueue* queue_of(GLFWwindow* window) { return static_cast<InputQueue*>(glfwGetWindowUserPointer(window)); }
+InputQueue* queue_of(GLFWwindow* window) {
+  return static_cast<InputQueue*>(glfwGetWindowUserPointer(window));
+}
 
 /// GLFW names keys by their place on a US keyboard, and Ctrl+Z should be on the Z of any layout.
 int printed_key(int key, int scancode) {
@@ -20,18 +22,21 @@ int printed_key(int key, int scancode) {
 InputQueue::InputQueue(const Window& window) : window_(window.handle()), since_collecting_(Stopwatch()) {
   using Kind = Event::Kind;
   glfwSetWindowUserPointer(window_, this);
-  glfwSetCursorPosCallback(
-      window_, [](GLFWwindow* from, double x, double y) { add(from, {.kind = Kind::move, .amount = {x, y}}); });
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* from, double x, double y) {
+    add(from, {.kind = Kind::move, .amount = {x, y}});
+  });
   glfwSetCursorEnterCallback(window_, [](GLFWwindow* from, int has_entered) {
     dvec2 place(-FLT_MAX);
     if (has_entered) glfwGetCursorPos(from, &place.x, &place.y);
     add(from, {.kind = Kind::move, .amount = place});
   });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* from, int button, int action, int) {
-    if (button <= GLFW_MOUSE_BUTTON_MIDDLE) add(from, {.kind = Kind::button, .code = button, .action = action});
+    if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
+      add(from, {.kind = Kind::button, .code = button, .action = action});
   });
-  glfwSetScrollCallback(
-      window_, [](GLFWwindow* from, double x, double y) { add(from, {.kind = Kind::wheel, .amount = {x, y}}); });
+  glfwSetScrollCallback(window_, [](GLFWwindow* from, double x, double y) {
+    add(from, {.kind = Kind::wheel, .amount = {x, y}});
+  });
   glfwSetKeyCallback(window_, [](GLFWwindow* from, int key, int scancode, int action, int modifiers) {
     if (key != GLFW_KEY_UNKNOWN) add(from, {Kind::key, key, scancode, action, modifiers});
   });
@@ -66,7 +71,8 @@ void InputQueue::wait(double seconds) {
 void InputQueue::feed_key(const Event& event) {
   held_[event.code] = event.action != GLFW_RELEASE;
   if (event.action != GLFW_RELEASE)
-    presses_.push_back({printed_key(event.code, event.scancode), event.modifiers, event.action == GLFW_REPEAT});
+    presses_.push_back(
+        {printed_key(event.code, event.scancode), event.modifiers, event.action == GLFW_REPEAT});
   ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
 }
 

@@ -33,7 +33,8 @@ void set_colors(ImGuiStyle& style) {
   paint(field_color, {ImGuiCol_FrameBg, ImGuiCol_Separator, ImGuiCol_Border});
   paint(grey(68), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabActive,
                    ImGuiCol_TabUnfocusedActive});
-  paint(grey(84), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive, ImGuiCol_TabHovered});
+  paint(grey(84),
+        {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive, ImGuiCol_TabHovered});
   paint(dim_accent_color,
         {ImGuiCol_Header, ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
   paint(accent_color, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark,

@@ -20,13 +20,17 @@ bool joins_a_scene(const Path& file) {
 Path suggested_file(Session& session, const char* extension) {
   const Path& stored = session.workspace.document().stored().file;
   const std::vector<Path>& inputs = session.workspace.opened_inputs();
-  return absolute(!stored.empty() ? stored : inputs.empty() ? "scene" : inputs[0]).replace_extension(extension);
+  return absolute(!stored.empty()  ? stored
+                  : inputs.empty() ? "scene"
+                                   : inputs[0])
+      .replace_extension(extension);
 }
 
 void write_shown_picture(Session& session, const Path& file) {
   const LivePicture* live = session.engine.picture();
   if (!session.has_picture || !live || !live->shown().canvas) throw Error("there is no picture to save yet");
-  if (session.image_writing.is_pending()) session.notices.info("Wrote " + session.image_writing.take().string());
+  if (session.image_writing.is_pending())
+    session.notices.info("Wrote " + session.image_writing.take().string());
   const ShownPicture& shown = live->shown();
   const FilmSettings film =
       shown.mode == ViewMode::picture ? session.scene().film : FilmSettings{.tonemap = ToneMap::none};
@@ -86,7 +90,10 @@ void save_scene(Session& session, const std::function<void()>& then) {
 }
 
 void ask_to_save_scene(Session& session, const std::function<void()>& then) {
-  session.file_request = {"Save the scene", {".toml"}, true, suggested_file(session, ".toml"),
+  session.file_request = {"Save the scene",
+                          {".toml"},
+                          true,
+                          suggested_file(session, ".toml"),
                           [&session, then](const Path& file) { save_scene_to(session, file, then); }};
 }
 
@@ -96,7 +103,8 @@ void ask_to_save_image(Session& session) {
 }
 
 void save_numbered_shot(Session& session) {
-  if (session.image_writing.is_pending()) session.notices.info("Wrote " + session.image_writing.take().string());
+  if (session.image_writing.is_pending())
+    session.notices.info("Wrote " + session.image_writing.take().string());
   Path file;
   for (int number = 1; file.empty() || exists(file); ++number) file = fmt::format("shot-{:04}.png", number);
   write_shown_picture(session, absolute(file));
@@ -105,8 +113,8 @@ void save_numbered_shot(Session& session) {
 void ask_to_render(Session& session) {
   const RenderSettings& render = session.scene().render;
   session.file_request = {
-      fmt::format("Render {} × {} with {} samples", render.size.x, render.size.y, render.spp), image_extensions,
-      true, suggested_file(session, ".png"),
+      fmt::format("Render {} × {} with {} samples", render.size.x, render.size.y, render.spp),
+      image_extensions, true, suggested_file(session, ".png"),
       [&session](const Path& file) { session.engine.start_final_render(session.scene(), file); }};
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 /// How long a frame waits for an edit to be assembled, so that it can show the result.
 constexpr double edit_patience_seconds = 0.02;
-/// Progress and tool tips are redrawn this often, and files are looked at this often or, for a kernel, faster.
+/// Progress and tool tips are redrawn this often, and files are looked at this often or, for a kernel,
+/// faster.
 constexpr double tick_seconds = 0.25, kernel_watch_seconds = 0.045;
 /// For this long after an input, the user counts as working.
 constexpr double working_seconds = 1;
@@ -73,7 +74,8 @@ void Viewer::run() {
     }
     if (frames_owed_ > 0)
       draw_frame(true);
-    else if ((update() || (is_ticking() && since_drawing_.seconds() >= tick_seconds)) && !window_.is_minimised())
+    else if ((update() || (is_ticking() && since_drawing_.seconds() >= tick_seconds)) &&
+             !window_.is_minimised())
       draw_frame(false);
   }
   if (session_.image_writing.is_pending()) session_.attempt([&] { session_.image_writing.take(); });
@@ -195,7 +197,8 @@ void Viewer::log_frame() {
     log.drag_denoised.add(live.shown().is_denoised);
   }
   const Workspace& workspace = session_.workspace;
-  if (edit_frames && live.is_current() && !workspace.is_busy() && live.shown().revision == workspace.revision())
+  if (edit_frames && live.is_current() && !workspace.is_busy() &&
+      live.shown().revision == workspace.revision())
     log.edit_frames.add(*std::exchange(edit_frames, std::nullopt));
 }
 

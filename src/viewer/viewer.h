@@ -31,8 +31,8 @@ struct ViewerReport {
   bool has_failed = false;
 };
 
-/// Runs the window until it is closed, and returns what `finish` does. A compiler cannot be stopped, so if one
-/// is still at work the process ends here, with that status.
+/// Runs the window until it is closed, and returns what `finish` does. A compiler cannot be stopped, so if
+/// one is still at work the process ends here, with that status.
 int run_viewer(const ViewerSettings& settings, const std::function<int(const ViewerReport&)>& finish);
 
 }  // namespace raykiln::viewer

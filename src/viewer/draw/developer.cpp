@@ -8,15 +8,16 @@ void Developer::resize(ivec2 size) {
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
     glTexParameteri(GL_TEXTURE_2D, filter, GL_LINEAR);
-  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
 }
 
 void Developer::develop(const ShownPicture& picture, const Look& look) {
   look_ = look;
-  const std::string constants = fmt::format(
-      "const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, OUTLINE = {};", int(picture.mode),
-      int(look.film.tonemap), look.film.transparent, picture.marks != 0);
+  const std::string constants =
+      fmt::format("const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, OUTLINE = {};",
+                  int(picture.mode), int(look.film.tonemap), look.film.transparent, picture.marks != 0);
   if (!programs_.contains(constants))
     programs_.emplace(constants, display::ShaderProgram({display::shader_resource("shaders/viewport.vert")},
                                                         {{"the constants", constants},

@@ -7,8 +7,8 @@
 
 namespace raykiln::viewer {
 
-/// Keeps the latest picture in the screen's colours, so that redrawing the window does not tone-map again, and
-/// so that the picture outlasts its device.
+/// Keeps the latest picture in the screen's colours, so that redrawing the window does not tone-map again,
+/// and so that the picture outlasts its device.
 class Developer {
  public:
   struct Look {

@@ -42,9 +42,10 @@ void RasterPreview::set_view(const Scene& scene, const Camera& camera, double as
   const double farthest = std::max(gap, 0.0) + 50 * radius;
   const double nearest = std::max(gap / 10, std::min(reach / 50, radius / 500));
   const double half = camera.orthographic_height / 2.0;
-  program_.set("projection",
-               glm::mat4(half > 0 ? glm::ortho(-half * aspect, half * aspect, -half, half, 0.0, farthest)
-                                  : glm::perspective(glm::radians(double(camera.fov)), aspect, nearest, farthest)));
+  program_.set(
+      "projection",
+      glm::mat4(half > 0 ? glm::ortho(-half * aspect, half * aspect, -half, half, 0.0, farthest)
+                         : glm::perspective(glm::radians(double(camera.fov)), aspect, nearest, farthest)));
 }
 
 RasterPreview::Shape RasterPreview::upload(const Mesh& mesh) {
@@ -97,12 +98,14 @@ void RasterPreview::draw_object(const Scene& scene, size_t index, const Marks& m
   size_t first = 0;
   for (size_t slot = 0; slot < found->second.slot_ends.size(); ++slot) {
     const Material& material = scene.materials[object.materials[slot]];
-    const size_t mark = marks.of_materials ? object.materials[slot] : index, end = found->second.slot_ends[slot];
+    const size_t mark = marks.of_materials ? object.materials[slot] : index,
+                 end = found->second.slot_ends[slot];
     vec3 paint = min(mix(material.base_color, vec3(0.5f), 0.2f) + material.emission, vec3(1));
     if (mark < marks.flags.size() && marks.flags[mark]) paint = mix(paint, vec3(1, 0.35f, 0.03f), 0.7f);
     program_.set("paint", as_wires ? vec4(0, 0, 0, 0.45f) : vec4(paint, 1));
     set_gl_flag(GL_CULL_FACE, !material.double_sided);
-    glDrawElements(GL_TRIANGLES, end - first, GL_UNSIGNED_INT, reinterpret_cast<void*>(first * sizeof(uint32_t)));
+    glDrawElements(GL_TRIANGLES, end - first, GL_UNSIGNED_INT,
+                   reinterpret_cast<void*>(first * sizeof(uint32_t)));
     first = end;
   }
 }

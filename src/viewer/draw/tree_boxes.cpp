@@ -5,7 +5,8 @@
 namespace raykiln::viewer {
 namespace {
 
-void gather_boxes(const PackedGeometry& geometry, uint32_t reference, int levels_left, std::vector<Box>& boxes) {
+void gather_boxes(const PackedGeometry& geometry, uint32_t reference, int levels_left,
+                  std::vector<Box>& boxes) {
   const RkNode& node = geometry.records[reference >> RK_KIND_BITS].node;
   const vec3 origin(node.origin_x, node.origin_y, node.origin_z);
   vec3 steps;

@@ -71,7 +71,8 @@ std::string item_name(const std::vector<TomlStatement>& statements, size_t heade
   std::map<std::string, std::string> values;
   for (size_t i = header + 1; i < statements.size() && !statements[i].code.starts_with('['); ++i)
     if (const size_t equals = statements[i].code.find('='); equals != std::string::npos)
-      values[bare_name(statements[i].code.substr(0, equals))] = bare_name(statements[i].code.substr(equals + 1));
+      values[bare_name(statements[i].code.substr(0, equals))] =
+          bare_name(statements[i].code.substr(equals + 1));
   if (values.contains("name")) return values["name"];
   return values.contains("file") ? Path(values["file"]).stem().string() : values["type"];
 }

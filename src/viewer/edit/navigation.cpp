@@ -83,8 +83,8 @@ Camera zoom(Camera camera, dvec2 place, double factor, double scene_radius) {
   const double reach = distance(camera.position, camera.target);
   const dvec3 anchor = point_at(camera, place, reach);
   if (camera.orthographic_height > 0) {
-    const double height = std::clamp(camera.orthographic_height * factor, 1e-5 * scene_radius,
-                                     farthest_target * scene_radius);
+    const double height =
+        std::clamp(camera.orthographic_height * factor, 1e-5 * scene_radius, farthest_target * scene_radius);
     const dvec3 step = (anchor - camera.target) * (1 - height / camera.orthographic_height);
     camera.orthographic_height = float(height);
     return shifted(std::move(camera), step);

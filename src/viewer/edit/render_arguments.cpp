@@ -41,7 +41,8 @@ std::optional<Words> arguments_from(const StoredScene& start, const SceneDescrip
         if (key == "name" && !section.id.name.empty()) continue;
         if (!known.has(key) || known.values.at(key) != given) set(assignment(section, key, given.value));
       }
-      if (!reached.find(section.id) && (section.id.kind == SectionKind::sky || section.id.kind == SectionKind::ground))
+      if (!reached.find(section.id) &&
+          (section.id.kind == SectionKind::sky || section.id.kind == SectionKind::ground))
         set(section.path() + "={}");
     }
   } catch (const UsageError&) {

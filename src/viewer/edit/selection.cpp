@@ -79,7 +79,8 @@ std::vector<size_t> objects_of(const Assembly& assembly, const SectionId& item) 
 Marks marks_of(const Assembly& assembly, const SectionId& item) {
   Marks marks{item.kind == SectionKind::material};
   if (marks.of_materials) {
-    for (const Material& material : assembly.scene.materials) marks.flags.push_back(material.name == item.name);
+    for (const Material& material : assembly.scene.materials)
+      marks.flags.push_back(material.name == item.name);
     return marks;
   }
   for (const size_t index : objects_of(assembly, item)) {
@@ -91,7 +92,8 @@ Marks marks_of(const Assembly& assembly, const SectionId& item) {
 
 std::optional<Placement> placement_of(const Assembly& assembly, const SceneDescription& description,
                                       const SectionId& item) {
-  Placement placement{.item = item, .section = description.find(item) ? description.get(item) : Section{item}};
+  Placement placement{.item = item,
+                      .section = description.find(item) ? description.get(item) : Section{item}};
   if (item.kind == SectionKind::light) {
     const PlacedLight* placed = find_light(assembly, item);
     if (!placed) return std::nullopt;
@@ -106,7 +108,8 @@ std::optional<Placement> placement_of(const Assembly& assembly, const SceneDescr
   }
   if (item.kind != SectionKind::model && item.kind != SectionKind::object) return std::nullopt;
   WorldBox bounds;
-  for (const size_t index : objects_of(assembly, item)) bounds.grow(object_bounds(assembly.scene.objects[index]));
+  for (const size_t index : objects_of(assembly, item))
+    bounds.grow(object_bounds(assembly.scene.objects[index]));
   if (bounds.empty()) return std::nullopt;
   placement.pivot = bounds.centre();
   if (item.kind == SectionKind::object) placement.parent = find_model(assembly, item.owner)->transform;

@@ -25,10 +25,10 @@ struct Placement {
   std::array<dvec3, 3> scale_axes{};
   bool can_move = true, can_turn = true, can_scale = true;
 
-  Section section;        ///< As it was when this was made.
-  dmat4 parent{1};        ///< From the space of the section's values to the world.
-  dvec3 position{0};      ///< Of a light.
-  dvec3 direction{0};     ///< Of a light.
+  Section section;     ///< As it was when this was made.
+  dmat4 parent{1};     ///< From the space of the section's values to the world.
+  dvec3 position{0};   ///< Of a light.
+  dvec3 direction{0};  ///< Of a light.
 };
 
 std::optional<Placement> placement_of(const Assembly& assembly, const SceneDescription& description,

@@ -36,7 +36,8 @@ struct Workspace::Loader {
   SceneAssembler assembler{files};
 };
 
-Workspace::Workspace(Notices& notices, const Wake& wake) : notices_(notices), loading_(wake), assembling_(wake) {}
+Workspace::Workspace(Notices& notices, const Wake& wake)
+    : notices_(notices), loading_(wake), assembling_(wake) {}
 
 Workspace::~Workspace() = default;
 

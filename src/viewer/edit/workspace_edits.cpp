@@ -11,8 +11,11 @@ namespace raykiln::viewer {
 Section& Workspace::edit(const SectionId& id) {
   if (id.kind == SectionKind::model || id.kind == SectionKind::object) move_camera(scene().camera);
   // Otherwise the ground would follow an object that is lifted off it.
-  if (id.kind == SectionKind::object && assembly_.ground && !description().get({SectionKind::ground}).has("height"))
-    document_.change().edit({SectionKind::ground}).set("height", scene().objects[*assembly_.ground].transform[3].y);
+  if (id.kind == SectionKind::object && assembly_.ground &&
+      !description().get({SectionKind::ground}).has("height"))
+    document_.change()
+        .edit({SectionKind::ground})
+        .set("height", scene().objects[*assembly_.ground].transform[3].y);
   return document_.change().edit(id);
 }
 
@@ -44,7 +47,8 @@ void Workspace::add_file(const Path& file) {
 void Workspace::choose_kernel(const std::string& key, const std::string& value) {
   SceneDescription& changed = document_.change();
   if (changed.get({SectionKind::kernel}).get<std::string>(key) == value) return;
-  std::erase_if(changed.sections, [](const Section& section) { return section.id.kind >= SectionKind::kernel; });
+  std::erase_if(changed.sections,
+                [](const Section& section) { return section.id.kind >= SectionKind::kernel; });
   changed.edit({SectionKind::kernel}).set(key, value);
 }
 
@@ -61,7 +65,8 @@ SectionId Workspace::add_light(LightType type) {
   const std::string kind(find_setting(SectionKind::light, "type")->form.choices[size_t(type)]);
   SectionId id{SectionKind::light, kind};
   const auto is_taken = [&](const PlacedLight& other) { return other.section == id; };
-  for (int count = 2; changed.find(id) || std::any_of(assembly_.lights.begin(), assembly_.lights.end(), is_taken);)
+  for (int count = 2;
+       changed.find(id) || std::any_of(assembly_.lights.begin(), assembly_.lights.end(), is_taken);)
     id.name = fmt::format("{}_{}", kind, count++);
 
   Section& light = changed.edit(id);
@@ -69,7 +74,9 @@ SectionId Workspace::add_light(LightType type) {
   if (type != LightType::sun) light.set("position", camera.target + away * reach);
   if (type != LightType::point) light.set("direction", vec3(-away));
   if (type == LightType::rect) light.set("size", vec2(float(reach / 2)));
-  light.set("intensity", type == LightType::sun ? 3.f : type == LightType::rect ? 12.f : float(3 * reach * reach));
+  light.set("intensity", type == LightType::sun    ? 3.f
+                         : type == LightType::rect ? 12.f
+                                                   : float(3 * reach * reach));
   return id;
 }
 

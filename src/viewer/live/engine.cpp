@@ -49,8 +49,9 @@ void Engine::start_final_render(const Scene& scene, const Path& file) {
 void Engine::finish_final_render() {
   const auto render = std::move(final_render_);
   try {
-    notices_.info(render->finish() ? fmt::format("Wrote {} in {:.1f} s", render->file().string(), render->seconds())
-                                   : "The render was cancelled");
+    notices_.info(render->finish()
+                      ? fmt::format("Wrote {} in {:.1f} s", render->file().string(), render->seconds())
+                      : "The render was cancelled");
   } catch (const std::exception& error) {
     notices_.error(error.what());
   }

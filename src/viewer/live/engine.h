@@ -20,7 +20,9 @@ class Engine {
   /// Null until a device is open.
   LivePicture* picture() const { return picture_.get(); }
   /// Null unless the picture comes from a kernel other than the path tracer.
-  const CustomRenderer* custom() const { return picture_ && picture_->kit() ? picture_->kit()->custom : nullptr; }
+  const CustomRenderer* custom() const {
+    return picture_ && picture_->kit() ? picture_->kit()->custom : nullptr;
+  }
   DeviceChoice& devices() { return devices_; }
   /// Why there is no picture of the scene as it stands; or nothing.
   const std::string& problem() const { return problem_.empty() && picture_ ? picture_->problem() : problem_; }

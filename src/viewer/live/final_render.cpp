@@ -6,8 +6,8 @@
 
 namespace raykiln::viewer {
 
-FinalRender::FinalRender(const compute::DeviceInfo& device, const Scene& scene, GeometryCache& cache, Path file,
-                         const Wake& wake)
+FinalRender::FinalRender(const compute::DeviceInfo& device, const Scene& scene, GeometryCache& cache,
+                         Path file, const Wake& wake)
     : file_(std::move(file)), task_(wake) {
   check_image_writable(file_, scene.render.size);
   task_.start([this, device, scene, &cache] { return render(*compute::open_device(device), scene, cache); });

@@ -11,7 +11,8 @@ namespace raykiln::viewer {
 class FinalRender {
  public:
   /// Throws at once if the file cannot be written.
-  FinalRender(const compute::DeviceInfo& device, const Scene& scene, GeometryCache& cache, Path file, const Wake& wake);
+  FinalRender(const compute::DeviceInfo& device, const Scene& scene, GeometryCache& cache, Path file,
+              const Wake& wake);
   ~FinalRender() { cancel(); }
 
   void cancel() { is_cancelled_ = true; }

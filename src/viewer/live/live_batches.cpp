@@ -19,7 +19,8 @@ bool LivePicture::wants_work() const {
 }
 
 ViewMode LivePicture::mode() const {
-  const bool is_possible = request_.mode == ViewMode::noise ? kit()->tracer != nullptr : kit()->inspector.has_value();
+  const bool is_possible =
+      request_.mode == ViewMode::noise ? kit()->tracer != nullptr : kit()->inspector.has_value();
   return is_possible ? request_.mode : ViewMode::picture;
 }
 
@@ -37,9 +38,9 @@ bool LivePicture::is_marking() const {
 int LivePicture::goal() const { return level_ > 0 ? 1 : is_live() ? INT32_MAX : scene_.render.spp; }
 
 void LivePicture::queue_batch() {
-  pacer_.set_slice_seconds(!device_->info().is_gpu              ? cpu_slice_seconds
+  pacer_.set_slice_seconds(!device_->info().is_gpu           ? cpu_slice_seconds
                            : request_.is_in_use || is_live() ? busy_gpu_slice_seconds
-                                                               : calm_gpu_slice_seconds);
+                                                             : calm_gpu_slice_seconds);
   Batch batch{device_->record()};
   if (const auto place = std::exchange(wanted_pick_, std::nullopt); place && kit()->inspector) {
     keeper_.kit()->inspector->pick(*place);
@@ -62,7 +63,8 @@ void LivePicture::queue_batch() {
 void LivePicture::queue_work(Batch& batch) {
   Canvas& canvas = *canvases_[level_];
   if (is_marking()) {
-    if (!canvas.marks) canvas.marks = std::make_unique<display::SharedTexture>(*device_, canvas.frame->shape());
+    if (!canvas.marks)
+      canvas.marks = std::make_unique<display::SharedTexture>(*device_, canvas.frame->shape());
     if (!sweep(Inspector::Quantity::marks, progress_.marked_rows, *canvas.marks)) return;
   }
   ShownPicture picture{.canvas = canvases_[level_], .size = size_, .mode = mode(), .revision = revision_};
@@ -104,7 +106,8 @@ bool LivePicture::trace(compute::Texture& frame) {
   if (has_guides() && !is_presentable) {
     // A picture that moves by itself is wanted once a frame.
     const bool takes_one_sample = is_changed_ || is_live();
-    progress_.paths += takes_one_sample ? renderer.advance(slice, frame) : pacer_.advance(renderer, slice, frame);
+    progress_.paths +=
+        takes_one_sample ? renderer.advance(slice, frame) : pacer_.advance(renderer, slice, frame);
   }
   if (!has_guides()) {
     kit.tracer->stage_clock().begin("guides");
@@ -113,7 +116,8 @@ bool LivePicture::trace(compute::Texture& frame) {
   }
   if (!is_whole() || !has_guides()) return false;
   return progress_.presented_samples == 0 || renderer.samples() >= goal() || is_live() ||
-         canvases_[level_]->frame->is_shared() || progress_.since_presenting.seconds() > copy_interval_seconds;
+         canvases_[level_]->frame->is_shared() ||
+         progress_.since_presenting.seconds() > copy_interval_seconds;
 }
 
 bool LivePicture::present(compute::Texture& frame) {

@@ -81,7 +81,8 @@ std::optional<double> LivePicture::seconds_to_next_work() const {
 bool LivePicture::has_fixed_size() const {
   if (!kit()) return false;
   const auto& passes = kit()->scene.kernel.passes;
-  return std::any_of(passes.begin(), passes.end(), [](const KernelPass& pass) { return pass.grid.has_value(); });
+  return std::any_of(passes.begin(), passes.end(),
+                     [](const KernelPass& pass) { return pass.grid.has_value(); });
 }
 
 bool LivePicture::is_live() const { return kit() && kit()->custom && kit()->custom->is_live(); }
@@ -100,8 +101,8 @@ void LivePicture::take_changes(const PictureRequest& request, RendererKeeper::Ne
   const bool has_scene_news = news != RendererKeeper::News::none;
   const ivec2 full_size = has_fixed_size() ? kit.scene.render.size : request.size;
   const bool is_relit = is_renewed || (has_scene_news && !has_same_light(kit.scene, scene_));
-  const bool is_moved =
-      full_size != full_size_ || kit.scene.camera != scene_.camera || kit.scene.render.size != scene_.render.size;
+  const bool is_moved = full_size != full_size_ || kit.scene.camera != scene_.camera ||
+                        kit.scene.render.size != scene_.render.size;
   const bool is_shown_otherwise = request.mode != request_.mode || request.denoises != request_.denoises ||
                                   kit.scene.render.spp != scene_.render.spp;
   // A user's kernel keeps its picture in the frame, which the other views draw over.
@@ -142,7 +143,8 @@ void LivePicture::restart(int level, Denoiser::Past past) {
 
   Scene fitted = scene_;
   fitted.render.size = size_;
-  if (kit.device_scene) fitted.camera = covering(scene_.camera, aspect_of(scene_.render.size), aspect_of(full_size_));
+  if (kit.device_scene)
+    fitted.camera = covering(scene_.camera, aspect_of(scene_.render.size), aspect_of(full_size_));
   const Shot shot{{ivec2(0), size_}, kit.tracer ? int(restarts_++ % sample_blocks) * sample_block : 0};
   kit.renderer->restart(fitted, shot);
   if (kit.tracer) {
@@ -150,8 +152,8 @@ void LivePicture::restart(int level, Denoiser::Past past) {
     kit.denoiser->begin_view(fitted.camera, size_, past);
   }
   if (!canvases_[level])
-    canvases_[level] = std::make_shared<Canvas>(
-        Canvas{std::make_unique<display::SharedTexture>(*device_, compute::TextureShape{.size = {size_, 1}})});
+    canvases_[level] = std::make_shared<Canvas>(Canvas{
+        std::make_unique<display::SharedTexture>(*device_, compute::TextureShape{.size = {size_, 1}})});
   is_finished_ = false;
 }
 
@@ -178,8 +180,8 @@ void LivePicture::close_batch() {
   if (request_.is_profiled) profile(seconds);
   if (reload_time_ && !progress_.is_new) {
     const std::chrono::duration<double> delay = FileWatch::Time::clock::now() - *reload_time_;
-    notices_.info(fmt::format("Reloaded {} in {:.2f} s",
-                              scene_.kernel.file.filename().string(), delay.count()));
+    notices_.info(
+        fmt::format("Reloaded {} in {:.2f} s", scene_.kernel.file.filename().string(), delay.count()));
     stats_.reload_seconds = delay.count();
     reload_time_.reset();
   }
@@ -208,7 +210,8 @@ void LivePicture::profile(double seconds) {
 }
 
 PictureStats LivePicture::final_stats() {
-  if (!kit() || has_faulted_ || size_.x == 0 || (waiting_.is_pending() && !waiting_.is_done(2))) return stats_;
+  if (!kit() || has_faulted_ || size_.x == 0 || (waiting_.is_pending() && !waiting_.is_done(2)))
+    return stats_;
   if (batch_ && await_batch()) close_batch();
   stats_.render = kit()->renderer->stats();
   return stats_;

@@ -14,11 +14,11 @@ struct PictureRequest {
   ViewMode mode = ViewMode::picture;
   bool denoises = true;
   const Marks* marks = nullptr;
-  LiveInputs live;  ///< The mouse is in pixels of `size`.
+  LiveInputs live;          ///< The mouse is in pixels of `size`.
   bool is_paused = false;   ///< The device is left alone.
   bool is_resting = false;  ///< A picture gets no more samples than its first.
   bool only_picks = false;  ///< No picture is wanted.
-  bool is_in_use = false;  ///< Somebody is working, so short slices matter more than speed.
+  bool is_in_use = false;   ///< Somebody is working, so short slices matter more than speed.
   bool is_profiled = false;
 };
 
@@ -52,7 +52,8 @@ struct PictureStats {
 /// and the device is touched only between them, so that the window never waits for long.
 class LivePicture {
  public:
-  LivePicture(std::unique_ptr<compute::Device> device, GeometryCache& cache, Notices& notices, const Wake& wake);
+  LivePicture(std::unique_ptr<compute::Device> device, GeometryCache& cache, Notices& notices,
+              const Wake& wake);
 
   /// Takes up finished work and queues more. Returns whether `shown` is new.
   bool update(const Scene& scene, uint64_t revision, const PictureRequest& request);

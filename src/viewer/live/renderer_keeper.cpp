@@ -41,7 +41,8 @@ bool would_build_alike(const Scene& a, const Scene& b) {
 
 }  // namespace
 
-RendererKeeper::RendererKeeper(compute::Device& device, GeometryCache& cache, Notices& notices, const Wake& wake)
+RendererKeeper::RendererKeeper(compute::Device& device, GeometryCache& cache, Notices& notices,
+                               const Wake& wake)
     : device_(device), cache_(cache), notices_(notices), building_(wake), compiling_(wake) {}
 
 RendererKeeper::News RendererKeeper::update(const Scene& scene, uint64_t revision) {
@@ -81,7 +82,8 @@ RendererKeeper::News RendererKeeper::update(const Scene& scene, uint64_t revisio
 std::string RendererKeeper::activity() const {
   if (compiling_.is_pending()) return fmt::format("Compiling, {:.0f} s", compiling_.seconds());
   if (!building_.is_pending()) return {};
-  return fmt::format("{}, {:.0f} s", attempted_->objects.empty() ? "Compiling" : "Building trees and compiling",
+  return fmt::format("{}, {:.0f} s",
+                     attempted_->objects.empty() ? "Compiling" : "Building trees and compiling",
                      building_.seconds());
 }
 
@@ -141,7 +143,8 @@ bool RendererKeeper::take_compiled() {
 void RendererKeeper::renew_watch() {
   std::vector<Path> files = failed_files_;
   if (attempted_ && !attempted_->kernel.file.empty()) files.push_back(attempted_->kernel.file);
-  if (kit_ && kit_->custom) files.insert(files.end(), kit_->custom->files().begin(), kit_->custom->files().end());
+  if (kit_ && kit_->custom)
+    files.insert(files.end(), kit_->custom->files().begin(), kit_->custom->files().end());
   watch_.watch(files);
 }
 

@@ -11,7 +11,8 @@ void draw_recent_menu(Session& session) {
   if (!ImGui::BeginMenu("Open recent", !session.preferences.recent_files.empty())) return;
   for (const Path& file : session.preferences.recent_files) {
     ImGui::PushID(&file);
-    if (list_row(file.filename().string(), false, 0, file.parent_path().string())) open_files(session, {file});
+    if (list_row(file.filename().string(), false, 0, file.parent_path().string()))
+      open_files(session, {file});
     ImGui::PopID();
   }
   ImGui::EndMenu();
@@ -21,8 +22,8 @@ void draw_menu(Session& session, const Menu& menu) {
   if (!ImGui::BeginMenu(menu.name)) return;
   for (const Command& command : menu.commands) {
     if (command.starts_group) ImGui::Separator();
-    if (ImGui::MenuItem(command.label, std::string(command.keys).c_str(), command.is_on && command.is_on(session),
-                        command.can_run(session)))
+    if (ImGui::MenuItem(command.label, std::string(command.keys).c_str(),
+                        command.is_on && command.is_on(session), command.can_run(session)))
       session.attempt([&] { command.run(session); });
     if (command.run == ask_to_open) draw_recent_menu(session);
   }
@@ -32,7 +33,8 @@ void draw_menu(Session& session, const Menu& menu) {
 void draw_progress(const Session& session, const LivePicture& live) {
   const int samples = live.stats().samples, goal = session.scene().render.spp;
   if (session.view.is_raster) return text("Raster preview");
-  if (live.shown().mode != ViewMode::picture && live.shown().mode != ViewMode::noise) return text("First hits");
+  if (live.shown().mode != ViewMode::picture && live.shown().mode != ViewMode::noise)
+    return text("First hits");
   if (live.is_live()) return text(session.view.is_paused ? "Paused" : "Live");
   const float top = ImGui::GetCursorPosY();
   ImGui::SetCursorPosY(top + scaled(6));
@@ -45,10 +47,13 @@ void draw_progress(const Session& session, const LivePicture& live) {
 std::string describe_pixel(const Session& session, ViewMode mode) {
   const vec4 value = session.probed_value;
   const std::string place = fmt::format("{}, {}    ", session.probed_pixel->x, session.probed_pixel->y);
-  if (mode == ViewMode::depth) return place + (value.w > 0 ? fmt::format("depth {:.5g}", value.x) : "background");
+  if (mode == ViewMode::depth)
+    return place + (value.w > 0 ? fmt::format("depth {:.5g}", value.x) : "background");
   if (mode == ViewMode::noise) return place + fmt::format("error {:.2f}%", 100 * value.x);
   const char* names = mode == ViewMode::normal ? "XYZ" : "RGB";
-  return place + fmt::format("{} {:.3f}   {} {:.3f}   {} {:.3f}", names[0], value.x, names[1], value.y, names[2], value.z) +
+  return place +
+         fmt::format("{} {:.3f}   {} {:.3f}   {} {:.3f}", names[0], value.x, names[1], value.y, names[2],
+                     value.z) +
          (mode == ViewMode::picture && value.w != 1 ? fmt::format("   A {:.3f}", value.w) : "");
 }
 
@@ -86,10 +91,10 @@ void draw_status_bar(Session& session, vec2 corner, vec2 size) {
   ImGui::PushStyleColor(ImGuiCol_Text, display::label_color);
   const LivePicture* live = session.engine.picture();
   if (live && live->shown().canvas && session.has_picture) {
-    const std::string device = fmt::format(
-        "{} × {}     {:.1f} ms     {}, {}", live->shown().size.x, live->shown().size.y,
-        1e3 * session.frame_log.picture_seconds.recent_mean(), live->device().info().id(),
-        live->shown().canvas->frame->is_shared() ? "shared" : "copied");
+    const std::string device =
+        fmt::format("{} × {}     {:.1f} ms     {}, {}", live->shown().size.x, live->shown().size.y,
+                    1e3 * session.frame_log.picture_seconds.recent_mean(), live->device().info().id(),
+                    live->shown().canvas->frame->is_shared() ? "shared" : "copied");
     draw_progress(session, *live);
     if (size.x > scaled(900)) {
       ImGui::SameLine(scaled(300));

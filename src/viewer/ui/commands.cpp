@@ -13,7 +13,8 @@ namespace {
 bool always(Session&) { return true; }
 bool has_selection(Session& session) { return session.selection.item.has_value(); }
 bool is_whitted(Session& session) {
-  return session.scene().kernel.file.empty() && session.scene().kernel.name == "whitted" && session.engine.custom();
+  return session.scene().kernel.file.empty() && session.scene().kernel.name == "whitted" &&
+         session.engine.custom();
 }
 /// R and S belong to the Whitted kernel while it runs, unless something is selected to turn or scale.
 bool has_tool_keys(Session& session) { return !is_whitted(session) || has_selection(session); }
@@ -33,7 +34,8 @@ double argument_value(Session& session, const std::string& name) {
   double fallback = 0;
   if (const CustomRenderer* custom = session.engine.custom())
     for (const KernelControl& control : custom->controls())
-      if (control.parameter.name == name && !control.default_value.empty()) fallback = control.default_value[0];
+      if (control.parameter.name == name && !control.default_value.empty())
+        fallback = control.default_value[0];
   return session.workspace.description().get({SectionKind::argument, name}).get("value", fallback);
 }
 
@@ -106,7 +108,8 @@ std::vector<Command> file_commands() {
       {"Save a numbered shot", "`", save_numbered_shot},
       {"Render to a file…", "F12", ask_to_render},
       {"Copy the command line", "Ctrl+Shift+C", copy_command_line},
-      grouped({"Quit", "Ctrl+Q", [](Session& s) { unless_edits_are_lost(s, [&s] { s.is_quitting = true; }); }, always}),
+      grouped({"Quit", "Ctrl+Q", [](Session& s) { unless_edits_are_lost(s, [&s] { s.is_quitting = true; }); },
+               always}),
   };
 }
 
@@ -120,7 +123,9 @@ std::vector<Command> edit_commands() {
       tool_command<Tool::turn>("Rotate", "R"),
       tool_command<Tool::scale>("Scale", "S"),
       grouped({"Hide or show", "H",
-               [](Session& s) { s.workspace.set_visible(*s.selection.item, !s.workspace.is_visible(*s.selection.item)); },
+               [](Session& s) {
+                 s.workspace.set_visible(*s.selection.item, !s.workspace.is_visible(*s.selection.item));
+               },
                can_hide}),
       {"Delete the model or light", "Delete",
        [](Session& s) {
@@ -168,12 +173,15 @@ std::vector<Command> view_commands() {
 }
 
 std::string name_of_keys(const display::KeyPress& press) {
-  static const std::map<int, std::string> named{
-      {GLFW_KEY_TAB, "Tab"}, {GLFW_KEY_HOME, "Home"}, {GLFW_KEY_DELETE, "Delete"}, {GLFW_KEY_ESCAPE, "Escape"}};
+  static const std::map<int, std::string> named{{GLFW_KEY_TAB, "Tab"},
+                                                {GLFW_KEY_HOME, "Home"},
+                                                {GLFW_KEY_DELETE, "Delete"},
+                                                {GLFW_KEY_ESCAPE, "Escape"}};
   std::string name = press.modifiers & GLFW_MOD_CONTROL ? "Ctrl+" : "";
   if (press.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) name += "Alt+";
   if (press.modifiers & GLFW_MOD_SHIFT) name += "Shift+";
-  if (press.key >= GLFW_KEY_F1 && press.key <= GLFW_KEY_F12) return fmt::format("{}F{}", name, press.key - GLFW_KEY_F1 + 1);
+  if (press.key >= GLFW_KEY_F1 && press.key <= GLFW_KEY_F12)
+    return fmt::format("{}F{}", name, press.key - GLFW_KEY_F1 + 1);
   if (named.contains(press.key)) return name + named.at(press.key);
   name += press.key <= GLFW_KEY_GRAVE_ACCENT ? char(press.key) : '?';
   return name == "Ctrl+Y" ? "Ctrl+Shift+Z" : name;
@@ -182,10 +190,11 @@ std::string name_of_keys(const display::KeyPress& press) {
 }  // namespace
 
 const std::vector<Menu>& menus() {
-  static const std::vector<Menu> all{{"File", file_commands()},
-                                     {"Edit", edit_commands()},
-                                     {"View", view_commands()},
-                                     {"Help", {switch_command<&Session::view, &ViewOptions::shows_keys>("Keys", "F1")}}};
+  static const std::vector<Menu> all{
+      {"File", file_commands()},
+      {"Edit", edit_commands()},
+      {"View", view_commands()},
+      {"Help", {switch_command<&Session::view, &ViewOptions::shows_keys>("Keys", "F1")}}};
   return all;
 }
 

@@ -15,7 +15,9 @@ struct Command {
   bool (*is_on)(Session&) = nullptr;
   bool starts_group = false;
 
-  bool can_run(Session& session) const { return is_possible ? is_possible(session) : session.workspace.has_scene(); }
+  bool can_run(Session& session) const {
+    return is_possible ? is_possible(session) : session.workspace.has_scene();
+  }
 };
 
 struct Menu {

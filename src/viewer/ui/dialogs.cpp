@@ -54,7 +54,8 @@ void ask_about_edits(Session& session, bool is_escaping) {
   ImGui::Spacing();
   constexpr size_t save = 0, discard = 1, cancel = 2;
   std::optional<size_t> answer = button_row({"Save", "Don't save", "Cancel"}, save);
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter), false) && !ImGui::IsWindowAppearing()) answer = save;
+  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter), false) && !ImGui::IsWindowAppearing())
+    answer = save;
   if (is_escaping) answer = cancel;
   if (answer) {
     const auto action = std::exchange(session.after_unsaved_edits, nullptr);
@@ -68,8 +69,9 @@ void ask_about_edits(Session& session, bool is_escaping) {
 void draw_render_progress(FinalRender& render, bool is_escaping) {
   if (!begin_dialog("rendering", "Rendering " + render.file().filename().string(), 420)) return;
   ImGui::ProgressBar(float(render.progress()), {-FLT_MIN, scaled(8)}, "");
-  text(render.seconds_left() < 0 ? fmt::format("Preparing, {:.0f} s", render.seconds())
-                                 : fmt::format("{:.0f}%, {:.0f} s left", 100 * render.progress(), render.seconds_left()),
+  text(render.seconds_left() < 0
+           ? fmt::format("Preparing, {:.0f} s", render.seconds())
+           : fmt::format("{:.0f}%, {:.0f} s left", 100 * render.progress(), render.seconds_left()),
        display::label_color);
   ImGui::Spacing();
   if (button_row({"Cancel"}) || is_escaping) render.cancel();

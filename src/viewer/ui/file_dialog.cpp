@@ -37,9 +37,12 @@ void FileDialog::enter(const Path& folder, const FileRequest& request) {
   folder_ = (folder / "x").lexically_normal().parent_path();
   entries_.clear();
   std::error_code failure, ignored;
-  for (std::filesystem::directory_iterator next(folder_, failure), end; next != end; next.increment(failure)) {
-    const Entry entry{next->path().filename().string(), next->is_directory(ignored), next->file_size(ignored)};
-    if (!entry.name.starts_with('.') && (entry.is_folder || suits(request, entry.name))) entries_.push_back(entry);
+  for (std::filesystem::directory_iterator next(folder_, failure), end; next != end;
+       next.increment(failure)) {
+    const Entry entry{next->path().filename().string(), next->is_directory(ignored),
+                      next->file_size(ignored)};
+    if (!entry.name.starts_with('.') && (entry.is_folder || suits(request, entry.name)))
+      entries_.push_back(entry);
   }
   complaint_ = failure ? failure.message() : "";
   std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {

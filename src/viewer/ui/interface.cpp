@@ -36,7 +36,8 @@ void Interface::draw(Session& session, const display::InputQueue& input) {
   bool is_escaping = false;
   for (const display::KeyPress& press : input.presses()) {
     if (takes_keys) run_shortcut(session, press);
-    is_escaping |= has_popup && (press.key == GLFW_KEY_ESCAPE || (press.key == GLFW_KEY_F1 && session.view.shows_keys));
+    is_escaping |=
+        has_popup && (press.key == GLFW_KEY_ESCAPE || (press.key == GLFW_KEY_F1 && session.view.shows_keys));
   }
   lay_out(session);
   if (session.workspace.has_scene())
@@ -78,7 +79,8 @@ void Interface::place_viewport(const Session& session, vec2 corner, vec2 size) {
   viewport_.corner = corner + floor((size - viewport_.size) / 2.f);
   viewport_.pixels = {ivec2(viewport_.corner), ivec2(viewport_.size)};
   viewport_.unit = scaled(1);
-  viewport_.camera = covering(scene.camera, double(scene.render.size.x) / scene.render.size.y, viewport_.size.x / viewport_.size.y);
+  viewport_.camera = covering(scene.camera, double(scene.render.size.x) / scene.render.size.y,
+                              viewport_.size.x / viewport_.size.y);
 }
 
 void Interface::draw_over_picture(Session& session, const display::InputQueue& input) {

@@ -40,8 +40,9 @@ void edit_material(Session& session, const std::string& name) {
   group("Gloss", {"specular", "specular_color", "anisotropy", "anisotropy_rotation", "mirror"});
   group("Inside", {"thin_walled", "attenuation_color", "attenuation_distance", "scatter_color",
                    "scatter_anisotropy", "dispersion"});
-  group("Coat, sheen and film", {"clearcoat", "clearcoat_roughness", "clearcoat_normal_scale", "sheen_color",
-                                 "sheen_roughness", "iridescence", "iridescence_ior", "iridescence_thickness"});
+  group("Coat, sheen and film",
+        {"clearcoat", "clearcoat_roughness", "clearcoat_normal_scale", "sheen_color", "sheen_roughness",
+         "iridescence", "iridescence_ior", "iridescence_thickness"});
   if (folding_heading("Coverage and more", false)) editor.edit_the_rest();
 }
 
@@ -100,7 +101,8 @@ void draw_item_tab(Session& session) {
   const SectionId item = *session.selection.item;
   if (item.kind == SectionKind::ground || item.kind == SectionKind::sky) return draw_world_tab(session);
   heading(item.name);
-  text_ending_at(ImGui::GetContentRegionMax().x, section_type(item.kind).key, ImGui::GetColorU32(ImGuiCol_TextDisabled));
+  text_ending_at(ImGui::GetContentRegionMax().x, section_type(item.kind).key,
+                 ImGui::GetColorU32(ImGuiCol_TextDisabled));
   if (item.kind == SectionKind::material) return edit_material(session, item.name);
   if (item.kind == SectionKind::light) return edit_light(session, *find_light(assembly, item));
   item.kind == SectionKind::model ? edit_model(session, item) : edit_object(session, item);

@@ -9,7 +9,8 @@ namespace {
 
 void choose_kernel(Session& session) {
   const KernelSettings& kernel = session.scene().kernel;
-  property_label("Kernel", "A built-in kernel, or a file of your own, which is reloaded whenever it is saved.");
+  property_label("Kernel",
+                 "A built-in kernel, or a file of your own, which is reloaded whenever it is saved.");
   if (!begin_combo("##kernel", kernel.file.empty() ? kernel.name : kernel.file.filename().string())) return;
   for (const std::string_view& name : find_setting(SectionKind::kernel, "name")->form.choices) {
     ImGui::PushID(&name);
@@ -61,7 +62,10 @@ void edit_file_argument(Session& session, const SectionId& id, const std::string
   const std::string label = is_zeroed ? "Zeros" : file.empty() ? "Choose a file…" : file.filename().string();
   ImGui::GetWindowDrawList()->AddText(im(corner), ImGui::GetColorU32(ImGuiCol_Text), label.c_str());
   if (!is_pressed) return;
-  session.file_request = {"Choose a " + key, {}, false, absolute(file.empty() ? "x" : file).parent_path(),
+  session.file_request = {"Choose a " + key,
+                          {},
+                          false,
+                          absolute(file.empty() ? "x" : file).parent_path(),
                           [&session, id, key](const Path& chosen) {
                             Section& changed = session.workspace.edit(id);
                             if (!changed.has(key)) changed.values.clear();
@@ -70,7 +74,8 @@ void edit_file_argument(Session& session, const SectionId& id, const std::string
 }
 
 void edit_sampling(Session& session, const SectionId& id) {
-  const std::pair<const char*, Value> defaults[] = {{"filter", std::string("linear")}, {"wrap", Words{"repeat"}}};
+  const std::pair<const char*, Value> defaults[] = {{"filter", std::string("linear")},
+                                                    {"wrap", Words{"repeat"}}};
   for (const auto& [key, fallback] : defaults) {
     const Section& section = session.workspace.description().get(id);
     const Setting& setting = *find_setting(SectionKind::argument, key);
@@ -91,8 +96,9 @@ void edit_argument(Session& session, const KernelControl& control) {
   const SectionId id{SectionKind::argument, parameter.name};
   const bool is_given = session.workspace.description().find(id) != nullptr;
   const bool is_texture = control.widget == KernelControl::Widget::texture_file;
-  const std::string help = fmt::format("{}{}{} {}", control.description, control.description.empty() ? "" : "\n",
-                                       parameter.type, parameter.name);
+  const std::string help =
+      fmt::format("{}{}{} {}", control.description, control.description.empty() ? "" : "\n", parameter.type,
+                  parameter.name);
   ImGui::PushID(parameter.name.c_str());
   property_label(parameter.name, help, is_given);
   if (is_texture || control.widget == KernelControl::Widget::buffer_file)
@@ -114,7 +120,8 @@ void draw_kernel_tab(Session& session) {
                         display::label_color);
   const CustomRenderer* custom = session.engine.custom();
   if (!custom) return;
-  if (custom->controls().empty()) wrapped_text("This kernel has no parameters of its own.", display::label_color);
+  if (custom->controls().empty())
+    wrapped_text("This kernel has no parameters of its own.", display::label_color);
   for (const KernelControl& control : custom->controls()) edit_argument(session, control);
 }
 

@@ -57,12 +57,16 @@ void Outliner::list_rows(const Workspace& workspace) {
   std::vector<Row> members;
   for (const PlacedModel& placed : assembly.models) {
     members.clear();
-    for (const Object& object : std::span(assembly.scene.objects).subspan(placed.first_object, placed.model->objects.size()))
+    for (const Object& object :
+         std::span(assembly.scene.objects).subspan(placed.first_object, placed.model->objects.size()))
       members.push_back({.label = object.name,
                          .item = SectionId{SectionKind::object, object.name, placed.name},
                          .is_visible = object.visible});
     const SectionId id{SectionKind::model, placed.name};
-    add_group({.label = placed.name, .item = id, .group = "model " + placed.name, .is_visible = workspace.is_visible(id)},
+    add_group({.label = placed.name,
+               .item = id,
+               .group = "model " + placed.name,
+               .is_visible = workspace.is_visible(id)},
               members);
   }
   members.clear();
@@ -73,7 +77,8 @@ void Outliner::list_rows(const Workspace& workspace) {
   members.clear();
   std::set<std::string> listed;
   for (const Material& material : assembly.scene.materials)
-    if (!(assembly.ground && &material == &assembly.scene.materials[assembly.scene.objects[*assembly.ground].materials[0]]) &&
+    if (!(assembly.ground &&
+          &material == &assembly.scene.materials[assembly.scene.objects[*assembly.ground].materials[0]]) &&
         listed.insert(material.name).second)
       members.push_back({.label = material.name, .item = SectionId{SectionKind::material, material.name}});
   add_group({.label = "Materials", .group = "materials"}, members);
@@ -82,12 +87,14 @@ void Outliner::list_rows(const Workspace& workspace) {
 void Outliner::draw_row(Session& session, const Row& row) {
   const float side = ImGui::GetTextLineHeight(), left = ImGui::GetCursorPosX();
   const float right = left + ImGui::GetContentRegionAvail().x;
-  const bool has_eye = row.item && row.item->kind != SectionKind::material && row.item->kind != SectionKind::sky;
+  const bool has_eye =
+      row.item && row.item->kind != SectionKind::material && row.item->kind != SectionKind::sky;
   bool is_folding = !row.group.empty() && fold_button(folded_.contains(row.group) && search_.empty());
   if (!row.group.empty()) ImGui::SameLine();
   ImGui::SetCursorPosX(left + side * (row.is_member ? 1.9f : 1.3f));
 
-  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(row.is_visible ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+  ImGui::PushStyleColor(ImGuiCol_Text,
+                        ImGui::GetColorU32(row.is_visible ? ImGuiCol_Text : ImGuiCol_TextDisabled));
   ImGui::PushFont(row.is_member ? ImGui::GetFont() : display::bold_font());
   const vec2 corner = from_im(ImGui::GetWindowPos());
   ImGui::PushClipRect(im(corner), im(corner + vec2(right - 1.3f * side, ImGui::GetWindowHeight())), true);
@@ -109,19 +116,22 @@ void Outliner::draw_row(Session& session, const Row& row) {
 void Outliner::draw(Session& session) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (text_field("##search", search_, "Search")) listed_assembly_.reset();
-  const bool has_new_selection = std::exchange(seen_selection_, session.selection.changes) != session.selection.changes;
+  const bool has_new_selection =
+      std::exchange(seen_selection_, session.selection.changes) != session.selection.changes;
   if (listed_assembly_ != session.workspace.assemblies()) list_rows(session.workspace);
   listed_assembly_ = session.workspace.assemblies();
 
   ImGui::BeginChild("rows");
   const float pitch = ImGui::GetTextLineHeightWithSpacing();
   if (has_new_selection && session.selection.item) {
-    const auto found = std::find_if(rows_.begin(), rows_.end(), [&](const Row& row) { return row.item == session.selection.item; });
+    const auto found = std::find_if(rows_.begin(), rows_.end(),
+                                    [&](const Row& row) { return row.item == session.selection.item; });
     const float top = pitch * float(found - rows_.begin()), height = ImGui::GetWindowHeight();
     if (found != rows_.end() && (top < ImGui::GetScrollY() || top + pitch > ImGui::GetScrollY() + height))
       ImGui::SetScrollY(top - height / 2);
   }
-  if (rows_.empty()) text(search_.empty() ? "The scene has no models." : "Nothing has that name.", display::label_color);
+  if (rows_.empty())
+    text(search_.empty() ? "The scene has no models." : "Nothing has that name.", display::label_color);
   ImGuiListClipper clipper;
   clipper.Begin(int(rows_.size()), pitch);
   while (clipper.Step())

@@ -68,7 +68,8 @@ void draw_messages(Session& session, const Viewport& viewport) {
     const ImU32 colors[] = {0, display::warning_color, display::error_color};
     text(std::string_view(notices[i].text).substr(0, most_letters), colors[int(notices[i].level)]);
   }
-  if (session.view.shows_boxes) text(fmt::format("The tree's level {}; [ and ] change it", session.view.box_level));
+  if (session.view.shows_boxes)
+    text(fmt::format("The tree's level {}; [ and ] change it", session.view.box_level));
   if (!activity.empty()) text(activity, display::accent_color);
   ImGui::PopTextWrapPos();
   if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.notices.shown.clear();

@@ -43,7 +43,8 @@ void Sidebar::draw(Session& session, vec2 corner, vec2 size) {
     const float line = ImGui::GetCursorScreenPos().y + scaled(2);
     ImGui::GetWindowDrawList()->AddLine({corner.x, line}, {corner.x + size.x, line}, display::field_color);
     if (splitter("height", {ImGui::GetContentRegionAvail().x, scaled(6)}, ImGuiMouseCursor_ResizeNS))
-      preferences.outliner_share = std::clamp(preferences.outliner_share + ImGui::GetIO().MouseDelta.y / size.y, 0.08f, 0.8f);
+      preferences.outliner_share =
+          std::clamp(preferences.outliner_share + ImGui::GetIO().MouseDelta.y / size.y, 0.08f, 0.8f);
   }
   ImGui::PushStyleColor(ImGuiCol_Button, 0u);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, scaled(4)});
@@ -60,7 +61,8 @@ void Sidebar::draw(Session& session, vec2 corner, vec2 size) {
   ImGui::PushClipRect(im(corner), im(corner + size), false);
   ImGui::SetCursorScreenPos(im(corner));
   if (splitter("width", {scaled(6), size.y}, ImGuiMouseCursor_ResizeEW))
-    preferences.sidebar_width = std::clamp((corner.x + size.x - ImGui::GetMousePos().x) / scaled(1), 260.f, 900.f);
+    preferences.sidebar_width =
+        std::clamp((corner.x + size.x - ImGui::GetMousePos().x) / scaled(1), 260.f, 900.f);
   ImGui::PopClipRect();
   ImGui::End();
 }

@@ -19,8 +19,9 @@ std::string number_format(const ValueForm& form, double step) {
 bool edit_slider(const ValueForm& form, double& number, float width) {
   const Range& range = form.slider;
   const bool is_log = form.widget == Widget::log_slider && range.low > 0;
-  const double share = is_log ? std::log(std::max(number, range.low) / range.low) / std::log(range.high / range.low)
-                              : (number - range.low) / (range.high - range.low);
+  const double share =
+      is_log ? std::log(std::max(number, range.low) / range.low) / std::log(range.high / range.low)
+             : (number - range.low) / (range.high - range.low);
   const vec2 corner = from_im(ImGui::GetCursorScreenPos()), size(width, ImGui::GetFrameHeight());
   const float rounding = ImGui::GetStyle().FrameRounding;
   ImDrawList* list = ImGui::GetWindowDrawList();
@@ -36,9 +37,9 @@ bool edit_slider(const ValueForm& form, double& number, float width) {
   ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, 1);
   ImGui::SetNextItemWidth(width);
   const double step = is_log ? range.low : (range.high - range.low) / 100;
-  const bool is_changed = ImGui::SliderScalar("##slider", ImGuiDataType_Double, &number, &range.low, &range.high,
-                                              number_format(form, step / 2).c_str(),
-                                              is_log ? ImGuiSliderFlags_Logarithmic : 0);
+  const bool is_changed =
+      ImGui::SliderScalar("##slider", ImGuiDataType_Double, &number, &range.low, &range.high,
+                          number_format(form, step / 2).c_str(), is_log ? ImGuiSliderFlags_Logarithmic : 0);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(5);
   return is_changed;
@@ -63,10 +64,12 @@ bool edit_color(const ValueForm& form, Numbers& numbers) {
   }
   if (ImGui::BeginPopup("picker")) {
     ImGui::SetNextItemWidth(scaled(230));
-    const ImGuiColorEditFlags alpha = numbers.size() > 3 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
-    is_changed |= ImGui::ColorPicker4("##picker", &picked.x,
-                                      alpha | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
-                                          ImGuiColorEditFlags_DisplayRGB | ImGuiColorEditFlags_DisplayHex);
+    const ImGuiColorEditFlags alpha =
+        numbers.size() > 3 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
+    is_changed |=
+        ImGui::ColorPicker4("##picker", &picked.x,
+                            alpha | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
+                                ImGuiColorEditFlags_DisplayRGB | ImGuiColorEditFlags_DisplayHex);
     ImGui::EndPopup();
   }
   if (!is_changed) return false;
@@ -81,7 +84,8 @@ double drag_step(const ValueForm& form, const Numbers& numbers, double scene_rad
   if (form.widget == Widget::direction) return 0.01;
   // A scale may be of any magnitude. Three plain numbers are angles.
   if (form.zeros == ZeroRule::none) return std::abs(numbers[0]) / 200;
-  return form.fewest == 3 && form.most == 3 && !form.one_for_all ? 0.5 : std::max(std::abs(numbers[0]), 1.0) / 200;
+  return form.fewest == 3 && form.most == 3 && !form.one_for_all ? 0.5
+                                                                 : std::max(std::abs(numbers[0]), 1.0) / 200;
 }
 
 bool edit_numbers(const ValueForm& form, Numbers& numbers, double scene_radius) {
@@ -99,8 +103,8 @@ bool edit_numbers(const ValueForm& form, Numbers& numbers, double scene_radius) 
       is_changed |= edit_slider(form, numbers[i], width);
     } else {
       ImGui::SetNextItemWidth(width);
-      is_changed |= ImGui::DragScalar("##drag", ImGuiDataType_Double, &numbers[i], float(step), nullptr, nullptr,
-                                      number_format(form, step).c_str());
+      is_changed |= ImGui::DragScalar("##drag", ImGuiDataType_Double, &numbers[i], float(step), nullptr,
+                                      nullptr, number_format(form, step).c_str());
     }
     ImGui::PopID();
   }
@@ -128,7 +132,8 @@ bool edit_value(const ValueForm& form, Value& value, double scene_radius) {
   auto* numbers = std::get_if<Numbers>(&value);
   if (!numbers || numbers->empty() || !edit_numbers(form, *numbers, scene_radius)) return false;
   for (double& number : *numbers)
-    number = std::clamp(form.type == ValueType::whole ? std::round(number) : number, form.range.low, form.range.high);
+    number = std::clamp(form.type == ValueType::whole ? std::round(number) : number, form.range.low,
+                        form.range.high);
   return form.accepts(value);
 }
 

@@ -18,7 +18,9 @@ struct Viewport {
   vec4 kernel_mouse{0};
 
   /// As navigation.h has it.
-  dvec2 place_at(vec2 point) const { return dvec2(point - corner - size / 2.f) * dvec2(2, -2) / double(size.y); }
+  dvec2 place_at(vec2 point) const {
+    return dvec2(point - corner - size / 2.f) * dvec2(2, -2) / double(size.y);
+  }
   /// None for what is behind the camera.
   std::optional<vec2> point_of(dvec3 position) const {
     const auto place = place_of(camera, position);

@@ -28,8 +28,10 @@ std::optional<SectionId> mark_lights(const Session& session, const Viewport& vie
     list->AddCircleFilled(im(*point), scaled(2), color);
     const double reach = half_height_at(viewport.camera, depth_of(viewport.camera, position)) / 2;
     const auto end = viewport.point_of(position + normalize(dvec3(light.direction)) * reach);
-    if (is_selected && light.type != LightType::point && end) list->AddLine(im(*point), im(*end), color, scaled(1.5f));
-    if (distance(*point, from_im(ImGui::GetMousePos())) < scaled(light_marker_radius + 3)) hovered = placed.section;
+    if (is_selected && light.type != LightType::point && end)
+      list->AddLine(im(*point), im(*end), color, scaled(1.5f));
+    if (distance(*point, from_im(ImGui::GetMousePos())) < scaled(light_marker_radius + 3))
+      hovered = placed.section;
   }
   return hovered;
 }
@@ -41,7 +43,8 @@ void ViewportInput::update(Session& session, const display::InputQueue& input, V
   const vec2 mouse = from_im(io.MousePos), place = (mouse - viewport.corner) / viewport.size;
   const bool is_hovered = !io.WantCaptureMouse && place == clamp(place, 0.f, 1.f);
   viewport.hovered_place = is_hovered ? std::optional(place) : std::nullopt;
-  if (is_hovered) viewport.kernel_mouse = {place * vec2(viewport.pixels.size), io.MouseDown[0], io.MouseDown[1]};
+  if (is_hovered)
+    viewport.kernel_mouse = {place * vec2(viewport.pixels.size), io.MouseDown[0], io.MouseDown[1]};
 
   const auto hovered_light = session.view.shows_panels ? mark_lights(session, viewport) : std::nullopt;
   if (gizmo_.update(session, viewport, is_hovered && drag_ == Drag::none)) return;
@@ -70,11 +73,14 @@ void ViewportInput::update(Session& session, const display::InputQueue& input, V
   since_wheel_.restart();
   // The viewport may see more than the scene's camera, whose places these must be.
   const Camera& camera = session.scene().camera;
-  const dvec2 towards = viewport.place_at(mouse) * half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
-  session.workspace.move_camera(zoom(camera, towards, std::pow(zoom_a_notch, io.MouseWheel), session.workspace.scene_radius()));
+  const dvec2 towards =
+      viewport.place_at(mouse) * half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
+  session.workspace.move_camera(
+      zoom(camera, towards, std::pow(zoom_a_notch, io.MouseWheel), session.workspace.scene_radius()));
 }
 
-void ViewportInput::follow_drag(Session& session, const display::InputQueue& input, const Viewport& viewport) {
+void ViewportInput::follow_drag(Session& session, const display::InputQueue& input,
+                                const Viewport& viewport) {
   if (drag_ == Drag::fly) return fly_camera(session, input);
   dvec2 motion = from_im(ImGui::GetIO().MouseDelta);
   if (drag_ == Drag::click && ImGui::IsMouseDragging(button_, scaled(click_slack))) {
@@ -85,17 +91,22 @@ void ViewportInput::follow_drag(Session& session, const display::InputQueue& inp
   motion.y = -motion.y;
   const Camera& camera = session.scene().camera;
   const double widening = half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
-  session.workspace.move_camera(drag_ == Drag::orbit ? orbit(camera, motion * orbit_radians_a_unit / double(scaled(1)))
-                                                     : pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
+  session.workspace.move_camera(drag_ == Drag::orbit
+                                    ? orbit(camera, motion * orbit_radians_a_unit / double(scaled(1)))
+                                    : pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
 }
 
 void ViewportInput::fly_camera(Session& session, const display::InputQueue& input) {
   const ImGuiIO& io = ImGui::GetIO();
-  const auto along = [&](int back, int ahead) { return int(input.is_held(ahead)) - int(input.is_held(back)); };
-  const dvec3 way(along(GLFW_KEY_A, GLFW_KEY_D), along(GLFW_KEY_Q, GLFW_KEY_E), along(GLFW_KEY_S, GLFW_KEY_W));
+  const auto along = [&](int back, int ahead) {
+    return int(input.is_held(ahead)) - int(input.is_held(back));
+  };
+  const dvec3 way(along(GLFW_KEY_A, GLFW_KEY_D), along(GLFW_KEY_Q, GLFW_KEY_E),
+                  along(GLFW_KEY_S, GLFW_KEY_W));
   const dvec2 turn = dvec2(io.MouseDelta.x, -io.MouseDelta.y) * look_radians_a_unit / double(scaled(1));
   if (way == dvec3(0) && turn == dvec2(0)) return;
-  const double step = flying_speed_ * session.workspace.scene_radius() * (io.KeyShift ? 4 : 1) * std::min(io.DeltaTime, 0.1f);
+  const double step =
+      flying_speed_ * session.workspace.scene_radius() * (io.KeyShift ? 4 : 1) * std::min(io.DeltaTime, 0.1f);
   session.workspace.move_camera(fly(look_around(session.scene().camera, turn), way * step));
 }
 
@@ -106,7 +117,9 @@ void ViewportInput::take_pick(Session& session) {
   const Scene& scene = session.scene();
   const bool is_hit = pick->object < scene.objects.size() && pick->material < scene.materials.size();
   if (!picks_focus_) {
-    if (is_hit) return session.select(session.workspace.assembly().section_of_object(pick->object), scene.materials[pick->material].name);
+    if (is_hit)
+      return session.select(session.workspace.assembly().section_of_object(pick->object),
+                            scene.materials[pick->material].name);
     return session.select(std::nullopt);
   }
   if (!is_hit) return;

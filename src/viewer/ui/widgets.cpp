@@ -90,7 +90,8 @@ bool begin_combo(const char* id, std::string_view preview) {
   const vec2 corner = from_im(ImGui::GetCursorScreenPos());
   const vec2 arrow = corner + vec2(ImGui::CalcItemWidth() - scaled(12), ImGui::GetFrameHeight() / 2);
   ImDrawList* list = ImGui::GetWindowDrawList();
-  const bool is_open = ImGui::BeginCombo(id, nullptr, ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge);
+  const bool is_open =
+      ImGui::BeginCombo(id, nullptr, ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge);
   draw_clipped(list, im(corner + from_im(ImGui::GetStyle().FramePadding)), arrow.x - scaled(8), preview,
                ImGui::GetColorU32(ImGuiCol_Text));
   const float reach = scaled(4);
@@ -163,8 +164,9 @@ bool begin_panel(const char* id, vec2 corner, vec2 size, ImU32 color, ImGuiWindo
 bool begin_overlay(const char* id, vec2 place, vec2 pivot, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(im(place), ImGuiCond_Always, im(pivot));
   ImGui::SetNextWindowBgAlpha(0.94f);
-  return ImGui::Begin(id, nullptr,
-                      fixed_window | flags | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+  return ImGui::Begin(
+      id, nullptr,
+      fixed_window | flags | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
 bool begin_dialog(const char* id, std::string_view title, float width) {

@@ -9,7 +9,8 @@
 #include "core/vectors.h"
 #include "display/theme.h"
 
-// ImGui reads `%` in a text and `##` in a label. These take any string as it is, so names from scenes are safe.
+// ImGui reads `%` in a text and `##` in a label. These take any string as it is, so names from scenes are
+// safe.
 namespace raykiln::viewer::ui {
 
 inline ImVec2 im(vec2 v) { return {v.x, v.y}; }
@@ -28,7 +29,8 @@ bool folding_heading(const char* label, bool starts_open);
 void tooltip(std::string_view words);
 
 /// A row of a list or menu. Push an ID for each.
-bool list_row(std::string_view words, bool is_selected, ImGuiSelectableFlags flags = 0, std::string_view note = {});
+bool list_row(std::string_view words, bool is_selected, ImGuiSelectableFlags flags = 0,
+              std::string_view note = {});
 bool begin_combo(const char* id, std::string_view preview);
 bool text_field(const char* id, std::string& value, const char* hint = "", ImGuiInputTextFlags flags = 0);
 bool lit_button(const char* label, bool is_lit, ImVec2 size = {});

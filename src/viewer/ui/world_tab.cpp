@@ -18,7 +18,8 @@ LightSource light_source_of(const Session& session) {
 }
 
 void choose_light_source(Session& session, LightSource source) {
-  if (source == LightSource::map) return ask_to_add(session, "Open an environment map", environment_extensions);
+  if (source == LightSource::map)
+    return ask_to_add(session, "Open an environment map", environment_extensions);
   SceneDescription& description = session.workspace.document().change();
   description.clear_environment_source();
   Section& section = description.edit({SectionKind::environment});
@@ -34,7 +35,8 @@ void edit_environment(Session& session) {
   if (const auto pressed = button_row({"Studio", "Color", "Sky", "Map…"}, size_t(source)))
     if (LightSource(*pressed) != source || source == LightSource::map)
       return choose_light_source(session, LightSource(*pressed));
-  if (source == LightSource::none) return wrapped_text("None: the scene's own lights do it all.", display::label_color);
+  if (source == LightSource::none)
+    return wrapped_text("None: the scene's own lights do it all.", display::label_color);
 
   const Path map = session.workspace.description().get({SectionKind::environment}).get<Path>("map");
   if (source == LightSource::map) property_text("Map", map.filename().string(), map.string());
@@ -52,7 +54,8 @@ void edit_ground(Session& session) {
   heading("Ground");
   bool has_ground = assembly.ground.has_value();
   property_label("Ground plane", "A plane under the models, for their shadows.");
-  if (ImGui::Checkbox("##ground", &has_ground)) session.workspace.set_visible({SectionKind::ground}, has_ground);
+  if (ImGui::Checkbox("##ground", &has_ground))
+    session.workspace.set_visible({SectionKind::ground}, has_ground);
   if (!assembly.ground) return;
   GroundSettings settings{.height = assembly.scene.objects[*assembly.ground].transform[3].y};
   SectionEditor editor(session, {SectionKind::ground}, &settings);
