@@ -181,6 +181,10 @@ Tree build_triangle_tree(std::span<const Triangle> triangles) {
   return build_within(triangles, {RK_LEAF_TRIANGLES, tune ? float(atof(tune)) : 0.8f, false}, mesh_stack);
 }
 
+Tree build_refittable_tree(std::span<const Box> boxes) {
+  return build_within(boxes, {RK_LEAF_TRIANGLES, 0.8f, false}, mesh_stack);
+}
+
 Tree build_instance_tree(std::span<const Box> boxes) {
   return build_within(boxes, {1, 4, true}, instance_stack);
 }

@@ -29,6 +29,9 @@ struct Tree {
 /// Leaves are runs of triangles, a record each. Triangles that no ray can hit are left out.
 Tree build_triangle_tree(std::span<const Triangle> triangles);
 
+/// The same over the triangles' boxes, for a mesh that will deform: each is in exactly one leaf.
+Tree build_refittable_tree(std::span<const Box> boxes);
+
 /// Leaves are instances, two records each.
 Tree build_instance_tree(std::span<const Box> boxes);
 
