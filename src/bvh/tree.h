@@ -29,11 +29,7 @@ struct Tree {
 /// Leaves are runs of triangles, a record each. Triangles that no ray can hit are left out.
 Tree build_triangle_tree(std::span<const Triangle> triangles);
 
-<<<<<<< Updated upstream
 /// The same over the triangles' boxes, for a mesh that will deform: each is in exactly one leaf.
-=======
-/// The same for triangles that will move, given their boxes. Each is in exactly one leaf.
->>>>>>> Stashed changes
 Tree build_refittable_tree(std::span<const Box> boxes);
 
 /// Leaves are instances, two records each.
