@@ -13,7 +13,7 @@ namespace {
 constexpr const char* camera_ray_source = R"(
 #include <geometry/trace.h>
 #include <geometry/trace_queue.h>
-kernel RK_BLOCK(RK_TRACE_BLOCK, RK_TRACE_BLOCKS) void trace_given(RK_SCENE, global const float4* origins,
+kernel RK_TRACING_KERNEL void trace_given(RK_SCENE, global const float4* origins,
                                                                   global const float4* directions, global float4* hits) {
   RkScene scene = RK_OPEN_SCENE;
   const uint i = get_global_id(0);
@@ -99,8 +99,7 @@ std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene 
   Defines defines = uploaded.defines();
   defines.insert(scene.kernel.defines.begin(), scene.kernel.defines.end());
   const QueueTracer tracer(device, defines);
-  defines.erase("RK_SHARED_STACK");
-  compute::ProgramSource source = traversal_source("", defines);
+  compute::ProgramSource source = wavefront_source("", defines, RK_TRACE_BLOCKS);
   source.text = camera_ray_source;
   return {RayBench(device, uploaded, yardstick.primary)
               .closest(*device.build(source)->kernel("trace_given"), false),

@@ -4,9 +4,8 @@
 #include <integrator/wavefront.h>
 
 /// Camera rays are coherent, so a ray a thread beats a queue. They are made again for shading, not stored.
-kernel RK_BLOCK(RK_TRACE_BLOCK,
-                RK_TRACE_BLOCKS) void trace_camera(RK_SCENE, RkBatch batch, global const uint* listed,
-                                                   global float4* hits, global uint* hit_instances) {
+kernel RK_TRACING_KERNEL void trace_camera(RK_SCENE, RkBatch batch, global const uint* listed,
+                                           global float4* hits, global uint* hit_instances) {
   const uint path = get_global_id(0), paths = batch.pixels * batch.samples;
   if (path >= paths) return;
   RkScene scene = RK_OPEN_SCENE;

@@ -3,11 +3,7 @@
 #include <integrator/path.h>
 #include <integrator/wavefront.h>
 
-#ifndef RK_SHADE_BLOCKS
-#define RK_SHADE_BLOCKS 5
-#endif
-
-kernel RK_BLOCK(128, RK_SHADE_BLOCKS) void shade(
+kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
     RK_SCENE, RkBatch batch, global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes, int step,
     global const float4* RK_RESTRICT hits, global const uint* RK_RESTRICT hit_instances,
     global const float4* RK_RESTRICT origins, global const float4* RK_RESTRICT directions,

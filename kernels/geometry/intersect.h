@@ -8,7 +8,6 @@ typedef struct {
   float3 inverse;
   float3 shear;  ///< Maps the direction to +z, once `axis` and z have changed places.
   int axis;      ///< The direction's longest.
-  uint magic;
 } RkRayFrame;
 
 RK_INLINE float rk_finite_inverse(float x) { return 1.0f / (fabs(x) > 1e-18f ? x : 1e-18f); }
@@ -20,7 +19,6 @@ RK_INLINE float3 rk_swap_with_z(float3 v, int axis) {
 RK_INLINE RkRayFrame rk_ray_frame(float3 origin, float3 direction) {
   RkRayFrame ray;
   ray.origin = origin;
-  ray.magic = 0x47000000u;
   ray.inverse = make_float3(rk_finite_inverse(direction.x), rk_finite_inverse(direction.y),
                             rk_finite_inverse(direction.z));
   const float x = fabs(direction.x), y = fabs(direction.y), z = fabs(direction.z);
@@ -71,45 +69,40 @@ RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkTransform corners, flo
 
 #if RK_GPU
 
-#ifndef RK_DOT_AXES
-#define RK_DOT_AXES 3
-#endif
-
 typedef struct {
   uint entries, exits;
   float step, start;
-  uint magic;
 } RkSlab;
 
-/// Byte `child` of `bytes` as a float. Placing it in a mantissa adds 32768, but is four times as fast as
-/// converting it. The two use different units, so a mix is fastest.
-RK_INLINE int rk_plane(RkSlab slab, uint bytes, int child, int axis) {
-  const uint biased = axis < RK_DOT_AXES ? rk_dot_bytes(bytes, 128u << (8 * child), 0x47800000u) : rk_permute_bytes(bytes, slab.magic, 0x7404u | ((uint)child << 4));
-  return as_int(fma(as_float(biased), slab.step, slab.start));
+/// The distance to the plane in byte `child`. A dot product drops the byte into the mantissa of 65536, on
+/// a unit that is otherwise idle, and four times as fast as converting it.
+RK_INLINE int rk_plane(RkSlab slab, uint bytes, int child) {
+  return as_int(fma(as_float(rk_dot_bytes(bytes, 128u << (8 * child), 0x47800000u)), slab.step, slab.start));
 }
 
-RK_INLINE RkSlab rk_slab(float low, float high, float offset, uint steps, float inverse, int axis, uint magic) {
+RK_INLINE RkSlab rk_slab(float low, float high, float offset, uint steps, float inverse, int axis) {
   RkSlab slab;
-  slab.magic = magic;
   slab.entries = as_uint(inverse < 0.0f ? high : low);
   slab.exits = as_uint(inverse < 0.0f ? low : high);
   slab.step = fabs(as_float(steps << (axis * RK_STEP_SHIFT))) * inverse;
-  slab.start = fma(slab.step, axis < RK_DOT_AXES ? -65536.0f : -32768.0f, offset * inverse);
+  slab.start = fma(slab.step, -65536.0f, offset * inverse);
   return slab;
 }
 
 RK_INLINE uint rk_child_key(RkSlab x, RkSlab y, RkSlab z, float reach, uint links, int child) {
-  const int enter = max(max(rk_plane(x, x.entries, child, 0), rk_plane(y, y.entries, child, 1)), rk_plane(z, z.entries, child, 2));
-  const int leave = min(min(rk_plane(x, x.exits, child, 0), rk_plane(y, y.exits, child, 1)), rk_plane(z, z.exits, child, 2));
+  const int enter =
+      max(max(rk_plane(x, x.entries, child), rk_plane(y, y.entries, child)), rk_plane(z, z.entries, child));
+  const int leave =
+      min(min(rk_plane(x, x.exits, child), rk_plane(y, y.exits, child)), rk_plane(z, z.exits, child));
   const bool met = max(enter, 0) <= min((int)((uint)leave + RK_BOX_SLACK), as_int(reach));
   return met ? rk_permute_bytes((uint)max(enter, 0), links, 0x3214u + (uint)child) : RK_MISSED;
 }
 
 RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkTransform node, float reach) {
   const uint steps = as_uint(node.x.w), links = as_uint(node.z.w);
-  const RkSlab x = rk_slab(node.y.x, node.z.x, node.x.x - ray->origin.x, steps, ray->inverse.x, 0, ray->magic);
-  const RkSlab y = rk_slab(node.y.y, node.z.y, node.x.y - ray->origin.y, steps, ray->inverse.y, 1, ray->magic);
-  const RkSlab z = rk_slab(node.y.z, node.z.z, node.x.z - ray->origin.z, steps, ray->inverse.z, 2, ray->magic);
+  const RkSlab x = rk_slab(node.y.x, node.z.x, node.x.x - ray->origin.x, steps, ray->inverse.x, 0);
+  const RkSlab y = rk_slab(node.y.y, node.z.y, node.x.y - ray->origin.y, steps, ray->inverse.y, 1);
+  const RkSlab z = rk_slab(node.y.z, node.z.z, node.x.z - ray->origin.z, steps, ray->inverse.z, 2);
   return make_uint4(rk_child_key(x, y, z, reach, links, 0), rk_child_key(x, y, z, reach, links, 1),
                     rk_child_key(x, y, z, reach, links, 2), rk_child_key(x, y, z, reach, links, 3));
 }

@@ -8,7 +8,7 @@ RK_INLINE RkHit rk_trace(RkScene* scene, RkRay ray, int query) {
   RkStackEntry stack[RK_STACK_SIZE];
   RkWalk walk;
   rk_begin_walk(scene, &walk, stack, ray, query);
-  rk_finish_walk(scene, &walk, stack, query);
+  rk_finish_walk(scene, &walk, query);
   ++scene->rays;
   return walk.hit;
 }
@@ -26,5 +26,5 @@ RK_INLINE int rk_trace_cost(RkScene* scene, RkRay ray) {
   RkWalk walk;
   rk_begin_walk(scene, &walk, stack, ray, RK_CLOSEST);
   ++scene->rays;
-  return rk_finish_walk(scene, &walk, stack, RK_CLOSEST);
+  return rk_finish_walk(scene, &walk, RK_CLOSEST);
 }

@@ -1,29 +1,16 @@
 #pragma once
 
-#ifndef RK_TRACE_BLOCK
-#define RK_TRACE_BLOCK 128
-#endif
-#define RK_STACK_STRIDE RK_TRACE_BLOCK
-
 #include <geometry/walk.h>
 
 // Persistent warps (Aila and Laine 2009): a warp keeps taking rays from a queue, so that its lanes stay
 // busy though their rays differ in length. Without warp votes a "warp" is one thread.
 
-#ifndef RK_IDLE_LANES_TO_REFILL
 #define RK_IDLE_LANES_TO_REFILL 8
-#endif
-#ifndef RK_LANES_TO_TEST_LEAVES
 #define RK_LANES_TO_TEST_LEAVES 8
-#endif
-#ifndef RK_TRACE_BLOCKS
-#define RK_TRACE_BLOCKS 10
-#endif
-#ifndef RK_CLAIM
-#define RK_CLAIM 2
-#endif
 /// Rays claimed with one atomic.
-#define RK_RAYS_A_CLAIM (RK_WARP_SIZE * RK_CLAIM)
+#define RK_RAYS_A_CLAIM (RK_WARP_SIZE * 2)
+
+#define RK_TRACING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_TRACE_BLOCKS)
 
 typedef struct {
   global const float4* origins;     ///< w is the caller's.
@@ -54,13 +41,9 @@ RK_INLINE void rk_deliver(const RkRayQueue* queue, uint index, RkHit hit, int qu
   }
 }
 
-RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, RK_LOCAL uint* shared_stack,
-                              int query) {
+RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int query) {
   RkStackEntry stack[RK_STACK_SIZE];
   RkWalk walk;
-#if RK_SHARED_STACK
-  walk.shared_stack = shared_stack + get_local_id(0) * (rk_keeps_keys(query) ? 2 : 1);
-#endif
   walk.at = RK_REF_DONE;
   uint index = RK_NONE;
   // The warp's claim runs from here to the next multiple of RK_RAYS_A_CLAIM.
@@ -100,9 +83,9 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, RK_
       const int leaf_lanes = busy_lanes - node_lanes;
       if (at_node || (busy && leaf_lanes >= min(RK_LANES_TO_TEST_LEAVES, node_lanes))) {
         const RkTransform record = rk_load_record(scene, walk.at >> RK_KIND_BITS);
-        const bool chosen = at_node ? rk_visit_node(&walk, stack, record, query)
-                                    : rk_visit_leaf(scene, &walk, stack, record, query);
-        if (!chosen) rk_pop(&walk, stack, query);
+        const bool chosen =
+            at_node ? rk_visit_node(&walk, record, query) : rk_visit_leaf(scene, &walk, record, query);
+        if (!chosen) rk_pop(&walk, query);
       }
     }
   }

@@ -13,75 +13,31 @@
 /// A reference and, unless any hit will do, the key of its box.
 typedef uint2 RkStackEntry;
 
-#ifndef RK_CULL_ON_POP
-#define RK_CULL_ON_POP 1
-#endif
-#ifndef RK_SORT_SHADOWS
-#define RK_SORT_SHADOWS 0
-#endif
-// The first entries of a stack can lie in the block's shared memory, RK_STACK_STRIDE apart.
-#ifndef RK_SHARED_STACK
-#define RK_SHARED_STACK 0
-#endif
-
 typedef struct {
   RkRayFrame ray;
   RkHit hit;
-  uint at;  ///< A reference.
-  int depth;
-  uint* top;
+  uint at;    ///< A reference.
+  uint* top;  ///< Of the stack.
   uint instance;
   float3 origin, direction;  ///< In the world.
   uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
-#if RK_SHARED_STACK
-  RK_LOCAL uint* shared_stack;
-#endif
 } RkWalk;
 
-RK_INLINE bool rk_keeps_keys(int query) { return RK_CULL_ON_POP && query != RK_ANY; }
-
-RK_INLINE void rk_push(RkWalk* walk, RkStackEntry* stack, uint ref, uint key, int query) {
-  #if !RK_SHARED_STACK
-  if (rk_keeps_keys(query)) *(uint2*)walk->top = make_uint2(ref, key); else *walk->top = ref;
-  walk->top += rk_keeps_keys(query) ? 2 : 1;
-  return;
-#endif
-  const int depth = walk->depth++;
-#if RK_SHARED_STACK
-  if (depth < RK_SHARED_STACK) {
-    if (rk_keeps_keys(query))
-      ((RK_LOCAL uint2*)walk->shared_stack)[depth * RK_STACK_STRIDE] = make_uint2(ref, key);
-    else
-      walk->shared_stack[depth * RK_STACK_STRIDE] = ref;
-    return;
-  }
-#endif
-  if (rk_keeps_keys(query))
-    stack[depth] = make_uint2(ref, key);
+RK_INLINE void rk_push(RkWalk* walk, uint ref, uint key, int query) {
+  if (query == RK_ANY)
+    *walk->top = ref;
   else
-    ((uint*)stack)[depth] = ref;
-}
-
-RK_INLINE RkStackEntry rk_pop_entry(RkWalk* walk, const RkStackEntry* stack, int query) {
-  #if !RK_SHARED_STACK
-  walk->top -= rk_keeps_keys(query) ? 2 : 1;
-  return rk_keeps_keys(query) ? *(uint2*)walk->top : make_uint2(*walk->top, 0u);
-#endif
-  const int depth = --walk->depth;
-#if RK_SHARED_STACK
-  if (depth < RK_SHARED_STACK)
-    return rk_keeps_keys(query) ? ((RK_LOCAL uint2*)walk->shared_stack)[depth * RK_STACK_STRIDE]
-                                : make_uint2(walk->shared_stack[depth * RK_STACK_STRIDE], 0u);
-#endif
-  return rk_keeps_keys(query) ? stack[depth] : make_uint2(((const uint*)stack)[depth], 0u);
+    *(RkStackEntry*)walk->top = make_uint2(ref, key);
+  walk->top += query == RK_ANY ? 1 : 2;
 }
 
 /// Moves on to the next box that may still hold a nearer hit.
-RK_INLINE void rk_pop(RkWalk* walk, const RkStackEntry* stack, int query) {
+RK_INLINE void rk_pop(RkWalk* walk, int query) {
   for (;;) {
-    const RkStackEntry entry = rk_pop_entry(walk, stack, query);
+    walk->top -= query == RK_ANY ? 1 : 2;
+    const RkStackEntry entry = query == RK_ANY ? make_uint2(*walk->top, 0u) : *(RkStackEntry*)walk->top;
     // The link in a key's lowest byte can raise it by 255.
-    if (rk_keeps_keys(query) && entry.y > as_uint(walk->hit.distance) + 255u + RK_BOX_SLACK) continue;
+    if (query != RK_ANY && entry.y > as_uint(walk->hit.distance) + 255u + RK_BOX_SLACK) continue;
     if (RK_HAS_INSTANCES && entry.x == RK_REF_LEAVE_INSTANCE) {
       walk->ray = rk_ray_frame(walk->origin, walk->direction);
       continue;
@@ -93,7 +49,6 @@ RK_INLINE void rk_pop(RkWalk* walk, const RkStackEntry* stack, int query) {
 
 RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, RkRay ray, int query) {
   walk->ray = rk_ray_frame(ray.origin, ray.direction);
-  walk->ray.magic |= scene->world.root & 7u;
   walk->origin = ray.origin;
   walk->direction = ray.direction;
   walk->hit.distance = fmin(fmax(ray.reach, 0.0f), RK_FAR);
@@ -102,9 +57,8 @@ RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* s
   walk->hit.instance = walk->instance = 0u;
   walk->salt = rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
                        7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
-  walk->depth = 0;
   walk->top = (uint*)stack;
-  rk_push(walk, stack, RK_REF_DONE, 0u, query);
+  rk_push(walk, RK_REF_DONE, 0u, query);
   // A ray that is not finite could enter every box.
   walk->at = fabs(rk_sum3(ray.origin + ray.direction)) < RK_FAR ? scene->world.root : RK_REF_DONE;
 }
@@ -117,17 +71,17 @@ RK_INLINE void rk_order(uint* low, uint* high) {
 
 // Each visit returns whether it has chosen where to go next; if not, the caller pops.
 
-RK_INLINE bool rk_visit_node(RkWalk* walk, RkStackEntry* stack, RkTransform node, int query) {
+RK_INLINE bool rk_visit_node(RkWalk* walk, RkTransform node, int query) {
   const uint4 keys = rk_child_keys(&walk->ray, node, walk->hit.distance);
   const uint base = walk->at + as_uint(node.y.w);
   uint a = keys.x, b = keys.y, c = keys.z, d = keys.w;
-  if (query == RK_ANY && !RK_SORT_SHADOWS) {
+  if (query == RK_ANY) {
     uint next = d;
-    if (c != RK_MISSED && next != RK_MISSED) rk_push(walk, stack, base + (next & 0xffu), 0u, query);
+    if (c != RK_MISSED && next != RK_MISSED) rk_push(walk, base + (next & 0xffu), 0u, query);
     next = c != RK_MISSED ? c : next;
-    if (b != RK_MISSED && next != RK_MISSED) rk_push(walk, stack, base + (next & 0xffu), 0u, query);
+    if (b != RK_MISSED && next != RK_MISSED) rk_push(walk, base + (next & 0xffu), 0u, query);
     next = b != RK_MISSED ? b : next;
-    if (a != RK_MISSED && next != RK_MISSED) rk_push(walk, stack, base + (next & 0xffu), 0u, query);
+    if (a != RK_MISSED && next != RK_MISSED) rk_push(walk, base + (next & 0xffu), 0u, query);
     a = a != RK_MISSED ? a : next;
   } else {
     rk_order(&a, &b);
@@ -135,9 +89,9 @@ RK_INLINE bool rk_visit_node(RkWalk* walk, RkStackEntry* stack, RkTransform node
     rk_order(&a, &c);
     rk_order(&b, &d);
     rk_order(&b, &c);
-    if (d != RK_MISSED) rk_push(walk, stack, base + (d & 0xffu), d, query);
-    if (c != RK_MISSED) rk_push(walk, stack, base + (c & 0xffu), c, query);
-    if (b != RK_MISSED) rk_push(walk, stack, base + (b & 0xffu), b, query);
+    if (d != RK_MISSED) rk_push(walk, base + (d & 0xffu), d, query);
+    if (c != RK_MISSED) rk_push(walk, base + (c & 0xffu), c, query);
+    if (b != RK_MISSED) rk_push(walk, base + (b & 0xffu), b, query);
   }
   walk->at = base + (a & 0xffu);
   return a != RK_MISSED;
@@ -176,8 +130,7 @@ RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkTransform
   return (walk->at & RK_KIND_MASK) != 0u;
 }
 
-RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, RkTransform record,
-                             int query) {
+RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkTransform record, int query) {
   if (!RK_HAS_INSTANCES || (walk->at & RK_KIND_MASK) != RK_KIND_INSTANCE)
     return rk_visit_triangle(scene, walk, record, query);
   // The direction keeps its new length, so that distances mean the same in both spaces.
@@ -185,20 +138,20 @@ RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkStackEntry* s
       rk_ray_frame(rk_transform_point(record, walk->origin), rk_transform_vector(record, walk->direction));
   walk->instance = walk->at >> RK_KIND_BITS;
   walk->at = rk_instance_at(scene, walk->instance)->root;
-  rk_push(walk, stack, RK_REF_LEAVE_INSTANCE, 0u, query);
+  rk_push(walk, RK_REF_LEAVE_INSTANCE, 0u, query);
   return true;
 }
 
 RK_INLINE bool rk_at_node(const RkWalk* walk) { return (walk->at & RK_KIND_MASK) == RK_KIND_NODE; }
 
 /// Walks to the end, and returns the number of records read.
-RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, int query) {
+RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, int query) {
   int visits = 0;
   for (; walk->at != RK_REF_DONE; ++visits) {
     const RkTransform record = rk_load_record(scene, walk->at >> RK_KIND_BITS);
-    const bool chosen = rk_at_node(walk) ? rk_visit_node(walk, stack, record, query)
-                                         : rk_visit_leaf(scene, walk, stack, record, query);
-    if (!chosen) rk_pop(walk, stack, query);
+    const bool chosen =
+        rk_at_node(walk) ? rk_visit_node(walk, record, query) : rk_visit_leaf(scene, walk, record, query);
+    if (!chosen) rk_pop(walk, query);
   }
   return visits;
 }

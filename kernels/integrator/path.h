@@ -6,7 +6,7 @@
 #include <shading/medium.h>
 
 // Light transport, one step of one path at a time. It traces nothing itself: entry/path_loop.cl and
-// entry/wavefront.cl decide when the rays are traced.
+// entry/wavefront_*.cl decide when the rays are traced.
 
 // RkPath::state
 #define RK_PATH_BOUNCES 0x3fffu
@@ -15,9 +15,7 @@
 #define RK_PATH_BLURRED 0x10000000u    // It has met a rough lobe.
 #define RK_PATH_DISPERSED 0x20000000u  // It carries one wavelength.
 
-#ifndef RK_FIRST_ROULETTE
 #define RK_FIRST_ROULETTE 2
-#endif
 #define RK_DIMENSIONS_A_STEP 4u
 
 typedef struct {

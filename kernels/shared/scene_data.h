@@ -142,6 +142,11 @@ typedef struct {
   float caught_light, caught_unshadowed;  ///< On the shadow catcher.
 } RkFilmPixel;
 
+// The threads in a block of every wavefront kernel, and the blocks that should fit a compute unit at once.
+#define RK_WAVEFRONT_BLOCK 128
+#define RK_TRACE_BLOCKS 10
+#define RK_SHADE_BLOCKS 5
+
 /// The wavefront's counters for one step of all paths.
 typedef struct {
   uint rays, rays_taken, shadows, shadows_taken;

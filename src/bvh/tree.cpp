@@ -1,7 +1,6 @@
 #include "bvh/tree.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "bvh/binary_tree.h"
 #include "bvh/quantise.h"
@@ -15,6 +14,8 @@ struct LeafRules {
   float primitive_cost;  ///< Where a node costs 1.
   bool instances;
 };
+
+constexpr LeafRules triangle_leaves{RK_LEAF_TRIANGLES, 1.3f, false}, instance_leaves{1, 4, true};
 
 /// Up to four indices, of nodes or of primitives.
 struct Few {
@@ -177,16 +178,15 @@ Tree build_within(std::span<const Primitive> primitives, LeafRules rules, int st
 }  // namespace
 
 Tree build_triangle_tree(std::span<const Triangle> triangles) {
-  const char* tune = std::getenv("TUNE_COST");
-  return build_within(triangles, {RK_LEAF_TRIANGLES, tune ? float(atof(tune)) : 0.8f, false}, mesh_stack);
+  return build_within(triangles, triangle_leaves, mesh_stack);
 }
 
 Tree build_refittable_tree(std::span<const Box> boxes) {
-  return build_within(boxes, {RK_LEAF_TRIANGLES, 0.8f, false}, mesh_stack);
+  return build_within(boxes, triangle_leaves, mesh_stack);
 }
 
 Tree build_instance_tree(std::span<const Box> boxes) {
-  return build_within(boxes, {1, 4, true}, instance_stack);
+  return build_within(boxes, instance_leaves, instance_stack);
 }
 
 }  // namespace raykiln::bvh

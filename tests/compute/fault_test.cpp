@@ -8,6 +8,9 @@ namespace {
 class Faults : public DeviceTest {};
 RAYKILN_ON_EVERY_DEVICE(Faults);
 
+// Khronos' OpenCL loader cuts this variable short as it reads it, which would hide drivers from a child.
+const std::string opencl_drivers = std::getenv("OCL_ICD_FILENAMES") ? std::getenv("OCL_ICD_FILENAMES") : "";
+
 void write_far_outside_a_buffer(DeviceSlot slot) {
   try {
     const auto device = open_device(find_slot_device(slot).value());
@@ -31,6 +34,7 @@ void write_far_outside_a_buffer(DeviceSlot slot) {
 // In a process of its own, because the device is lost. All that it made must still be destroyed quietly.
 TEST_P(Faults, AreReportedAsSuch) {
   if (!device().info().is_gpu) GTEST_SKIP() << "on a CPU, a kernel's fault is the process's";
+  if (!opencl_drivers.empty()) setenv("OCL_ICD_FILENAMES", opencl_drivers.c_str(), 1);
   testing::FLAGS_gtest_death_test_style = "threadsafe";
   EXPECT_EXIT(write_far_outside_a_buffer(GetParam()), testing::ExitedWithCode(3), "a kernel faulted on");
 }

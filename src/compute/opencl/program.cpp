@@ -262,9 +262,9 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
   OwnedProgram program(clCreateProgramWithSource(context.context.get(), 1, &text, nullptr, &status));
   check(status, "clCreateProgramWithSource");
   status = clBuildProgram(program.get(), 1, &context.device, options.c_str(), nullptr, nullptr);
-  const std::string log(trim(
-      with_true_places(query_text(clGetProgramBuildInfo, program.get(), context.device, CL_PROGRAM_BUILD_LOG),
-                       expanded.text)));
+  const std::string raw_log =
+      query_text(clGetProgramBuildInfo, program.get(), context.device, CL_PROGRAM_BUILD_LOG);
+  const std::string log(trim(with_true_places(without_driver_noise(raw_log), expanded.text)));
   if (status != CL_SUCCESS)
     throw BuildError(expanded.name, log.empty() ? error_name(status) : log, expanded.files);
   if (use_cache) entry.store({binary_of(program.get()), log});

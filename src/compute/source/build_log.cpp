@@ -36,4 +36,13 @@ std::string with_true_places(const std::string& log, std::string_view expanded_t
   return result + log.substr(done);
 }
 
+std::string without_driver_noise(const std::string& log) {
+  std::istringstream lines(log);
+  std::string result;
+  for (std::string line; std::getline(lines, line);)
+    if (line.find("is a kernel, so overriding noinline attribute") == std::string::npos)
+      result += line + '\n';
+  return result;
+}
+
 }  // namespace raykiln::compute

@@ -7,17 +7,16 @@ compute::LaunchShape persistent_shape(const compute::Kernel& kernel, uint32_t it
   return {.threads = {std::min(items, resident), 1, 1}, .block = ivec3(wavefront_block, 1, 1)};
 }
 
-compute::ProgramSource traversal_source(std::string resource, const Defines& defines) {
-  const auto tuned = defines.find("RK_TRACE_BLOCKS");
-  const int blocks = tuned == defines.end() ? 10 : std::stoi(tuned->second);
+compute::ProgramSource wavefront_source(std::string resource, const Defines& defines, int blocks) {
+  constexpr int registers_a_compute_unit = 65536;
   return {.resource = std::move(resource),
           .defines = defines,
           .fast_math = true,
-          .max_registers = 512 / blocks / 8 * 8};
+          .max_registers = registers_a_compute_unit / wavefront_block / blocks / 8 * 8};
 }
 
 QueueTracer::QueueTracer(compute::Device& device, const Defines& defines) {
-  const auto program = device.build(traversal_source("entry/wavefront_trace.cl", defines));
+  const auto program = device.build(wavefront_source("entry/wavefront_trace.cl", defines, RK_TRACE_BLOCKS));
   bounces = program->kernel("trace_bounces");
   shadows = program->kernel("trace_shadows");
 }

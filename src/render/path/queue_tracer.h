@@ -4,8 +4,7 @@
 
 namespace raykiln {
 
-/// The threads in a block of every wavefront kernel.
-constexpr int wavefront_block = 128;
+constexpr int wavefront_block = RK_WAVEFRONT_BLOCK;
 
 /// A launch of as many blocks as the device holds at once, but no more than `items` need.
 compute::LaunchShape persistent_shape(const compute::Kernel& kernel, uint32_t items);
@@ -17,7 +16,7 @@ struct QueueTracer {
   std::unique_ptr<compute::Kernel> bounces, shadows;
 };
 
-/// The kernels of entry/wavefront_camera.cl and the queue tracer are built alike.
-compute::ProgramSource traversal_source(std::string resource, const Defines& defines);
+/// A program with few enough registers for a compute unit to hold that many blocks.
+compute::ProgramSource wavefront_source(std::string resource, const Defines& defines, int blocks);
 
 }  // namespace raykiln

@@ -28,18 +28,10 @@ class WavefrontSchedule final : public Schedule {
         has_media_(defines.at("RK_HAS_MEDIA") == "1") {
     auto tracer = std::async(std::launch::async, [&] { return QueueTracer(device, defines); });
     auto by_pixel = std::async(std::launch::async, [&] {
-      Defines own = defines;
-      own.erase("RK_SHARED_STACK");
-      return device.build(traversal_source("entry/wavefront_camera.cl", own));
+      return device.build(wavefront_source("entry/wavefront_camera.cl", defines, RK_TRACE_BLOCKS));
     });
-    const auto tuned = defines.find("RK_SHADE_BLOCKS");
-    const int blocks = tuned == defines.end() ? 5 : std::stoi(tuned->second);
-    shade_ = device
-                 .build({.resource = "entry/wavefront_shade.cl",
-                         .defines = defines,
-                         .fast_math = true,
-                         .max_registers = 512 / blocks / 8 * 8})
-                 ->kernel("shade");
+    shade_ =
+        device.build(wavefront_source("entry/wavefront_shade.cl", defines, RK_SHADE_BLOCKS))->kernel("shade");
     const auto program = by_pixel.get();
     trace_camera_ = program->kernel("trace_camera");
     add_to_film_ = program->kernel("add_to_film");
