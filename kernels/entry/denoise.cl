@@ -22,8 +22,8 @@ kernel void gather(RkView view, global const RkFilmPixel* film, global const RkG
   float count = fmax(pixel.samples, 1.0f);
   const float3 mean = rk_xyz(pixel.sum) / count, arriving = (mean - modulation.glow) / modulation.albedo;
   const float variance = fmax(pixel.luminance_squares / count - rk_square(rk_luminance(mean)), 0.0f);
-  float4 light = rk_float4(arriving, rk_square(rk_luminance(arriving)) +
-                                         variance / rk_square(rk_luminance(modulation.albedo)));
+  float4 light = rk_float4(
+      arriving, rk_square(rk_luminance(arriving)) + variance / rk_square(rk_luminance(modulation.albedo)));
 
   const float3 then = rk_view_project(earlier_view, rk_view_point(view, x, y, shape.w) + rk_xyz(shift));
   if (most_earlier_samples > 0.0f && shape.w > 0.0f && then.z > 0.0f && fabs(then.x) + fabs(then.y) < 1e6f) {
@@ -59,7 +59,7 @@ kernel void gather(RkView view, global const RkFilmPixel* film, global const RkG
 /// Writes each pixel's light with the variance of its luminance. A few samples cannot tell their own
 /// variance, so then the neighbours stand in for more.
 kernel void estimate_noise(RkView view, global const float4* shapes, global const float4* lights,
-                           global const float* counts, global float4* target) {
+                           global const float* counts, float scale, global float4* target) {
   THIS_PIXEL;
   const float4 shape = shapes[index], light = lights[index];
   if (shape.w <= 0.0f) {
@@ -82,7 +82,7 @@ kernel void estimate_noise(RkView view, global const float4* shapes, global cons
       squares += weight * other.w;
     }
   const float known = count < 4.0f ? means * means / weights : squared_means;
-  target[index] = rk_float4(rk_xyz(light), fmax(squares - known, 0.0f) / (weights * count));
+  target[index] = rk_float4(rk_xyz(light), scale * fmax(squares - known, 0.0f) / (weights * count));
 }
 
 /// One level of the filter, whose taps lie `stride` pixels apart.
@@ -127,9 +127,9 @@ kernel void modulate(RkView view, global const RkFilmPixel* film, global const R
 
 /// One sample a pixel makes edges and textures shimmer, so the earlier picture is blended in, as far as it
 /// lies among the colours around the pixel (Karis 2014).
-kernel void steady(RkView view, global const float4* shapes, global const float4* source, global float4* colors,
-                   RkView earlier_view, float4 shift, float earlier_share, global const float4* earlier_colors,
-                   write_only image2d_t frame) {
+kernel void steady(RkView view, global const float4* shapes, global const float4* source,
+                   global float4* colors, RkView earlier_view, float4 shift, float earlier_share,
+                   global const float4* earlier_colors, write_only image2d_t frame) {
   THIS_PIXEL;
   float4 color = source[index];
   if (earlier_share > 0.0f) {

@@ -10,7 +10,9 @@ namespace {
 
 constexpr float most_earlier_samples = 24;
 /// Light that was seen at another resolution is only a hint.
-constexpr float most_resized_samples = 3;
+constexpr float most_resized_samples = 1;
+/// Resampled light is alike from pixel to pixel, so its noise averages out as if it were this much stronger.
+constexpr float resampled_noise = 4;
 /// With this many samples of its own, a view has forgotten the earlier ones.
 constexpr float samples_to_forget = 48;
 
@@ -94,6 +96,7 @@ void Denoiser::gather(const compute::Buffer& film, GuideSums guides, int samples
   gather_->set("earlier_shapes", *earlier_.shapes);
   gather_->set("earlier_lights", *earlier_.lights);
   gather_->set("earlier_counts", *earlier_.counts);
+  estimate_noise_->set("scale", 1 + (resampled_noise - 1) * remembered / float(samples));
   estimate_noise_->set("target", *stages_[0]);
   for (compute::Kernel* kernel : {gather_.get(), estimate_noise_.get()}) {
     kernel->set("shapes", *now_.shapes);
@@ -130,7 +133,8 @@ void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples
   steady_->set("shapes", *now_.shapes);
   steady_->set("source", *stages_[1]);
   steady_->set("colors", *now_.colors);
-  steady_->set("earlier_share", has_earlier ? std::max(0.75f - 0.1f * float(samples), 0.f) * (1 - trust) : 0.f);
+  steady_->set("earlier_share",
+               has_earlier ? std::max(0.75f - 0.1f * float(samples), 0.f) * (1 - trust) : 0.f);
   steady_->set("earlier_colors", *earlier_.colors);
   steady_->set("frame", frame);
   launch(*steady_);

@@ -15,7 +15,8 @@ constexpr double copy_interval_seconds = 0.1;
 }  // namespace
 
 bool LivePicture::wants_work() const {
-  return !is_finished_ && !request_.only_picks && !(request_.is_resting && progress_.presented_samples > 0);
+  const bool is_resting = request_.is_resting && progress_.presented_samples > 0;
+  return !request_.only_picks && (progress_.has_new_marks || !(is_finished_ || is_resting));
 }
 
 ViewMode LivePicture::mode() const {
@@ -67,9 +68,16 @@ void LivePicture::queue_work(Batch& batch) {
       canvas.marks = std::make_unique<display::SharedTexture>(*device_, canvas.frame->shape());
     if (!sweep(Inspector::Quantity::marks, progress_.marked_rows, *canvas.marks)) return;
   }
+  // An outline does not wait for the next sample, which may take a CPU seconds.
+  if (std::exchange(progress_.has_new_marks, false) && !progress_.is_new) {
+    batch.picture = shown_;
+    batch.picture->is_first = false;
+    return;
+  }
   ShownPicture picture{.canvas = canvases_[level_], .size = size_, .mode = mode(), .revision = revision_};
   if (picture.mode == ViewMode::picture || picture.mode == ViewMode::noise) {
     const auto frame = canvas.frame->acquire();
+    batch.has_traced = true;
     if (!trace(*frame)) return;
     picture.is_denoised = present(*frame);
     is_finished_ = level_ > 0 || (progress_.presented_samples >= goal() && !picture.is_denoised);

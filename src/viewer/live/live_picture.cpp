@@ -8,7 +8,7 @@ namespace {
 /// A coarse picture is refined once the scene has stood still for this long.
 constexpr double settling_seconds = 0.15;
 /// The resolution drops to keep a changing picture within this time. A CPU also draws the window.
-constexpr double gpu_frame_seconds = 1.0 / 30, cpu_frame_seconds = 0.03;
+constexpr double gpu_frame_seconds = 1.0 / 30, cpu_frame_seconds = 0.06;
 /// Each restart takes its samples from another of these blocks, so that earlier views add something new.
 /// Whole blocks of the sequence are as evenly spread as its start.
 constexpr int sample_block = 1 << 16, sample_blocks = 1024;
@@ -117,9 +117,10 @@ void LivePicture::take_changes(const PictureRequest& request, RendererKeeper::Ne
     marks_ = *request.marks;
     if (kit.inspector) kit.inspector->set_marks(marks_);
     progress_.marked_rows = 0;
+    progress_.has_new_marks = true;
   }
-  if (is_shown_otherwise) progress_.inspected_rows = 0;
-  if (is_shown_otherwise || is_marked_otherwise) {
+  if (is_shown_otherwise) {
+    progress_.inspected_rows = 0;
     progress_.presented_samples = 0;
     is_finished_ = false;
   }
@@ -139,7 +140,6 @@ void LivePicture::restart(int level, Denoiser::Past past) {
   level_ = level;
   size_ = ResolutionGovernor::size_at(full_size_, level);
   progress_ = {};
-  stats_.render.rays = 0;
 
   Scene fitted = scene_;
   fitted.render.size = size_;
@@ -174,10 +174,13 @@ void LivePicture::close_batch() {
   if (batch.paced_pixels > 0) governor_.measure(double(batch.paced_pixels), seconds);
   if (batch.has_pick) picked_ = kit()->inspector->picked();
   if (batch.picture) show(batch);
-  if (!batch.has_pick) stats_.seconds = progress_.since_restart.seconds();
+  if (batch.has_traced) stats_.seconds = progress_.since_restart.seconds();
   stats_.samples = kit()->renderer->samples();
   stats_.size = size_;
-  if (request_.is_profiled) profile(seconds);
+  if (request_.is_profiled)
+    profile(seconds);
+  else
+    progress_.profiled_rays.reset();
   if (reload_time_ && !progress_.is_new) {
     const std::chrono::duration<double> delay = FileWatch::Time::clock::now() - *reload_time_;
     notices_.info(
@@ -190,14 +193,15 @@ void LivePicture::close_batch() {
 void LivePicture::show(Batch& batch) {
   shown_ = *std::exchange(batch.picture, std::nullopt);
   shown_.frame = shown_.canvas->frame->for_drawing();
-  if (is_marking()) shown_.marks = shown_.canvas->marks->for_drawing();
+  shown_.marks = is_marking() ? shown_.canvas->marks->for_drawing() : 0;
   has_new_picture_ = true;
 }
 
 void LivePicture::profile(double seconds) {
   constexpr double smoothing = 0.2;
-  const uint64_t earlier_rays = stats_.render.rays;
   stats_.render = kit()->renderer->stats();
+  const uint64_t earlier_rays =
+      std::exchange(progress_.profiled_rays, stats_.render.rays).value_or(stats_.render.rays);
   if (stats_.render.rays > earlier_rays)
     stats_.rays_per_second =
         glm::mix(stats_.rays_per_second, double(stats_.render.rays - earlier_rays) / seconds,

@@ -89,7 +89,7 @@ class LivePicture {
   struct Batch {
     std::shared_ptr<compute::Event> start, end;
     std::optional<ShownPicture> picture;
-    bool has_pick = false;
+    bool has_pick = false, has_traced = false;
     uint64_t paced_pixels = 0;  ///< Of a whole picture, whose time the governor is told.
   };
   /// How far the present picture has come.
@@ -97,7 +97,9 @@ class LivePicture {
     uint64_t paths = 0;
     int marked_rows = 0, inspected_rows = 0;
     int presented_samples = 0;
+    std::optional<uint64_t> profiled_rays = 0;  ///< None after a batch that was not profiled.
     bool is_new = true;
+    bool has_new_marks = false;
     Stopwatch since_restart, since_presenting;
   };
 

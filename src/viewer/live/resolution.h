@@ -34,7 +34,7 @@ class ResolutionGovernor {
   }
 
  private:
-  static constexpr std::array<double, 10> pixel_sizes{1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24};
+  static constexpr std::array<double, 9> pixel_sizes{1, 1.5, 2, 3, 4, 6, 8, 12, 16};
 
   double seconds_at(ivec2 full, int level) const {
     const dvec2 size = size_at(full, level);

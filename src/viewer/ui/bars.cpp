@@ -36,11 +36,13 @@ void draw_progress(const Session& session, const LivePicture& live) {
   if (live.shown().mode != ViewMode::picture && live.shown().mode != ViewMode::noise)
     return text("First hits");
   if (live.is_live()) return text(session.view.is_paused ? "Paused" : "Live");
-  const float top = ImGui::GetCursorPosY();
-  ImGui::SetCursorPosY(top + scaled(6));
-  ImGui::ProgressBar(float(samples) / float(goal), {scaled(90), scaled(5)}, "");
+  const vec2 corner = from_im(ImGui::GetCursorScreenPos()) + vec2(0, scaled(6)), size(scaled(90), scaled(5));
+  const vec2 done(std::min(float(samples) / float(goal), 1.f), 1);
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddRectFilled(im(corner), im(corner + size), display::field_color, size.y);
+  if (samples > 0) list->AddRectFilled(im(corner), im(corner + size * done), display::accent_color, size.y);
+  ImGui::Dummy(im(size));
   ImGui::SameLine();
-  ImGui::SetCursorPosY(top);
   text(fmt::format("{} / {} samples{}", samples, goal, session.view.is_paused ? ", paused" : ""));
 }
 

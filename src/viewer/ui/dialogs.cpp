@@ -1,3 +1,5 @@
+#include <GLFW/glfw3.h>
+
 #include "viewer/file_actions.h"
 #include "viewer/ui/commands.h"
 #include "viewer/ui/panels.h"
@@ -8,7 +10,7 @@ namespace {
 
 void key_line(std::string_view keys, std::string_view meaning) {
   const float left = ImGui::GetCursorPosX();
-  text(keys, display::accent_color);
+  text(keys == "`" ? "Backquote" : keys, display::accent_color);
   ImGui::SameLine();
   ImGui::SetCursorPosX(left + scaled(104));
   text(meaning);
@@ -19,7 +21,7 @@ void list_keys(const Menu& menu) {
   for (const Command& command : menu.commands) key_line(command.keys, command.label);
 }
 
-void draw_key_sheet(Session& session, bool is_escaping) {
+void draw_key_sheet(Session& session, int key) {
   if (!begin_dialog("keys", "Mouse and keys", 940)) return;
   ImGui::Columns(3, nullptr, false);
   heading("In the picture");
@@ -41,22 +43,22 @@ void draw_key_sheet(Session& session, bool is_escaping) {
   }
   ImGui::Columns();
   ImGui::Spacing();
-  if (button_row({"Close"}) || is_escaping) {
+  if (button_row({"Close"}) || key == GLFW_KEY_F1 || key == GLFW_KEY_ESCAPE) {
     session.view.shows_keys = false;
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();
 }
 
-void ask_about_edits(Session& session, bool is_escaping) {
+void ask_about_edits(Session& session, int key) {
   if (!begin_dialog("unsaved", "Save your edits?", 380)) return;
   wrapped_text("The scene has changes that are not in a file yet.", display::label_color);
   ImGui::Spacing();
   constexpr size_t save = 0, discard = 1, cancel = 2;
   std::optional<size_t> answer = button_row({"Save", "Don't save", "Cancel"}, save);
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter), false) && !ImGui::IsWindowAppearing())
-    answer = save;
-  if (is_escaping) answer = cancel;
+  if (key == GLFW_KEY_ENTER) answer = save;
+  if (key == GLFW_KEY_D) answer = discard;
+  if (key == GLFW_KEY_ESCAPE) answer = cancel;
   if (answer) {
     const auto action = std::exchange(session.after_unsaved_edits, nullptr);
     if (answer == save) session.attempt([&] { save_scene(session, action); });
@@ -66,7 +68,7 @@ void ask_about_edits(Session& session, bool is_escaping) {
   ImGui::EndPopup();
 }
 
-void draw_render_progress(FinalRender& render, bool is_escaping) {
+void draw_render_progress(FinalRender& render, int key) {
   if (!begin_dialog("rendering", "Rendering " + render.file().filename().string(), 420)) return;
   ImGui::ProgressBar(float(render.progress()), {-FLT_MIN, scaled(8)}, "");
   text(render.seconds_left() < 0
@@ -74,7 +76,7 @@ void draw_render_progress(FinalRender& render, bool is_escaping) {
            : fmt::format("{:.0f}%, {:.0f} s left", 100 * render.progress(), render.seconds_left()),
        display::label_color);
   ImGui::Spacing();
-  if (button_row({"Cancel"}) || is_escaping) render.cancel();
+  if (button_row({"Cancel"}) || key == GLFW_KEY_ESCAPE) render.cancel();
   ImGui::EndPopup();
 }
 
@@ -87,14 +89,14 @@ void close_dialog(const char* id) {
 
 }  // namespace
 
-void draw_dialogs(Session& session, bool is_escaping) {
+void draw_dialogs(Session& session, int key) {
   if (!session.engine.final_render()) close_dialog("rendering");
   if (session.after_unsaved_edits)
-    ask_about_edits(session, is_escaping);
+    ask_about_edits(session, key);
   else if (FinalRender* render = session.engine.final_render())
-    draw_render_progress(*render, is_escaping);
+    draw_render_progress(*render, key);
   else if (session.view.shows_keys)
-    draw_key_sheet(session, is_escaping);
+    draw_key_sheet(session, key);
 }
 
 }  // namespace raykiln::viewer::ui

@@ -1,5 +1,7 @@
 #include "viewer/ui/file_dialog.h"
 
+#include <GLFW/glfw3.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -104,7 +106,7 @@ std::optional<Path> FileDialog::accept(const FileRequest& request) {
   return std::nullopt;
 }
 
-void FileDialog::draw(Session& session, bool is_escaping) {
+void FileDialog::draw(Session& session, int key) {
   if (!session.file_request) return;
   const FileRequest request = *session.file_request;
   if (!is_open_) start(request);
@@ -124,7 +126,7 @@ void FileDialog::draw(Session& session, bool is_escaping) {
   ImGui::Spacing();
   const auto pressed = button_row({request.is_saving ? "Save" : "Open", "Cancel"}, 0);
   const std::optional<Path> file = is_accepted || pressed == 0u ? accept(request) : std::nullopt;
-  if (file || pressed == 1u || is_escaping) {
+  if (file || pressed == 1u || key == GLFW_KEY_ESCAPE) {
     session.file_request.reset();
     is_open_ = false;
     ImGui::CloseCurrentPopup();

@@ -7,7 +7,7 @@ namespace raykiln::viewer::ui {
 /// Answers the session's file request.
 class FileDialog {
  public:
-  void draw(Session& session, bool is_escaping);
+  void draw(Session& session, int key);
 
  private:
   struct Entry {

@@ -1,7 +1,5 @@
 #include "viewer/ui/interface.h"
 
-#include <GLFW/glfw3.h>
-
 #include <algorithm>
 
 #include "viewer/ui/commands.h"
@@ -33,11 +31,10 @@ void dim_outside_frame(const Viewport& viewport, ivec2 render_size) {
 void Interface::draw(Session& session, const display::InputQueue& input) {
   const bool has_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   const bool takes_keys = !has_popup && !ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown();
-  bool is_escaping = false;
+  int dialog_key = 0;
   for (const display::KeyPress& press : input.presses()) {
     if (takes_keys) run_shortcut(session, press);
-    is_escaping |=
-        has_popup && (press.key == GLFW_KEY_ESCAPE || (press.key == GLFW_KEY_F1 && session.view.shows_keys));
+    if (has_popup && !press.is_repeat) dialog_key = press.key;
   }
   lay_out(session);
   if (session.workspace.has_scene())
@@ -46,9 +43,9 @@ void Interface::draw(Session& session, const display::InputQueue& input) {
     draw_welcome(session, viewport_);
   draw_messages(session, viewport_);
   if (session.file_request)
-    file_dialog_.draw(session, is_escaping);
+    file_dialog_.draw(session, dialog_key);
   else
-    draw_dialogs(session, is_escaping);
+    draw_dialogs(session, dialog_key);
 }
 
 bool Interface::is_editing() const {

@@ -33,6 +33,9 @@ void edit_material(Session& session, const std::string& name) {
   Material material = *found;
   SectionEditor editor(session, {SectionKind::material, name}, &material);
   editor.edit({"base_color", "metallic", "roughness", "transmission", "ior", "emission"});
+  const auto has_image = [](const TextureMap& map) { return map.image != nullptr; };
+  if (std::any_of(material.maps.begin(), material.maps.end(), has_image))
+    wrapped_text("It has textures, which these values multiply.", ImGui::GetColorU32(ImGuiCol_TextDisabled));
   const auto group = [&](const char* label, const Keys& keys) {
     if (folding_heading(label, false)) editor.edit(keys);
     editor.skip(keys);
@@ -66,8 +69,7 @@ void edit_materials_of(Session& session, const SectionId& item) {
 void edit_object(Session& session, const SectionId& item) {
   ObjectSettings settings;
   SectionEditor editor(session, item, &settings);
-  editor.skip({"visible"});
-  editor.edit_the_rest();
+  editor.edit({"offset", "rotation", "scale"});
   editor.choose("material", all_material_names(session.scene()), "Its own");
 }
 

@@ -17,9 +17,7 @@ std::pair<bool, vec2> icon_button(const char* id) {
 
 bool fold_button(bool is_folded) {
   const auto [is_pressed, centre] = icon_button("fold");
-  const vec2 along = scaled(4) * (is_folded ? vec2(1, 0) : vec2(0, 1)), across(-along.y, along.x);
-  ImGui::GetWindowDrawList()->AddTriangleFilled(im(centre + along), im(centre - along / 2.f + across),
-                                                im(centre - along / 2.f - across), display::label_color);
+  draw_arrow(centre, !is_folded);
   return is_pressed;
 }
 
@@ -43,7 +41,7 @@ void Outliner::add_group(Row head, const std::vector<Row>& members) {
   const auto matches = [&](const Row& row) { return lowercase(row.label).find(wanted) != std::string::npos; };
   const bool takes_all = wanted.empty() || (head.item && matches(head));
   const size_t first = rows_.size();
-  head.members = members.size();
+
   rows_.push_back(head);
   if (!wanted.empty() || !folded_.contains(head.group))
     for (const Row& member : members)
@@ -77,9 +75,7 @@ void Outliner::list_rows(const Workspace& workspace) {
   members.clear();
   std::set<std::string> listed;
   for (const Material& material : assembly.scene.materials)
-    if (!(assembly.ground &&
-          &material == &assembly.scene.materials[assembly.scene.objects[*assembly.ground].materials[0]]) &&
-        listed.insert(material.name).second)
+    if (listed.insert(material.name).second)
       members.push_back({.label = material.name, .item = SectionId{SectionKind::material, material.name}});
   add_group({.label = "Materials", .group = "materials"}, members);
 }

@@ -18,7 +18,7 @@ class Outliner {
     std::optional<SectionId> item;
     std::string group;  ///< Names the rows that it folds. Empty where it folds none.
     bool is_member = false;
-    size_t members = 0;
+
     bool is_visible = true;
   };
 

@@ -58,6 +58,9 @@ void draw_messages(Session& session, const Viewport& viewport) {
   draw_problem(session, viewport);
   std::string activity = session.workspace.activity();
   if (activity.empty() && session.workspace.has_scene()) activity = session.engine.activity();
+  if (activity.empty() && session.workspace.has_scene() && !session.has_picture &&
+      session.engine.problem().empty() && !session.view.is_raster)
+    activity = "Tracing the first picture";
   const std::vector<Notices::Notice>& notices = session.notices.shown;
   if (activity.empty() && notices.empty() && !session.view.shows_boxes) return;
 

@@ -25,6 +25,7 @@ void draw_statistics(Session& session, const Viewport& viewport);
 void draw_messages(Session& session, const Viewport& viewport);
 
 /// The sheet of keys, the question about unsaved edits, or a final render's progress, if one is due.
-void draw_dialogs(Session& session, bool is_escaping);
+/// `key` is the one that was pressed for it, or 0.
+void draw_dialogs(Session& session, int key);
 
 }  // namespace raykiln::viewer::ui

@@ -33,8 +33,7 @@ void describe_display(const Session& session) {
   const display::SharedTexture& frame = *live->shown().canvas->frame;
   property_text("Display", frame.is_shared() ? "Shared with OpenGL" : "Copied to OpenGL",
                 frame.is_shared() ? "Kernels write the window's texture itself." : frame.copy_reason());
-  if (!frame.is_shared())
-    wrapped_text(label_of(frame.copy_reason()), ImGui::GetColorU32(ImGuiCol_TextDisabled));
+  if (!frame.is_shared()) wrapped_text(frame.copy_reason(), ImGui::GetColorU32(ImGuiCol_TextDisabled));
 }
 
 }  // namespace

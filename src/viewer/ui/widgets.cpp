@@ -47,12 +47,25 @@ void heading(std::string_view words) {
 }
 
 bool folding_heading(const char* label, bool starts_open) {
-  ImGui::PushFont(display::bold_font());
-  ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(44, 44, 44, 255));
-  const bool is_open = ImGui::CollapsingHeader(label, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+  const vec2 corner = from_im(ImGui::GetCursorScreenPos());
+  const float side = ImGui::GetFrameHeight();
+  bool& is_open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(label), starts_open);
+  ImGui::PushID(label);
+  ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32(45, 45, 45, 255));
+  if (ImGui::Button("##fold", {-FLT_MIN, side})) is_open = !is_open;
   ImGui::PopStyleColor();
-  ImGui::PopFont();
+  ImGui::PopID();
+  draw_arrow(corner + side / 2, is_open);
+  ImGui::GetWindowDrawList()->AddText(display::bold_font(), 0,
+                                      im(corner + vec2(side, ImGui::GetStyle().FramePadding.y)),
+                                      ImGui::GetColorU32(ImGuiCol_Text), label);
   return is_open;
+}
+
+void draw_arrow(vec2 centre, bool points_down) {
+  const vec2 along = scaled(4) * (points_down ? vec2(0, 1) : vec2(1, 0)), across(-along.y, along.x);
+  ImGui::GetWindowDrawList()->AddTriangleFilled(im(centre + along), im(centre - along / 2.f + across),
+                                                im(centre - along / 2.f - across), display::label_color);
 }
 
 void tooltip(std::string_view words) {

@@ -25,6 +25,7 @@ float text_ending_at(float right, std::string_view words, ImU32 color = 0);
 void heading(std::string_view words);
 /// A heading that folds what follows it. Returns whether that is open.
 bool folding_heading(const char* label, bool starts_open);
+void draw_arrow(vec2 centre, bool points_down);
 /// For the last item, once the mouse has rested on it.
 void tooltip(std::string_view words);
 

@@ -1,0 +1,2 @@
+raykiln_tests(viewer raykiln_viewer)
+add_dependencies(test-viewer raykiln)

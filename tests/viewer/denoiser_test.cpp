@@ -1,0 +1,96 @@
+#include "render/denoise/denoiser.h"
+
+#include "core/resources.h"
+#include "io/file_cache.h"
+#include "io/scene_file.h"
+#include "render/path/path_tracer.h"
+#include "scene/assembler.h"
+#include "support/devices.h"
+#include "viewer/edit/navigation.h"
+
+namespace raykiln {
+namespace {
+
+using Colors = std::vector<vec4>;
+
+/// The lamp is clipped, as on a screen, or its edge would be all that counts.
+double mean_squared_error(const Colors& picture, const Colors& truth) {
+  double sum = 0;
+  for (size_t i = 0; i < truth.size(); ++i) {
+    const vec3 difference = min(vec3(picture[i]), 1.f) - min(vec3(truth[i]), 1.f);
+    sum += dot(difference, difference);
+  }
+  return sum / double(truth.size());
+}
+
+/// Of all but the lamp and its edge.
+double brightness(const Colors& picture, const Colors& truth) {
+  double sum = 0;
+  for (size_t i = 0; i < truth.size(); ++i)
+    if (truth[i].x < 0.7f) sum += picture[i].x + picture[i].y + picture[i].z;
+  return sum;
+}
+
+class Denoising : public DeviceTest {};
+RAYKILN_ON_EVERY_DEVICE(Denoising);
+
+// One test, since each would build the same kernels and the same converged picture.
+TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
+  constexpr ivec2 size(96, 96);
+  constexpr uint64_t pixels = uint64_t(size.x) * size.y;
+  FileCache files;
+  Scene scene =
+      SceneAssembler(files).assemble(describe_scene({data_folder() / "scenes/cornell-box.toml"})).scene;
+  scene.render.size = size;
+  scene.camera.fov = 30;
+  const Camera last_camera = scene.camera;
+  PathTracer tracer(device(), scene);
+  Guides guides(device(), tracer.device_scene());
+  Denoiser denoiser(device());
+  const auto frame = device().create_texture({.size = {size, 1}});
+
+  const auto read_frame = [&] {
+    Colors colors(pixels);
+    frame->read({&colors[0].x, 4 * pixels});
+    return colors;
+  };
+  int views = 0;
+  const auto trace = [&](int samples) {
+    const Shot shot{{ivec2(0), size}, 1024 * views++};
+    tracer.restart(scene, shot);
+    guides.restart(shot);
+    while (tracer.samples() < samples)
+      tracer.advance({.paths = pixels * samples, .sample_limit = samples}, *frame);
+    guides.follow(pixels * samples, pixels * samples);
+    tracer.present(*frame);
+    return read_frame();
+  };
+  const auto denoise = [&](Denoiser::Past past, float trust = 0) {
+    denoiser.begin_view(scene.camera, size, past);
+    denoiser.present(tracer.film(), guides, tracer.samples(), trust, *frame);
+    return read_frame();
+  };
+
+  const Colors truth = trace(128);
+  EXPECT_LT(mean_squared_error(denoise(Denoiser::Past::useless, 1), truth), 1e-10);
+
+  const double noisy_error = mean_squared_error(trace(1), truth);
+  const Colors single = denoise(Denoiser::Past::useless);
+  EXPECT_LT(mean_squared_error(single, truth), noisy_error / 4);
+  EXPECT_NEAR(brightness(single, truth) / brightness(truth, truth), 1, 0.04);
+
+  Colors orbited;
+  for (int step = 12; step >= 0; --step) {
+    scene.camera = viewer::orbit(last_camera, {0.01 * step, 0});
+    trace(1);
+    orbited = denoise(Denoiser::Past::same_light);
+  }
+  EXPECT_LT(mean_squared_error(orbited, truth), 0.7 * mean_squared_error(single, truth));
+  EXPECT_NEAR(brightness(orbited, truth) / brightness(truth, truth), 1, 0.04);
+  fmt::print("TMP {} {} {} {} {}\n", noisy_error, mean_squared_error(single, truth),
+             mean_squared_error(orbited, truth), brightness(single, truth) / brightness(truth, truth),
+             brightness(orbited, truth) / brightness(truth, truth));
+}
+
+}  // namespace
+}  // namespace raykiln

@@ -1,0 +1,221 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "core/resources.h"
+#include "io/file_cache.h"
+#include "scene/transforms.h"
+#include "support/scratch_folder.h"
+#include "viewer/edit/navigation.h"
+#include "viewer/edit/render_arguments.h"
+#include "viewer/edit/selection.h"
+#include "viewer/edit/workspace.h"
+#include "viewer/preferences.h"
+
+namespace raykiln::viewer {
+namespace {
+
+using testing::AllOf, testing::HasSubstr;
+
+const SectionId red{SectionKind::material, "red"}, tall{SectionKind::object, "tall", "cornell-box"};
+
+class Editing : public testing::Test {
+ protected:
+  void SetUp() override {
+    for (const char* name : {"cornell-box.obj", "cornell-box.mtl"})
+      copy(data_folder() / "assets" / name, folder / name);
+    open(folder.write("scene.toml", text));
+  }
+
+  void settle() {
+    do workspace.update(1);
+    while (workspace.is_busy());
+  }
+  void open(const Path& file) {
+    workspace.open({file});
+    settle();
+  }
+  void step(const std::function<void()>& edit) {
+    edit();
+    workspace.document().commit();
+    settle();
+  }
+  /// Returns whether it came about within a generous time.
+  bool comes_about(const std::function<bool()>& condition) {
+    for (const Stopwatch watch; !condition() && watch.seconds() < 20; usleep(10'000)) settle();
+    return condition();
+  }
+  void edit_everything() {
+    step([&] { workspace.edit(red).set("roughness", 0.125); });
+    step([&] { workspace.edit(tall).set("offset", dvec3(0.1, 0.2, 0.3)); });
+    step([&] { workspace.set_visible({SectionKind::object, "short", "cornell-box"}, false); });
+    step([&] { workspace.add_light(LightType::spot); });
+    step([&] { workspace.move_camera(orbit(workspace.scene().camera, {0.3, 0.1})); });
+    step([&] { workspace.save_view(); });
+    step([&] { workspace.edit({SectionKind::film}).set("exposure", 1.5); });
+  }
+
+  /// Meshes and maps are compared by address, so they are left out.
+  static void expect_same_picture(const Scene& a, const Scene& b) {
+    EXPECT_TRUE(a.render == b.render && a.film == b.film && a.lights == b.lights &&
+                a.materials == b.materials);
+    EXPECT_TRUE(a.camera == b.camera);
+    ASSERT_EQ(a.objects.size(), b.objects.size());
+    for (size_t i = 0; i < a.objects.size(); ++i)
+      EXPECT_TRUE(a.objects[i].transform == b.objects[i].transform &&
+                  a.objects[i].visible == b.objects[i].visible);
+  }
+  static Scene load(const std::vector<Path>& inputs, const std::vector<Override>& overrides = {}) {
+    FileCache files;
+    return SceneAssembler(files).assemble(describe_scene(inputs, overrides)).scene;
+  }
+
+  const std::string text =
+      "# On top.\n[render]\nspp = 4  # Beside a key.\n\n# Above a table.\n[[model]]\nfile = "
+      "\"cornell-box.obj\"\n";
+  ScratchFolder folder;
+  Notices notices;
+  Workspace workspace{notices, {}};
+};
+
+TEST_F(Editing, UndoAndRedoCoverEveryEdit) {
+  const Scene before = workspace.scene();
+  edit_everything();
+  const Scene after = workspace.scene();
+  EXPECT_EQ(find_material(after, "red")->roughness, 0.125f);
+  EXPECT_EQ(after.lights.size(), 1);
+  EXPECT_TRUE(workspace.document().has_unsaved_edits());
+  int steps = 0;
+  for (; workspace.document().can_undo(); ++steps) step([&] { workspace.document().undo(); });
+  EXPECT_EQ(steps, 7);
+  expect_same_picture(workspace.scene(), before);
+  EXPECT_FALSE(workspace.document().has_unsaved_edits());
+  while (workspace.document().can_redo()) step([&] { workspace.document().redo(); });
+  expect_same_picture(workspace.scene(), after);
+}
+
+TEST_F(Editing, AMaterialEditTouchesNothingElse) {
+  const Scene before = workspace.scene();
+  step([&] { workspace.edit(red).set("metallic", 1); });
+  const Scene& after = workspace.scene();
+  EXPECT_TRUE(after.objects == before.objects && after.environment == before.environment);
+  EXPECT_FALSE(after.materials == before.materials);
+}
+
+TEST_F(Editing, ASavedSceneLoadsAlikeAndKeepsItsComments) {
+  edit_everything();
+  create_directory(folder / "elsewhere");
+  for (const Path& file : {folder / "scene.toml", folder / "elsewhere/copy.toml"}) {
+    workspace.save(file);
+    EXPECT_FALSE(workspace.document().has_unsaved_edits());
+    EXPECT_THAT(read_file(file),
+                AllOf(HasSubstr("# On top."), HasSubstr("# Beside a key."), HasSubstr("# Above a table.")));
+    expect_same_picture(load({file}), workspace.scene());
+  }
+}
+
+TEST_F(Editing, TheCommandLineGivesTheSceneWhateverItsNames) {
+  folder.write("odd.mtl", "newmtl 100%s ##a'b.c\nKd 1 0 0\n");
+  open(folder.write("it's $odd.obj",
+                    "mtllib odd.mtl\nusemtl 100%s ##a'b.c\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+  step([&] {
+    workspace.edit({SectionKind::material, workspace.scene().materials.at(0).name}).set("ior", 2);
+  });
+  step([&] { workspace.add_light(LightType::rect); });
+  const Words words = render_arguments(workspace.document()).value();
+  std::vector<Override> overrides;
+  for (size_t i = 2; i < words.size(); i += 2) overrides.push_back(parse_override(words[i]));
+  expect_same_picture(load({words[0]}, overrides), workspace.scene());
+
+  const std::string line = "printf '%s\\n' " + shell_line(words) + " >" + shell_line({folder / "words"});
+  ASSERT_EQ(std::system(line.c_str()), 0);
+  std::string expected;
+  for (const std::string& word : words) expected += word + "\n";
+  EXPECT_EQ(read_file(folder / "words"), expected);
+}
+
+TEST_F(Editing, AFailedLoadOrEditKeepsTheScene) {
+  const Scene before = workspace.scene();
+  open(folder.write("broken.glb", "no model"));
+  step([&] { workspace.add_file(folder / "missing.hdr"); });
+  ASSERT_EQ(notices.shown.size(), 2);
+  EXPECT_THAT(notices.shown[0].text, HasSubstr("broken.glb"));
+  EXPECT_THAT(notices.shown[1].text, HasSubstr("missing.hdr"));
+  expect_same_picture(workspace.scene(), before);
+  EXPECT_FALSE(workspace.document().has_unsaved_edits());
+}
+
+TEST_F(Editing, ChangedFilesAreReloadedAndEditsAreKept) {
+  step([&] { workspace.edit(red).set("roughness", 0.125); });
+  folder.write("scene.toml", text + "[film]\nexposure = 2\n");
+  EXPECT_TRUE(comes_about([&] { return workspace.scene().film.exposure == 2; }));
+  folder.write("cornell-box.mtl", read_file(folder / "cornell-box.mtl") + "\nnewmtl green\nKd 0 0 1\n");
+  folder.write("cornell-box.obj", read_file(folder / "cornell-box.obj") + "\no more\nf 1 2 3\n");
+  EXPECT_TRUE(comes_about([&] { return workspace.scene().objects.back().name == "more"; }));
+  EXPECT_EQ(find_material(workspace.scene(), "red")->roughness, 0.125f);
+}
+
+TEST_F(Editing, SavingOverAHandEditThatCannotBeReadKeepsACopy) {
+  const std::string broken = text + "[film\n";
+  folder.write("scene.toml", broken);
+  EXPECT_TRUE(comes_about([&] { return !notices.shown.empty(); }));
+  workspace.save(folder / "scene.toml");
+  EXPECT_EQ(read_file(folder / "scene.toml.bak"), broken);
+}
+
+TEST_F(Editing, TheGizmoWorksInTheWorldAndAboutThePivot) {
+  const SectionId model{SectionKind::model, "cornell-box"};
+  step([&] {
+    workspace.edit(model).set("rotation", dvec3(20, 30, 40));
+    workspace.edit(model).set("scale", 2);
+  });
+  for (const SectionId& item : {tall, model}) {
+    const auto placement = [&] {
+      return placement_of(workspace.assembly(), workspace.description(), item).value();
+    };
+    const auto corner = [&] {
+      const Object& object = workspace.scene().objects[objects_of(workspace.assembly(), item)[0]];
+      return transform_point(object.transform, object.mesh->positions[0]);
+    };
+    const dvec3 shift(0.5, -1, 2), axis(0, 0, 1), moved = corner() + shift;
+    step([&] { workspace.edit(item) = moved_by(placement(), shift); });
+    EXPECT_LT(distance(corner(), moved), 1e-6);
+    const dvec3 pivot = placement().pivot, spun = pivot + turned(moved - pivot, axis, 0.7);
+    step([&] { workspace.edit(item) = turned_by(placement(), axis, 0.7); });
+    EXPECT_LT(distance(corner(), spun), 1e-5);
+    const dvec3 grown = mix(placement().pivot, spun, 3.0);
+    step([&] { workspace.edit(item) = scaled_by(placement(), dvec3(3)); });
+    EXPECT_LT(distance(corner(), grown), 1e-5);
+  }
+}
+
+TEST(Navigation, ZoomKeepsWhatIsUnderTheCursorAndOrbitItsDistanceAtAnyScale) {
+  std::mt19937 random(1);
+  const auto any = [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); };
+  for (int trial = 0; trial < 200; ++trial) {
+    const double size = std::pow(10, 4 * any());
+    Camera camera{.position = dvec3(any(), any(), 3) * size, .target = dvec3(any(), any(), any()) * size};
+    if (trial % 2) camera.orthographic_height = float(size);
+    const double reach = distance(camera.position, camera.target);
+    const dvec2 place(any(), any()), shift(any(), any());
+    const dvec3 point = point_at(camera, place, reach);
+    EXPECT_LT(distance(place_of(zoom(camera, place, std::exp(any()), size), point).value(), place), 1e-5);
+    EXPECT_LT(distance(place_of(pan(camera, shift), point).value(), place + shift), 1e-5);
+    const Camera turned_camera = orbit(camera, shift * 5.0);
+    EXPECT_NEAR(distance(turned_camera.position, camera.target) / reach, 1, 1e-9);
+    EXPECT_GT(camera_axes(turned_camera).up.y, 0);
+  }
+}
+
+TEST(Preferences, AreRememberedAndSurviveDamage) {
+  const ScratchFolder folder;
+  Preferences preferences{.window_size = {800, 600}, .sidebar_width = 400, .denoises = false};
+  preferences.add_recent("/a \"b\"/c d.glb");
+  write_preferences(preferences, folder / "new/viewer.txt");
+  EXPECT_TRUE(read_preferences(folder / "new/viewer.txt") == preferences);
+  EXPECT_TRUE(read_preferences(folder.write("bad.txt", "window_width -4\ninterface_scale x\n\xff")) ==
+              Preferences());
+}
+
+}  // namespace
+}  // namespace raykiln::viewer

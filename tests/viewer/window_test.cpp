@@ -1,0 +1,138 @@
+#include <gmock/gmock.h>
+
+#include "core/resources.h"
+#include "running_viewer.h"
+#include "support/devices.h"
+
+namespace raykiln::viewer {
+namespace {
+
+using testing::HasSubstr;
+
+/// The heights of sliders in the sidebar.
+constexpr int metallic_row = 499, first_argument_row = 83;
+
+class InAWindow : public DeviceTest {
+ protected:
+  static std::string device_id() { return device().info().id(); }
+
+  FloatImage render(Words words) {
+    words.insert(words.begin(), {"render", "--device", device_id(), "--size", "24x24", "-o", "out.exr"});
+    EXPECT_EQ(std::system(raykiln_line(folder, words).c_str()), 0) << read_file(folder / "log");
+    return read_float_image(folder / "out.exr");
+  }
+
+  /// It paints the frame with `red`, a parameter as green, and a value from an included file as blue.
+  void write_kernel(const std::string& red) {
+    folder.write("mine.cl", fmt::format(R"(#include <compat/prelude.h>
+#include "blue.h"
+kernel void render(write_only image2d_t frame, int width, int height,
+                   float green) {{  // = 0 [0, 1]
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x < width && y < height) write_imagef(frame, make_int2(x, y), make_float4({}, green, BLUE, 1.0f));
+}})",
+                                        red));
+  }
+
+  static auto is_all(vec3 color) {
+    return [color](const FloatImage& shot) { return distance(vec3(shot.pixels.back()), color) < 0.01f; };
+  }
+
+  ScratchFolder folder;
+};
+RAYKILN_ON_EVERY_DEVICE(InAWindow);
+
+TEST_P(InAWindow, SelectsEditsSavesAndResizes) {
+  const std::string text = fmt::format(
+      "# Mine.\n[render]\nsize = [100, 100]\nspp = 1\n[environment]\ncolor = 0\n[[model]]\nfile = \"{}\"\n"
+      "[camera]\nposition = [0, 1, 3.9]\ntarget = [0, 1, 0]\n",
+      (data_folder() / "assets/cornell-box.obj").string());
+  folder.write("original.toml", text);
+  RunningViewer viewer(folder,
+                       {folder.write("scene.toml", text), "--device", device_id(), "--stats", "stats.json"});
+  ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
+
+  // Until the device has answered the click, there is no slider at that place.
+  ASSERT_TRUE(eventually([&] {
+    viewer.click(30, 300);
+    viewer.send("sleep 0.5");
+    viewer.type_value(metallic_row, "1");
+    viewer.send("sleep 0.5");
+    return viewer.has_unsaved_edits();
+  }));
+  viewer.send("key ctrl+z");
+  EXPECT_TRUE(eventually([&] { return !viewer.has_unsaved_edits(); }));
+  viewer.send("key ctrl+shift+z windowsize WINDOW 500 200");
+  EXPECT_TRUE(viewer.shows([](const FloatImage& shot) { return shot.size == ivec2(200, 148); }));
+
+  viewer.send("key ctrl+q sleep 0.5");
+  ASSERT_FALSE(viewer.has_ended()) << "it must ask about the edit";
+  viewer.send("key Return");
+  ASSERT_EQ(viewer.exit_status(), 0) << viewer.log();
+  EXPECT_THAT(read_file(folder / "stats.json"),
+              HasSubstr(device().info().is_gpu ? "\"interop\"" : "\"interop\": \"copy\""));
+  EXPECT_THAT(read_file(folder / "raykiln/viewer.txt"), HasSubstr("window_width 500"));
+  EXPECT_THAT(read_file(folder / "scene.toml"), HasSubstr("# Mine."));
+
+  const FloatImage saved = render({"scene.toml"});
+  EXPECT_TRUE(saved.pixels == render({"original.toml", "--set", "material.red.metallic=1"}).pixels)
+      << read_file(folder / "scene.toml");
+  EXPECT_FALSE(saved.pixels == render({"original.toml"}).pixels);
+}
+
+TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
+  if (GetParam() == DeviceSlot::cuda) GTEST_SKIP() << "a plain .cl file needs OpenCL";
+  folder.write("blue.h", "#define BLUE 0.0f\n");
+  write_kernel("1.0f");
+  RunningViewer viewer(folder, {"mine.cl", "--device", device_id(), "--spp", "1"});
+  ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
+  viewer.type_value(first_argument_row, "1");
+  ASSERT_TRUE(viewer.shows(is_all({1, 1, 0})));
+
+  write_kernel("no_such_name");
+  EXPECT_TRUE(viewer.says("mine.cl:6"));
+  viewer.type_value(first_argument_row, "0.5");
+  ASSERT_TRUE(viewer.shows(is_all({1, 0.5, 0})));
+
+  write_kernel("0.0f");
+  ASSERT_TRUE(viewer.shows(is_all({0, 0.5, 0})));
+  folder.write("blue.h", "#define BLUE 1.0f\n");
+  ASSERT_TRUE(viewer.shows(is_all({0, 0.5, 1})));
+  viewer.send("key ctrl+q sleep 0.3 key d");
+  EXPECT_EQ(viewer.exit_status(), 0);
+}
+
+TEST_P(InAWindow, OutlivesAKernelThatFaults) {
+  if (!device().info().is_gpu) GTEST_SKIP() << "on a CPU, a kernel's fault is the process's";
+  folder.write("bad.cl", R"(#include <raykiln.h>
+kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SCENE,
+                   int far) {  // = 0 [0, 60]
+  accumulator[((ulong)1 << far) - 1] = make_float4(1.0f, 1.0f, 1.0f, 1.0f);
+})");
+  RunningViewer viewer(
+      folder, {folder.write("scene.toml", "[kernel]\nfile = \"bad.cl\"\n"), "--device", device_id()});
+  ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
+  viewer.type_value(first_argument_row, "40");
+  ASSERT_TRUE(viewer.says("a kernel faulted")) << viewer.log();
+  viewer.send("key ctrl+s key ctrl+q");
+  EXPECT_EQ(viewer.exit_status(), 0) << viewer.log();
+  EXPECT_THAT(read_file(folder / "scene.toml"), HasSubstr("far = 40"));
+}
+
+TEST(WithoutInput, TheViewerClosesByItselfOrSaysWhyItCannotOpen) {
+  const ScratchFolder folder;
+  const auto status_of = [](const std::string& line) {
+    const int status = std::system(line.c_str());
+    return WEXITSTATUS(status);
+  };
+  ensure_display();
+  EXPECT_EQ(status_of(raykiln_line(folder, {"--quit-after", "0.3", "--stats", "stats.json"})), 0);
+  EXPECT_THAT(read_file(folder / "stats.json"), HasSubstr("\"frames\""));
+  EXPECT_EQ(status_of(raykiln_line(folder, {"missing.glb", "--quit-after", "60"})), 1);
+  EXPECT_THAT(read_file(folder / "log"), HasSubstr("missing.glb"));
+  EXPECT_EQ(status_of("env -u DISPLAY -u WAYLAND_DISPLAY " + raykiln_line(folder, {})), 1);
+  EXPECT_THAT(read_file(folder / "log"), HasSubstr("raykiln render"));
+}
+
+}  // namespace
+}  // namespace raykiln::viewer
