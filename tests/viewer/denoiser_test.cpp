@@ -87,9 +87,6 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
   }
   EXPECT_LT(mean_squared_error(orbited, truth), 0.7 * mean_squared_error(single, truth));
   EXPECT_NEAR(brightness(orbited, truth) / brightness(truth, truth), 1, 0.04);
-  fmt::print("TMP {} {} {} {} {}\n", noisy_error, mean_squared_error(single, truth),
-             mean_squared_error(orbited, truth), brightness(single, truth) / brightness(truth, truth),
-             brightness(orbited, truth) / brightness(truth, truth));
 }
 
 }  // namespace

@@ -137,10 +137,10 @@ TEST_F(Editing, TheCommandLineGivesTheSceneWhateverItsNames) {
 TEST_F(Editing, AFailedLoadOrEditKeepsTheScene) {
   const Scene before = workspace.scene();
   open(folder.write("broken.glb", "no model"));
-  step([&] { workspace.add_file(folder / "missing.hdr"); });
+  step([&] { workspace.add_file(folder / "missing.obj"); });
   ASSERT_EQ(notices.shown.size(), 2);
   EXPECT_THAT(notices.shown[0].text, HasSubstr("broken.glb"));
-  EXPECT_THAT(notices.shown[1].text, HasSubstr("missing.hdr"));
+  EXPECT_THAT(notices.shown[1].text, HasSubstr("missing.obj"));
   expect_same_picture(workspace.scene(), before);
   EXPECT_FALSE(workspace.document().has_unsaved_edits());
 }

@@ -10,11 +10,13 @@ namespace {
 using testing::HasSubstr;
 
 /// The heights of sliders in the sidebar.
-constexpr int metallic_row = 499, first_argument_row = 83;
+constexpr int metallic_row = 499, first_argument_row = 106;
 
 class InAWindow : public DeviceTest {
  protected:
   static std::string device_id() { return device().info().id(); }
+
+  static std::string kernel_name() { return GetParam() == DeviceSlot::cuda ? "mine.cu" : "mine.cl"; }
 
   FloatImage render(Words words) {
     words.insert(words.begin(), {"render", "--device", device_id(), "--size", "24x24", "-o", "out.exr"});
@@ -24,14 +26,14 @@ class InAWindow : public DeviceTest {
 
   /// It paints the frame with `red`, a parameter as green, and a value from an included file as blue.
   void write_kernel(const std::string& red) {
-    folder.write("mine.cl", fmt::format(R"(#include <compat/prelude.h>
+    folder.write(kernel_name(), fmt::format(R"(#include <compat/prelude.h>
 #include "blue.h"
 kernel void render(write_only image2d_t frame, int width, int height,
                    float green) {{  // = 0 [0, 1]
   const int x = get_global_id(0), y = get_global_id(1);
   if (x < width && y < height) write_imagef(frame, make_int2(x, y), make_float4({}, green, BLUE, 1.0f));
 }})",
-                                        red));
+                                            red));
   }
 
   static auto is_all(vec3 color) {
@@ -81,16 +83,15 @@ TEST_P(InAWindow, SelectsEditsSavesAndResizes) {
 }
 
 TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
-  if (GetParam() == DeviceSlot::cuda) GTEST_SKIP() << "a plain .cl file needs OpenCL";
   folder.write("blue.h", "#define BLUE 0.0f\n");
   write_kernel("1.0f");
-  RunningViewer viewer(folder, {"mine.cl", "--device", device_id(), "--spp", "1"});
+  RunningViewer viewer(folder, {kernel_name(), "--device", device_id(), "--spp", "1"});
   ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
   viewer.type_value(first_argument_row, "1");
   ASSERT_TRUE(viewer.shows(is_all({1, 1, 0})));
 
   write_kernel("no_such_name");
-  EXPECT_TRUE(viewer.says("mine.cl:6"));
+  EXPECT_TRUE(viewer.says(kernel_name() + ":6"));
   viewer.type_value(first_argument_row, "0.5");
   ASSERT_TRUE(viewer.shows(is_all({1, 0.5, 0})));
 

@@ -73,6 +73,7 @@ class Workspace {
     Assembly assembly;
   };
 
+  const Section& describe_camera(const Camera& camera);
   void start_opening();
   void start_reloading(const FileWatch::Change& change);
   void take_loaded();

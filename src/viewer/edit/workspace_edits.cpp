@@ -1,6 +1,7 @@
 // The edits that take more than setting a key.
 #include <algorithm>
 
+#include "io/model_file.h"
 #include "scene/framing.h"
 #include "scene/settings.h"
 #include "viewer/edit/selection.h"
@@ -9,7 +10,7 @@
 namespace raykiln::viewer {
 
 Section& Workspace::edit(const SectionId& id) {
-  if (id.kind == SectionKind::model || id.kind == SectionKind::object) move_camera(scene().camera);
+  if (id.kind == SectionKind::model || id.kind == SectionKind::object) describe_camera(scene().camera);
   // Otherwise the ground would follow an object that is lifted off it.
   if (id.kind == SectionKind::object && assembly_.ground &&
       !description().get({SectionKind::ground}).has("height"))
@@ -19,8 +20,7 @@ Section& Workspace::edit(const SectionId& id) {
   return document_.change().edit(id);
 }
 
-void Workspace::move_camera(const Camera& camera) {
-  const bool was_assembled = description() == assembled_;
+const Section& Workspace::describe_camera(const Camera& camera) {
   Section& section = document_.change().edit({SectionKind::camera});
   for (const Setting& setting : settings_of(SectionKind::camera)) {
     if (!setting.read) continue;
@@ -29,6 +29,12 @@ void Workspace::move_camera(const Camera& camera) {
         value != read_setting(setting, Camera()) || value != read_setting(setting, scene().camera))
       section.set(std::string(setting.key), value);
   }
+  return section;
+}
+
+void Workspace::move_camera(const Camera& camera) {
+  const bool was_assembled = description() == assembled_;
+  const Section& section = describe_camera(camera);
   if (was_assembled) assembled_.edit({SectionKind::camera}) = section;
   if (camera != scene().camera) ++revision_;
   assembly_.scene.camera = camera;
@@ -40,7 +46,7 @@ void Workspace::add_file(const Path& file) {
     choose_kernel("file", file.string());
     return;
   }
-  if (!scene().objects.empty()) move_camera(scene().camera);
+  if (is_model_file(file) && !scene().objects.empty()) describe_camera(scene().camera);
   add_input(file, changed);
 }
 

@@ -1,5 +1,9 @@
 #include "viewer/ui/interface.h"
 
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_internal.h>
+
 #include <algorithm>
 
 #include "viewer/ui/commands.h"
@@ -36,6 +40,7 @@ void Interface::draw(Session& session, const display::InputQueue& input) {
     if (takes_keys) run_shortcut(session, press);
     if (has_popup && !press.is_repeat) dialog_key = press.key;
   }
+  if (dialog_key == GLFW_KEY_ESCAPE) ImGui::ClosePopupsExceptModals();
   lay_out(session);
   if (session.workspace.has_scene())
     draw_over_picture(session, input);
