@@ -32,7 +32,7 @@ find_package(TBB REQUIRED)
 
 include(cmake/folders.cmake)
 
-foreach(folder core compute scene io bvh render display viewer app)
+foreach(folder core compute scene io bvh render jobs display viewer app)
   add_subdirectory(src/${folder})
 endforeach()
 

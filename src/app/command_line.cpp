@@ -2,9 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
+#include "app/option_values.h"
 #include "io/image_writer.h"
 #include "scene/kernel_settings.h"
 #include "scene/names.h"
@@ -12,28 +11,10 @@
 namespace raykiln {
 namespace {
 
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-  Number number{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return failure == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
+constexpr int longest_side = 32768;
 
 double parse_seconds(const std::string& option, const std::string& text) {
-  const double seconds = parse_number<double>(text).value_or(0);
-  if (!(seconds > 0 && std::isfinite(seconds)))
-    throw UsageError("{} {}: expected a number of seconds above 0", option, text);
-  return seconds;
-}
-
-Typed<ivec4> parse_region(const std::string& text) {
-  const Words parts = CLI::detail::split(text, ',');
-  ivec4 numbers(-1);
-  for (int i = 0; i < 4 && parts.size() == 4; ++i)
-    numbers[i] = parse_number<int>(CLI::detail::trim_copy(parts[i])).value_or(-1);
-  if (numbers.x < 0 || numbers.y < 0 || numbers.z < 1 || numbers.w < 1)
-    throw UsageError("--region {}: expected X,Y,W,H in whole pixels, with W and H above 0", text);
-  return {numbers, "--region " + text};
+  return parse_positive(option, text, "a number of seconds");
 }
 
 class CommandLine {
@@ -57,6 +38,17 @@ class CommandLine {
     add_output_options(render);
     add_scene_options(render);
     add_device_options(render);
+    add_picture_options(render);
+    add_job_options(render);
+    add_sequence_options(render);
+
+    CLI::App& merge = add_command(Command::merge, "merge", "Join the parts of one render");
+    merge.add_option("PART", inputs_, "The EXR files of `render --part I/N`")->type_name("FILE");
+    add_output_options(merge);
+    merge.add_flag("--partial", options_.allow_partial, "Accept missing and incomplete parts");
+    add_option(merge, "--device", "DEVICE", "Where the built-in denoiser runs",
+               [this](const std::string& text) { options_.device = text; });
+    add_process_options(merge);
 
     CLI::App& info =
         add_command(Command::info, "info", "Show a scene's counts, bounds, cameras and materials");
@@ -78,9 +70,13 @@ class CommandLine {
       throw UsageError("{}", error.what());
     }
     take_inputs(*app_.get_subcommands()[0]);
-    if (options_.command == Command::render && options_.outputs.empty())
-      throw UsageError("render needs a file to write, as in -o picture.png");
+    const bool writes = options_.command == Command::render || options_.command == Command::merge;
+    if (writes && options_.outputs.empty())
+      throw UsageError("{} needs a file to write, as in -o picture.png",
+                       app_.get_subcommands()[0]->get_name());
     options_.overrides.insert(options_.overrides.end(), sets_.begin(), sets_.end());
+    if (wants_denoising_ && !options_.denoiser) options_.denoiser = DenoiserChoice::best;
+    reconcile_render_options(options_);
     return options_;
   }
 
@@ -123,17 +119,17 @@ class CommandLine {
                    "path, whitted, ao, normals, heat, or a .cl or .cu file");
     add_option(command, "--set", "KEY=VALUE", "Any key of the scene file, as in camera.fov=30",
                [this](const std::string& text) { sets_.push_back(parse_override(text)); });
+    add_process_options(command);
+  }
+
+  void add_process_options(CLI::App& command) {
     add_option(command, "--threads", "N", "Use at most this many CPU threads",
-               [this](const std::string& text) {
-                 options_.threads = parse_number<int>(text).value_or(0);
-                 if (*options_.threads < 1 || *options_.threads > 4096)
-                   throw UsageError("--threads {}: expected a whole number from 1 to 4096", text);
-               });
+               [this](const std::string& text) { options_.threads = parse_count("--threads", text, 4096); });
     command.add_flag("-q,--quiet", options_.quiet, "Print no progress or warnings");
   }
 
   void add_device_options(CLI::App& command) {
-    add_option(command, "--device", "DEVICE", "auto, cuda[:N], opencl[:N] or cpu",
+    add_option(command, "--device", "DEVICE", "auto, cuda[:N], opencl[:N], cpu, all, or a list with commas",
                [this](const std::string& text) { options_.device = text; });
     add_option(command, "--stats", "FILE", "Write counts and timings as JSON",
                [this](const std::string& text) { options_.stats = text; });
@@ -146,10 +142,52 @@ class CommandLine {
                    throw UsageError("-o {}: the name must end in .png, .jpg, .exr, .hdr or .ppm", text);
                  options_.outputs.emplace_back(text);
                });
+    command.add_flag("--denoise", wants_denoising_, "Denoise the picture");
+    add_option(command, "--denoiser", "NAME", "Denoise with this one: auto, oidn or builtin",
+               [this](const std::string& text) { options_.denoiser = parse_denoiser(text); });
+  }
+
+  void add_picture_options(CLI::App& command) {
+    add_option(command, "--aov", "LIST", "EXR layers: albedo, normal, depth, object",
+               [this](const std::string& text) { options_.layers.merge(parse_layers(text)); });
+    add_option(
+        command, "--noise", "LEVEL", "Stop each pixel at this relative error, such as 0.02",
+        [this](const std::string& text) { options_.noise = parse_positive("--noise", text, "a level"); });
     add_option(command, "--time", "SECONDS", "Stop after rendering for this long",
                [this](const std::string& text) { options_.time_limit = parse_seconds("--time", text); });
     add_option(command, "--region", "X,Y,W,H", "Render only this part, counted from the top left",
                [this](const std::string& text) { options_.region = parse_region(text); });
+  }
+
+  void add_job_options(CLI::App& command) {
+    add_option(command, "--checkpoint", "FILE", "Save progress there, and go on from it if it exists",
+               [this](const std::string& text) { options_.checkpoint = text; });
+    add_option(command, "--checkpoint-interval", "SECONDS", "The time between checkpoints",
+               [this](const std::string& text) {
+                 options_.checkpoint_interval = parse_seconds("--checkpoint-interval", text);
+               });
+    add_option(command, "--part", "I/N", "Render share I of N of the samples, or of the frames",
+               [this](const std::string& text) { options_.part = parse_part(text); });
+    add_option(
+        command, "--tile", "ROWS", "Keep only this many rows on a device at once",
+        [this](const std::string& text) { options_.tile_rows = parse_count("--tile", text, longest_side); });
+    add_option(command, "--max-texture-size", "N", "Halve textures until no side is longer",
+               [this](const std::string& text) {
+                 options_.max_texture_size = parse_count("--max-texture-size", text, longest_side);
+               });
+  }
+
+  void add_sequence_options(CLI::App& command) {
+    SequenceSettings& sequence = options_.sequence;
+    add_option(command, "--frames", "A-B", "Render these frames; #### in a name is the number",
+               [&sequence](const std::string& text) { sequence.frames = parse_frames(text); });
+    add_option(command, "--fps", "N", "Frames a second; 24 by default", [&sequence](const std::string& text) {
+      sequence.fps = parse_positive("--fps", text, "a number");
+    });
+    command.add_flag("--turntable", sequence.is_turntable, "Circle the camera's target once over the frames");
+    add_option(command, "--cameras", "LIST|all", "Render from each; {camera} in a name is the camera's",
+               [&sequence](const std::string& text) { sequence.cameras = parse_list("--cameras", text); });
+    command.add_flag("--skip-existing", options_.skip_existing, "Leave complete pictures alone");
   }
 
   /// `view` is understood where no command is given.
@@ -170,6 +208,8 @@ class CommandLine {
     const bool needs_inputs = options_.command == Command::render || options_.command == Command::info;
     if (needs_inputs && inputs_.empty() && options_.overrides.empty() && sets_.empty())
       throw UsageError("{} needs a scene file, a model or a kernel", command.get_name());
+    if (options_.command == Command::merge && inputs_.empty())
+      throw UsageError("merge needs the parts' EXR files");
     options_.inputs.assign(inputs_.begin(), inputs_.end());
   }
 
@@ -188,6 +228,7 @@ class CommandLine {
   CLI::App app_{"An interactive OpenCL and CUDA ray tracer.", "raykiln"};
   Words command_names_, inputs_;
   std::vector<Override> sets_;
+  bool wants_denoising_ = false;
   Options options_;
 };
 

@@ -7,6 +7,7 @@ namespace raykiln {
 
 int view_command(const Options& options);
 int render_command(const Options& options);
+int merge_command(const Options& options);
 int info_command(const Options& options);
 int devices_command(const Options& options);
 

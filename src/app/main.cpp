@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 
 #include "app/command_line.h"
@@ -21,6 +22,8 @@ int run_command(const Options& options) {
       return view_command(options);
     case Command::render:
       return render_command(options);
+    case Command::merge:
+      return merge_command(options);
     case Command::info:
       return info_command(options);
     case Command::devices:
@@ -35,6 +38,8 @@ int run_command(const Options& options) {
 int main(int argc, char** argv) {
   using namespace raykiln;
   exit_on_stop_signals();
+  // A limit on file sizes, or a log that nobody reads any more, must not end a render.
+  for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
   try {
     const auto options = parse_command_line({argv + 1, argv + argc});
     const int status = options ? run_command(*options) : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/stopwatch.h"
@@ -12,17 +13,22 @@ std::string format_duration(double seconds);
 /// A bar on a terminal, and now and then a plain line in a log. It is silent under `--quiet`.
 class Progress {
  public:
-  Progress();
-  ~Progress();
+  explicit Progress(size_t pictures);
+  ~Progress() { finish(); }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
-  void show(double share_done, int samples, double seconds_left);
+  /// `share_done` and `samples` are of the picture with that index.
+  void show(size_t picture, double share_done, int samples);
+  /// Erases the bar.
+  void finish() const;
 
  private:
+  size_t pictures_;
   bool is_bar_;
   Stopwatch since_start_;
   double next_time_;
+  std::optional<double> first_share_;  ///< A checkpoint's work says nothing about the time left.
 };
 
 }  // namespace raykiln

@@ -1,95 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
 #include <future>
 
 #include "app/commands.h"
 #include "app/outputs.h"
 #include "app/progress.h"
+#include "app/render_plan.h"
 #include "app/reports.h"
-#include "app/sampling_loop.h"
 #include "app/scene_counts.h"
+#include "app/stop_signal.h"
 #include "core/log.h"
-#include "io/file_cache.h"
+#include "core/parallel.h"
 #include "render/custom/kernel_devices.h"
-#include "scene/assembly_steps.h"
-#include "scene/settings.h"
 
 namespace raykiln {
 namespace {
 
-Region chosen_region(const Options& options, ivec2 size) {
-  if (!options.region) return {ivec2(0), size};
-  const ivec4 numbers = options.region->value;
-  if (numbers.z > size.x - numbers.x || numbers.w > size.y - numbers.y)
-    throw UsageError("{}: it reaches outside the picture, which is {}x{}", options.region->words, size.x,
-                     size.y);
-  return {{numbers.x, numbers.y}, {numbers.z, numbers.w}};
+/// Pictures that wait to be saved hold about this many pixels at most.
+constexpr size_t most_waiting_pixels = 1 << 25;
+
+std::vector<HiredDevice> hire_for(const KernelSettings& kernel, const std::string& choice) {
+  std::vector<compute::DeviceInfo> devices = choose_devices_for(kernel, choice);
+  if (devices.size() > 1 && !kernel.is_path_tracer()) {
+    log::warning("--device {}: only the path tracer uses several devices, so only {} will work", choice,
+                 devices[0].id());
+    devices.resize(1);
+  }
+  return hire_devices(devices);
 }
 
-SamplingGoal chosen_goal(const Options& options, const SceneDescription& description, const Scene& scene) {
-  if (!options.time_limit || description.get({SectionKind::render}).has("spp"))
-    return {scene.render.spp, options.time_limit};
-  return {int(find_setting(SectionKind::render, "spp")->form.range.high), options.time_limit};
-}
+/// All that a picture needs before its first sample.
+struct ReadyTake {
+  Assignment assignment;
+  ImageMetadata metadata;
+  std::vector<Path> outputs;
+  Film film;
+};
 
-std::unique_ptr<compute::Device> open_chosen_device(const std::string& choice, const KernelSettings& kernel) {
-  const std::vector<compute::DeviceInfo> devices = choose_devices_for(kernel, choice);
-  if (devices.size() > 1)
-    log::warning("--device {}: a render uses one device, so only {} will work", choice, devices[0].id());
-  return compute::open_device(devices[0]);
-}
+/// One run of `render`. While the devices make a picture, the next is prepared and earlier ones are saved.
+class RenderRun {
+ public:
+  explicit RenderRun(const Options& options) : options_(options), plan_(options) {}
 
-FloatImage read_picture(Renderer& renderer, compute::Texture& frame) {
-  renderer.present(frame);
-  FloatImage picture(ivec2(frame.shape().size));
-  frame.read({&picture.pixels[0].x, 4 * picture.pixels.size()});
-  return picture;
-}
+  int run() {
+    // A GPU's driver takes about as long to start as a scene does to load.
+    auto hiring = std::async(std::launch::async, hire_for, plan_.kernel(), options_.device);
+    takes_ = plan_.load();
+    stats_ = {.triangles = count_parts(plan_.assembly()).triangles,
+              .size = plan_.region().size,
+              .load_seconds = since_start_.seconds()};
+    std::vector<HiredDevice> devices = hiring.get();
+    stats_.device = devices[0].info;
+    for (const std::string& warning : plan_.assembly().scene.warnings) log::warning("{}", warning);
+    const int status = takes_.empty() ? 0 : render(std::move(devices));
+    stats_.total_seconds = since_start_.seconds();
+    if (options_.stats) write_file_atomically(*options_.stats, stats_json(stats_));
+    // A compiler cannot be interrupted, and all is written.
+    if (studio_ && studio_->is_starting()) std::_Exit(status);
+    return status;
+  }
+
+ private:
+  ReadyTake prepare(size_t index) {
+    auto [assignment, metadata] = plan_.assign(takes_[index]);
+    Film film = open_film(assignment);
+    if (!film.is_empty)
+      log::info("resuming from {}, at {} spp", assignment.checkpoint->string(), count_samples(film).least);
+    return {std::move(assignment), std::move(metadata), plan_.outputs_of(takes_[index]), std::move(film)};
+  }
+
+  void open_studio(std::vector<HiredDevice> devices, const Assignment& first) {
+    Words names;
+    for (const HiredDevice& device : devices)
+      names.push_back(fmt::format("{} ({})", device.info.id(), device.info.name));
+    log::info("rendering {} triangles at {}x{} on {}", stats_.triangles, stats_.size.x, stats_.size.y,
+              fmt::join(names, ", "));
+    if (options_.denoiser && plan_.shares_samples())
+      log::warning("--denoise: a part stays as it is, since `raykiln merge --denoise` denoises the whole");
+    else
+      denoiser_ = choose_denoiser(options_);
+    studio_ = plan_.kernel().is_path_tracer()
+                  ? make_path_studio(std::move(devices), first, options_.tile_rows)
+                  : make_kernel_studio(std::move(devices[0]), first);
+  }
+
+  int render(std::vector<HiredDevice> devices) {
+    ReadyTake take = prepare(0);
+    open_studio(std::move(devices), take.assignment);
+    const DeferredStop stop;
+    Progress progress(takes_.size());
+    const auto is_stopped = [&stop] { return stop.is_requested(); };
+    const size_t most_waiting =
+        std::clamp<size_t>(most_waiting_pixels / plan_.region().pixels(), 1, std::max(thread_count() - 1, 1));
+    // Its destructor waits, so a failure loses no picture that was finished before it.
+    std::deque<std::future<void>> saving;
+    const auto await_saving = [&](size_t most) {
+      for (; saving.size() > most; saving.pop_front()) saving.front().get();
+    };
+
+    Stopwatch since_first;
+    double first_busy_seconds = 0;
+    for (size_t index = 0; index < takes_.size(); ++index) {
+      std::future<ReadyTake> next;
+      if (index + 1 < takes_.size())
+        next = std::async(std::launch::async, &RenderRun::prepare, this, index + 1);
+      const Stopwatch watch;
+      const auto show = [&](const Headway& headway) {
+        progress.show(index, headway.share_done, headway.samples);
+      };
+      Picture picture = studio_->shoot(
+          take.assignment, std::move(take.film),
+          {.is_stopped = is_stopped, .show = show, .save_interval = options_.checkpoint_interval});
+      if (picture.samples.total == 0 && !picture.failure.empty()) throw Error("{}", picture.failure);
+      if (picture.samples.total == 0) break;
+      if (index == 0) {
+        since_first.restart();
+        first_busy_seconds = studio_->reports()[0].busy_seconds;
+      }
+      stats_.spp = picture.samples.least;
+      ++stats_.pictures;
+      const bool goes_on = picture.failure.empty() && next.valid() && !stop.is_requested();
+      if (!goes_on) progress.finish();
+      picture.metadata = std::move(take.metadata);
+      saving.push_back(std::async(std::launch::async, save_picture, std::move(picture),
+                                  std::move(take.outputs), denoiser_.get(), is_stopped, watch.seconds()));
+      if (!goes_on) break;
+      await_saving(most_waiting);
+      take = next.get();
+    }
+    await_saving(0);
+    record_devices();
+    if (stats_.pictures > 1)
+      stats_.busy_share = (stats_.devices[0].busy_seconds - first_busy_seconds) / since_first.seconds();
+    return stop.exit_status();
+  }
+
+  void record_devices() {
+    stats_.devices = studio_->reports();
+    for (const DeviceReport& report : stats_.devices) {
+      RenderStats& all = stats_.render;
+      all = {std::max(all.build_seconds, report.render.build_seconds),
+             std::max(all.compile_seconds, report.render.compile_seconds), all.paths + report.render.paths,
+             all.rays + report.render.rays};
+      stats_.render_seconds = std::max(stats_.render_seconds, report.seconds);
+      stats_.device_bytes = std::max(stats_.device_bytes, report.bytes);
+    }
+  }
+
+  const Options& options_;
+  Stopwatch since_start_;
+  RenderPlan plan_;
+  std::vector<Take> takes_;
+  std::unique_ptr<StillDenoiser> denoiser_;
+  std::unique_ptr<Studio> studio_;
+  RunStats stats_;
+};
 
 }  // namespace
 
-int render_command(const Options& options) {
-  const Stopwatch since_start;
-  const SceneDescription description = describe_scene(options.inputs, options.overrides);
-  const Region region =
-      chosen_region(options, resolve<RenderSettings>(description.get({SectionKind::render})).size);
-  check_outputs(options, description, region.size);
-
-  // A GPU's driver takes about as long to start as a scene does to load.
-  FileCache files;
-  auto opening =
-      std::async(std::launch::async, open_chosen_device, options.device, assemble_kernel(description, files));
-  const Assembly assembly = SceneAssembler(files).assemble(description);
-  const Scene& scene = assembly.scene;
-  RunStats stats{.triangles = count_parts(assembly).triangles,
-                 .size = region.size,
-                 .load_seconds = since_start.seconds()};
-  const std::unique_ptr<compute::Device> device = opening.get();
-  for (const std::string& warning : scene.warnings) log::warning("{}", warning);
-  log::info("rendering {} triangles at {}x{} on {} ({})", stats.triangles, region.size.x, region.size.y,
-            device->info().id(), device->info().name);
-
-  const auto frame = device->create_texture({.size = ivec3(region.size, 1)});
-  const auto renderer = make_renderer(*device, scene);
-  renderer->restart(scene, {region});
-  device->finish();
-
-  const DeferredStop stop;
-  const Stopwatch rendering;
-  const bool is_complete =
-      sample_until(chosen_goal(options, description, scene), *device, *renderer, *frame, stop);
-  stats.render_seconds = rendering.seconds();
-  stats.device = device->info();
-  stats.device_bytes = device->allocated_bytes();
-  stats.spp = renderer->samples();
-  stats.render = renderer->stats();
-  if (stats.render.paths == 0 && !is_complete) return stop.exit_status();
-
-  for (const Path& file :
-       save_outputs(options.outputs, read_picture(*renderer, *frame), scene.film, is_complete))
-    log::info("wrote {}: {}{} spp in {}", file.string(), is_complete ? "" : "incomplete, ", stats.spp,
-              format_duration(stats.render_seconds));
-  stats.total_seconds = since_start.seconds();
-  if (options.stats) write_file_atomically(*options.stats, stats_json(stats));
-  return stop.exit_status();
-}
+int render_command(const Options& options) { return RenderRun(options).run(); }
 
 }  // namespace raykiln

@@ -68,6 +68,14 @@ std::string stats_json(const RunStats& stats) {
                  {"compile", stats.render.compile_seconds},
                  {"render", stats.render_seconds},
                  {"total", stats.total_seconds}}}};
+  if (!stats.window) json["pictures"] = stats.pictures;
+  if (stats.busy_share) json["busy_share"] = *stats.busy_share;
+  for (const DeviceReport& report : stats.devices)
+    json["devices"].push_back({{"id", report.device.id()},
+                               {"name", report.device.name},
+                               {"paths", report.render.paths},
+                               {"seconds", report.seconds},
+                               {"failed", report.has_failed}});
   if (stats.window) {
     json["frames"] = stats.window->frames;
     json["interop"] = stats.window->is_shared ? "shared" : "copy";

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/devices.h"
-#include "render/renderer.h"
+#include "jobs/worker.h"
 #include "scene/assembler.h"
 
 // The JSON that the program prints or writes. Scripts rely on its keys.
@@ -16,6 +16,10 @@ struct RunStats {
   int spp = 0;
   RenderStats render;
   double load_seconds = 0, render_seconds = 0, total_seconds = 0;
+
+  int pictures = 0;  ///< From here on, only from `render`.
+  std::vector<DeviceReport> devices;
+  std::optional<double> busy_share;  ///< Of the first device, from a sequence's first picture to its end.
 
   struct Window {
     int frames = 0;

@@ -1,5 +1,7 @@
 #include "core/log.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <cstdio>
 
@@ -15,7 +17,9 @@ bool is_shown(Level level) { return level >= threshold; }
 void write(Level level, std::string_view message) {
   if (!is_shown(level)) return;
   const char* prefix = level == Level::error ? "error: " : level == Level::warning ? "warning: " : "";
-  std::fputs(fmt::format("{}{}\n", prefix, message).c_str(), stderr);
+  // On a terminal, a progress bar may stand on this line.
+  const char* erase = isatty(STDERR_FILENO) ? "\r\x1b[K" : "";
+  std::fputs(fmt::format("{}{}{}\n", erase, prefix, message).c_str(), stderr);
 }
 
 }  // namespace raykiln::log

@@ -24,4 +24,8 @@ void limit_threads(int count) {
   limit.emplace(tbb::global_control::max_allowed_parallelism, count);
 }
 
+int thread_count() {
+  return int(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
+
 }  // namespace raykiln

@@ -20,5 +20,7 @@ void parallel_invoke(const std::function<void()>& first, const std::function<voi
 
 /// Caps the host's worker threads for the rest of the run.
 void limit_threads(int count);
+/// The threads that the host may use.
+int thread_count();
 
 }  // namespace raykiln

@@ -1,11 +1,5 @@
 #include "io/image_writer.h"
 
-#include <ImfChannelList.h>
-#include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
-#include <ImfOutputFile.h>
-#include <ImfStdIO.h>
-#include <ImfStringAttribute.h>
 #include <stb/stb_image_write.h>
 #include <zlib.h>
 
@@ -100,29 +94,9 @@ std::string encode_hdr(const FloatImage& picture, const FilmSettings& /*film*/,
   return file.insert(file.find('\n') + 1, comment_lines(metadata));
 }
 
-std::string encode_exr(const FloatImage& picture, const FilmSettings& /*film*/,
-                       const ImageMetadata& metadata) {
-  Imf::Header header(picture.size.x, picture.size.y);
-  for (const auto& [name, value] : metadata) header.insert(name, Imf::StringAttribute(value));
-  Imf::FrameBuffer frame;
-  const float* values = &picture.pixels[0].x;
-  for (const char* name : {"R", "G", "B", "A"}) {
-    header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-    frame.insert(name, Imf::Slice::Make(Imf::FLOAT, values++, header.dataWindow(), sizeof(vec4)));
-  }
-  Imf::StdOSStream stream;
-  {
-    // Its destructor completes the table of offsets.
-    Imf::OutputFile file(stream, header);
-    file.setFrameBuffer(frame);
-    file.writePixels(picture.size.y);
-  }
-  return stream.str();
-}
-
 struct WritableFormat {
   std::string_view extension;
-  std::string (*encode)(const FloatImage&, const FilmSettings&, const ImageMetadata&);
+  std::string (*encode)(const FloatImage&, const FilmSettings&, const ImageMetadata&);  ///< Null for EXR.
   bool has_alpha = false;
   size_t most_pixels = most_stb_pixels;
 };
@@ -132,7 +106,7 @@ const WritableFormat* find_writable_format(const Path& path) {
                                            {".jpg", encode_jpeg},
                                            {".jpeg", encode_jpeg},
                                            {".hdr", encode_hdr},
-                                           {".exr", encode_exr, true, SIZE_MAX},
+                                           {".exr", nullptr, true, SIZE_MAX},
                                            {".ppm", encode_ppm, false, SIZE_MAX}};
   for (const WritableFormat& format : formats)
     if (format.extension == lowercase_extension(path)) return &format;
@@ -163,8 +137,14 @@ void check_image_writable(const Path& path, ivec2 size) {
 }
 
 void write_image(const Path& path, const FloatImage& picture, const FilmSettings& film,
-                 const ImageMetadata& metadata) {
-  const std::string bytes = writable_format(path, picture.size).encode(picture, film, metadata);
+                 const ImageMetadata& metadata, std::vector<ImageChannel> layers) {
+  const auto encode = writable_format(path, picture.size).encode;
+  if (!encode) {
+    auto* values = const_cast<float*>(&picture.pixels[0].x);
+    for (const char* name : {"R", "G", "B", "A"}) layers.push_back({name, values++, sizeof(vec4)});
+    return write_exr(path, picture.size, layers, metadata);
+  }
+  const std::string bytes = encode(picture, film, metadata);
   if (bytes.empty()) throw Error("cannot write {}: there is not enough memory to encode it", path.string());
   write_file_atomically(path, bytes);
 }

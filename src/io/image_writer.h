@@ -1,13 +1,9 @@
 #pragma once
 
-#include <map>
-
+#include "io/exr_file.h"
 #include "scene/scene.h"
 
 namespace raykiln {
-
-/// Names and one-line ASCII values, kept as each format keeps text: attributes, chunks or comments.
-using ImageMetadata = std::map<std::string, std::string>;
 
 /// Whether the extension is one of .png, .jpg, .jpeg, .exr, .hdr and .ppm.
 bool is_writable_image(const Path& path);
@@ -18,9 +14,10 @@ bool image_keeps_alpha(const Path& path);
 void check_image_writable(const Path& path, ivec2 size);
 
 /// Writes a rendered picture atomically, in the format of the extension. EXR and HDR stay linear and ignore
-/// `film`. Alpha is premultiplied in EXR and straight in PNG, as each format defines.
+/// `film`. Alpha is premultiplied in EXR and straight in PNG, as each format defines. Only EXR keeps
+/// `layers`.
 void write_image(const Path& path, const FloatImage& picture, const FilmSettings& film = {},
-                 const ImageMetadata& metadata = {});
+                 const ImageMetadata& metadata = {}, std::vector<ImageChannel> layers = {});
 
 /// Whether the file is a picture that `write_image` gave metadata of this name.
 bool image_has_metadata(const Path& path, std::string_view name);

@@ -56,6 +56,7 @@ void Pacer::measure_oldest() {
   queue_.pop_front();
   const double seconds = std::max(slice.end->seconds_since(*slice.start), 1e-6);
   last_slice_seconds_ = seconds;
+  busy_seconds_ += seconds;
   finished_paths_ += slice.paths;
   // A stall counts in full once, and is then forgotten as fast as any other slice.
   const double kept = std::exp(-seconds / rate_memory_seconds) *

@@ -39,6 +39,8 @@ class Pacer {
   /// Over the last second or so; 0 until a slice is done.
   double paths_per_second() const { return recent_seconds_ > 0 ? recent_paths_ / recent_seconds_ : 0; }
   double last_slice_seconds() const { return last_slice_seconds_; }
+  /// The time of all finished slices.
+  double busy_seconds() const { return busy_seconds_; }
   uint64_t queued_paths() const { return queued_paths_; }
   uint64_t finished_paths() const { return finished_paths_; }
 
@@ -54,7 +56,7 @@ class Pacer {
   double slice_seconds_;
   SliceSizer sizer_;
   std::deque<QueuedSlice> queue_;
-  double recent_paths_ = 0, recent_seconds_ = 0, last_slice_seconds_ = 0;
+  double recent_paths_ = 0, recent_seconds_ = 0, last_slice_seconds_ = 0, busy_seconds_ = 0;
   uint64_t queued_paths_ = 0, finished_paths_ = 0;
 };
 

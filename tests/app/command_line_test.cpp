@@ -17,7 +17,7 @@ TEST_F(CommandLine, PrintsItsVersion) {
 
 TEST_F(CommandLine, HasEveryOptionInTheManual) {
   const std::string manual = read_file(data_folder() / "docs/command-line.md");
-  for (const char* command : {"view", "render", "info", "devices"}) {
+  for (const char* command : {"view", "render", "merge", "info", "devices"}) {
     std::istringstream help(run({command, "--help"}).out);
     int options = 0;
     for (std::string word; help >> word;) {

@@ -50,9 +50,13 @@ class RunningProgram {
     if (!has_ended(WNOHANG)) kill(id_, signal);
   }
 
-  /// Returns once standard error holds the text, or the program has ended.
+  /// Returns once the condition holds, or the program has ended.
+  void await(const std::function<bool()>& condition) {
+    while (!condition() && !has_ended(WNOHANG)) usleep(20'000);
+  }
+
   void await_message(std::string_view text) {
-    while (read_file(logs_ / "err").find(text) == std::string::npos && !has_ended(WNOHANG)) usleep(20'000);
+    await([&] { return read_file(logs_ / "err").find(text) != std::string::npos; });
   }
 
   Finished finish() {

@@ -1,1 +1,1 @@
-raykiln_tests(jobs raykiln_render raykiln_io)
+raykiln_tests(jobs raykiln_jobs)

@@ -1,0 +1,116 @@
+#include "app/option_values.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/text.h"
+
+namespace raykiln {
+namespace {
+
+constexpr int last_frame = 999'999, most_parts = 1 << 24;
+constexpr FrameRange turntable_frames{1, 120};
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return failure == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+Words split_at(std::string_view text, char separator) {
+  Words words;
+  for (size_t begin = 0, end = 0; end != std::string_view::npos; begin = end + 1) {
+    end = text.find(separator, begin);
+    words.emplace_back(trim(text.substr(begin, end - begin)));
+  }
+  return words;
+}
+
+/// What is no whole number becomes -1.
+std::vector<int> split_whole_numbers(std::string_view text, char separator) {
+  std::vector<int> numbers;
+  for (const std::string& word : split_at(text, separator))
+    numbers.push_back(parse_number<int>(word).value_or(-1));
+  return numbers;
+}
+
+}  // namespace
+
+int parse_count(const std::string& option, const std::string& text, int most) {
+  const int count = parse_number<int>(text).value_or(0);
+  if (count < 1 || count > most)
+    throw UsageError("{} {}: expected a whole number from 1 to {}", option, text, most);
+  return count;
+}
+
+double parse_positive(const std::string& option, const std::string& text, std::string_view what) {
+  const double number = parse_number<double>(text).value_or(0);
+  if (!(number > 0 && std::isfinite(number)))
+    throw UsageError("{} {}: expected {} above 0", option, text, what);
+  return number;
+}
+
+Words parse_list(const std::string& option, const std::string& text) {
+  Words words = split_at(text, ',');
+  if (std::ranges::count(words, "") > 0)
+    throw UsageError("{} {}: expected names with commas between", option, text);
+  return words;
+}
+
+Typed<ivec4> parse_region(const std::string& text) {
+  const std::vector<int> n = split_whole_numbers(text, ',');
+  if (n.size() != 4 || n[0] < 0 || n[1] < 0 || n[2] < 1 || n[3] < 1)
+    throw UsageError("--region {}: expected X,Y,W,H in whole pixels, with W and H above 0", text);
+  return {{n[0], n[1], n[2], n[3]}, "--region " + text};
+}
+
+Typed<Part> parse_part(const std::string& text) {
+  const std::vector<int> n = split_whole_numbers(text, '/');
+  if (n.size() != 2 || n[0] < 1 || n[0] > n[1] || n[1] > most_parts)
+    throw UsageError("--part {}: expected I/N, with I from 1 to N", text);
+  return {{n[0], n[1]}, "--part " + text};
+}
+
+FrameRange parse_frames(const std::string& text) {
+  const std::vector<int> n = split_whole_numbers(text, '-');
+  if (n.size() > 2 || n[0] < 0 || n[0] > n.back() || n.back() > last_frame)
+    throw UsageError("--frames {}: expected one frame, or A-B with A at most B, from 0 to {}", text,
+                     last_frame);
+  return {n[0], n.back()};
+}
+
+std::set<std::string> parse_layers(const std::string& text) {
+  const Words names = split_at(text, ',');
+  for (const std::string& name : names)
+    if (std::ranges::count(layer_names, name) == 0)
+      throw UsageError("--aov {}: expected albedo, normal, depth, object, or a list of them with commas",
+                       text);
+  return {names.begin(), names.end()};
+}
+
+DenoiserChoice parse_denoiser(const std::string& text) {
+  if (text == "auto") return DenoiserChoice::best;
+  if (text == "oidn") return DenoiserChoice::oidn;
+  if (text == "builtin") return DenoiserChoice::builtin;
+  throw UsageError("--denoiser {}: expected auto, oidn or builtin", text);
+}
+
+void reconcile_render_options(Options& options) {
+  SequenceSettings& sequence = options.sequence;
+  if (sequence.is_turntable && !sequence.frames) sequence.frames = turntable_frames;
+  const bool has_exr = std::ranges::any_of(
+      options.outputs, [](const Path& file) { return lowercase_extension(file) == ".exr"; });
+  if (!options.layers.empty() && !has_exr)
+    throw UsageError("--aov: layers need an EXR file, as in -o picture.exr");
+  if (options.part && !sequence.frames && !has_exr)
+    throw UsageError("{}: a part needs an EXR file, as in -o part.exr", options.part->words);
+  if (options.checkpoint_interval && !options.checkpoint)
+    throw UsageError("--checkpoint-interval: this needs --checkpoint FILE");
+  const auto names_camera = [](const Override& change) { return change.key == "camera.name"; };
+  if (!sequence.cameras.empty() && std::ranges::any_of(options.overrides, names_camera))
+    throw UsageError("--cameras: this takes the place of --camera, so give only one of them");
+}
+
+}  // namespace raykiln

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <future>
+
+#include "jobs/worker.h"
+
+namespace raykiln {
+
+/// A device that may still be opening.
+struct HiredDevice {
+  compute::DeviceInfo info;
+  std::future<std::unique_ptr<compute::Device>> opened;
+};
+
+/// Starts to open the devices. A card that is listed under both APIs counts once.
+std::vector<HiredDevice> hire_devices(const std::vector<compute::DeviceInfo>& devices);
+
+/// Divides `rows` in proportion to `weights`, in order. A light weight may get none.
+std::vector<std::vector<Rows>> share_rows(const std::vector<Rows>& rows, const std::vector<double>& weights);
+
+/// The devices of one render. A device that fails is dropped with a warning; the last one's failure is
+/// thrown.
+class Crew {
+ public:
+  /// Returns when they are ready. Beside a GPU, a CPU device joins later: it may compile for longer than the
+  /// GPU renders. `tile_rows` of 0 leaves the tiles' height to each device.
+  Crew(std::vector<HiredDevice> devices, const Scene& scene, int tile_rows = 0);
+  ~Crew();
+
+  /// The scene for all work from now on.
+  void show(const Scene& scene) { scene_ = std::make_shared<const Scene>(scene); }
+  const Scene& scene() const { return *scene_; }
+
+  /// Shares the rows by speed, and works until one device has done its share or `signals` halt them all. It
+  /// calls `watch` now and then, and returns the rows that are not done.
+  std::vector<Rows> work(Film& film, const std::vector<Rows>& rows, const Round& round, Signals& signals,
+                         const std::function<void()>& watch);
+
+  /// Runs `task` on the best device that has not failed.
+  void on_best(const std::function<void(Worker&)>& task);
+  int tile_rows(const Worker& worker, int width) const {
+    return tile_rows_ > 0 ? tile_rows_ : worker.tile_rows(width);
+  }
+  /// Whether one device holds all of such a film at once, and no other could help.
+  bool is_one_piece(ivec2 size) const;
+  bool is_starting() const;
+  std::vector<DeviceReport> reports() const;
+
+ private:
+  struct Member {
+    compute::DeviceInfo info;
+    std::future<std::unique_ptr<Worker>> starting;
+    std::unique_ptr<Worker> worker;
+    bool has_failed = false;
+  };
+
+  void admit(Member& member);
+  /// Call it while handling the member's exception.
+  void dismiss(Member& member, const Error& failure);
+  /// Never none.
+  std::vector<Member*> ready_members();
+
+  std::shared_ptr<const Scene> scene_;
+  int tile_rows_;
+  std::unique_ptr<GeometryCache> cache_;
+  std::vector<Member> members_;
+};
+
+}  // namespace raykiln

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/kernel_types.h"
+#include "render/renderer.h"
+
+namespace raykiln {
+
+/// A render's sums in the host's memory. Each pixel holds the samples from `first_sample` on, in order and
+/// with no gaps, so its own count says where any device must go on.
+struct Film {
+  Film() = default;
+  explicit Film(const Shot& shot) { clear(shot); }
+
+  /// Makes it the empty film of `next`.
+  void clear(const Shot& next);
+  ivec2 size() const { return shot.region.size; }
+
+  Shot shot;
+  std::vector<RkFilmPixel> pixels;  ///< Row by row.
+  double seconds = 0;               ///< Spent on it since it last reached a goal.
+  bool is_empty = true;             ///< Spares a look at every pixel.
+};
+
+/// A band of a film, as wide as the film.
+struct Rows {
+  int first = 0, end = 0;
+
+  int count() const { return end - first; }
+  Region within(const Region& region) const {
+    return {region.corner + ivec2(0, first), {region.size.x, count()}};
+  }
+  /// Its part of a picture's pixels.
+  template <class Pixels>
+  auto of(Pixels& pixels, int width) const {
+    return std::span(pixels).subspan(size_t(first) * width, size_t(count()) * width);
+  }
+  bool operator==(const Rows&) const = default;
+};
+
+/// `rows` in bands of at most `most` rows.
+std::vector<Rows> split_rows(Rows rows, int most);
+
+struct SampleCounts {
+  int least = INT32_MAX, most = 0;
+  uint64_t total = 0;
+
+  void add(const SampleCounts& other);
+};
+
+SampleCounts count_samples(const Film& film);
+
+/// The share of a pixel's light that the shadow catcher loses to shadows.
+float caught_shadow(const RkFilmPixel& pixel);
+
+/// Writes linear, premultiplied RGBA, as a renderer's `present` does.
+void develop_film(const Film& film, std::span<vec4> colors);
+FloatImage develop_film(const Film& film);
+
+}  // namespace raykiln

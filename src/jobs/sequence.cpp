@@ -1,0 +1,71 @@
+#include "jobs/sequence.h"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "core/error.h"
+
+namespace raykiln {
+namespace {
+
+constexpr std::string_view camera_token = "{camera}";
+
+/// A model's author chose the name, and it must not lead to another folder.
+std::string as_file_name(std::string name) {
+  std::ranges::replace(name, '/', '_');
+  if (name.starts_with('.')) name[0] = '_';
+  return name;
+}
+
+}  // namespace
+
+std::vector<Take> plan_takes(const SequenceSettings& settings, Part part) {
+  std::vector<Take> takes;
+  const FrameRange frames = settings.frames.value_or(FrameRange{});
+  for (size_t camera = 0; camera < std::max<size_t>(settings.cameras.size(), 1); ++camera)
+    for (int frame = frames.first + part.index - 1; frame <= frames.last; frame += part.count)
+      takes.push_back({settings.frames ? std::optional(frame) : std::nullopt,
+                       settings.cameras.empty() ? std::nullopt : std::optional(camera)});
+  return takes;
+}
+
+void check_name_pattern(const Path& pattern, const SequenceSettings& settings, std::string_view option) {
+  const std::string text = pattern.string();
+  const bool has_number = text.find('#') != std::string::npos;
+  if (settings.frames && settings.frames->count() > 1 && !has_number)
+    throw UsageError("{} {}: the name needs #### for the frame's number", option, text);
+  if (settings.cameras.size() > 1 && text.find(camera_token) == std::string::npos &&
+      (settings.frames || !has_number))
+    throw UsageError("{} {}: the name needs {} for the camera's name", option, text, camera_token);
+}
+
+Path name_of_take(const Path& pattern, const SequenceSettings& settings, const Take& take) {
+  std::string name;
+  for (std::string_view rest = pattern.native(); !rest.empty();) {
+    size_t used = 1;
+    if (rest[0] == '#' && (take.frame || take.camera)) {
+      used = std::min(rest.find_first_not_of('#'), rest.size());
+      name += fmt::format("{:0{}}", take.frame ? *take.frame : int(*take.camera), used);
+    } else if (take.camera && rest.starts_with(camera_token)) {
+      used = camera_token.size();
+      name += as_file_name(settings.cameras[*take.camera]);
+    } else {
+      name += rest[0];
+    }
+    rest.remove_prefix(used);
+  }
+  return name;
+}
+
+void pose_take(Scene& scene, const SequenceSettings& settings, const Take& take) {
+  if (!take.frame || !settings.frames) return;
+  set_time(scene, *take.frame / settings.fps);
+  if (!settings.is_turntable) return;
+  const double turns = double(*take.frame - settings.frames->first) / settings.frames->count();
+  const glm::dmat3 turn(rotate(dmat4(1), glm::radians(360 * turns), dvec3(0, 1, 0)));
+  Camera& camera = scene.camera;
+  camera.position = camera.target + turn * (camera.position - camera.target);
+  camera.up = turn * camera.up;
+}
+
+}  // namespace raykiln

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "jobs/parts.h"
+
+namespace raykiln {
+
+struct FrameRange {
+  int first = 0, last = 0;
+
+  int count() const { return last - first + 1; }
+};
+
+struct SequenceSettings {
+  std::optional<FrameRange> frames;
+  double fps = 24;
+  bool is_turntable = false;  ///< One turn over `frames`.
+  std::vector<std::string> cameras;
+};
+
+/// One picture of a sequence.
+struct Take {
+  std::optional<int> frame;
+  std::optional<size_t> camera;  ///< An index into the settings' list.
+};
+
+/// Every frame from each camera in turn. A part has every Nth, which spreads slow stretches evenly.
+std::vector<Take> plan_takes(const SequenceSettings& settings, Part part = {});
+
+/// Throws a UsageError, which begins with `option`, unless the name differs from take to take.
+void check_name_pattern(const Path& pattern, const SequenceSettings& settings, std::string_view option);
+
+/// `pattern` with each run of `#` as the frame, padded with zeros, and `{camera}` as the camera's name.
+/// Without frames, `#` is the camera's index in the list.
+Path name_of_take(const Path& pattern, const SequenceSettings& settings, const Take& take);
+
+/// Sets the time, and turns the camera about the vertical through its target.
+void pose_take(Scene& scene, const SequenceSettings& settings, const Take& take);
+
+}  // namespace raykiln

@@ -1,0 +1,240 @@
+#include <sys/resource.h>
+
+#include <glm/trigonometric.hpp>
+#include <nlohmann/json.hpp>
+
+#include "io/exr_file.h"
+#include "io/image_reader.h"
+#include "jobs/checkpoint.h"
+#include "jobs/metadata.h"
+#include "program_fixture.h"
+
+namespace raykiln {
+namespace {
+
+class LongRender : public ProgramFixture {
+ protected:
+  Words box(Words options) const {
+    options.insert(options.begin(), {"render", cornell_box, "--size", "24x16"});
+    return options;
+  }
+
+  std::string succeed(const Words& words) const {
+    const Finished finished = run(words);
+    if (finished.status != 0) throw Error("status {}: {}", finished.status, finished.err);
+    return finished.err;
+  }
+
+  void expect_refusal(const Words& words, const char* message, int status = 1) const {
+    const Finished refused = run(words);
+    EXPECT_EQ(refused.status, status) << message;
+    EXPECT_THAT(refused.err, HasSubstr(message));
+  }
+
+  std::vector<float> plane(const Path& file, const std::string& channel) const {
+    ExrReader reader(folder / file);
+    std::vector<float> values(size_t(reader.size().x) * reader.size().y);
+    reader.read({{channel, values.data()}});
+    return values;
+  }
+
+  void expect_same(const Path& file, const Path& other, const Words& channels = {"R", "G", "B", "A"}) const {
+    for (const std::string& channel : channels)
+      EXPECT_THAT(plane(file, channel), testing::Pointwise(testing::FloatNear(1e-5f), plane(other, channel)))
+          << channel;
+  }
+
+  ImageMetadata metadata(const Path& file) const { return ExrReader(folder / file).metadata(); }
+  SampleCounts saved_samples() const {
+    return count_samples(parse_checkpoint(read_file(folder / "c"), "c").film);
+  }
+
+  const Path stored = data_folder() / "tests/app/stored";
+};
+
+TEST_F(LongRender, WritesLayersAlphaAndTheCamera) {
+  // The triangle covers the centre, and not the top corners.
+  succeed({"render",   stored / "scene.toml",
+           "--size",   "16x8",
+           "--region", "0,0,12,8",
+           "--seed",   "7",
+           "--set",    "camera.position=0,0,24",
+           "--set",    "film.transparent=true",
+           "--aov",    "albedo,normal",
+           "--aov",    "depth,object",
+           "--tile",   "3",
+           "-o",       "a.exr",
+           "-o",       "a.png"});
+  const size_t centre = 5 * 12 + 8;
+  for (const auto& [channel, value] : {std::pair{"A", 1.0},
+                                       {"albedo.R", 0.5},
+                                       {"albedo.G", 0.25},
+                                       {"albedo.B", 0.125},
+                                       {"normal.X", 0},
+                                       {"normal.Y", 0},
+                                       {"normal.Z", 1},
+                                       {"depth.Z", 24},
+                                       {"object.id", 1}}) {
+    EXPECT_NEAR(plane("a.exr", channel)[centre], value, 1e-4) << channel;
+    EXPECT_EQ(plane("a.exr", channel)[0], 0) << channel;
+  }
+  EXPECT_THAT(plane("a.exr", "depth.Z"), testing::Each(testing::AnyOf(0, testing::FloatNear(24, 1e-4f))));
+  const ByteImage png = decode_image(read_file(folder / "a.png"), "PNG");
+  const std::vector<float> alpha = plane("a.exr", "A");
+  for (size_t i = 0; i < alpha.size(); ++i) EXPECT_NEAR(png.pixels[i].w, 255 * alpha[i], 0.51);
+
+  ImageMetadata found = metadata("a.exr");
+  EXPECT_EQ(found["raykiln.samples"], "4");
+  EXPECT_EQ(found["raykiln.seed"], "7");
+  EXPECT_EQ(found["raykiln.version"], RAYKILN_VERSION);
+  EXPECT_TRUE(image_has_metadata(folder / "a.png", "worldToCamera"));
+  const auto transform = [&](const char* name, dvec3 point) {
+    const auto numbers = read_numbers(found, name, 16, -1e9, 1e9, "a.exr");
+    glm::dvec4 sum(0);
+    for (int i = 0; i < 16; ++i) sum[i % 4] += numbers[i] * glm::dvec4(point, 1)[i / 4];
+    return dvec3(sum) / sum.w;
+  };
+  EXPECT_LT(distance(transform("worldToCamera", {1, 2, 0}), dvec3(1, 2, 24)), 1e-5);
+  const double top = 24 * std::tan(glm::radians(20.0));
+  EXPECT_LT(distance(transform("worldToNDC", {top, top, 0}), dvec3(1, 0, 1.0 / 24)), 1e-5);
+}
+
+TEST_F(LongRender, MergesPartsIntoTheSingleRunsPictureAndLayers) {
+  succeed(box({"--spp", "7", "--aov", "albedo,depth", "-o", "one.exr"}));
+  for (const std::string index : {"1", "2", "3"})
+    succeed(box({"--spp", "7", "--aov", "albedo,depth", "--part", index + "/3", "-o", index + ".exr"}));
+  succeed({"merge", "3.exr", "1.exr", "2.exr", "-o", "merged.exr"});
+  expect_same("merged.exr", "one.exr", {"R", "G", "B", "A", "albedo.G", "depth.Z"});
+  EXPECT_EQ(metadata("merged.exr"), metadata("one.exr"));
+
+  succeed(box({"--spp", "7", "--denoiser", "builtin", "-o", "smooth.exr"}));
+  EXPECT_THAT(
+      succeed({"merge", "1.exr", "2.exr", "3.exr", "--denoiser", "builtin", "-o", "merged-smooth.exr"}),
+      HasSubstr("denoising with the built-in denoiser"));
+  EXPECT_THAT(plane("merged-smooth.exr", "G"),
+              testing::Pointwise(testing::FloatNear(1e-3f), plane("smooth.exr", "G")));
+  EXPECT_NE(plane("smooth.exr", "G"), plane("one.exr", "G"));
+
+  succeed(box({"--spp", "7", "--seed", "1", "--part", "3/3", "-o", "foreign.exr"}));
+  folder.write("cut.exr", read_file(folder / "3.exr").substr(0, file_size(folder / "3.exr") - 9));
+  expect_refusal({"merge", "1.exr", "2.exr", "foreign.exr", "-o", "a.png"},
+                 "foreign.exr is from another render");
+  expect_refusal({"merge", "1.exr", "2.exr", "3.exr", "./1.exr", "-o", "a.png"}, "part 1/3 is given twice");
+  expect_refusal({"merge", "1.exr", "3.exr", "-o", "a.png"}, "part 2 of 3 is missing");
+  expect_refusal({"merge", "1.exr", "2.exr", "cut.exr", "-o", "a.png"}, "cut.exr: ");
+  expect_refusal({"merge", "merged.exr", "-o", "a.png"}, "not a part");
+  expect_refusal({"merge", "1.exr", "2.exr", "3.exr", "-o", "1.exr"}, "one of the parts");
+  EXPECT_FALSE(exists(folder / "a.png"));
+  succeed({"merge", "1.exr", "3.exr", "--partial", "-o", "merged.exr"});
+  EXPECT_EQ(metadata("merged.partial.exr")["raykiln.samples"], "5");
+}
+
+TEST_F(LongRender, GoesOnAfterAKillAndASignalToThePictureOfAnUnbrokenRun) {
+  const Words endless =
+      box({"--spp", "9999999", "--checkpoint", "c", "--checkpoint-interval", "0.05", "-o", "a.exr"});
+  uint64_t paths = 0;
+  for (const int signal : {SIGKILL, SIGTERM}) {
+    RunningProgram program(folder.path(), endless);
+    program.await([&] { return exists(folder / "c") && saved_samples().total > paths; });
+    program.send(signal);
+    EXPECT_EQ(program.finish().status, signal == SIGKILL ? -SIGKILL : 143);
+    ASSERT_GT(saved_samples().total, paths);
+    paths = saved_samples().total;
+  }
+  EXPECT_EQ(metadata("a.exr")["raykiln.samples"], std::to_string(saved_samples().least));
+
+  const std::string spp = std::to_string(saved_samples().most + 1);
+  succeed(box({"--spp", spp, "--checkpoint", "c", "-o", "a.exr", "--stats", "s.json"}));
+  EXPECT_EQ(nlohmann::json::parse(read_file(folder / "s.json"))["devices"][0]["paths"],
+            saved_samples().total - paths);
+  succeed(box({"--spp", spp, "-o", "unbroken.exr"}));
+  EXPECT_EQ(read_file(folder / "a.exr"), read_file(folder / "unbroken.exr"));
+}
+
+TEST_F(LongRender, LeavesACheckpointAloneThatItCannotUseOrReplace) {
+  succeed(box({"--spp", "1", "--checkpoint", "c", "-o", "a.png"}));
+  const std::string saved = read_file(folder / "c");
+  expect_refusal(box({"--bounces", "1", "--checkpoint", "c", "-o", "a.png"}),
+                 "c: the checkpoint is from another scene");
+  expect_refusal(box({"--checkpoint", "a.png", "-o", "b.png"}), "a.png: this is not a raykiln checkpoint");
+  expect_refusal(box({"--checkpoint", "gone/c", "-o", "a.png"}), "cannot write gone/c");
+
+  // A limit on file sizes stands for a full disk.
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{saved.size() - 1, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &small);
+  const Finished refused = run(box({"--checkpoint", "c", "-o", "a.png"}));
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_EQ(refused.err, "error: cannot write c: File too large\n");
+  EXPECT_EQ(read_file(folder / "c"), saved);
+}
+
+TEST_F(LongRender, OpensTheStoredFilesOfVersion1) {
+  copy_file(stored / "version-1.ckpt", folder / "c");
+  succeed({"render", stored / "scene.toml", "--checkpoint", "c", "-o", "resumed.exr"});
+  succeed({"merge", stored / "version-1-part-1.exr", stored / "version-1-part-2.exr", "-o", "merged.exr"});
+  expect_same("merged.exr", "resumed.exr");
+  EXPECT_NEAR(plane("merged.exr", "R")[5] / plane("merged.exr", "G")[5], 2, 1e-3);
+  EXPECT_NEAR(plane("merged.exr", "depth.Z")[5], 4, 1e-4);
+}
+
+TEST_F(LongRender, RendersItsShareOfFramesAndSkipsCompleteOnes) {
+  const Words turntable =
+      box({"--spp", "2", "--turntable", "--frames", "0-3", "--skip-existing", "-o", "f##.exr"});
+  Words share = turntable;
+  share.insert(share.end(), {"--part", "1/2"});
+  succeed(share);
+  EXPECT_FALSE(exists(folder / "f01.exr"));
+  write_image(folder / "f01.exr", FloatImage(ivec2(1)), {}, {{incomplete_mark, "true"}});
+  const std::string log = succeed(turntable);
+  EXPECT_THAT(log, testing::AllOf(HasSubstr("skipping 2 of 4"), HasSubstr("wrote f01.exr"),
+                                  HasSubstr("wrote f03.exr")));
+
+  folder.write(
+      "views.toml",
+      fmt::format("model = [{{ file = '{}' }}]\nenvironment = {{ color = [0, 0, 0] }}\n"
+                  "view = [{{ name = 'front', position = [0, 1, 3.9], target = [0, 1, 0], fov = 38 }},\n"
+                  "        {{ name = 'near', position = [0, 1, 2], target = [0, 1, 0] }}]\n",
+                  (data_folder() / "assets/cornell-box.obj").string()));
+  succeed({"render", "views.toml", "--size", "24x16", "--spp", "2", "--cameras", "1,front", "-o",
+           "{camera}.exr"});
+  expect_same("front.exr", "f00.exr");
+  EXPECT_NE(plane("near.exr", "R"), plane("front.exr", "R"));
+  EXPECT_NE(plane("f02.exr", "R"), plane("f00.exr", "R"));
+  expect_refusal({"render", "views.toml", "--cameras", "all", "-o", "a.png"}, "needs {camera}", 2);
+}
+
+TEST_F(LongRender, GivesAKernelTheTimeOfEachFrame) {
+  folder.write("clock.cl",
+               "kernel void render(write_only image2d_t frame, float time) {\n"
+               "  write_imagef(frame, (int2)(0, 0), (float4)(time));\n}\n");
+  succeed(
+      {"render", "clock.cl", "--size", "1x1", "--spp", "1", "--frames", "2-3", "--fps", "8", "-o", "#.exr"});
+  EXPECT_EQ(plane("2.exr", "R")[0], 0.25f);
+  EXPECT_EQ(plane("3.exr", "R")[0], 0.375f);
+}
+
+TEST_F(LongRender, RefusesOptionsThatCannotWork) {
+  const std::pair<Words, const char*> cases[] = {
+      {{"--aov", "albedo,motion"}, "--aov albedo,motion: "},
+      {{"--aov", "depth"}, "layers need an EXR file"},
+      {{"--noise", "0"}, "--noise 0: "},
+      {{"--part", "0/2"}, "--part 0/2: "},
+      {{"--part", "3/2"}, "--part 3/2: "},
+      {{"--part", "1/2"}, "a part needs an EXR file"},
+      {{"--part", "1/9", "--spp", "8", "-o", "a.exr"}, "only 8 samples"},
+      {{"--frames", "5-2"}, "--frames 5-2: "},
+      {{"--frames", "1-2"}, "-o a.png: the name needs ####"},
+      {{"--checkpoint", "./a.png"}, "the picture goes there"},
+      {{"--kernel", "ao", "--checkpoint", "c"}, "--checkpoint: this needs the path tracer"},
+  };
+  for (auto [options, message] : cases) {
+    options.insert(options.end(), {"-o", "a.png"});
+    expect_refusal(box(options), message, 2);
+  }
+  EXPECT_TRUE(is_empty(folder.path()));
+}
+
+}  // namespace
+}  // namespace raykiln

@@ -1,0 +1,153 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "box_scene.h"
+#include "io/file_cache.h"
+#include "io/scene_file.h"
+#include "jobs/checkpoint.h"
+#include "jobs/fingerprint.h"
+#include "jobs/memory_budget.h"
+#include "jobs/sequence.h"
+#include "support/error_text.h"
+#include "support/scratch_folder.h"
+
+namespace raykiln {
+namespace {
+
+using testing::HasSubstr;
+
+/// Grey pixels of `count` samples with that mean and standard deviation.
+Film even_film(ivec2 size, float count, float mean, float deviation) {
+  Film film(Shot{{ivec2(0), size}});
+  film.is_empty = false;
+  film.pixels.assign(film.pixels.size(),
+                     {vec4(mean * count), (mean * mean + deviation * deviation) * count, count});
+  return film;
+}
+
+TEST(NoiseMap, JudgesByTheRelativeStandardError) {
+  // 2 / 4 / sqrt(100) is 0.05.
+  const Film film = even_film({9, 5}, 101, 4, 2);
+  EXPECT_EQ(NoiseMap(film, 0.049).noisy_pixels(), 45);
+  EXPECT_EQ(NoiseMap(film, 0.051).noisy_pixels(), 0);
+}
+
+TEST(NoiseMap, KeepsBlackPixelsGoingAtFirstAndBesideARareBrightSample) {
+  EXPECT_EQ(NoiseMap(even_film({32, 32}, 31, 0, 0), 0.1).noisy_pixels(), 32 * 32);
+  Film film = even_film({32, 32}, 32, 0, 0);
+  EXPECT_EQ(NoiseMap(film, 0.1).noisy_pixels(), 0);
+  film.pixels[13 * 32 + 13] = {vec4(50), 2500, 32};
+  const NoiseMap map(film, 0.1);
+  EXPECT_EQ(map.noisy_pixels(), 12 * 12);
+  EXPECT_TRUE(map.is_noisy(8, 19));
+}
+
+TEST(Checkpoint, ComesBackWholeAndIsRefusedAfterAnyDamage) {
+  const ScratchFolder folder;
+  Film film = even_film({3, 2}, 7, 0.5f, 1);
+  film.shot.first_sample = 40;
+  film.seconds = 2.5;
+  write_checkpoint(folder / "a", digest("scene"), film);
+  const Film again = open_checkpoint(folder / "a", digest("scene"), film.shot);
+  EXPECT_EQ(again.pixels, film.pixels);
+  EXPECT_EQ(again.seconds, 2.5);
+  EXPECT_THAT(error_text([&] { open_checkpoint(folder / "a", digest("other"), film.shot); }),
+              HasSubstr("another scene"));
+  EXPECT_THAT(error_text([&] {
+                open_checkpoint(folder / "a", digest("scene"), {film.shot.region, 80});
+              }),
+              HasSubstr("began at sample 40"));
+
+  const std::string bytes = read_file(folder / "a");
+  std::mt19937 random(1);
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    std::string flipped = bytes;
+    flipped[i] = char(flipped[i] ^ 1 << random() % 8);
+    EXPECT_THROW(parse_checkpoint(flipped, "a"), Error) << i;
+    EXPECT_THROW(parse_checkpoint(bytes.substr(0, i), "a"), Error) << i;
+  }
+  EXPECT_THAT(error_text([&] { parse_checkpoint(std::string(bytes).replace(8, 1, "\2"), "a"); }),
+              HasSubstr("version 2"));
+}
+
+TEST(Checkpoint, ClearsAwayOnlyItsOwnAbandonedDrafts) {
+  const ScratchFolder folder;
+  const Draft own(folder / "a");
+  Draft other(folder / "b");
+  open_checkpoint(folder / "a", digest(""), {{ivec2(0), ivec2(1)}});
+  other.publish();
+  remove(folder / "b");
+  EXPECT_TRUE(is_empty(folder.path()));
+}
+
+TEST(Fingerprint, FollowsModelsTexturesAndSettingsButNotSppOrTheFolder) {
+  const ScratchFolder folder;
+  const auto write_scene = [&](const Path& place) {
+    folder.write(place / "a.toml", "[[model]]\nfile = 'a.obj'\n");
+    folder.write(place / "a.obj",
+                 "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    folder.write(place / "a.mtl", "newmtl m\nmap_Kd a.ppm\n");
+    folder.write(place / "a.ppm", "P6 1 1 255 abc");
+  };
+  const auto fingerprint = [&](const Path& place, const Words& sets = {}) {
+    SceneDescription description = describe_scene({folder / place / "a.toml"});
+    for (const std::string& text : sets) apply_override(parse_override(text), description);
+    FileCache files;
+    return scene_fingerprint(description, SceneAssembler(files).assemble(description));
+  };
+  write_scene("here");
+  write_scene("there");
+  const std::string first = fingerprint("here");
+  EXPECT_EQ(fingerprint("there", {"render.spp=9", "render.seed=0", "film.exposure=2"}), first);
+  for (const char* change : {"render.seed=1", "render.bounces=2", "film.transparent=true", "camera.fov=20",
+                             "ground={}", "model.a.scale=2", "material.m.roughness=0.1"})
+    EXPECT_NE(fingerprint("here", {change}), first) << change;
+  for (const char* name : {"a.obj", "a.mtl", "a.ppm"}) {
+    write_scene("there");
+    folder.write(Path("there") / name, read_file(folder / "there" / name) + "\n");
+    EXPECT_NE(fingerprint("there"), first) << name;
+  }
+}
+
+TEST(Parts, CoverEverySampleOnce) {
+  int next = 0;
+  for (int index = 1; index <= 7; ++index) {
+    EXPECT_EQ((Part{index, 7}.first_sample(1 << 24)), next);
+    next += Part{index, 7}.samples(1 << 24);
+  }
+  EXPECT_EQ(next, 1 << 24);
+}
+
+TEST(Sequence, NamesItsTakesAndTurnsOnceWithoutRepeatingAFrame) {
+  const SequenceSettings settings{FrameRange{9, 12}, 4, true, {"front", "../up"}};
+  Words names;
+  for (const Take& take : plan_takes(settings, {2, 2}))
+    names.push_back(name_of_take("#/{camera}-###", settings, take));
+  EXPECT_EQ(names, (Words{"10/front-010", "12/front-012", "10/_._up-010", "12/_._up-012"}));
+  EXPECT_EQ(name_of_take("a#.png", {}, {}), "a#.png");
+
+  Scene scene{.camera = {.position = {1, 2, 5}, .target = {1, 0, 1}}};
+  pose_take(scene, settings, {10});
+  EXPECT_EQ(scene.time, 2.5);
+  EXPECT_LT(distance(scene.camera.position, dvec3(5, 2, 1)), 1e-9);
+}
+
+TEST(TextureLimit, HalvesPicturesAndKeepsTheirLight) {
+  ByteImage stripes({8, 3}, u8vec4(255));
+  for (size_t i = 0; i < stripes.pixels.size(); i += 2) stripes.pixels[i] = u8vec4(0);
+  Scene scene{.environment = {.map = std::make_shared<FloatImage>(ivec2(16, 8), vec4(3))},
+              .materials = {{}, {}}};
+  Material &painted = scene.materials[0], &rough = scene.materials[1];
+  painted.map(MapSlot::base_color).image = painted.map(MapSlot::alpha).image =
+      std::make_shared<ByteImage>(stripes);
+  rough.map(MapSlot::roughness).image = std::make_shared<ByteImage>(stripes);
+  limit_texture_size(scene, 5);
+  EXPECT_EQ(painted.map(MapSlot::alpha).image, painted.map(MapSlot::base_color).image);
+  EXPECT_EQ(painted.map(MapSlot::base_color).image->pixels, std::vector(8, u8vec4(188, 188, 188, 128)));
+  EXPECT_EQ(rough.map(MapSlot::roughness).image->pixels, std::vector(8, u8vec4(128)));
+  EXPECT_EQ(scene.environment.map->pixels, std::vector(8, vec4(3)));
+}
+
+}  // namespace
+}  // namespace raykiln
