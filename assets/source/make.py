@@ -7,6 +7,7 @@ import pottery
 import workshop
 from cloud import cloud
 from glb import Glb
+from mug import fluting, mug
 from shapes import Vec3, lathe, sphere, spline
 
 ASSETS = Path(__file__).resolve().parent.parent
@@ -93,6 +94,8 @@ def main() -> None:
     (ASSETS / "ball.glb").write_bytes(material_ball())
     (ASSETS / "kiln.glb").write_bytes(kiln())
     (ASSETS / "cloud.raw").write_bytes(cloud())
+    (ASSETS / "mug.obj").write_text(mug())
+    (ASSETS / "fluting.png").write_bytes(fluting())
 
 
 if __name__ == "__main__":

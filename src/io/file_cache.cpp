@@ -62,8 +62,11 @@ auto FileCache::cached(const Path& file, const std::string& manner, const Read& 
 }
 
 std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings) {
-  return cached(settings.file, "model " + format_value(Words{settings.scene, settings.variant}), [&] {
-    ModelOptions options;
+  // glTF has only triangles, so one reading serves with and without subdivision.
+  const bool is_gltf = lowercase_extension(settings.file).starts_with(".gl");
+  ModelOptions options{.keeps_polygons = settings.subdivide > 0 && !is_gltf};
+  const std::string choices = format_value(Words{settings.scene, settings.variant});
+  return cached(settings.file, fmt::format("model {} {}", choices, options.keeps_polygons), [&] {
     if (!settings.scene.empty()) options.scene = settings.scene;
     if (!settings.variant.empty()) options.variant = settings.variant;
     Model model = read_model(settings.file, options);

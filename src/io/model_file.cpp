@@ -26,9 +26,9 @@ Model read_model_bytes(const Path& path, std::string bytes, const ModelOptions& 
   if (format == ModelFormat::gltf) return read_gltf(path, std::move(bytes), options);
   if (options.scene) throw Error("there is no scene \"{}\"; only glTF files have them", *options.scene);
   if (options.variant) throw Error("there is no variant \"{}\"; only glTF files have them", *options.variant);
-  if (format == ModelFormat::obj) return read_obj(path, std::move(bytes));
-  if (format == ModelFormat::ply) return read_ply(path, std::move(bytes));
-  return read_with_assimp(path, std::move(bytes));
+  if (format == ModelFormat::obj) return read_obj(path, std::move(bytes), options);
+  if (format == ModelFormat::ply) return read_ply(path, std::move(bytes), options);
+  return read_with_assimp(path, std::move(bytes), options);
 }
 
 }  // namespace

@@ -10,6 +10,8 @@ namespace raykiln {
 struct ModelOptions {
   std::optional<std::string> scene;    ///< Which of a glTF file's scenes, by name or index.
   std::optional<std::string> variant;  ///< Which of its material variants, by name or index.
+  /// For subdivision: meshes keep their polygons, and the parts of an OBJ file that share vertices are one.
+  bool keeps_polygons = false;
 
   bool operator==(const ModelOptions&) const = default;
 };

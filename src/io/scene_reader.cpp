@@ -250,7 +250,7 @@ class SceneReader {
     std::optional<Value> value;
     if (form.type == ValueType::text || form.type == ValueType::file) {
       value = node_text(node);
-    } else if (node.kind == NodeKind::value) {
+    } else if (node.kind == NodeKind::value && (node.row == 0 || node.row == form.row)) {
       value = node.value;
       if (const auto* word = std::get_if<std::string>(&node.value))
         value = form.type == ValueType::choices ? Value(Words{lowercase(*word)}) : Value(lowercase(*word));

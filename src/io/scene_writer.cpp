@@ -12,6 +12,13 @@ std::string format_key(const std::string& key) {
   return !key.empty() && std::all_of(key.begin(), key.end(), is_bare) ? key : format_value(key);
 }
 
+std::string format_rows(const Numbers& numbers, int length) {
+  std::string text = "[\n";
+  for (auto row = numbers.begin(); numbers.end() - row >= length; row += length)
+    text += "  " + format_value(Numbers(row, row + length)) + ",\n";
+  return text + "]";
+}
+
 class SceneWriter {
  public:
   SceneWriter(const SceneDescription& description, const Path& folder)
@@ -70,7 +77,10 @@ class SceneWriter {
       for (const auto& [key, given] : section.values) add(key, given.value);
     for (const Setting& setting : settings_of(section.id.kind)) {
       const auto found = section.values.find(setting.key);
-      if (found != section.values.end())
+      if (found != section.values.end() && setting.form.row > 0)
+        lines.push_back(fmt::format("{} = {}", setting.key,
+                                    format_rows(section.get<Numbers>(setting.key), setting.form.row)));
+      else if (found != section.values.end())
         add(setting.key,
             setting.form.type == ValueType::file ? portable_path(found->second.value) : found->second.value);
       else if (setting.key == "name" && needs_name(section))

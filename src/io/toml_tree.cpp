@@ -37,7 +37,7 @@ class TomlSource {
     } else if (auto value = plain_value(node)) {
       result.value = std::move(*value);
       result.is_integer = node.is_integer();
-    } else {
+    } else if (!node.is_array() || !join_rows(*node.as_array(), result)) {
       result.kind = TomlNode::Kind::unusable;
     }
     result.origin.typed = on_one_line(between(node.source().begin, node.source().end));
@@ -59,6 +59,22 @@ class TomlSource {
     if (numbers.size() == node.as_array()->size()) return numbers;
     if (words.size() == node.as_array()->size()) return words;
     return std::nullopt;
+  }
+
+  /// False unless all items are lists of equally many numbers.
+  static bool join_rows(const toml::array& rows, TomlNode& result) {
+    Numbers all;
+    size_t length = 0;
+    for (const toml::node& row : rows) {
+      const std::optional<Value> value = row.is_array() ? plain_value(row) : std::nullopt;
+      const Numbers* numbers = value ? std::get_if<Numbers>(&*value) : nullptr;
+      if (!numbers || numbers->empty() || (length > 0 && numbers->size() != length)) return false;
+      length = numbers->size();
+      all.insert(all.end(), numbers->begin(), numbers->end());
+    }
+    result.value = std::move(all);
+    result.row = int(length);
+    return true;
   }
 
   static double number(const toml::node& node) {

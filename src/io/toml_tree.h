@@ -15,6 +15,7 @@ struct TomlNode {
   Origin origin;
   Value value;  ///< For `value`, which covers lists of numbers and of words.
   bool is_integer = false;
+  int row = 0;                     ///< Above 0, the numbers were given as lists of this length.
   std::vector<TomlNode> children;  ///< For `table`, in the order of the text, and for `list`: its tables.
 
   const TomlNode* find(std::string_view child_key) const;

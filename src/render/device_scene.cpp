@@ -38,7 +38,7 @@ const std::vector<vec2>& albedo_tables(compute::Device& device) {
 }  // namespace
 
 DeviceScene::DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache)
-    : device_(device), cache_(cache ? *cache : own_cache_) {
+    : device_(device), cache_(cache ? *cache : own_cache_), deform_kernels_(device) {
   apply(scene, true);
   albedos_ = device.upload(albedo_tables(device));
   ray_counters_ = device.create_buffer(RK_RAY_COUNTERS * sizeof(uint64_t));
@@ -54,6 +54,7 @@ bool DeviceScene::is_quick_change(const Scene& scene) const {
 void DeviceScene::update(const Scene& scene) { apply(scene, false); }
 
 void DeviceScene::apply(const Scene& scene, bool everything) {
+  if (deformer_) deformer_->adopt_rebuilt_trees();
   const bool objects = everything || scene.objects != scene_.objects;
   const bool materials = everything || scene.materials != scene_.materials;
   const bool new_geometry = (objects || materials) && update_geometry(scene);
@@ -90,15 +91,21 @@ bool DeviceScene::update_geometry(const Scene& scene) {
 }
 
 void DeviceScene::update_objects(const Scene& scene, bool new_geometry) {
-  placed_ = pack_objects(scene, *geometry_);
-  const size_t fixed = geometry_->records.size(), top = placed_.top_records.size();
-  if (new_geometry || records_->bytes() < (fixed + top) * sizeof(bvh::Record)) {
-    // The top tree's size changes a little as instances move.
+  const size_t fixed = geometry_->records.size();
+  const size_t bytes = (fixed + top_record_room(scene, geometry_->plan)) * sizeof(bvh::Record);
+  if (new_geometry || records_->bytes() < bytes) {
+    deformer_.reset();
     records_.reset();
-    records_ = device_.create_buffer((fixed + top + top / 4) * sizeof(bvh::Record));
+    records_ = device_.create_buffer(bytes);
     records_->write(geometry_->records);
+    if (!geometry_->deforming.empty())
+      deformer_ = std::make_unique<Deformer>(
+          deform_kernels_, geometry_,
+          Deformer::SceneBuffers{*records_, *triangles_, *vertices_, *vertex_extras_});
   }
-  if (top > 0) records_->write(placed_.top_records, fixed);
+  if (deformer_) deformer_->follow(scene.objects);
+  placed_ = pack_objects(scene, *geometry_, deformer_ ? deformer_->roots() : geometry_->shared_roots);
+  if (!placed_.top_records.empty()) records_->write(placed_.top_records, fixed);
   store(slots_, placed_.slots);
   world_.root = placed_.root;
 }

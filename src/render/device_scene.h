@@ -3,6 +3,7 @@
 #include <map>
 
 #include "compute/device.h"
+#include "render/deform/deformer.h"
 #include "render/upload/packed_objects.h"
 
 namespace raykiln {
@@ -24,6 +25,8 @@ class DeviceScene {
   /// The point of the world that kernels see as (0, 0, 0).
   dvec3 origin() const { return geometry_->plan.origin; }
   const PackedGeometry& geometry() const { return *geometry_; }
+  /// Null if no mesh deforms. An update that is not a quick change makes a new one.
+  Deformer* deformer() const { return deformer_.get(); }
   /// Whether a medium scatters, so that a path can take more steps than it has bounces.
   bool scatters() const { return scatters_; }
   double build_seconds() const { return build_seconds_; }
@@ -33,8 +36,6 @@ class DeviceScene {
   uint64_t rays() const;
 
  private:
-  using BufferPointer = std::unique_ptr<compute::Buffer>;
-
   void apply(const Scene& scene, bool everything);
   bool update_geometry(const Scene& scene);
   void update_objects(const Scene& scene, bool new_geometry);
@@ -61,6 +62,9 @@ class DeviceScene {
 
   BufferPointer records_, triangles_, vertices_, vertex_extras_, objects_, slots_, materials_, maps_, texels_;
   BufferPointer lights_, light_sums_, emitter_densities_, sky_, sky_sums_, albedos_, ray_counters_;
+
+  DeformKernels deform_kernels_;
+  std::unique_ptr<Deformer> deformer_;
 };
 
 }  // namespace raykiln

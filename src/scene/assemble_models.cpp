@@ -9,12 +9,6 @@
 namespace raykiln {
 namespace {
 
-std::optional<size_t> find_object(const Model& model, const Section& section) {
-  for (size_t i = 0; i < model.objects.size(); ++i)
-    if (model.objects[i].name == section.id.name) return i;
-  return std::nullopt;
-}
-
 /// A file may keep a section for a part that its model has since lost, but an option is meant now.
 void report_unmatched(const Section& section, const std::string& complaint, Scene& scene) {
   if (!section.origin.in_file && !section.origin.place.empty()) section.fail({}, complaint);
@@ -34,7 +28,7 @@ void place_objects(const SceneDescription& description, const PlacedModel& place
     }
     Object& object = objects[*index];
     const auto changes = resolve(*section, ObjectSettings{.visible = object.visible});
-    object.transform = changed_transform(object, changes);
+    object.transform = object_change(object, changes) * object.transform;
     object.visible = changes.visible;
   }
   for (Object& object : objects) {
@@ -86,13 +80,16 @@ void keep_materials(const std::vector<bool>& kept, Scene& scene) {
 
 }  // namespace
 
+std::optional<size_t> find_object(const Model& model, const Section& section) {
+  for (size_t i = 0; i < model.objects.size(); ++i)
+    if (model.objects[i].name == section.id.name) return i;
+  return std::nullopt;
+}
+
 void place_models(const SceneDescription& description, SceneFiles& files, Assembly& assembly) {
   const auto sections = description.all(SectionKind::model);
-  for (const Section* section : sections) {
+  for (const Section* section : sections)
     if (!section->has("file")) section->fail({}, "it needs a file");
-    if (section->get<int>("subdivide") > 0)
-      section->fail("subdivide", "this version cannot subdivide; use 0");
-  }
   Scene& scene = assembly.scene;
   std::unordered_map<const Model*, uint32_t> first_materials;
   for (const Section* section : sections) {
@@ -113,7 +110,10 @@ void place_models(const SceneDescription& description, SceneFiles& files, Assemb
       if (std::any_of(assembly.lights.begin(), assembly.lights.end(), is_namesake))
         light.name = placed.name + "_" + light.name;
       if (settings.visible)
-        assembly.lights.push_back({{SectionKind::light, light.name}, transformed(light, placed.transform)});
+        assembly.lights.push_back({{SectionKind::light, light.name},
+                                   transformed(light, placed.transform),
+                                   true,
+                                   assembly.models.size()});
     }
     assembly.models.push_back(placed);
   }

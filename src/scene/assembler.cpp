@@ -47,6 +47,18 @@ Camera resolve_camera(const Section& section, const Camera& base) {
   return camera;
 }
 
+/// Takes in the whole animation, unless that would leave little to see of its start.
+Camera frame_scene(const Scene& scene, double aspect) {
+  if (scene.players.empty()) return frame_objects(scene.objects, aspect);
+  constexpr double most_growth = 4;
+  std::vector<Object> objects = posed_objects(scene);
+  const WorldBox start = visible_bounds(objects);
+  objects.push_back(swept_outline(scene));
+  const double size = length(start.size());
+  if (size > 0 && length(visible_bounds(objects).size()) > most_growth * size) objects.pop_back();
+  return frame_objects(objects, aspect);
+}
+
 std::shared_ptr<const Mesh> ground_mesh() {
   static const auto mesh =
       std::make_shared<const Mesh>(Mesh{.positions = {{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1}},
@@ -79,8 +91,12 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
   if (assembly.models.empty() && scene.kernel.file.empty() && !description.find({SectionKind::environment}) &&
       !description.find({SectionKind::ground}))
     scene.warnings.emplace_back("the scene has no models");
+  subdivider_.apply(description, files_, assembly);
   scene.bounds = visible_bounds(scene.objects);
-  forget_if_moved(scene.objects);
+  add_players(description, assembly);
+  // Framing and the ground go by the start, so that they keep still while time passes.
+  set_time(scene, 0);
+  forget_if_moved(scene);
   choose_camera(description, scene);
   if (const Section* ground = description.find({SectionKind::ground})) add_ground(*ground, assembly);
   assign_materials(description, assembly);
@@ -88,12 +104,22 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
   add_environment(description, assembly);
   for (const PlacedLight& placed : assembly.lights)
     if (placed.visible) scene.lights.push_back(placed.light);
+  add_riding_lights(description, assembly);
+  const auto animation = resolve<AnimationSettings>(description.get({SectionKind::animation}));
+  scene.shutter = animation.shutter;
+  set_time(scene, animation.time);
   return assembly;
 }
 
-void SceneAssembler::forget_if_moved(const std::vector<Object>& objects) {
-  if (objects == measured_objects_) return;
-  measured_objects_ = objects;
+void SceneAssembler::forget_if_moved(const Scene& scene) {
+  std::vector<std::vector<size_t>> clips;
+  clips.reserve(scene.players.size());
+  for (const Player& player : scene.players) clips.push_back(player.clips);
+  std::vector<Object> objects = scene.objects;
+  for (Object& object : objects) object.pose.offsets.clear();
+  if (objects == measured_objects_ && clips == measured_clips_) return;
+  measured_objects_ = std::move(objects);
+  measured_clips_ = std::move(clips);
   framing_.reset();
   lowest_point_.reset();
 }
@@ -104,7 +130,7 @@ void SceneAssembler::choose_camera(const SceneDescription& description, Scene& s
     if (own_count > 0 && section.id.kind != SectionKind::view) return scene.cameras[0];
     if (section.has("position") && section.has("target")) return Camera();
     const double aspect = double(scene.render.size.x) / scene.render.size.y;
-    if (!framing_ || framing_->first != aspect) framing_ = {aspect, frame_objects(scene.objects, aspect)};
+    if (!framing_ || framing_->first != aspect) framing_ = {aspect, frame_scene(scene, aspect)};
     return framing_->second;
   };
   for (const Section* view : description.all(SectionKind::view))
@@ -162,7 +188,7 @@ void SceneAssembler::add_ground(const Section& section, Assembly& assembly) {
   dvec3 centre = has_extent ? scene.bounds.centre() : dvec3(0);
   centre.y = settings.height;
   if (!section.has("height") && has_extent) {
-    if (!lowest_point_) lowest_point_ = lowest_point(scene.objects);
+    if (!lowest_point_) lowest_point_ = lowest_point(posed_objects(scene));
     centre.y = *lowest_point_ - ground_gap * radius;
   }
   assembly.ground = scene.objects.size();

@@ -6,6 +6,7 @@
 #include "scene/scene.h"
 #include "scene/scene_files.h"
 #include "scene/sky.h"
+#include "scene/subdivision/subdivider.h"
 
 namespace raykiln {
 
@@ -14,12 +15,14 @@ struct PlacedModel {
   std::shared_ptr<const Model> model;
   dmat4 transform{1};
   size_t first_object = 0;  ///< Its objects follow each other in the scene, in the model's order.
+  size_t player = 0;        ///< Its index among the scene's, if the model has an animation.
 };
 
 struct PlacedLight {
   SectionId section;  ///< Where edits go: a light, which need not be in the description yet, or the sky.
   Light light;
   bool visible = true;  ///< The scene has only the visible ones.
+  size_t model = 0;     ///< The one that it came with, if any.
 };
 
 /// A scene, and where its parts came from. A material's section is the one of its name.
@@ -43,13 +46,16 @@ class SceneAssembler {
   Assembly assemble(const SceneDescription& description);
 
  private:
-  void forget_if_moved(const std::vector<Object>& objects);
+  void forget_if_moved(const Scene& scene);
   void choose_camera(const SceneDescription& description, Scene& scene);
   void add_environment(const SceneDescription& description, Assembly& assembly);
   void add_ground(const Section& section, Assembly& assembly);
 
   SceneFiles& files_;
-  std::vector<Object> measured_objects_;              ///< What the next two hold for.
+  Subdivider subdivider_;
+  // What the next two hold for.
+  std::vector<Object> measured_objects_;
+  std::vector<std::vector<size_t>> measured_clips_;
   std::optional<std::pair<double, Camera>> framing_;  ///< With its aspect.
   std::optional<double> lowest_point_;
   std::optional<std::pair<SkySettings, BakedSky>> sky_;

@@ -8,6 +8,14 @@ namespace raykiln {
 /// Adds the models' objects, materials, cameras and lights.
 void place_models(const SceneDescription& description, SceneFiles& files, Assembly& assembly);
 
+/// The object that an object's section names.
+std::optional<size_t> find_object(const Model& model, const Section& section);
+
+/// Adds a player for each animated model, with its objects and cameras.
+void add_players(const SceneDescription& description, Assembly& assembly);
+/// Gives the players their lights, but for those that the description has placed.
+void add_riding_lights(const SceneDescription& description, Assembly& assembly);
+
 /// Applies the material sections and the replacements, and drops the materials that no object uses.
 void assign_materials(const SceneDescription& description, Assembly& assembly);
 

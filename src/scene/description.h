@@ -14,6 +14,7 @@ namespace raykiln {
 enum class SectionKind {
   render,
   film,
+  animation,
   camera,
   view,
   environment,

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "scene/animation.h"
 #include "scene/image.h"
 
 namespace raykiln {
@@ -15,11 +16,12 @@ struct Light {
   dvec3 position{0, 3, 0};
   vec3 direction{0, -1, 0};  ///< The way the light travels; of any length but 0.
   vec3 color{1};
-  float intensity = 3;  ///< Sun: irradiance. Point and spot: irradiance at distance 1. Rect: radiance.
-  float angle = 0;      ///< Degrees from edge to edge: the sun's disc, or a spot's cone.
-  float blend = 0.15f;  ///< The outer share of a spot's angle, over which it fades.
-  float radius = 0;     ///< Point and spot.
-  vec2 size{1};         ///< Rect. Its first side is level, and along X where it faces up or down.
+  float intensity = 3;       ///< Sun: irradiance. Point and spot: irradiance at distance 1. Rect: radiance.
+  float angle = 0;           ///< Degrees from edge to edge: the sun's disc, or a spot's cone.
+  float blend = 0.15f;       ///< The outer share of a spot's angle, over which it fades.
+  float radius = 0;          ///< Point and spot.
+  vec2 size{1};              ///< Rect. Its first side is level, and along X where it faces up or down.
+  uint32_t place = no_node;  ///< The animated node of its model that it rides on.
 
   bool operator==(const Light&) const = default;
 };

@@ -7,8 +7,26 @@
 #include <vector>
 
 #include "core/box.h"
+#include "scene/animation.h"
 
 namespace raykiln {
+
+/// An edge, or with `from == to` a corner, that stays sharp for `sharpness` levels of subdivision.
+struct Crease {
+  static constexpr float sharp = 10;  ///< From here up, for all levels.
+
+  uint32_t from = 0, to = 0;
+  float sharpness = 0;
+};
+
+/// Faces as the file has them, which readers keep only for subdivision.
+struct Polygons {
+  std::vector<uint32_t> sizes, slots;
+  std::vector<uint32_t> corners;  ///< Vertices.
+  std::vector<Crease> creases;    ///< Between Mesh::sources.
+};
+
+struct Surface;
 
 /// Indexed triangles, counter-clockwise from the front. Positions are finite and indices in range. Every
 /// other vertex array is empty, or as long as `positions`.
@@ -23,6 +41,13 @@ struct Mesh {
   std::vector<uint32_t> slots;  ///< For each triangle, an index into Object::materials. Empty means all 0.
   Box bounds;
 
+  Polygons polygons;
+  std::vector<uint32_t> sources;  ///< Each vertex's number in the file, where that joins the polygons.
+  // With either of these the device makes the vertices, and those above are a likely pose for the host.
+  std::shared_ptr<const Rig> rig;  ///< Of the cage's points if there is a surface.
+  std::shared_ptr<const Surface> surface;
+
+  bool deforms() const { return rig || surface; }
   uint32_t slot_of(size_t triangle) const { return slots.empty() ? 0 : slots[triangle]; }
 };
 
@@ -34,6 +59,8 @@ struct Object {
   std::vector<uint32_t> materials;  ///< For each slot, an index into the model's or scene's materials.
   bool visible = true;
   bool movable = false;  ///< Gets a tree of its own, so that moving or hiding it is a quick change.
+  Pose pose;
+  std::shared_ptr<const Attachment> attachment;  ///< Null unless a clip of its model moves it.
 
   bool operator==(const Object&) const = default;
 };

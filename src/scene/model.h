@@ -17,7 +17,8 @@ struct Model {
   std::vector<Material> materials;
   std::vector<Camera> cameras;
   std::vector<Light> lights;
-  std::vector<std::string> variants;  ///< The material variants that the file offers.
+  std::shared_ptr<const Animation> animation;  ///< Null if it has no clips.
+  std::vector<std::string> variants;           ///< The material variants that the file offers.
   std::vector<std::string> warnings;
   std::vector<Path> files;  ///< Every file that was read, for reloading.
 };

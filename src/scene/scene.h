@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "scene/kernel_settings.h"
-#include "scene/model.h"
+#include "scene/playback.h"
 
 namespace raykiln {
 
@@ -38,7 +38,9 @@ struct Scene {
   std::vector<Material> materials;
   std::vector<Light> lights;
   KernelSettings kernel;
-  double time = 0;  ///< In seconds. `set_time` changes it.
+  double time = 0;     ///< In seconds. `set_time` changes it.
+  double shutter = 0;  ///< Motion blur spans so many seconds around that time.
+  std::vector<Player> players;
 
   WorldBox bounds;              ///< Of the models, without the ground plane. Empty if there are none.
   std::vector<Camera> cameras;  ///< The models' own, then the scene file's views.

@@ -5,6 +5,11 @@
 // The sections of a scene file that have no struct of their own in `Scene`, with their defaults.
 namespace raykiln {
 
+struct AnimationSettings {
+  double time = 0;
+  double shutter = 0;
+};
+
 struct EnvironmentSettings {
   vec3 color{1};
   Path map;
@@ -40,8 +45,14 @@ struct ModelSettings {
   std::string material;
   std::string scene;
   std::string variant;
+  std::string clip;
+  bool loop = false;
   int subdivide = 0;
   SubdivisionScheme scheme = SubdivisionScheme::catmull_clark;
+  float crease_angle = 180;
+  Path displacement;
+  float displacement_scale = 0.1f;
+  float displacement_middle = 0.5f;
 };
 
 /// Changes to one object of a model, in the model's space and about the centre of the object's box.

@@ -21,7 +21,8 @@ std::string describe_range(const Range& range) {
 
 bool accepts_numbers(const ValueForm& form, const Numbers& numbers) {
   const int count = int(numbers.size());
-  if ((count < form.fewest || count > form.most) && !(form.one_for_all && count == 1)) return false;
+  const bool fits = (count >= form.fewest && count <= form.most) || (form.one_for_all && count == 1);
+  if (form.row > 0 ? count % form.row != 0 : !fits) return false;
   for (const double number : numbers) {
     const double largest =
         std::isfinite(form.range.high) ? std::max(form.range.high, largest_number) : largest_number;
@@ -51,6 +52,7 @@ std::string ValueForm::describe() const {
     default:
       break;
   }
+  if (row > 0) return fmt::format("a list of lists of {} numbers", row);
   const char* noun = type == ValueType::whole ? "whole number" : "number";
   std::string text = most == 1       ? fmt::format("a {}", noun)
                      : fewest < most ? fmt::format("{} to {} {}s", fewest, most, noun)

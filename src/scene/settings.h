@@ -44,6 +44,7 @@ struct ValueForm {
   ValueType type = ValueType::real;
   int fewest = 1, most = 1;  ///< Items in the list.
   bool one_for_all = false;  ///< A single number may stand for the whole list.
+  int row = 0;               ///< Above 0, it is any number of lists that have this many numbers.
   Range range;
   ZeroRule zeros = ZeroRule::allowed;
   Widget widget = Widget::plain;
@@ -57,8 +58,8 @@ struct ValueForm {
 
 /// The struct that a section's keys are stored in.
 using SettingTarget =
-    std::variant<RenderSettings*, FilmSettings*, Camera*, EnvironmentSettings*, SkySettings*, GroundSettings*,
-                 ModelSettings*, ObjectSettings*, Material*, Light*>;
+    std::variant<RenderSettings*, FilmSettings*, AnimationSettings*, Camera*, EnvironmentSettings*,
+                 SkySettings*, GroundSettings*, ModelSettings*, ObjectSettings*, Material*, Light*>;
 
 struct Setting {
   std::string_view key;

@@ -95,6 +95,16 @@ std::vector<Setting> film_keys() {
   };
 }
 
+std::vector<Setting> animation_keys() {
+  using A = AnimationSettings;
+  return {
+      stored<&A::time>("time", form::slider({}, {0, 10}),
+                       "The moment that a still picture shows, in seconds."),
+      stored<&A::shutter>("shutter", form::slider({0, 3600}, {0, 0.2}),
+                          "Motion blur spans this many seconds around each picture's moment. 0 is off."),
+  };
+}
+
 std::vector<Setting> camera_keys(const Setting& name) {
   using C = Camera;
   return {
@@ -159,9 +169,24 @@ std::vector<Setting> model_keys() {
       stored<&M::scene>("scene", form::text(), "Which scene of a glTF file, by name or index.", "the file's"),
       stored<&M::variant>("variant", form::text(), "Which of its material variants, by name or index.",
                           "none"),
-      stored<&M::subdivide>("subdivide", form::whole({0, 10}), "Levels of subdivision. Only 0 is supported."),
+      stored<&M::clip>("clip", form::text(),
+                       R"(Which of its animations plays, by name or index, or `"none"`.)",
+                       "the first, and others that fit"),
+      stored<&M::loop>("loop", form::flag(), "Whether a clip starts again at its end, or holds still."),
+      stored<&M::subdivide>("subdivide", form::whole_slider({0, 24}, {0, 6}, Widget::slider),
+                            "Levels of subdivision. Each makes four times as many faces."),
       stored<&M::scheme>("scheme", form::choice({"catmull-clark", "loop", "bilinear"}),
                          "The rule of subdivision."),
+      stored<&M::crease_angle>("crease_angle", form::slider({0, 180}),
+                               "Edges that bend by more than this stay sharp.",
+                               R"(`180`; `30` for `"bilinear"`)"),
+      stored<&M::displacement>("displacement", form::file(),
+                               "A picture of heights that moves the subdivided surface along its normals.",
+                               "none"),
+      stored<&M::displacement_scale>("displacement_scale", form::length({}),
+                                     "The height from black to white, in the mesh's units."),
+      stored<&M::displacement_middle>("displacement_middle", form::slider({}, {0, 1}),
+                                      "The grey that leaves the surface where it is."),
   };
 }
 
@@ -173,6 +198,10 @@ std::vector<Setting> object_keys() {
       stored<&O::scale>("scale", form::scale(), "Scales it before it is turned."),
       stored<&O::visible>("visible", form::flag(), "Whether it is there."),
       stored<&O::material>("material", form::text(), "A material that replaces all of its own.", "none"),
+      {"vertex_offsets",
+       {.fewest = 4, .most = 4, .row = 4},
+       "Moves vertices of its subdivision cage, each as `[vertex, x, y, z]`.",
+       "none"},
   };
 }
 
@@ -297,6 +326,7 @@ std::span<const SectionType> section_types() {
   static const std::vector<SectionType> types = {
       {K::render, "render", C::one, {}, render_keys()},
       {K::film, "film", C::one, {}, film_keys()},
+      {K::animation, "animation", C::one, {}, animation_keys()},
       {K::camera,
        "camera",
        C::one,

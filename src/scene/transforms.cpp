@@ -37,11 +37,23 @@ dmat4 model_transform(const ModelSettings& model) {
          turn_about(0, model.up == UpAxis::z ? -90 : 0);
 }
 
-dmat4 changed_transform(const Object& object, const ObjectSettings& changes) {
+dmat4 object_change(const Object& object, const ObjectSettings& changes) {
   const dvec3 pivot = transform_point(object.transform, object.mesh->bounds.centre());
   dmat4 change = compose_transform(dvec3(0), changes.rotation, changes.scale);
   change[3] = dvec4(changes.offset + (pivot - transform_vector(change, pivot)), 1);
-  return change * object.transform;
+  return change;
+}
+
+bool make_invertible(dmat4& transform) {
+  const glm::dmat3 m(transform);
+  const glm::dmat3 cofactors(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+  const double area = length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2]);
+  const double size = length(m[0]) + length(m[1]) + length(m[2]);
+  if (!(area > 1e-14 * size * size)) return false;
+  // Of a flattening matrix, the cofactors map the lost direction to the normal of what is left.
+  if (std::abs(dot(m[0], cofactors[0])) < 1e-12 * area * std::sqrt(area))
+    for (int i = 0; i < 3; ++i) transform[i] += dvec4(cofactors[i] * (1e-5 / std::sqrt(area)), 0);
+  return true;
 }
 
 WorldBox object_bounds(const Object& object) {

@@ -18,8 +18,12 @@ dmat4 compose_transform(const dvec3& position, const dvec3& rotation, const dvec
 /// From the space of the model's file to the world.
 dmat4 model_transform(const ModelSettings& model);
 
-/// The object's transform within its model, after the changes.
-dmat4 changed_transform(const Object& object, const ObjectSettings& changes);
+/// What the changes do to an object, within its model.
+dmat4 object_change(const Object& object, const ObjectSettings& changes);
+
+/// Gives a transform that flattens its mesh a trace of thickness. False if it leaves no surface at all,
+/// which is how files hide things.
+bool make_invertible(dmat4& transform);
 
 /// A box around the object's own box, as it is placed.
 WorldBox object_bounds(const Object& object);

@@ -34,13 +34,19 @@ std::string key_table(SectionKind kind) {
 TEST(Manual, ListsTheKeysAsTheTableOfSettingsHasThem) {
   using K = SectionKind;
   // A kernel's keys have no fields, so any type serves for their defaults.
-  const std::pair<K, std::string (*)(K)> tables[] = {
-      {K::render, key_table<RenderSettings>}, {K::film, key_table<FilmSettings>},
-      {K::camera, key_table<Camera>},         {K::environment, key_table<EnvironmentSettings>},
-      {K::sky, key_table<SkySettings>},       {K::ground, key_table<GroundSettings>},
-      {K::model, key_table<ModelSettings>},   {K::object, key_table<ObjectSettings>},
-      {K::material, key_table<Material>},     {K::light, key_table<Light>},
-      {K::kernel, key_table<Light>},          {K::argument, key_table<Light>}};
+  const std::pair<K, std::string (*)(K)> tables[] = {{K::render, key_table<RenderSettings>},
+                                                     {K::film, key_table<FilmSettings>},
+                                                     {K::animation, key_table<AnimationSettings>},
+                                                     {K::camera, key_table<Camera>},
+                                                     {K::environment, key_table<EnvironmentSettings>},
+                                                     {K::sky, key_table<SkySettings>},
+                                                     {K::ground, key_table<GroundSettings>},
+                                                     {K::model, key_table<ModelSettings>},
+                                                     {K::object, key_table<ObjectSettings>},
+                                                     {K::material, key_table<Material>},
+                                                     {K::light, key_table<Light>},
+                                                     {K::kernel, key_table<Light>},
+                                                     {K::argument, key_table<Light>}};
   const std::string manual = read_file(manual_file());
   std::string expected = manual;
   for (const auto& [kind, format_table] : tables) {

@@ -42,9 +42,10 @@ dmat4 fbx_root_transform(const aiMetadata* settings) {
 
 class AssimpSceneReader {
  public:
-  AssimpSceneReader(const aiScene& scene, ModelDraft& draft)
+  AssimpSceneReader(const aiScene& scene, ModelDraft& draft, bool keeps_polygons)
       : scene_(scene),
         draft_(draft),
+        keeps_polygons_(keeps_polygons),
         extension_(lowercase_extension(draft.path())),
         materials_(add_assimp_materials(scene, draft)) {}
 
@@ -120,12 +121,17 @@ class AssimpSceneReader {
       triangulate_polygon(points, pieces);
       for (const uvec3 piece : pieces)
         mesh.triangles.emplace_back(face.mIndices[piece.x], face.mIndices[piece.y], face.mIndices[piece.z]);
+      if (!keeps_polygons_ || pieces.empty()) continue;
+      mesh.polygons.sizes.push_back(face.mNumIndices);
+      mesh.polygons.corners.insert(mesh.polygons.corners.end(), face.mIndices,
+                                   face.mIndices + face.mNumIndices);
     }
     return mesh;
   }
 
   const aiScene& scene_;
   ModelDraft& draft_;
+  bool keeps_polygons_;
   std::string extension_;
   std::vector<uint32_t> materials_;
   std::map<std::vector<unsigned>, Object> objects_;
@@ -133,7 +139,7 @@ class AssimpSceneReader {
 
 }  // namespace
 
-Model read_with_assimp(const Path& path, std::string bytes) {
+Model read_with_assimp(const Path& path, std::string bytes, const ModelOptions& options) {
   const std::string extension = lowercase_extension(path);
   bytes = prepare_for_assimp(path, std::move(bytes));
   Assimp::Importer importer;
@@ -146,7 +152,7 @@ Model read_with_assimp(const Path& path, std::string bytes) {
   std::string().swap(bytes);
 
   ModelDraft draft(path);
-  AssimpSceneReader(*scene, draft).read();
+  AssimpSceneReader(*scene, draft, options.keeps_polygons).read();
   return draft.finish();
 }
 

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 #include <utility>
 
 #include "core/parallel.h"
 #include "io/gltf/accessor.h"
 #include "io/gltf/cameras_and_lights.h"
-#include "io/gltf/nodes.h"
+#include "io/gltf/clips.h"
+#include "io/gltf/moving_parts.h"
 #include "io/gltf/primitive.h"
 #include "io/input_file.h"
 #include "io/limits.h"
@@ -84,11 +86,14 @@ class SceneReader {
     uv_sets_ = read_materials(document_, draft_);
 
     roots_ = root_nodes(nodes_);
-    for (const PlacedNode& node : place_nodes(nodes_, scene_roots(options), true)) add_node(node);
+    const std::vector<PlacedNode> shown = place_nodes(nodes_, scene_roots(options), true);
+    moving_.emplace(document_, shown, roots_);
+    for (uint32_t place = 0; place < shown.size(); ++place) add_node(shown[place], place);
+    draft_.model.animation = moving_->finish();
     // A library of meshes, with no nodes.
     if (nodes_.size() == 0)
       for (size_t i = 0; i < root_["meshes"].size(); ++i)
-        add_object(name_of(root_["meshes"].item(i), "mesh", i), shared_job(i, {}), dmat4(1));
+        add_object({name_of(root_["meshes"].item(i), "mesh", i)}, shared_job(i, {}));
 
     parallel_for(jobs_.size(), 1, [&](size_t i) { build_mesh(jobs_[i]); });
   }
@@ -98,10 +103,10 @@ class SceneReader {
     Json primitive;
     uint32_t slot;
   };
-  /// One mesh in one pose.
+  /// One mesh in one shape.
   struct MeshJob {
     std::shared_ptr<Mesh> mesh;
-    Pose pose;
+    Shaping shaping;
     std::vector<Part> parts;
     std::vector<uint32_t> materials;
   };
@@ -120,45 +125,54 @@ class SceneReader {
     return roots;
   }
 
-  void add_node(const PlacedNode& placed) {
+  void add_node(const PlacedNode& placed, uint32_t place) {
     const Json node = nodes_.item(placed.index);
     // Authors name the node; what it holds often keeps a default such as "Cube.001".
     const auto name = [&](const Json& held, std::string_view kind, size_t index) {
       return name_of(node["name"].text().empty() ? held : node, kind, index);
     };
     if (const Json index = node["mesh"])
-      add_mesh_node(node, placed.world, name(index.follow("meshes"), "mesh", index.whole()));
+      add_mesh_node(placed, place, name(index.follow("meshes"), "mesh", index.whole()));
     if (const Json index = node["camera"]) {
       const Json camera = index.follow("cameras");
       draft_.model.cameras.push_back(read_camera(camera, placed.world));
       draft_.model.cameras.back().name = name(camera, "camera", index.whole());
+      if (moving_->moves(place)) draft_.model.cameras.back().place = place;
     }
     if (const Json index = node.extension("KHR_lights_punctual")["light"]) {
       const Json lights = root_.extension("KHR_lights_punctual")["lights"],
                  light = lights.item(index.index_in(lights));
       draft_.model.lights.push_back(read_light(light, placed.world));
       draft_.model.lights.back().name = name(light, "light", index.whole());
+      if (moving_->moves(place)) draft_.model.lights.back().place = place;
     }
   }
 
-  void add_mesh_node(const Json& node, const dmat4& world, const std::string& name) {
+  void add_mesh_node(const PlacedNode& placed, uint32_t place, const std::string& name) {
+    const Json node = nodes_.item(placed.index);
     const size_t mesh = node["mesh"].whole();
-    Pose pose;
-    for (const Json& weight : (node["weights"] ? node : node["mesh"].follow("meshes"))["weights"].items())
-      pose.morph_weights.push_back(weight.number());
+    Shaping shaping{rest_weights(node), moving_->morphs(placed.index)};
+    Object object{.name = name, .transform = placed.world};
+    if (shaping.morphs) object.pose.weights = shaping.weights;
 
     if (node["skin"] && is_skinned(node["mesh"].follow("meshes"))) {
-      // Joints alone place a skinned mesh. It is kept near the first, where floats are fine enough.
-      pose.joints = joint_matrices(node["skin"].follow("skins"));
-      const dvec3 origin = pose.joints.front()[3];
-      for (dmat4& joint : pose.joints) joint[3] -= dvec4(origin, 0);
-      return add_object(name, new_job(mesh, std::move(pose)), translation_matrix(origin));
+      // Joints alone place a skinned mesh.
+      const std::shared_ptr<const Skin> skin = moving_->skin(node["skin"]);
+      shaping.joints = skin->joints.size();
+      object.transform = skin->pose(moving_->rest_worlds(), object.pose);
+      if (shaping.morphs || moving_->moves(*skin))
+        object.attachment = std::make_shared<const Attachment>(Attachment{place, dmat4(1), skin});
+      return add_object(std::move(object), new_job(mesh, std::move(shaping)));
     }
-    const size_t job = shared_job(mesh, pose);
+    const size_t job = shaping.morphs ? new_job(mesh, shaping) : shared_job(mesh, shaping);
     const Json instancing = node.extension("EXT_mesh_gpu_instancing");
-    if (!instancing) return add_object(name, job, world);
-    for (const dmat4& instance : instance_transforms(document_, instancing))
-      add_object(name, job, world * instance);
+    for (const dmat4& within :
+         instancing ? instance_transforms(document_, instancing) : std::vector{dmat4(1)}) {
+      object.transform = placed.world * within;
+      if (shaping.morphs || moving_->moves(place))
+        object.attachment = std::make_shared<const Attachment>(Attachment{place, within});
+      add_object(object, job);
+    }
   }
 
   static bool is_skinned(const Json& mesh) {
@@ -167,35 +181,21 @@ class SceneReader {
                        [](const Json& primitive) { return bool(primitive["attributes"]["JOINTS_0"]); });
   }
 
-  std::vector<dmat4> joint_matrices(const Json& skin) {
-    if (worlds_.empty()) {
-      worlds_.resize(nodes_.size());
-      for (const PlacedNode& node : place_nodes(nodes_, roots_, false)) worlds_[node.index] = node.world;
-    }
-    std::vector<dmat4> joints;
-    for (const Json& joint : skin["joints"].items()) joints.push_back(worlds_[joint.index_in(nodes_)]);
-    if (joints.empty()) skin.fail("it has no joints");
-    if (const Json index = skin["inverseBindMatrices"]) {
-      const std::vector<glm::mat4> inverse_binds = Accessor(document_, index).read<glm::mat4>();
-      if (inverse_binds.size() < joints.size()) skin.fail("it has fewer inverseBindMatrices than joints");
-      for (size_t i = 0; i < joints.size(); ++i) joints[i] *= dmat4(inverse_binds[i]);
-    }
-    return joints;
-  }
-
-  void add_object(const std::string& name, size_t job, const dmat4& transform) {
+  void add_object(Object object, size_t job) {
     if (draft_.model.objects.size() == limits::objects)
       throw Error("it has more than {} objects", limits::objects);
-    draft_.model.objects.push_back({name, jobs_[job].mesh, transform, jobs_[job].materials});
+    object.mesh = jobs_[job].mesh;
+    object.materials = jobs_[job].materials;
+    draft_.model.objects.push_back(std::move(object));
   }
 
-  size_t shared_job(size_t mesh, const Pose& pose) {
-    const auto [known, is_new] = shared_jobs_.try_emplace({mesh, pose.morph_weights}, jobs_.size());
-    return is_new ? new_job(mesh, pose) : known->second;
+  size_t shared_job(size_t mesh, const Shaping& shaping) {
+    const auto [known, is_new] = shared_jobs_.try_emplace({mesh, shaping.weights}, jobs_.size());
+    return is_new ? new_job(mesh, shaping) : known->second;
   }
 
-  size_t new_job(size_t mesh, Pose pose) {
-    MeshJob job{draft_.add_mesh(), std::move(pose)};
+  size_t new_job(size_t mesh, Shaping shaping) {
+    MeshJob job{draft_.add_mesh(), std::move(shaping)};
     std::map<uint32_t, uint32_t> slots;
     for (const Json& primitive : root_["meshes"].item(mesh)["primitives"].items()) {
       if (!has_triangles(primitive)) {
@@ -220,14 +220,23 @@ class SceneReader {
   }
 
   void build_mesh(const MeshJob& job) const {
-    std::vector<Mesh> meshes(job.parts.size());
-    parallel_for(meshes.size(), 1, [&](size_t i) {
+    std::vector<Primitive> primitives(job.parts.size());
+    parallel_for(primitives.size(), 1, [&](size_t i) {
       const uint32_t material = job.materials[job.parts[i].slot];
       const UvSets uv_sets = material < uv_sets_.size() ? uv_sets_[material] : UvSets{0, unused_uv_set};
-      meshes[i] = read_primitive(document_, job.parts[i].primitive, uv_sets, job.pose);
+      primitives[i] = read_primitive(document_, job.parts[i].primitive, uv_sets, job.shaping);
     });
-    for (size_t i = 0; i < meshes.size(); ++i)
-      append_mesh(*job.mesh, std::exchange(meshes[i], {}), job.parts[i].slot);
+    Rig rig;
+    for (size_t i = 0; i < primitives.size(); ++i) {
+      Primitive primitive = std::exchange(primitives[i], {});
+      append_mesh(*job.mesh, std::move(primitive.mesh), job.parts[i].slot);
+      for (size_t vertex = 0; vertex < primitive.rig.skin.size(); ++vertex)
+        rig.add_lists(primitive.rig, vertex);
+    }
+    if (!job.shaping.needs_rig()) return;
+    job.mesh->sources.resize(job.mesh->positions.size());
+    std::iota(job.mesh->sources.begin(), job.mesh->sources.end(), 0);
+    job.mesh->rig = std::make_shared<const Rig>(std::move(rig));
   }
 
   const Document& document_;
@@ -236,9 +245,9 @@ class SceneReader {
   std::optional<size_t> variant_;
   std::vector<UvSets> uv_sets_;
   std::vector<size_t> roots_;
-  std::vector<dmat4> worlds_;  ///< Of every node, once a skin needs them.
+  std::optional<MovingParts> moving_;
   std::vector<MeshJob> jobs_;
-  std::map<std::pair<size_t, std::vector<double>>, size_t> shared_jobs_;
+  std::map<std::pair<size_t, std::vector<float>>, size_t> shared_jobs_;
 };
 
 }  // namespace

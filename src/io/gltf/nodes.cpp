@@ -1,29 +1,11 @@
 #include "io/gltf/nodes.h"
 
-#include <glm/gtc/quaternion.hpp>
-
 #include "core/error.h"
 #include "io/gltf/accessor.h"
 #include "io/limits.h"
 
 namespace raykiln::gltf {
 namespace {
-
-dmat4 compose_transform(const dvec3& translation, const dvec4& rotation, const dvec3& scale) {
-  dmat4 matrix = mat4_cast(normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
-  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= scale[axis];
-  matrix[3] = dvec4(translation, 1);
-  return matrix;
-}
-
-dmat4 local_transform(const Json& node) {
-  dmat4 matrix =
-      compose_transform(node["translation"].vector(dvec3(0)), node["rotation"].vector(dvec4(0, 0, 0, 1)),
-                        node["scale"].vector(dvec3(1)));
-  node["matrix"].numbers(&matrix[0].x, 16);
-  for (int column = 0; column < 4; ++column) matrix[column].w = column == 3 ? 1 : 0;
-  return matrix;
-}
 
 /// Checks the tree under a node, and returns how many nodes it places.
 size_t measure_tree(const Json& nodes, size_t index, size_t depth, std::vector<size_t>& sizes) {
@@ -42,20 +24,31 @@ size_t measure_tree(const Json& nodes, size_t index, size_t depth, std::vector<s
   return sizes[index] = size;
 }
 
-void place_tree(const Json& nodes, size_t index, const dmat4& parent, size_t depth, bool shown_only,
+void place_tree(const Json& nodes, size_t index, uint32_t parent, size_t depth, bool shown_only,
                 std::vector<PlacedNode>& placed) {
   const Json node = nodes.item(index);
   if (depth > limits::node_depth)
     node.fail(fmt::format("nodes are nested more than {} deep", limits::node_depth));
   if (placed.size() == limits::objects) throw Error("the scene has more than {} nodes", limits::objects);
   if (shown_only && !node.extension("KHR_node_visibility")["visible"].flag(true)) return;
-  const dmat4 world = parent * local_transform(node);
-  placed.push_back({index, world});
+  const dmat4 local = read_node_state(node).transform();
+  const auto place = uint32_t(placed.size());
+  placed.push_back({index, parent == no_node ? local : placed[parent].world * local, parent});
   for (const Json& child : node["children"].items())
-    place_tree(nodes, child.whole(), world, depth + 1, shown_only, placed);
+    place_tree(nodes, child.whole(), place, depth + 1, shown_only, placed);
 }
 
 }  // namespace
+
+NodeState read_node_state(const Json& node) {
+  NodeState state{node["translation"].vector(dvec3(0)), node["rotation"].vector(dvec4(0, 0, 0, 1)),
+                  node["scale"].vector(dvec3(1))};
+  if (!node["matrix"]) return state;
+  dmat4& matrix = state.matrix.emplace(1);
+  node["matrix"].numbers(&matrix[0].x, 16);
+  for (int column = 0; column < 4; ++column) matrix[column].w = column == 3 ? 1 : 0;
+  return state;
+}
 
 std::vector<size_t> root_nodes(const Json& nodes) {
   std::vector<size_t> sizes(nodes.size()), roots;
@@ -72,7 +65,7 @@ std::vector<size_t> root_nodes(const Json& nodes) {
 std::vector<PlacedNode> place_nodes(const Json& nodes, const std::vector<size_t>& roots, bool shown_only) {
   std::vector<PlacedNode> placed;
   placed.reserve(nodes.size());
-  for (const size_t root : roots) place_tree(nodes, root, dmat4(1), 0, shown_only, placed);
+  for (const size_t root : roots) place_tree(nodes, root, no_node, 0, shown_only, placed);
   return placed;
 }
 
@@ -92,7 +85,7 @@ std::vector<dmat4> instance_transforms(const Document& document, const Json& ins
   const auto rotations = read("ROTATION", vec4(0, 0, 0, 1));
   std::vector<dmat4> transforms(count);
   for (size_t i = 0; i < count; ++i)
-    transforms[i] = compose_transform(translations[i], rotations[i], scales[i]);
+    transforms[i] = NodeState{translations[i], rotations[i], scales[i]}.transform();
   return transforms;
 }
 

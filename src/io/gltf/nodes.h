@@ -1,13 +1,18 @@
 #pragma once
 
 #include "io/gltf/document.h"
+#include "scene/animation.h"
 
 namespace raykiln::gltf {
 
 struct PlacedNode {
   size_t index;
   dmat4 world;
+  uint32_t parent;  ///< Among the placed nodes, or `no_node`.
 };
+
+/// Its transform alone.
+NodeState read_node_state(const Json& node);
 
 /// The nodes that no other holds. Throws if nodes form a loop.
 std::vector<size_t> root_nodes(const Json& nodes);

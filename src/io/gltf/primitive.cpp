@@ -1,11 +1,12 @@
 #include "io/gltf/primitive.h"
 
 #include <algorithm>
-#include <glm/matrix.hpp>
+#include <cmath>
 #include <numeric>
 
 #include "core/error.h"
 #include "io/gltf/compression.h"
+#include "io/model/mesh_tools.h"
 
 namespace raykiln::gltf {
 namespace {
@@ -33,7 +34,7 @@ class PrimitiveReader {
       draco_ = unpack_draco(document, json_, packed);
   }
 
-  Mesh read(const UvSets& uv_sets, const Pose& pose) {
+  Primitive read(const UvSets& uv_sets, const Shaping& shaping) {
     const std::optional<Accessor> positions = attribute("POSITION");
     if (!positions) return {};
     vertex_count_ = positions->count();
@@ -51,9 +52,11 @@ class PrimitiveReader {
     // Viewers fall back on the first set, so authors do not notice that the second is absent.
     if (uv_sets[1] != unused_uv_set && mesh_.uvs[1].empty()) mesh_.uvs[1] = mesh_.uvs[0];
 
-    morph(pose.morph_weights, uv_sets);
-    if (!pose.joints.empty()) skin(pose.joints);
-    return std::move(mesh_);
+    morph(shaping, uv_sets);
+    if (!shaping.needs_rig()) return {std::move(mesh_)};
+    Rig rig{.skin = read_joint_weights(shaping.joints),
+            .shifts = read_shifts(shaping.morphs ? json_["targets"].items() : std::vector<Json>())};
+    return {std::move(mesh_), std::move(rig)};
   }
 
  private:
@@ -111,52 +114,71 @@ class PrimitiveReader {
     for (size_t i = 0; i < offsets.size(); ++i) base[i] += weight * offsets[i];
   }
 
-  void morph(const std::vector<double>& weights, const UvSets& uv_sets) {
+  void morph(const Shaping& shaping, const UvSets& uv_sets) {
     const Json targets = json_["targets"];
-    for (size_t i = 0; i < std::min(weights.size(), targets.size()); ++i) {
-      if (weights[i] == 0) continue;
+    for (size_t i = 0; i < std::min(shaping.weights.size(), targets.size()); ++i) {
+      const float weight = shaping.weights[i];
+      if (weight == 0) continue;
       const Json target = targets.item(i);
-      displace(mesh_.positions, target["POSITION"], weights[i]);
-      displace(mesh_.normals, target["NORMAL"], weights[i]);
-      displace(mesh_.tangents, target["TANGENT"], weights[i]);
-      displace(mesh_.colors, target["COLOR_0"], weights[i]);
+      displace(mesh_.colors, target["COLOR_0"], weight);
       for (int set = 0; set < 2; ++set)
-        displace(mesh_.uvs[set], target[fmt::format("TEXCOORD_{}", uv_sets[set])], weights[i]);
+        displace(mesh_.uvs[set], target[fmt::format("TEXCOORD_{}", uv_sets[set])], weight);
+      if (shaping.morphs) continue;
+      displace(mesh_.positions, target["POSITION"], weight);
+      displace(mesh_.normals, target["NORMAL"], weight);
+      displace(mesh_.tangents, target["TANGENT"], weight);
     }
   }
 
-  void skin(const std::vector<dmat4>& joints) {
+  /// Most targets move a small part of a mesh, so only what is not zero is kept.
+  VertexLists<MorphShift> read_shifts(const std::vector<Json>& targets) const {
+    std::vector<std::vector<MorphShift>> lists(mesh_.positions.size());
+    for (uint32_t target = 0; target < targets.size(); ++target) {
+      const auto read = [&](const char* name, bool is_used) {
+        std::vector<vec3> shifts = values<vec3>(is_used ? accessor(targets[target][name]) : std::nullopt);
+        shifts.resize(lists.size(), vec3(0));
+        return shifts;
+      };
+      const auto positions = read("POSITION", true), normals = read("NORMAL", !mesh_.normals.empty()),
+                 tangents = read("TANGENT", !mesh_.tangents.empty());
+      for (size_t i = 0; i < lists.size(); ++i) {
+        const vec3 size = abs(positions[i]) + abs(normals[i]) + abs(tangents[i]);
+        if (!is_usable_position(size)) targets[target].fail("one of its values is not a finite number");
+        if (size != vec3(0))
+          lists[i].push_back({positions[i], target, vec4(normals[i], 0), vec4(tangents[i], 0)});
+      }
+    }
+    VertexLists<MorphShift> shifts;
+    for (const auto& list : lists) shifts.add_list(list);
+    return shifts;
+  }
+
+  VertexLists<JointWeight> read_joint_weights(size_t joints) const {
     std::vector<std::vector<vec4>> indices, weights;
-    while (const auto set = attribute(fmt::format("JOINTS_{}", indices.size()))) {
+    while (const auto set = joints > 0 ? attribute(fmt::format("JOINTS_{}", indices.size())) : std::nullopt) {
       weights.push_back(values<vec4>(attribute(fmt::format("WEIGHTS_{}", indices.size()))));
       indices.push_back(values<vec4>(set));
       if (weights.back().empty()) json_.fail("it has joints but no weights");
     }
+    VertexLists<JointWeight> skin;
     for (size_t vertex = 0; vertex < mesh_.positions.size(); ++vertex) {
-      dmat4 blend(0);
+      double sum = 0;
       for (size_t set = 0; set < indices.size(); ++set)
         for (int i = 0; i < 4; ++i) {
-          const double joint = indices[set][vertex][i], weight = weights[set][vertex][i];
-          if (!(weight > 0)) continue;
-          if (!(joint >= 0 && joint < double(joints.size())))
-            json_.fail(fmt::format("joint {} is out of range of {} joints", joint, joints.size()));
-          blend += joints[size_t(joint)] * weight;
+          const float joint = indices[set][vertex][i], weight = weights[set][vertex][i];
+          if (!(weight > 0 && std::isfinite(weight))) continue;
+          if (!(joint >= 0 && joint < double(joints)))
+            json_.fail(fmt::format("joint {} is out of range of {} joints", joint, joints));
+          skin.items.push_back({uint32_t(joint), weight});
+          sum += weight;
         }
-      // The corner of the blend is the sum of the weights, which quantisation leaves off 1.
-      transform_vertex(vertex, blend[3][3] > 0 ? blend / blend[3][3] : joints[0]);
+      // Quantisation leaves the sum off 1.
+      for (JointWeight& item : std::span(skin.items).subspan(skin.starts.back()))
+        item.weight = float(item.weight / sum);
+      if (sum == 0 && joints > 0) skin.items.push_back({0, 1});
+      skin.end_list();
     }
-    if (determinant(joints[0]) < 0)
-      for (uvec3& triangle : mesh_.triangles) std::swap(triangle.y, triangle.z);
-  }
-
-  void transform_vertex(size_t vertex, const dmat4& matrix) {
-    const glm::dmat3 linear(matrix);
-    mesh_.positions[vertex] = matrix * dvec4(mesh_.positions[vertex], 1);
-    if (!mesh_.normals.empty())
-      mesh_.normals[vertex] = normalize(dvec3(mesh_.normals[vertex]) * inverse(linear));
-    if (mesh_.tangents.empty()) return;
-    vec4& tangent = mesh_.tangents[vertex];
-    tangent = vec4(linear * dvec3(tangent), determinant(linear) < 0 ? -tangent.w : tangent.w);
+    return skin;
   }
 
   const Document& document_;
@@ -175,9 +197,9 @@ bool has_triangles(const Json& primitive) {
   return mode >= triangle_list;
 }
 
-Mesh read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets,
-                    const Pose& pose) {
-  return PrimitiveReader(document, primitive).read(uv_sets, pose);
+Primitive read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets,
+                         const Shaping& shaping) {
+  return PrimitiveReader(document, primitive).read(uv_sets, shaping);
 }
 
 }  // namespace raykiln::gltf

@@ -4,15 +4,24 @@
 
 namespace raykiln::gltf {
 
-/// How a mesh is deformed.
-struct Pose {
-  std::vector<double> morph_weights;
-  std::vector<dmat4> joints;  ///< From the mesh's space to the object's. Empty: no skin.
+/// What a node does to its mesh.
+struct Shaping {
+  std::vector<float> weights;
+  bool morphs = false;  ///< The weights change, so the targets go into the rig, and not into the mesh.
+  size_t joints = 0;    ///< In its skin.
+
+  bool needs_rig() const { return morphs || joints > 0; }
+};
+
+struct Primitive {
+  Mesh mesh;
+  Rig rig;  ///< Only its lists, and those only if the shaping needs them.
 };
 
 /// False for points and lines.
 bool has_triangles(const Json& primitive);
 
-Mesh read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets, const Pose& pose);
+Primitive read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets,
+                         const Shaping& shaping);
 
 }  // namespace raykiln::gltf

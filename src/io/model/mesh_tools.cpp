@@ -46,6 +46,19 @@ void repair_attributes(Mesh& mesh) {
   drop_if_all(mesh.colors, vec4(1));
 }
 
+void keep_usable_polygons(const std::vector<bool>& usable, Polygons& polygons) {
+  Polygons kept{.creases = std::move(polygons.creases)};
+  auto corner = polygons.corners.begin();
+  for (size_t i = 0; i < polygons.sizes.size(); corner += polygons.sizes[i++]) {
+    const auto end = corner + polygons.sizes[i];
+    if (!std::all_of(corner, end, [&](uint32_t vertex) { return usable[vertex]; })) continue;
+    kept.sizes.push_back(polygons.sizes[i]);
+    kept.slots.push_back(polygons.slots[i]);
+    kept.corners.insert(kept.corners.end(), corner, end);
+  }
+  polygons = std::move(kept);
+}
+
 }  // namespace
 
 void append_mesh(Mesh& mesh, Mesh&& part, uint32_t slot) {
@@ -63,7 +76,10 @@ void append_mesh(Mesh& mesh, Mesh&& part, uint32_t slot) {
     for (int set = 0; set < 2; ++set) append_attribute(mesh.uvs[set], part.uvs[set], before, after, vec2(0));
     append_attribute(mesh.colors, part.colors, before, after, vec4(1));
     for (const uvec3 triangle : part.triangles) mesh.triangles.push_back(triangle + uint32_t(before));
+    for (const uint32_t size : part.polygons.sizes) mesh.polygons.sizes.push_back(size);
+    for (const uint32_t corner : part.polygons.corners) mesh.polygons.corners.push_back(corner + before);
   }
+  mesh.polygons.slots.resize(mesh.polygons.sizes.size(), slot);
   if (slot == 0 && mesh.slots.empty()) return;
   mesh.slots.resize(triangles_before, 0);
   mesh.slots.resize(triangles, slot);
@@ -75,6 +91,7 @@ uint32_t duplicate_vertex(Mesh& mesh, uint32_t vertex) {
   duplicate_value(mesh.tangents, vertex);
   for (auto& set : mesh.uvs) duplicate_value(set, vertex);
   duplicate_value(mesh.colors, vertex);
+  duplicate_value(mesh.sources, vertex);
   return uint32_t(mesh.positions.size() - 1);
 }
 
@@ -94,6 +111,7 @@ size_t repair_mesh(Mesh& mesh) {
   mesh.triangles.resize(kept);
   if (!mesh.slots.empty()) mesh.slots.resize(kept);
   drop_if_all(mesh.slots, 0u);
+  if (dropped > 0) keep_usable_polygons(usable, mesh.polygons);
 
   mesh.bounds = {};
   for (size_t i = 0; i < used.size(); ++i)

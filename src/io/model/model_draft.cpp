@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <glm/matrix.hpp>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "core/error.h"
 #include "core/parallel.h"
 #include "io/model/mesh_tools.h"
 #include "io/model/repairs.h"
 #include "io/model/tangents.h"
+#include "scene/transforms.h"
 
 namespace raykiln {
 namespace {
@@ -74,7 +77,9 @@ void ModelDraft::repair_geometry() {
     const WorldBox box = loose_bounds(object);
     const bool finite = is_usable_position(box.low) && is_usable_position(box.high);
     if (!finite) dropped += object.mesh->triangles.size();
-    if (!finite || !make_invertible(object.transform)) object.mesh = nullptr;
+    // What is scaled to nothing may grow later.
+    const bool has_surface = finite && (make_invertible(object.transform) || object.attachment);
+    if (!has_surface) object.mesh = nullptr;
   }
   std::erase_if(model.objects, [](const Object& object) { return !object.mesh; });
 
@@ -121,6 +126,27 @@ void ModelDraft::add_tangents() {
   });
 }
 
+void ModelDraft::pose_rigs() {
+  std::unordered_map<const Mesh*, Object*> first_user;
+  for (Object& object : model.objects)
+    if (object.mesh->rig) first_user.try_emplace(object.mesh.get(), &object);
+  parallel_for(meshes_.size(), 1, [&](size_t i) {
+    Mesh& mesh = *meshes_[i];
+    const auto user = first_user.find(&mesh);
+    if (user == first_user.end()) return;
+    Object& object = *user->second;
+    Rig rig{mesh.positions, mesh.normals, mesh.tangents};
+    for (const uint32_t source : std::exchange(mesh.sources, {})) rig.add_lists(*mesh.rig, source);
+    pose_mesh(rig, object.pose, mesh);
+    if (!is_usable_position(mesh.bounds.low) || !is_usable_position(mesh.bounds.high))
+      throw Error("the joints or morph targets of \"{}\" put it beyond the range of numbers", object.name);
+    if (!object.pose.joints.empty() && determinant(object.pose.joints[0]) < 0)
+      for (uvec3& triangle : mesh.triangles) std::swap(triangle.y, triangle.z);
+    mesh.rig = object.attachment ? std::make_shared<const Rig>(std::move(rig)) : nullptr;
+    if (!mesh.rig) object.pose = {};
+  });
+}
+
 Model ModelDraft::finish() {
   repair_geometry();
   drop_unused_materials();
@@ -128,6 +154,7 @@ Model ModelDraft::finish() {
   model.files.insert(model.files.begin(), path_);
   images.decode(model);
   add_tangents();
+  pose_rigs();
 
   WorldBox bounds;
   for (const Object& object : model.objects) bounds.grow(loose_bounds(object));

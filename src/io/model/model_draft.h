@@ -19,7 +19,8 @@ class ModelDraft {
 
   const Path& path() const { return path_; }
 
-  /// A mesh for objects to share, which may be filled later. Its indices must be in range.
+  /// A mesh for objects to share, which may be filled later. Its indices must be in range. A rig
+  /// needs only its lists, which the mesh's `sources` refer to.
   std::shared_ptr<Mesh> add_mesh() { return meshes_.emplace_back(std::make_shared<Mesh>()); }
 
   /// The index of the material for faces that name none.
@@ -29,14 +30,15 @@ class ModelDraft {
   void warn(std::string message);
   void warn_of_points_and_lines();
 
-  /// Repairs meshes and materials, decodes pictures, adds tangents and makes names unique. Throws if there
-  /// is no triangle.
+  /// Repairs meshes and materials, decodes pictures, adds tangents, poses rigs and makes names unique. Throws
+  /// if there is no triangle.
   Model finish();
 
  private:
   void repair_geometry();
   void drop_unused_materials();
   void add_tangents();
+  void pose_rigs();
 
   Path path_;
   std::vector<std::shared_ptr<Mesh>> meshes_;

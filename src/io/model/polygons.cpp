@@ -72,8 +72,11 @@ void add_smooth_normals(VertexPool& pool, std::span<const PolygonRun> runs) {
   }
 }
 
-PolygonMesher::PolygonMesher(const VertexPool& pool)
-    : pool_(pool), origin_(local_origin(pool.positions)), newest_(pool.positions.size(), no_entry) {}
+PolygonMesher::PolygonMesher(const VertexPool& pool, bool keeps_polygons)
+    : pool_(pool),
+      keeps_polygons_(keeps_polygons),
+      origin_(local_origin(pool.positions)),
+      newest_(pool.positions.size(), no_entry) {}
 
 dmat4 PolygonMesher::transform() const { return translation_matrix(origin_); }
 
@@ -93,6 +96,7 @@ void PolygonMesher::fill_attributes(Mesh& mesh) const {
   for (size_t i = 0; i < vertices_.size(); ++i) {
     const PolygonCorner& corner = vertices_[i].corner;
     mesh.positions[i] = pool_.positions[corner.position] - origin_;
+    if (keeps_polygons_) mesh.sources.push_back(corner.position);
     if (!pool_.colors.empty()) mesh.colors[i] = pool_.colors[corner.position];
     if (corner.uv != no_entry) mesh.uvs[0][i] = pool_.uvs[corner.uv];
     if (corner.normal != no_entry) mesh.normals[i] = pool_.normals[corner.normal];
@@ -108,12 +112,18 @@ Mesh PolygonMesher::build(std::span<const PolygonRun> runs) {
   Mesh mesh;
   mesh.triangles.reserve(count);
   std::vector<uvec3> pieces;
+  std::vector<uint32_t> vertices;
   for (const PolygonRun& run : runs) {
     for_each_polygon(pool_, run, [&](std::span<PolygonCorner> corners, const std::vector<dvec3>& points) {
       triangulate_polygon(points, pieces);
+      vertices.clear();
+      for (const PolygonCorner& corner : corners) vertices.push_back(vertex_for(corner));
       for (const uvec3 piece : pieces)
-        mesh.triangles.push_back(
-            {vertex_for(corners[piece.x]), vertex_for(corners[piece.y]), vertex_for(corners[piece.z])});
+        mesh.triangles.emplace_back(vertices[piece.x], vertices[piece.y], vertices[piece.z]);
+      if (!keeps_polygons_) return;
+      mesh.polygons.sizes.push_back(uint32_t(vertices.size()));
+      mesh.polygons.slots.push_back(run.slot);
+      mesh.polygons.corners.insert(mesh.polygons.corners.end(), vertices.begin(), vertices.end());
     });
     mesh.slots.resize(mesh.triangles.size(), run.slot);
   }

@@ -35,7 +35,8 @@ void add_smooth_normals(VertexPool& pool, std::span<const PolygonRun> runs);
 /// Makes meshes from one pool. They share an origin, so that no cracks open between them.
 class PolygonMesher {
  public:
-  explicit PolygonMesher(const VertexPool& pool);
+  /// With `keeps_polygons`, meshes also get their `polygons` and `sources`.
+  PolygonMesher(const VertexPool& pool, bool keeps_polygons);
 
   Mesh build(std::span<const PolygonRun> runs);
   dmat4 transform() const;
@@ -50,6 +51,7 @@ class PolygonMesher {
   void fill_attributes(Mesh& mesh) const;
 
   const VertexPool& pool_;
+  bool keeps_polygons_;
   dvec3 origin_;
   std::vector<uint32_t> newest_;  ///< For each position, its last vertex in the mesh being built.
   std::vector<Vertex> vertices_;

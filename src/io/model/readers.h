@@ -14,8 +14,8 @@ class PlacedError : public Error {
 };
 
 Model read_gltf(const Path& path, std::string bytes, const ModelOptions& options);
-Model read_obj(const Path& path, std::string bytes);
-Model read_ply(const Path& path, std::string bytes);
-Model read_with_assimp(const Path& path, std::string bytes);
+Model read_obj(const Path& path, std::string bytes, const ModelOptions& options);
+Model read_ply(const Path& path, std::string bytes, const ModelOptions& options);
+Model read_with_assimp(const Path& path, std::string bytes, const ModelOptions& options);
 
 }  // namespace raykiln

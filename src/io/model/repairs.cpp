@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/mat3x3.hpp>
 
 #include "io/model/mesh_tools.h"
 
@@ -18,18 +17,6 @@ void clamp_color(vec3& color, float high) {
 }
 
 }  // namespace
-
-bool make_invertible(dmat4& transform) {
-  const glm::dmat3 m(transform);
-  const glm::dmat3 cofactors(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-  const double area = length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2]);
-  const double size = length(m[0]) + length(m[1]) + length(m[2]);
-  if (!(area > 1e-14 * size * size)) return false;
-  // Of a flattening matrix, the cofactors map the lost direction to the normal of what is left.
-  if (std::abs(dot(m[0], cofactors[0])) < 1e-12 * area * std::sqrt(area))
-    for (int i = 0; i < 3; ++i) transform[i] += dvec4(cofactors[i] * (1e-5 / std::sqrt(area)), 0);
-  return true;
-}
 
 void clamp_to_valid_ranges(Material& m) {
   for (float* share : {&m.metallic, &m.roughness, &m.specular, &m.alpha, &m.transmission, &m.clearcoat,

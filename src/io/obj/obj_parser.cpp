@@ -112,9 +112,10 @@ class StretchParser : private std::streambuf {
       clean_numbers(keyword == "vt" ? 1 : 3);
       return true;
     }
-    if (keyword == "o" || keyword == "g" || keyword == "s" || keyword == "usemtl" || keyword == "mtllib")
-      block_.changes.push_back(
-          {line_, std::string(statement_->arguments), block_.sizes.size(), block_.corners.size()});
+    if (keyword == "o" || keyword == "g" || keyword == "s" || keyword == "usemtl" || keyword == "mtllib" ||
+        keyword == "t")
+      block_.changes.push_back({line_, std::string(statement_->arguments), block_.sizes.size(),
+                                block_.corners.size(), statement_->line});
     block_.has_points_or_lines |= keyword == "p" || keyword == "l";
     block_.has_curves |= keyword == "curv" || keyword == "surf";
     if (keyword.find('\0') != std::string_view::npos) fail("binary data where text should be");

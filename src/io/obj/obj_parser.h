@@ -5,10 +5,10 @@
 
 namespace raykiln::obj {
 
-/// A statement that applies to the faces after it: o, g, s, usemtl or mtllib.
+/// A statement that applies to the faces after it: o, g, s, usemtl or mtllib. Or a tag, t.
 struct StateChange {
   std::string keyword, arguments;
-  size_t faces_before = 0, corners_before = 0;
+  size_t faces_before = 0, corners_before = 0, line = 0;
 };
 
 /// The faces in one stretch of the file. Their indices are checked, and count from 0.

@@ -1,8 +1,10 @@
+#include <numeric>
 #include <unordered_map>
 
 #include "core/text.h"
 #include "io/input_file.h"
 #include "io/model/readers.h"
+#include "io/obj/creases.h"
 #include "io/obj/material_library.h"
 #include "io/obj/obj_parser.h"
 #include "io/obj/statements.h"
@@ -77,7 +79,52 @@ class PartCollector {
   std::unordered_map<std::string, size_t> part_indices_, smoothing_groups_;
 };
 
-void add_objects(ObjContents contents, ModelDraft& draft) {
+/// Parts that were subdivided on their own would draw apart where they meet.
+void join_touching_parts(std::vector<PartCollector::Part>& parts, size_t positions) {
+  std::vector<uint32_t> leaders(parts.size()), users(positions, PolygonCorner::none);
+  std::iota(leaders.begin(), leaders.end(), 0);
+  const auto leader_of = [&](uint32_t part) {
+    while (leaders[part] != part) part = leaders[part] = leaders[leaders[part]];
+    return part;
+  };
+  for (uint32_t i = 0; i < parts.size(); ++i)
+    for (const PolygonRun& run : parts[i].runs)
+      for (const PolygonCorner& corner : run.corners) {
+        uint32_t& user = users[corner.position];
+        user = std::min(user, i);
+        const auto [first, second] = std::minmax({leader_of(user), leader_of(i)});
+        leaders[second] = first;
+      }
+  for (uint32_t i = 0; i < parts.size(); ++i) {
+    if (leader_of(i) == i) continue;
+    PartCollector::Part& whole = parts[leader_of(i)];
+    std::vector<uint32_t> new_slots(parts[i].slots.size());
+    for (const auto& [material, slot] : parts[i].slots)
+      new_slots[slot] = whole.slots.try_emplace(material, whole.slots.size()).first->second;
+    for (const PolygonRun& run : parts[i].runs) whole.runs.emplace_back(run).slot = new_slots[run.slot];
+    parts[i].runs.clear();
+  }
+  std::erase_if(parts, [](const PartCollector::Part& part) { return part.runs.empty(); });
+}
+
+std::vector<Crease> read_creases(const ObjContents& contents, const Path& path) {
+  std::vector<Crease> creases;
+  const size_t vertices = contents.pool.positions.size();
+  for (const FaceBlock& block : contents.blocks)
+    for (const StateChange& change : block.changes) {
+      if (change.keyword != "t") continue;
+      const auto more = read_crease_tag(change.arguments, vertices);
+      if (!more)
+        throw PlacedError(
+            path, change.line,
+            fmt::format("expected a tag such as \"t crease 2/1/0 A B SHARPNESS\", with vertices from 0 to {}",
+                        vertices - 1));
+      creases.insert(creases.end(), more->begin(), more->end());
+    }
+  return creases;
+}
+
+void add_objects(ObjContents contents, ModelDraft& draft, bool keeps_polygons) {
   MaterialLibrary library(draft);
   for (const FaceBlock& block : contents.blocks) {
     for (const StateChange& change : block.changes)
@@ -100,10 +147,13 @@ void add_objects(ObjContents contents, ModelDraft& draft) {
     all_runs.insert(all_runs.end(), part.runs.begin(), part.runs.end());
   add_smooth_normals(contents.pool, all_runs);
 
-  PolygonMesher mesher(contents.pool);
+  if (keeps_polygons) join_touching_parts(collector.parts, contents.pool.positions.size());
+  const auto creases = keeps_polygons ? read_creases(contents, draft.path()) : std::vector<Crease>();
+  PolygonMesher mesher(contents.pool, keeps_polygons);
   for (const auto& part : collector.parts) {
     const std::shared_ptr<Mesh> mesh = draft.add_mesh();
     *mesh = mesher.build(part.runs);
+    mesh->polygons.creases = creases;
     std::vector<uint32_t> materials(part.slots.size());
     for (const auto& [material, slot] : part.slots) materials[slot] = material;
     draft.model.objects.push_back({part.name, mesh, mesher.transform(), std::move(materials)});
@@ -113,10 +163,10 @@ void add_objects(ObjContents contents, ModelDraft& draft) {
 }  // namespace
 }  // namespace obj
 
-Model read_obj(const Path& path, std::string bytes) {
+Model read_obj(const Path& path, std::string bytes, const ModelOptions& options) {
   obj::ObjContents contents = obj::parse_obj(without_signature(std::move(bytes)), path);
   ModelDraft draft(path);
-  obj::add_objects(std::move(contents), draft);
+  obj::add_objects(std::move(contents), draft, options.keeps_polygons);
   return draft.finish();
 }
 

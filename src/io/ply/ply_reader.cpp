@@ -51,7 +51,7 @@ vec4 read_color(const Element& element, const Columns& columns, const Row& row) 
 
 class PlyMeshReader {
  public:
-  explicit PlyMeshReader(PlyFile& file) : file_(file) {}
+  PlyMeshReader(PlyFile& file, bool keeps_polygons) : file_(file), keeps_polygons_(keeps_polygons) {}
 
   void read(ModelDraft& draft) {
     for (const Element& element : file_.elements)
@@ -197,9 +197,11 @@ class PlyMeshReader {
     for (auto start = run_starts_.begin(), end = start + 1; end != run_starts_.end(); ++start, ++end)
       runs.push_back({std::span(sizes_).subspan(start->face, end->face - start->face),
                       std::span(corners_).subspan(start->corner, end->corner - start->corner), start->slot});
-    PolygonMesher mesher(pool_);
+    PolygonMesher mesher(pool_, keeps_polygons_);
     const std::shared_ptr<Mesh> mesh = draft.add_mesh();
     *mesh = mesher.build(runs);
+    // PLY repeats a vertex for each of its normals and UVs, so only welding can join the faces.
+    mesh->sources.clear();
     draft.model.objects.push_back({"", mesh, mesher.transform(), materials});
   }
 
@@ -209,6 +211,7 @@ class PlyMeshReader {
   };
 
   PlyFile& file_;
+  bool keeps_polygons_;
   Row row_;
   size_t vertex_count_ = 0;
   VertexPool pool_;
@@ -222,11 +225,11 @@ class PlyMeshReader {
 }  // namespace
 }  // namespace ply
 
-Model read_ply(const Path& path, std::string bytes) {
+Model read_ply(const Path& path, std::string bytes, const ModelOptions& options) {
   bytes = without_signature(std::move(bytes));
   ply::PlyFile file(bytes, path);
   ModelDraft draft(path);
-  ply::PlyMeshReader(file).read(draft);
+  ply::PlyMeshReader(file, options.keeps_polygons).read(draft);
   return draft.finish();
 }
 

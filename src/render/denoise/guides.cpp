@@ -27,11 +27,12 @@ void Guides::follow(uint64_t film_paths, uint64_t most_pixels) {
   const uint64_t goal = std::min(rows_for(film_paths), rows_ + most_pixels / size.x + 1);
   if (rows_ == 0) {
     grow_buffer(device_, sums_, shot_.region.pixels() * sizeof(RkGuide));
-    scene_.bind(*kernel_);
     kernel_->set("guides", *sums_);
     kernel_->set("corner", shot_.region.corner);
     kernel_->set("width", size.x);
   }
+  // Motion blur updates the scene between samples.
+  scene_.bind(*kernel_);
   while (rows_ < goal) {
     const int first_row = int(rows_ % size.y);
     const int rows = int(std::min<uint64_t>(goal - rows_, size.y - first_row));

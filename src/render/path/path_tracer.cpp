@@ -38,6 +38,7 @@ void PathTracer::restart(const Scene& scene, const Shot& shot) {
   if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
   schedule_->bind(scene_, scene.render);
   scene_.reset_rays();
+  blurred_ = scene.shutter > 0 && duration(scene) > 0 ? std::optional(scene) : std::nullopt;
   resume(shot, {}, {});
 }
 
@@ -61,6 +62,7 @@ void PathTracer::resume(const Shot& shot, std::span<const uint32_t> listed,
 
 uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
   if (samples_ >= slice.sample_limit) return 0;
+  if (Deformer* deformer = scene_.deformer()) deformer->adopt_rebuilt_trees();
   const uint64_t pixels = pixels_;
   if (pixels_ahead_ == 0 && slice.paths >= pixels) {
     const uint32_t samples = std::min<uint64_t>(
@@ -77,12 +79,27 @@ uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
 }
 
 void PathTracer::trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples) {
+  const auto first_sample = uint32_t(shot_.first_sample + samples_);
+  if (!blurred_) return trace_batches(first_pixel, pixels, first_sample, samples);
+  Scene moment = *blurred_;
+  for (uint32_t sample = first_sample; sample < first_sample + samples; ++sample) {
+    set_time(moment, sample_time(*blurred_, sample));
+    scene_.update(moment);
+    schedule_->bind(scene_, moment.render);
+    trace_batches(first_pixel, pixels, sample, 1);
+  }
+  // Guides and picking see the middle of the shutter's time.
+  scene_.update(*blurred_);
+}
+
+void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t first_sample,
+                               uint32_t samples) {
   const Region& region = shot_.region;
   const uint32_t most = schedule_->capacity() / samples, batches = (pixels + most - 1) / most;
   const uint32_t each = (pixels + batches - 1) / batches;
   for (uint32_t done = 0; done < pixels; done += each)
     schedule_->trace({region.corner.x, region.corner.y, region.size.x, region.size.y, first_pixel + done,
-                      std::min(each, pixels - done), uint32_t(shot_.first_sample + samples_), samples},
+                      std::min(each, pixels - done), first_sample, samples},
                      *listed_, *film_);
 }
 

@@ -32,8 +32,9 @@ class PathTracer final : public Renderer {
  private:
   Defines defines_for(const Scene& scene) const;
   void compile(const Defines& defines);
-  /// Traces `samples` more for a run of pixels, in as many batches as it takes.
+  /// Traces `samples` more for a run of pixels. With motion blur, each has a time of its own.
   void trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples);
+  void trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t first_sample, uint32_t samples);
 
   compute::Device& device_;
   StageClock clock_;
@@ -44,6 +45,7 @@ class PathTracer final : public Renderer {
   std::unique_ptr<compute::Kernel> develop_;
   double compile_seconds_ = 0;
 
+  std::optional<Scene> blurred_;  ///< The scene, if it has motion blur.
   Shot shot_;
   std::unique_ptr<compute::Buffer> listed_, film_;
   uint64_t pixels_ = 0;

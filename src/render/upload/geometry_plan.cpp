@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <glm/matrix.hpp>
+#include <map>
 #include <unordered_map>
 
+#include "core/kernel_types.h"
 #include "render/upload/packed_materials.h"
 
 namespace raykiln {
@@ -24,7 +26,19 @@ void mark_cutouts(const Scene& scene, const Object& object, std::vector<bool>& c
     if (is_cutout(scene.materials[object.materials[slot]])) cutouts[slot] = true;
 }
 
+/// Objects with equal keys are instances of one tree. A pose needs vertices of its own.
+using ShapeKey = std::pair<const Mesh*, uint32_t>;
+
+ShapeKey shape_key(const Scene& scene, uint32_t object) {
+  return {scene.objects[object].mesh.get(), scene.objects[object].pose == Pose() ? RK_NONE : object};
+}
+
 }  // namespace
+
+uint32_t GeometryPlan::Part::marked_slot(size_t triangle) const {
+  const uint32_t slot = mesh->slot_of(triangle);
+  return (first_slot + slot) | (cutouts[slot] ? RK_SLOT_CUTOUT : 0);
+}
 
 dmat4 traced_transform(const Object& object, dvec3 origin) {
   dmat4 transform = object.transform;
@@ -44,13 +58,14 @@ GeometryPlan plan_geometry(const Scene& scene) {
   std::unordered_map<const Mesh*, int> uses;
   for (const Object& object : scene.objects) uses[object.mesh.get()] += object.movable ? 2 : 1;
 
-  std::unordered_map<const Mesh*, size_t> shared_index;
+  std::map<ShapeKey, size_t> shared_index;
   uint32_t first_slot = 0;
   for (uint32_t i = 0; i < scene.objects.size(); ++i) {
     const Object& object = scene.objects[i];
-    if (uses[object.mesh.get()] > 1 && is_invertible(object.transform)) {
-      const auto [entry, is_new] = shared_index.try_emplace(object.mesh.get(), plan.shared.size());
-      if (is_new) plan.shared.push_back({object.mesh});
+    const bool deforms = object.mesh->deforms();
+    if (deforms || object.attachment || (uses[object.mesh.get()] > 1 && is_invertible(object.transform))) {
+      const auto [entry, is_new] = shared_index.try_emplace(shape_key(scene, i), plan.shared.size());
+      if (is_new) plan.shared.push_back({.mesh = object.mesh, .object = deforms ? i : 0});
       mark_cutouts(scene, object, plan.shared[entry->second].cutouts);
     } else if (object.visible) {
       plan.merged.push_back({object.mesh, {}, traced_transform(object, plan.origin), i, first_slot});
@@ -59,6 +74,18 @@ GeometryPlan plan_geometry(const Scene& scene) {
     first_slot += object.materials.size();
   }
   return plan;
+}
+
+std::vector<uint32_t> shared_parts_of(const Scene& scene, const GeometryPlan& plan) {
+  std::map<ShapeKey, uint32_t> index;
+  for (uint32_t i = 0; i < plan.shared.size(); ++i) {
+    const GeometryPlan::Part& part = plan.shared[i];
+    index[part.mesh->deforms() ? shape_key(scene, part.object) : ShapeKey(part.mesh.get(), RK_NONE)] = i;
+  }
+  std::vector<uint32_t> parts(scene.objects.size(), RK_NONE);
+  for (uint32_t i = 0; i < parts.size(); ++i)
+    if (const auto found = index.find(shape_key(scene, i)); found != index.end()) parts[i] = found->second;
+  return parts;
 }
 
 }  // namespace raykiln

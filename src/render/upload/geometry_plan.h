@@ -10,10 +10,12 @@ struct GeometryPlan {
     std::shared_ptr<const Mesh> mesh;
     std::vector<bool> cutouts;  ///< For each slot, whether rays may pass through it.
     // Of a merged part alone:
-    dmat4 transform{1};  ///< To the traced space.
-    uint32_t object = 0;
+    dmat4 transform{1};   ///< To the traced space.
+    uint32_t object = 0;  ///< Also of a mesh that deforms: the object whose pose it takes.
     uint32_t first_slot = 0;
 
+    /// RkTriangle::slot.
+    uint32_t marked_slot(size_t triangle) const;
     bool operator==(const Part&) const = default;
   };
 
@@ -26,6 +28,9 @@ struct GeometryPlan {
 };
 
 GeometryPlan plan_geometry(const Scene& scene);
+
+/// For each object, its part among the plan's shared ones, or RK_NONE.
+std::vector<uint32_t> shared_parts_of(const Scene& scene, const GeometryPlan& plan);
 
 /// An object's transform into the space that rays are traced in.
 dmat4 traced_transform(const Object& object, dvec3 origin);

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "scene/subdivision/surface.h"
 
 namespace raykiln {
 namespace {
@@ -95,13 +96,31 @@ bvh::Tree build_tree(std::span<const Part> parts, std::span<const PartOffsets> o
         std::upper_bound(offsets.begin(), offsets.end(), triangle,
                          [](size_t index, const PartOffsets& part) { return index < part.triangle; });
     const Part& part = parts[after - offsets.begin() - 1];
-    const uint32_t slot = part.mesh->slot_of(packed.triangles[triangle].w);
-    const uint32_t marked_slot = (part.first_slot + slot) | (part.cutouts[slot] ? RK_SLOT_CUTOUT : 0);
+    const uint32_t marked_slot = part.marked_slot(packed.triangles[triangle].w);
     const auto& [a, b, c] = corners[tree.primitives[record]];
     tree.records[record].triangle = {a.x, a.y,         a.z, triangle, b.x, b.y,
                                      b.z, marked_slot, c.x, c.y,      c.z, part.object};
   });
   return tree;
+}
+
+bvh::Tree build_deforming_tree(const Part& part, PartOffsets first, PackedGeometry& packed,
+                               PackedGeometry::DeformingPart& deforming) {
+  const Mesh& mesh = *part.mesh;
+  pack_vertices(part, first.vertex, packed);
+  for (size_t i = 0; i < mesh.triangles.size(); ++i)
+    packed.triangles[first.triangle + i] = uvec4(mesh.triangles[i] + uint32_t(first.vertex), i);
+  RefittableTree built = build_refittable_tree(part, first.triangle, mesh.positions);
+  deforming.refit = std::move(built.plan);
+  deforming.record_room = built.tree.records.size() * 5 / 4 + 16;
+  built.tree.records.resize(deforming.record_room);
+  return std::move(built.tree);
+}
+
+bool has_vertex_extras(const Mesh& mesh) {
+  const auto has_paint = [&](PaintKind kind) { return !mesh.surface->paint[size_t(kind)].vertices.empty(); };
+  if (mesh.surface) return has_paint(PaintKind::second_uv) || has_paint(PaintKind::color);
+  return !mesh.uvs[1].empty() || !mesh.colors.empty();
 }
 
 PackedGeometry::TreeRoot append_tree(bvh::Tree tree, std::vector<bvh::Record>& records) {
@@ -127,7 +146,11 @@ PackedGeometry pack_geometry(GeometryPlan plan) {
       (parts == &merged ? packed.first_merged_triangles : packed.first_shared_triangles)
           .push_back(first.triangle);
       offsets.push_back({first.vertex + mesh.positions.size(), first.triangle + mesh.triangles.size()});
-      has_extras |= !mesh.uvs[1].empty() || !mesh.colors.empty();
+      has_extras |= has_vertex_extras(mesh);
+      if (!mesh.deforms()) continue;
+      packed.deforming.push_back(
+          {size_t(&part - shared.data()), uint32_t(first.vertex), uint32_t(packed.deforming_vertices)});
+      packed.deforming_vertices += mesh.positions.size();
     }
   // References have 29 bits for a record, and a triangle takes up to about two.
   constexpr size_t most_triangles = 200'000'000;
@@ -140,10 +163,16 @@ PackedGeometry pack_geometry(GeometryPlan plan) {
 
   const std::span<const PartOffsets> all_offsets(offsets);
   std::vector<bvh::Tree> trees(1 + shared.size());
+  std::vector<PackedGeometry::DeformingPart*> deforming(shared.size());
+  for (PackedGeometry::DeformingPart& part : packed.deforming) deforming[part.part] = &part;
+  const auto build_shared = [&](size_t i) {
+    const auto own_offsets = all_offsets.subspan(merged.size() + i, 2);
+    return deforming[i] ? build_deforming_tree(shared[i], own_offsets[0], packed, *deforming[i])
+                        : build_tree({&shared[i], 1}, own_offsets, packed);
+  };
   parallel_for(trees.size(), 1, [&](size_t i) {
-    trees[i] = i == 0
-                   ? build_tree(merged, all_offsets.first(merged.size() + 1), packed)
-                   : build_tree({&shared[i - 1], 1}, all_offsets.subspan(merged.size() + i - 1, 2), packed);
+    trees[i] =
+        i == 0 ? build_tree(merged, all_offsets.first(merged.size() + 1), packed) : build_shared(i - 1);
   });
   packed.merged_root = append_tree(std::move(trees[0]), packed.records);
   for (size_t i = 1; i < trees.size(); ++i)

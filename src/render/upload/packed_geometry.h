@@ -2,8 +2,7 @@
 
 #include <mutex>
 
-#include "bvh/tree.h"
-#include "render/upload/geometry_plan.h"
+#include "render/deform/refit_plan.h"
 
 namespace raykiln {
 
@@ -15,6 +14,15 @@ struct PackedGeometry {
     int stack_depth = 0;
   };
 
+  /// A shared part whose triangles and boxes a Deformer fills in.
+  struct DeformingPart {
+    size_t part = 0;
+    uint32_t first_vertex = 0;
+    uint32_t first_position = 0;  ///< Among the vertices of deforming parts.
+    size_t record_room = 0;       ///< With some to spare for a tree that is built again.
+    RefitPlan refit;
+  };
+
   GeometryPlan plan;
   std::vector<bvh::Record> records;
   std::vector<uvec4> triangles;
@@ -24,6 +32,8 @@ struct PackedGeometry {
   TreeRoot merged_root;
   std::vector<TreeRoot> shared_roots;
   std::vector<uint32_t> first_merged_triangles, first_shared_triangles;  ///< For each part.
+  std::vector<DeformingPart> deforming;
+  size_t deforming_vertices = 0;
 };
 
 PackedGeometry pack_geometry(GeometryPlan plan);

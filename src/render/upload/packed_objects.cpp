@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <glm/matrix.hpp>
-#include <unordered_map>
 
 #include "core/error.h"
 
@@ -52,15 +51,20 @@ void check_stack(int depth) {
 
 }  // namespace
 
-PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry) {
+size_t top_record_room(const Scene& scene, const GeometryPlan& plan) {
+  // Two for an instance and at most one for a node, with the merged tree as one more instance.
+  return plan.shared.empty() ? 0 : 3 * (scene.objects.size() - plan.merged.size() + 1);
+}
+
+PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry,
+                           std::span<const PackedGeometry::TreeRoot> shared_roots) {
   const GeometryPlan& plan = geometry.plan;
   PackedObjects packed;
   packed.first_triangles.assign(scene.objects.size(), RK_NONE);
   packed.instanced.resize(scene.objects.size());
   for (size_t i = 0; i < plan.merged.size(); ++i)
     packed.first_triangles[plan.merged[i].object] = geometry.first_merged_triangles[i];
-  std::unordered_map<const Mesh*, size_t> shared_index;
-  for (size_t i = 0; i < plan.shared.size(); ++i) shared_index[plan.shared[i].mesh.get()] = i;
+  const std::vector<uint32_t> shared_parts = shared_parts_of(scene, plan);
 
   InstanceList instances;
   for (uint32_t i = 0; i < scene.objects.size(); ++i) {
@@ -69,8 +73,9 @@ PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry) {
     copy_rows(transform,
               packed.objects.emplace_back(RkObject{{}, RK_NONE, is_mirroring(transform), {}}).to_world);
     if (object.visible && packed.first_triangles[i] == RK_NONE) {
-      const size_t part = shared_index.at(object.mesh.get());
-      instances.add(geometry.shared_roots[part], transform, i, packed.slots.size());
+      const size_t part = shared_parts[i];
+      // An animation hides an object by scaling it to nothing.
+      if (is_invertible(transform)) instances.add(shared_roots[part], transform, i, packed.slots.size());
       packed.first_triangles[i] = geometry.first_shared_triangles[part];
       packed.instanced[i] = true;
     }

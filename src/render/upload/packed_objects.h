@@ -15,6 +15,11 @@ struct PackedObjects {
   uint32_t root = 0;  ///< A reference.
 };
 
-PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry);
+/// `shared_roots` are the geometry's, with the present bounds of the meshes that deform.
+PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry,
+                           std::span<const PackedGeometry::TreeRoot> shared_roots);
+
+/// The most records that the tree over the scene's instances can take.
+size_t top_record_room(const Scene& scene, const GeometryPlan& plan);
 
 }  // namespace raykiln

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <math/vectors.h>
+#include <shared/scene_data.h>
+
+/// Beyond this, the products in box and triangle tests leave the range of floats.
+#define RK_FARTHEST_VERTEX 1e15f
+
+/// Points are three floats apiece, as stencils want them.
+RK_INLINE float3 rk_load_point(global const float* points, uint index) {
+  global const float* point = points + 3 * (size_t)index;
+  return make_float3(point[0], point[1], point[2]);
+}
+
+RK_INLINE void rk_store_point(global float* points, uint index, float3 value) {
+  global float* point = points + 3 * (size_t)index;
+  point[0] = value.x;
+  point[1] = value.y;
+  point[2] = value.z;
+}
+
+RK_INLINE float4 rk_traceable_position(float3 position) {
+  return rk_float4(fmin(fmax(position, -RK_FARTHEST_VERTEX), RK_FARTHEST_VERTEX), 1.0f);
+}
+
+RK_INLINE uint rk_pack_halves(float low, float high, float scale) {
+  return ((uint)(int)rint(low * scale) & 0xffffu) | (uint)(int)rint(high * scale) << 16;
+}
+
+/// The inverse of rk_unpack_direction, for a vector of any length.
+RK_INLINE uint rk_pack_direction(float3 v) {
+  const float sum = rk_sum3(fabs(v));
+  if (!(sum > 1e-36f && sum < 1e38f)) return RK_NO_DIRECTION;
+  const float x = v.x / sum, y = v.y / sum;
+  if (v.z >= 0.0f) return rk_pack_halves(x, y, 32767.0f);
+  return rk_pack_halves(copysign(1.0f - fabs(y), x), copysign(1.0f - fabs(x), y), 32767.0f);
+}
+
+RK_INLINE uint rk_pack_tangent(float3 tangent, bool mirrored) {
+  const uint packed = rk_pack_direction(tangent);
+  return packed == RK_NO_DIRECTION ? packed : (packed & ~1u) | (mirrored ? 1u : 0u);
+}

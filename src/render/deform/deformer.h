@@ -1,0 +1,67 @@
+#pragma once
+
+#include <future>
+#include <optional>
+
+#include "render/deform/device_rig.h"
+#include "render/deform/device_surface.h"
+#include "render/upload/packed_geometry.h"
+
+namespace raykiln {
+
+/// Keeps the vertices and trees of a scene's deforming meshes in step with their poses, on the device.
+class Deformer {
+ public:
+  /// The scene's, which must outlive this.
+  struct SceneBuffers {
+    compute::Buffer &records, &triangles, &vertices, &vertex_extras;
+  };
+
+  Deformer(DeformKernels& kernels, std::shared_ptr<const PackedGeometry> geometry,
+           const SceneBuffers& buffers);
+
+  /// Shapes and refits the meshes whose poses have changed, and waits for their bounds. A tree that has grown
+  /// too loose begins to be built again on another thread.
+  void follow(std::span<const Object> objects);
+  /// Of the geometry's shared parts, as they are now.
+  const std::vector<PackedGeometry::TreeRoot>& roots() const { return roots_; }
+
+  /// Puts in the trees that are ready, or waits for all. Rays get the same hits from them. Returns how many.
+  int adopt_rebuilt_trees(bool waits = false);
+
+  /// The vertices of the geometry's deforming parts, four floats each, in the space of their meshes.
+  size_t position_bytes() const { return geometry_->deforming_vertices * sizeof(vec4); }
+  compute::Loan<compute::Buffer> borrow_positions() { return positions_->acquire(); }
+  /// From now on they lie in this buffer, which a graphics API may draw.
+  void move_positions(std::shared_ptr<compute::Lender<compute::Buffer>> buffer);
+
+ private:
+  struct Body {
+    const PackedGeometry::DeformingPart& packed;
+    const GeometryPlan::Part& part;
+    std::optional<DeviceRig> rig;
+    std::optional<DeviceSurface> surface;
+    std::optional<Pose> pose;  ///< That of the device's vertices.
+
+    BufferPointer nodes, height_starts_buffer;
+    std::vector<uint32_t> height_starts;
+    double built_looseness = 0;
+    std::future<RefittableTree> rebuilt;
+  };
+
+  void take_pose(Body& body, const Pose& pose);
+  void shape(const Body& body, const compute::Buffer& positions) const;
+  void take_plan(Body& body, const RefitPlan& plan);
+  void refit(const Body& body, const compute::Buffer& positions);
+  void start_rebuilding(Body& body, const compute::Buffer& positions) const;
+
+  DeformKernels& kernels_;
+  std::shared_ptr<const PackedGeometry> geometry_;
+  SceneBuffers buffers_;
+  std::vector<PackedGeometry::TreeRoot> roots_;
+  std::vector<Body> bodies_;
+  std::shared_ptr<compute::Lender<compute::Buffer>> positions_;
+  BufferPointer extents_, root_extents_;
+};
+
+}  // namespace raykiln

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "bvh/tree.h"
+#include "render/upload/geometry_plan.h"
+
+namespace raykiln {
+
+/// The order in which kernels/deform/refit.cl visits a tree's nodes.
+struct RefitPlan {
+  std::vector<uint32_t>
+      nodes;  ///< Records from the root's on, by height: those with no node below come first.
+  std::vector<uint32_t> height_starts;
+  /// The summed area of the nodes over that of the triangles' boxes. A ray's work grows with it.
+  double looseness = 0;
+};
+
+struct RefittableTree {
+  bvh::Tree tree;  ///< Its triangles have no corners until the first refit.
+  RefitPlan plan;
+};
+
+/// Holds every triangle once, even those that have no area now.
+RefittableTree build_refittable_tree(const GeometryPlan::Part& part, uint32_t first_triangle,
+                                     std::span<const vec3> positions);
+
+}  // namespace raykiln

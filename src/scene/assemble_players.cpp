@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "scene/assembly_steps.h"
+#include "scene/names.h"
+#include "scene/settings.h"
+#include "scene/transforms.h"
+
+namespace raykiln {
+namespace {
+
+std::vector<size_t> choose_clips(const Section& section, const Animation* animation) {
+  if (!section.has("clip")) return animation ? animation->default_clips() : std::vector<size_t>();
+  const auto choice = section.get<std::string>("clip");
+  const Words names = animation ? names_of(animation->clips) : Words();
+  if (const auto index = find_name_or_index(choice, names)) return {*index};
+  if (choice != "none") section.fail("clip", no_such("clip", choice, names));
+  return {};
+}
+
+std::vector<Player::Follower> followers_of(const SceneDescription& description, const PlacedModel& placed) {
+  std::vector<Player::Follower> followers;
+  for (size_t i = 0; i < placed.model->objects.size(); ++i) {
+    const Object& object = placed.model->objects[i];
+    if (!object.attachment) continue;
+    const auto changes =
+        resolve<ObjectSettings>(description.get({SectionKind::object, object.name, placed.name}));
+    followers.push_back({placed.first_object + i, placed.transform * object_change(object, changes)});
+  }
+  return followers;
+}
+
+}  // namespace
+
+void add_players(const SceneDescription& description, Assembly& assembly) {
+  Scene& scene = assembly.scene;
+  size_t camera = 0;
+  for (PlacedModel& placed : assembly.models) {
+    const Section& section = description.get({SectionKind::model, placed.name});
+    const Model& model = *placed.model;
+    Player player{model.animation, choose_clips(section, model.animation.get()), section.get("loop", false),
+                  placed.transform, followers_of(description, placed)};
+    for (const size_t end = camera + model.cameras.size(); camera < end; ++camera)
+      if (const Camera& own = scene.cameras[camera]; own.place != no_node)
+        player.cameras.push_back({camera, own.place, distance(own.position, own.target)});
+    if (!model.animation) continue;
+    placed.player = scene.players.size();
+    scene.players.push_back(std::move(player));
+  }
+}
+
+void add_riding_lights(const SceneDescription& description, Assembly& assembly) {
+  size_t index = 0;
+  for (const PlacedLight& placed : assembly.lights) {
+    if (!placed.visible) continue;
+    const Section& section = description.get(placed.section);
+    if (placed.light.place != no_node && !section.has("position") && !section.has("direction"))
+      assembly.scene.players[assembly.models[placed.model].player].lights.push_back(
+          {index, placed.light.place});
+    ++index;
+  }
+}
+
+}  // namespace raykiln

@@ -1,0 +1,114 @@
+#include "scene/subdivision/subdivider.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/parallel.h"
+#include "scene/assembly_steps.h"
+#include "scene/settings.h"
+
+namespace raykiln {
+namespace {
+
+/// Of host memory at the peak, with a CPU device's copy.
+constexpr double bytes_a_triangle = 500;
+constexpr double most_subdivided_triangles = 200e6;
+/// Bilinear faces stay flat, so smooth shading across a sharp bend would be wrong.
+constexpr float bilinear_crease_angle = 30;
+
+double triangles_that_fit() {
+  const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  return std::min(std::floor(memory / bytes_a_triangle), most_subdivided_triangles);
+}
+
+SubdivisionSettings subdivision_of(const Section& section, SceneFiles& files) {
+  const auto model = resolve<ModelSettings>(section);
+  SubdivisionSettings settings{model.subdivide, model.scheme, model.crease_angle};
+  if (model.scheme == SubdivisionScheme::bilinear && !section.has("crease_angle"))
+    settings.crease_angle = bilinear_crease_angle;
+  if (model.displacement.empty() || model.subdivide == 0) return settings;
+  settings.height_map =
+      load_for(section, "displacement", [&] { return files.texels(model.displacement, {}, false); });
+  settings.height_scale = model.displacement_scale;
+  settings.height_middle = model.displacement_middle;
+  return settings;
+}
+
+void warn_of_idle_displacement(const Section& section, std::span<const Object> objects, Scene& scene) {
+  const auto has_uvs = [](const Object& object) { return !object.mesh->uvs[0].empty(); };
+  if (!section.has("displacement")) return;
+  if (section.get<int>("subdivide") == 0)
+    scene.warnings.push_back(section.message("displacement", "it has no effect while subdivide is 0"));
+  else if (std::none_of(objects.begin(), objects.end(), has_uvs))
+    scene.warnings.push_back(section.message("displacement", "the model has no texture coordinates"));
+}
+
+void read_offsets(const Section& section, Object& object, Scene& scene) {
+  const auto numbers = section.get<Numbers>("vertex_offsets");
+  if (!numbers.empty() && !object.mesh->surface)
+    return scene.warnings.push_back(
+        section.message({}, "vertex_offsets have no effect while subdivide is 0"));
+  for (size_t i = 0; i < numbers.size(); i += 4) {
+    const double number = numbers[i];
+    const bool is_index = number >= 0 && number < UINT32_MAX && number == std::floor(number);
+    const auto point = is_index ? object.mesh->surface->cage.find_point(uint32_t(number)) : std::nullopt;
+    if (!point) section.fail("vertex_offsets", fmt::format("the cage has no vertex {}", number));
+    object.pose.offsets.push_back({*point, {numbers[i + 1], numbers[i + 2], numbers[i + 3]}});
+  }
+}
+
+}  // namespace
+
+void Subdivider::apply(const SceneDescription& description, SceneFiles& files, Assembly& assembly) {
+  Scene& scene = assembly.scene;
+  std::vector<Entry> entries;
+  std::vector<const Section*> askers;                 // For each entry.
+  std::vector<std::pair<Object*, size_t>> receivers;  // With their entries.
+  std::unordered_multimap<const Mesh*, size_t> entries_of;
+  double triangles = 0;
+  for (const PlacedModel& placed : assembly.models) {
+    const Section& section = description.get({SectionKind::model, placed.name});
+    const std::span objects =
+        std::span(scene.objects).subspan(placed.first_object, placed.model->objects.size());
+    const SubdivisionSettings settings = subdivision_of(section, files);
+    warn_of_idle_displacement(section, objects, scene);
+    if (settings.levels == 0) continue;
+    for (Object& object : objects) {
+      const auto [first, end] = entries_of.equal_range(object.mesh.get());
+      const auto known =
+          std::find_if(first, end, [&](auto& item) { return entries[item.second].settings == settings; });
+      receivers.emplace_back(&object, known == end ? entries.size() : known->second);
+      if (known != end) continue;
+      entries_of.emplace(object.mesh.get(), entries.size());
+      entries.push_back({object.mesh, settings});
+      askers.push_back(&section);
+      triangles += count_subdivided_triangles(*object.mesh, settings);
+    }
+    if (triangles > triangles_that_fit())
+      section.fail("subdivide", fmt::format("that would make {:.0f} triangles, and there is room for {:.0f}",
+                                            triangles, triangles_that_fit()));
+  }
+
+  for (const Entry& old : entries_)
+    for (auto [item, end] = entries_of.equal_range(old.source.get()); item != end; ++item)
+      if (entries[item->second].settings == old.settings) entries[item->second].result = old.result;
+  parallel_for(entries.size(), 1, [&](size_t i) {
+    Entry& entry = entries[i];
+    if (!entry.result)
+      entry.result =
+          load_for(*askers[i], "subdivide", [&] { return subdivide(*entry.source, entry.settings); });
+  });
+  for (const auto& [object, index] : receivers)
+    if (entries[index].result) object->mesh = entries[index].result;
+  entries_ = std::move(entries);
+
+  for (const PlacedModel& placed : assembly.models)
+    for (const Section* section : description.all(SectionKind::object, placed.name))
+      if (const auto index = find_object(*placed.model, *section))
+        read_offsets(*section, scene.objects[placed.first_object + *index], scene);
+}
+
+}  // namespace raykiln

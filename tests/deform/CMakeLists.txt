@@ -1,0 +1,1 @@
+raykiln_tests(deform raykiln_deform_checks)

@@ -1,0 +1,80 @@
+#include "deform_fixture.h"
+#include "render/renderer.h"
+#include "scene/transforms.h"
+
+namespace raykiln {
+namespace {
+
+class Playing : public DeformTest {
+ protected:
+  /// The premultiplied pixels, row by row.
+  static std::vector<vec4> picture(Renderer& renderer, const Scene& scene, int first_sample, int samples,
+                                   uint64_t slice = 1 << 20) {
+    const Shot shot{{{0, 0}, scene.render.size}, first_sample};
+    const auto frame = device().create_texture({.size = {scene.render.size, 1}});
+    renderer.restart(scene, shot);
+    while (renderer.samples() < samples) renderer.advance({slice, samples}, *frame);
+    renderer.present(*frame);
+    std::vector<vec4> pixels(shot.region.pixels());
+    frame->read({&pixels[0].x, 4 * pixels.size()});
+    return pixels;
+  }
+
+  /// The first object follows one node with this track.
+  static void animate(Scene& scene, Track track) {
+    Animation animation{{NodeState{.weights = {0}}}, {{0}}, {{"clip", {track}, track.times.back()}}};
+    scene.objects[0].attachment = std::make_shared<Attachment>();
+    scene.players.push_back(
+        {.animation = std::make_shared<Animation>(animation), .clips = {0}, .objects = {{0}}});
+    scene.environment.color = vec3(0);
+    set_time(scene, 0);
+  }
+
+  /// Straight down on `centre`, with parallel rays.
+  static void look_down(Scene& scene, dvec3 centre, float height, ivec2 size) {
+    scene.render.size = size;
+    scene.camera = {.position = centre + dvec3(0, 0.25, 0),
+                    .target = centre,
+                    .up = {0, 0, -1},
+                    .orthographic_height = height};
+  }
+};
+
+TEST_P(Playing, MotionBlurSpreadsAnObjectAndRepeatsExactly) {
+  // A glowing unit square that goes from x = 0 to x = 4 in a second.
+  Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
+  scene.materials[0].emission = vec3(1);
+  animate(scene, {0, TrackTarget::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 4, 0, 0}, 3});
+  look_down(scene, {2.5, 0, 0.5}, 1, {5, 1});
+  set_time(scene, 0.5);
+  const auto renderer = make_renderer(device(), scene);
+  const auto sharp = picture(*renderer, scene, 0, 8);
+  EXPECT_NEAR(sharp[2].x, 1, 1e-5);
+  EXPECT_EQ(sharp[1].x, 0);
+
+  scene.shutter = 1;
+  ASSERT_TRUE(renderer->is_quick_change(scene));
+  const auto whole = picture(*renderer, scene, 0, 512);
+  const auto early = picture(*renderer, scene, 0, 448), late = picture(*renderer, scene, 448, 64, 2);
+  for (int x = 0; x < 5; ++x) {
+    // Three standard errors of 512 samples that each hit or miss.
+    EXPECT_NEAR(whole[x].x, x % 4 == 0 ? 0.125 : 0.25, 0.058);
+    EXPECT_NEAR(whole[x].x, (7 * early[x].x + late[x].x) / 8, 1e-5);
+  }
+}
+
+TEST_P(Playing, AnObjectScaledToNothingIsHiddenByAQuickChange) {
+  Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
+  animate(scene, {0, TrackTarget::scale, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 0, 1}, 3});
+  DeviceScene uploaded(device(), scene);
+  EXPECT_EQ(from_above(uploaded, 0.3f, 0.4f).distance, 0);
+  set_time(scene, 1);
+  ASSERT_TRUE(uploaded.is_quick_change(scene));
+  uploaded.update(scene);
+  EXPECT_NEAR(from_above(uploaded, 0.3f, 0.4f).distance, 10, 1e-4);
+}
+
+RAYKILN_ON_EVERY_DEVICE(Playing);
+
+}  // namespace
+}  // namespace raykiln
