@@ -91,7 +91,7 @@ def work_in(options: argparse.Namespace, scene: str, size: tuple[int, int]) -> d
     with open_viewer(options, size, words) as viewer:
         hide_panels = "" if options.slow else "key Tab"
         viewer.send(f"{hide_panels} sleep {3 if options.slow else 0.4}")
-        viewer.swing(width * 0.3, height * 0.6, reach=60, step=1, pause=0.004, swings=3)
+        viewer.swing(width * 0.3, height * 0.6, reach=60, step=1, pause=0.004, swings=2)
         viewer.send(f"{hide_panels} sleep 0.2 {viewer.point(width * 0.37, height * 0.6)} click 1")
         time.sleep(2 if options.slow else 0.3)
         roughness_row = 525 + 0.3 * (height - 720)

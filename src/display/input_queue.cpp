@@ -73,6 +73,8 @@ void InputQueue::feed_key(const Event& event) {
   if (event.action != GLFW_RELEASE)
     presses_.push_back(
         {printed_key(event.code, event.scancode), event.modifiers, event.action == GLFW_REPEAT});
+  // Tab leads from one field to the next, but must not jump into one: it is also a shortcut.
+  if (event.code == GLFW_KEY_TAB && event.action != GLFW_RELEASE && !ImGui::GetIO().WantTextInput) return;
   ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
 }
 

@@ -36,6 +36,12 @@ struct FileRequest {
   std::function<void(const Path&)> then;
 };
 
+/// For counting the frames until an edit shows.
+struct UnseenEdit {
+  int frames = 0;
+  std::optional<uint64_t> revision;  ///< Of the scene, once that has the edit.
+};
+
 /// All that the panels show and change. They keep only their own widgets' state.
 struct Session {
   Session(const display::Window& window, const std::string& device);
@@ -61,7 +67,7 @@ struct Session {
   bool has_picture = false;  ///< Of the scene that is open, from the device.
   std::optional<ivec2> probed_pixel;
   vec4 probed_value{0};
-  std::optional<int> frames_since_material_edit;  ///< Until it shows.
+  std::optional<UnseenEdit> unseen_material_edit;
 };
 
 }  // namespace raykiln::viewer

@@ -184,8 +184,10 @@ void Viewer::log_frame() {
   FrameLog& log = session_.frame_log;
   ++log.frames;
   if (const auto& age = gui_.input().age()) log.input_seconds.add(age->seconds());
-  std::optional<int>& edit_frames = session_.frames_since_material_edit;
-  if (edit_frames) ++*edit_frames;
+  auto& edit = session_.unseen_material_edit;
+  if (edit) ++edit->frames;
+  if (edit && !edit->revision && !session_.workspace.is_busy())
+    edit->revision = session_.workspace.revision();
   if (!has_new_picture_) return;
   const double seconds = frame_watch_.seconds();
   log.picture_seconds.add(seconds);
@@ -196,10 +198,10 @@ void Viewer::log_frame() {
     log.drag_rows.add(live.shown().size.y);
     log.drag_denoised.add(live.shown().is_denoised);
   }
-  const Workspace& workspace = session_.workspace;
-  if (edit_frames && live.is_current() && !workspace.is_busy() &&
-      live.shown().revision == workspace.revision())
-    log.edit_frames.add(*std::exchange(edit_frames, std::nullopt));
+  if (edit && edit->revision && live.is_current() && live.shown().revision >= *edit->revision) {
+    log.edit_frames.add(edit->frames);
+    edit.reset();
+  }
 }
 
 void Viewer::remember() {

@@ -78,7 +78,11 @@ void LivePicture::queue_work(Batch& batch) {
   if (picture.mode == ViewMode::picture || picture.mode == ViewMode::noise) {
     const auto frame = canvas.frame->acquire();
     batch.has_traced = true;
-    if (!trace(*frame)) return;
+    const bool is_presentable = trace(*frame);
+    // A user's kernel may fault. That must be known before GL is told to wait for it, or GL would wait
+    // forever.
+    if (kit()->custom && canvas.frame->is_shared()) device_->finish();
+    if (!is_presentable) return;
     picture.is_denoised = present(*frame);
     is_finished_ = level_ > 0 || (progress_.presented_samples >= goal() && !picture.is_denoised);
   } else {

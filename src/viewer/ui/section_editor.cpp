@@ -60,8 +60,8 @@ void SectionEditor::edit_setting(const Setting& setting) {
   property_label(setting_label(key), help, is_given);
   if (edit_value(setting.form, value, workspace.scene_radius())) {
     workspace.edit(id_).set(key, value);
-    if (id_.kind == SectionKind::material && !session_.frames_since_material_edit)
-      session_.frames_since_material_edit = 0;
+    if (id_.kind == SectionKind::material && !session_.unseen_material_edit)
+      session_.unseen_material_edit.emplace();
   }
   if (setting.form.widget != Widget::color) tooltip(help);
   if (offers_reset(is_given)) workspace.edit(id_).values.erase(key);
