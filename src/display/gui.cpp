@@ -24,9 +24,10 @@ Gui::~Gui() {
 
 void Gui::begin_frame(float zoom) {
   if (const float scale = zoom * window_.content_scale(); scale != scale_) {
-    scale_ = scale;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    const bool has_texture = std::exchange(scale_, scale) > 0;
+    if (has_texture) ImGui_ImplOpenGL3_DestroyFontsTexture();
     apply_theme(scale);
+    if (has_texture) ImGui_ImplOpenGL3_CreateFontsTexture();
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
