@@ -81,7 +81,8 @@ class ClKernel final : public NamedKernel {
     constexpr ivec3 tile(8, 8, 1);
     const bool fits =
         threads.x % tile.x == 0 && threads.y % tile.y == 0 && max_block_threads_ >= size_t(tile.x) * tile.y;
-    return fits ? std::optional(tile) : std::nullopt;
+    if (fits) return tile;
+    return context_.info.is_gpu ? std::nullopt : std::optional(ivec3(1));
   }
 
   void compare_with_driver(bool has_source) const {
