@@ -11,14 +11,17 @@ constexpr size_t most_quick_map_texels = 1 << 20;
 std::unique_ptr<RenderKit> build_kit(compute::Device& device, const Scene& scene, GeometryCache& cache) {
   auto kit = std::make_unique<RenderKit>();
   kit->scene = scene;
+  // NVIDIA's OpenCL crashes when several threads build and launch on one device.
+  const bool is_cuda = device.info().backend == compute::Backend::cuda;
+  const std::launch policy = is_cuda ? std::launch::async : std::launch::deferred;
   std::future<void> denoiser, guides;
   if (scene.kernel.is_path_tracer()) {
-    denoiser = std::async(std::launch::async, [&] { kit->denoiser.emplace(device); });
+    denoiser = std::async(policy, [&] { kit->denoiser.emplace(device); });
     auto tracer = std::make_unique<PathTracer>(device, scene, &cache);
     kit->tracer = tracer.get();
     kit->device_scene = &tracer->device_scene();
     kit->renderer = std::move(tracer);
-    guides = std::async(std::launch::async, [&] { kit->guides.emplace(device, *kit->device_scene); });
+    guides = std::async(policy, [&] { kit->guides.emplace(device, *kit->device_scene); });
   } else {
     auto custom = make_custom_renderer(device, scene,
                                        {.make_texture = display::shared_texture_factory(device),
