@@ -149,6 +149,8 @@ def all_cases(folder: Path, maps: list[Path]) -> list[Case]:
     left = [0.8, 0.4, 0.2]
     for name, albedo in (("absorbing glass", 0.0), ("scattering glass", 0.9)):
         ball = Part({**glass.ours, "attenuation_color": left, "scatter_color": albedo}, glass.theirs)
-        medium = {"type": "homogeneous", "sigma_t": rgb([-math.log(c) for c in left]), "albedo": albedo}
+        # Mitsuba takes only colours up to 1 here.
+        extinction = {"sigma_t": rgb([-math.log(c) / 2 for c in left]), "scale": 2.0}
+        medium = {"type": "homogeneous", **extinction, "albedo": albedo}
         cases.append(Case(name, {**room, "ball": ball}, environment=even, interior=medium))
     return cases

@@ -93,6 +93,7 @@ std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene 
                                                  const Yardstick& yardstick) {
   for (Material& material : scene.materials) {
     material.alpha_mode = AlphaMode::opaque;
+    material.transmission = 0;
     material.double_sided = true;
   }
   const DeviceScene uploaded(device, scene, &cache);

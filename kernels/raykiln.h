@@ -58,7 +58,7 @@ RK_INLINE bool rk_in_frame(const RkScene* scene, int2 pixel) {
 
 /// The environment's radiance from that direction.
 RK_INLINE float3 rk_environment(const RkScene* scene, float3 direction) {
-  return rk_xyz(rk_sky_towards(scene, direction));
+  return rk_sky_at(scene, rk_sky_uv(scene, direction));
 }
 
 /// One sample of the light that comes straight from a source, scattered by the surface. It leaves a share
@@ -76,7 +76,7 @@ RK_INLINE float3 rk_direct_light(RkScene* scene, const RkSurface* surface, const
 /// RkBsdfSample that made the ray, or 0 to count all of it. `surface` is not read after a miss.
 RK_INLINE float3 rk_light_met(const RkScene* scene, RkRay ray, RkHit hit, const RkSurface* surface,
                               float density) {
-  return rk_light_along(scene, ray, hit, surface, density, false);
+  return rk_light_along(scene, ray, hit, surface, rk_rival(scene, density), false);
 }
 
 /// Adds one sample of this thread's pixel, and writes the mean so far. It also reports the rays traced.

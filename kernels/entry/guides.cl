@@ -35,7 +35,7 @@ kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int widt
     const RkHit hit = rk_trace(&scene, ray, mirrors == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
     RkSurface surface;
     if (rk_is_hit(hit)) surface = rk_surface(&scene, ray, hit);
-    const float3 met = rk_light_along(&scene, ray, hit, &surface, 0.0f, mirrors == 0);
+    const float3 met = rk_light_along(&scene, ray, hit, &surface, rk_rival(&scene, 0.0f), mirrors == 0);
     if (mirrors == 0 && (rk_is_hit(hit) || !scene.world.transparent))
       guide.glow = rk_float4(met, rk_is_hit(hit) ? 1.0f : 0.0f);
     if (!rk_is_hit(hit)) {

@@ -4,15 +4,17 @@
 #include <integrator/wavefront.h>
 
 kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
-    RK_SCENE, RkBatch batch, global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes, int step,
-    global const float4* RK_RESTRICT hits, global const uint* RK_RESTRICT hit_instances,
+    RK_SCENE, RK_CELLS, RkBatch batch, global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes,
+    int step, global const float4* RK_RESTRICT hits, global const uint* RK_RESTRICT hit_instances,
     global const float4* RK_RESTRICT origins, global const float4* RK_RESTRICT directions,
     global const float4* RK_RESTRICT throughputs, global const uint* RK_RESTRICT media,
-    global float4* RK_RESTRICT next_origins, global float4* RK_RESTRICT next_directions,
-    global float4* RK_RESTRICT next_throughputs, global uint* RK_RESTRICT next_media,
+    global const uint* RK_RESTRICT last_cells, global float4* RK_RESTRICT next_origins,
+    global float4* RK_RESTRICT next_directions, global float4* RK_RESTRICT next_throughputs,
+    global uint* RK_RESTRICT next_media, global uint* RK_RESTRICT next_cells,
     global float4* RK_RESTRICT shadow_origins, global float4* RK_RESTRICT shadow_directions,
     global float4* RK_RESTRICT shadow_lights, global float4* RK_RESTRICT sums) {
   const RkScene scene = RK_OPEN_SCENE;
+  const RkCells cells = RK_OPEN_CELLS;
   const uint size = step == 0 ? batch.pixels * batch.samples : sizes[step].rays;
 
   // Only the device knows the queue's size, so a fixed grid strides over it, in whole warps.
@@ -29,6 +31,7 @@ kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
         path.density = origin.w;
         path.state = as_uint(throughput.w);
         path.medium = RK_HAS_MEDIA ? media[index] : RK_NONE;
+        path.cell = cell_count > 0u ? last_cells[index] : RK_NONE;
         number = as_uint(direction.w);
       }
       const int2 pixel = rk_pixel_of_path(batch, listed, number);
@@ -38,7 +41,7 @@ kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
       const RkHit hit = {packed.x, packed.y, packed.z, as_uint(packed.w),
                          RK_HAS_INSTANCES ? hit_instances[index] : 0u};
 
-      found = rk_step(&scene, &path, hit, random);
+      found = rk_step(&scene, cells, &path, hit, random);
       if (step == 0)
         sums[number] = found.light;
       else if (rk_sum3(rk_xyz(found.light)) != 0.0f)
@@ -48,7 +51,7 @@ kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
     const uint shadow = rk_join_queue(&sizes[step].shadows, found.has_shadow);
     const uint next = rk_join_queue(&sizes[step + 1].rays, found.goes_on);
     if (found.has_shadow) {
-      shadow_origins[shadow] = rk_float4(found.shadow.origin, 0.0f);
+      shadow_origins[shadow] = rk_float4(found.shadow.origin, found.passes_panes ? 1.0f : 0.0f);
       shadow_directions[shadow] = rk_float4(found.shadow.direction, found.shadow.reach);
       shadow_lights[shadow] = rk_float4(found.shadow_light, as_float(number));
     }
@@ -57,6 +60,7 @@ kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
       next_directions[next] = rk_float4(path.ray.direction, as_float(number));
       next_throughputs[next] = rk_float4(path.throughput, as_float(path.state));
       if (RK_HAS_MEDIA) next_media[next] = path.medium;
+      if (cell_count > 0u) next_cells[next] = path.cell;
     }
   }
 }

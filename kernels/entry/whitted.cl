@@ -19,7 +19,7 @@ RK_INLINE RkLightSample hard_light(const RkScene* scene, uint index, float3 posi
     light.color *= RK_PI * light.first.w * (2.0f - light.first.w);
     light.first.w = 0.0f;
   }
-  return rk_sample_one_light(scene, light, position, make_float2(0.5f, 0.5f), 0.0f);
+  return rk_sample_one_light(scene, light, position, make_float2(0.5f, 0.5f));
 }
 
 RK_INLINE float3 phong_light(RkScene* scene, const RkSurface* surface, float3 mirrored, float ambient,

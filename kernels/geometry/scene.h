@@ -5,7 +5,8 @@
 #include <shared/tree.h>
 
 // The host defines RK_HAS_INSTANCES, RK_HAS_CUTOUTS, RK_HAS_LAYERS and RK_HAS_MEDIA as 0 or 1, so that a
-// scene does not pay for what it lacks.
+// scene does not pay for what it lacks. RK_HAS_CUTOUTS is 2 where there are panes.
+#define RK_HAS_PANES (RK_HAS_CUTOUTS > 1)
 
 /// The kernel parameters that carry the scene.
 #define RK_SCENE                                                                                       \
@@ -15,7 +16,7 @@
       global const uint *RK_RESTRICT rk_slots, global const RkMaterial *RK_RESTRICT rk_materials,      \
       global const RkMap *RK_RESTRICT rk_maps, global const uint *RK_RESTRICT rk_texels,               \
       global const RkLight *RK_RESTRICT rk_lights, global const float *RK_RESTRICT rk_light_sums,      \
-      global const float *RK_RESTRICT rk_emitter_densities, global const float4 *RK_RESTRICT rk_sky,   \
+      global const uint *RK_RESTRICT rk_light_links, global const float4 *RK_RESTRICT rk_sky,          \
       global const float *RK_RESTRICT rk_sky_sums, global const float2 *RK_RESTRICT rk_albedos,        \
       global uint *RK_RESTRICT rk_ray_counters
 
@@ -31,9 +32,10 @@ typedef struct {
   global const RkMap* maps;
   global const uint* texels;
   global const RkLight* lights;
-  global const float* light_sums;
-  global const float* emitter_densities;
-  global const float4* sky;  ///< w: the density of sampling that direction.
+  global const float* light_sums;  ///< The scene's light table, then the sums within each group.
+  global const uint*
+      light_links;  ///< Each group's first light and an end, then each glowing triangle's light.
+  global const float4* sky;
   global const float* sky_sums;
   global const float2* albedos;
   global uint* ray_counters;
@@ -41,11 +43,11 @@ typedef struct {
 } RkScene;
 
 /// Initialises an RkScene from the parameters of RK_SCENE.
-#define RK_OPEN_SCENE                                                                                        \
-  {                                                                                                          \
-    rk_world, rk_records, rk_triangles, rk_vertices, rk_vertex_extras, rk_objects, rk_slots, rk_materials,   \
-        rk_maps, rk_texels, rk_lights, rk_light_sums, rk_emitter_densities, rk_sky, rk_sky_sums, rk_albedos, \
-        rk_ray_counters, 0u                                                                                  \
+#define RK_OPEN_SCENE                                                                                      \
+  {                                                                                                        \
+    rk_world, rk_records, rk_triangles, rk_vertices, rk_vertex_extras, rk_objects, rk_slots, rk_materials, \
+        rk_maps, rk_texels, rk_lights, rk_light_sums, rk_light_links, rk_sky, rk_sky_sums, rk_albedos,     \
+        rk_ray_counters, 0u                                                                                \
   }
 
 typedef struct {

@@ -20,6 +20,17 @@ RK_INLINE RkHit rk_camera_hit(RkScene* scene, RkRay ray) { return rk_trace(scene
 
 RK_INLINE bool rk_occluded(RkScene* scene, RkRay ray) { return rk_is_hit(rk_trace(scene, ray, RK_ANY)); }
 
+/// The colours that reach the ray's end, each 0 or 1.
+RK_INLINE float3 rk_transparency(RkScene* scene, RkRay ray, bool passes_panes) {
+  RkStackEntry stack[RK_STACK_SIZE];
+  RkWalk walk;
+  rk_begin_walk(scene, &walk, stack, ray, RK_ANY);
+  walk.passes_panes = passes_panes;
+  rk_finish_walk(scene, &walk, RK_ANY);
+  ++scene->rays;
+  return rk_is_hit(walk.hit) ? rk_splat3(0.0f) : rk_colors_left(&walk);
+}
+
 /// The nodes and triangles that finding the closest hit reads.
 RK_INLINE int rk_trace_cost(RkScene* scene, RkRay ray) {
   RkStackEntry stack[RK_STACK_SIZE];

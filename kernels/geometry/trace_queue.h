@@ -13,7 +13,7 @@
 #define RK_TRACING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_TRACE_BLOCKS)
 
 typedef struct {
-  global const float4* origins;     ///< w is the caller's.
+  global const float4* origins;     ///< w is 1 if a shadow ray passes panes, and otherwise the caller's.
   global const float4* directions;  ///< w is the reach of a shadow ray, and otherwise the caller's.
   uint size;
   global uint* taken;
@@ -31,13 +31,14 @@ RK_INLINE float4 rk_pack_hit(RkHit hit) {
   return make_float4(hit.distance, hit.u, hit.v, as_float(hit.record));
 }
 
-RK_INLINE void rk_deliver(const RkRayQueue* queue, uint index, RkHit hit, int query) {
+RK_INLINE void rk_deliver(const RkRayQueue* queue, uint index, const RkWalk* walk, int query) {
+  const RkHit hit = walk->hit;
   if (query != RK_ANY) {
     queue->hits[index] = rk_pack_hit(hit);
     if (RK_HAS_INSTANCES) queue->hit_instances[index] = hit.instance;
   } else if (!rk_is_hit(hit)) {
     const float4 light = queue->lights[index];
-    queue->sums[as_uint(light.w)] += rk_float4(rk_xyz(light), 0.0f);
+    queue->sums[as_uint(light.w)] += rk_float4(rk_xyz(light) * rk_colors_left(walk), 0.0f);
   }
 }
 
@@ -52,7 +53,7 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
   for (;;) {
     const bool idle = walk.at == RK_REF_DONE;
     if (idle && index != RK_NONE) {
-      rk_deliver(queue, index, walk.hit, query);
+      rk_deliver(queue, index, &walk, query);
       index = RK_NONE;
     }
     const uint idle_lanes = rk_ballot(idle);
@@ -68,6 +69,7 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
         const float4 origin = queue->origins[index], direction = queue->directions[index];
         const RkRay ray = rk_ray(rk_xyz(origin), rk_xyz(direction), query == RK_ANY ? direction.w : RK_FAR);
         rk_begin_walk(scene, &walk, stack, ray, query);
+        walk.passes_panes = query == RK_ANY && origin.w == 1.0f;
       }
       next = min(next + popcount(idle_lanes), end);
     } else if (popcount(idle_lanes) == RK_WARP_SIZE) {

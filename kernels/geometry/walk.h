@@ -2,7 +2,7 @@
 
 #include <geometry/intersect.h>
 #include <math/random.h>
-#include <shading/texture.h>
+#include <shading/pane.h>
 
 // The steps of one ray through the tree. geometry/trace.h and geometry/trace_queue.h schedule them.
 
@@ -21,6 +21,8 @@ typedef struct {
   uint instance;
   float3 origin, direction;  ///< In the world.
   uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
+  bool passes_panes;
+  uint colors;  ///< A bit for each of red, green and blue that panes have let through.
 } RkWalk;
 
 RK_INLINE void rk_push(RkWalk* walk, uint ref, uint key, int query) {
@@ -57,6 +59,8 @@ RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* s
   walk->hit.instance = walk->instance = 0u;
   walk->salt = rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
                        7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
+  walk->passes_panes = false;
+  walk->colors = 7u;
   walk->top = (uint*)stack;
   rk_push(walk, RK_REF_DONE, 0u, query);
   // A ray that is not finite could enter every box.
@@ -97,18 +101,37 @@ RK_INLINE bool rk_visit_node(RkWalk* walk, RkTransform node, int query) {
   return a != RK_MISSED;
 }
 
-RK_INLINE bool rk_stops_ray(const RkScene* scene, const RkWalk* walk, RkTransform corners,
-                            RkCrossing crossing, int query) {
+RK_INLINE float3 rk_colors_left(const RkWalk* walk) {
+  if (!RK_HAS_PANES) return rk_splat3(1.0f);
+  return make_float3((float)(walk->colors & 1u), (float)(walk->colors >> 1 & 1u), (float)(walk->colors >> 2));
+}
+
+RK_INLINE float rk_crossing_cosine(const RkScene* scene, const RkWalk* walk, RkTransform corners) {
+  float3 normal = cross(rk_xyz(corners.y - corners.x), rk_xyz(corners.z - corners.x));
+  if (RK_HAS_INSTANCES) normal = rk_transform_transposed(rk_load_record(scene, walk->instance), normal);
+  return fabs(dot(rk_unit_of_any_size(normal), walk->direction));
+}
+
+RK_INLINE bool rk_stops_ray(const RkScene* scene, RkWalk* walk, RkTransform corners, RkCrossing crossing,
+                            int query) {
   const uint triangle = as_uint(corners.x.w), slot = as_uint(corners.y.w);
   if (query == RK_FROM_CAMERA && crossing.from_behind &&
       (scene->materials[rk_material_index(scene, slot, walk->instance)].flags & RK_MATERIAL_CULLED))
     return false;
   if (!RK_HAS_CUTOUTS || !(slot & RK_SLOT_CUTOUT)) return true;
-  const float opacity =
-      rk_opacity(scene, rk_material_index(scene, slot, walk->instance), triangle, crossing.u, crossing.v);
+  const uint material = rk_material_index(scene, slot, walk->instance);
+  const float opacity = rk_opacity(scene, material, triangle, crossing.u, crossing.v);
   // Keyed by triangle, so that the copies made by spatial splits all answer alike.
   const uint placement = RK_HAS_INSTANCES ? rk_instance_at(scene, walk->instance)->object + 1u : 0u;
-  return rk_unit_float(rk_hash(walk->salt + triangle + placement * 0x9e3779b9u)) < opacity;
+  const float u = rk_unit_float(rk_hash(walk->salt + triangle + placement * 0x9e3779b9u));
+  if (u >= opacity) return false;
+  if (!RK_HAS_PANES || !walk->passes_panes || !(scene->materials[material].flags & RK_MATERIAL_PANE))
+    return true;
+  const float3 clear = rk_pane_transmittance(scene, scene->materials + material, triangle, crossing.u,
+                                             crossing.v, rk_crossing_cosine(scene, walk, corners)) *
+                       opacity;
+  walk->colors &= (u < clear.x ? 1u : 0u) | (u < clear.y ? 2u : 0u) | (u < clear.z ? 4u : 0u);
+  return walk->colors == 0u;
 }
 
 RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkTransform corners, int query) {

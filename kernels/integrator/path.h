@@ -1,8 +1,8 @@
 #pragma once
 
 #include <integrator/camera.h>
+#include <integrator/cells.h>
 #include <shading/bsdf.h>
-#include <shading/lights.h>
 #include <shading/medium.h>
 
 // Light transport, one step of one path at a time. It traces nothing itself: entry/path_loop.cl and
@@ -12,8 +12,9 @@
 #define RK_PATH_BOUNCES 0x3fffu
 #define RK_PATH_SCATTER_SHIFT 14  // Collisions inside media count apart from bounces.
 #define RK_PATH_SCATTERS 0x3fffu
-#define RK_PATH_BLURRED 0x10000000u    // It has met a rough lobe.
-#define RK_PATH_DISPERSED 0x20000000u  // It carries one wavelength.
+#define RK_PATH_BLURRED 0x10000000u       // It has met a rough lobe.
+#define RK_PATH_DISPERSED 0x20000000u     // It carries one wavelength.
+#define RK_PATH_THROUGH_PANE 0x40000000u  // Since light was last sampled.
 
 #define RK_FIRST_ROULETTE 2
 #define RK_DIMENSIONS_A_STEP 4u
@@ -24,6 +25,7 @@ typedef struct {
   float density;  ///< Of the ray's direction; 0 where no light was sampled alongside it.
   uint state;
   uint medium;  ///< The material that the ray is inside, or RK_NONE.
+  uint cell;    ///< Whose table that light was sampled with, or RK_NONE.
 } RkPath;
 
 /// In RkStep::light.w, where a camera ray met the shadow catcher. Then x sums the light that arrives
@@ -34,7 +36,7 @@ typedef struct {
   float4 light;         ///< Found at this step. w: the pixel's alpha, at the first step alone.
   float3 shadow_light;  ///< Found too, if `shadow` reaches its end.
   RkRay shadow;
-  bool has_shadow, goes_on;
+  bool has_shadow, passes_panes, goes_on;
 } RkStep;
 
 RK_INLINE RkPath rk_begin_path(const RkScene* scene, int2 pixel, RkRandom random) {
@@ -43,7 +45,7 @@ RK_INLINE RkPath rk_begin_path(const RkScene* scene, int2 pixel, RkRandom random
   path.throughput = rk_splat3(1.0f);
   path.density = 0.0f;
   path.state = 0u;
-  path.medium = RK_NONE;
+  path.medium = path.cell = RK_NONE;
   return path;
 }
 
@@ -60,6 +62,7 @@ RK_INLINE void rk_offer_shadow(const RkScene* scene, const RkPath* path, RkLight
     found *= rk_transmittance(scene->materials + medium, fmax(light.distance, 0.0f));
   step->shadow_light = rk_clamp_indirect(scene, found, bounces + 1);
   step->has_shadow = rk_max3(found) > 0.0f;
+  step->passes_panes = rk_passes_panes(light);
 }
 
 /// Russian roulette. The root keeps more paths than the throughput itself would, for fewer fireflies.
@@ -82,7 +85,8 @@ RK_INLINE void rk_scatter_in_medium(const RkScene* scene, RkPath* path, float di
   const float3 direction = rk_sample_phase(g, path->ray.direction, rk_random2(&random));
   path->density = rk_phase(g, dot(path->ray.direction, direction));
   path->ray = rk_ray(position, direction, RK_FAR);
-  path->state = (path->state + (1u << RK_PATH_SCATTER_SHIFT)) | RK_PATH_BLURRED;
+  path->cell = RK_NONE;
+  path->state = ((path->state & ~RK_PATH_THROUGH_PANE) + (1u << RK_PATH_SCATTER_SHIFT)) | RK_PATH_BLURRED;
   const uint scatters = (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
   step->goes_on = scatters < RK_MOST_SCATTERS && rk_survives(path, rk_random(&random));
 }
@@ -93,6 +97,7 @@ RK_INLINE void rk_catch_shadow(const RkSurface* surface, RkLightSample light, Rk
   step->shadow_light = make_float3(arriving, 0.0f, 0.0f);
   step->shadow = rk_shadow_ray(surface, light);
   step->has_shadow = arriving > 0.0f;
+  step->passes_panes = true;
 }
 
 /// The first dispersive surface narrows the path to one wavelength, which later ones find again.
@@ -112,7 +117,7 @@ RK_INLINE uint rk_medium_beyond(const RkPath* path, const RkSurface* surface) {
   return !surface->from_behind && (surface->flags & RK_MATERIAL_MEDIUM) ? surface->material : RK_NONE;
 }
 
-RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const RkSurface* surface,
+RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const RkSurface* surface, uint cell,
                                      RkLightSample light, RkRandom random, RkStep* step) {
   const int bounces = path->state & RK_PATH_BOUNCES;
   const RkBsdf bsdf = rk_bsdf(scene, surface, path->ray);
@@ -127,7 +132,13 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
   const float2 u = rk_random2(&random), choices = rk_random2(&random);
   const RkBsdfSample sample = rk_sample_bsdf_with(scene, &bsdf, u, choices.x);
   path->throughput *= sample.weight;
-  path->density = sample.density;
+  if (RK_HAS_PANES && sample.transmitted && (surface->flags & RK_MATERIAL_PANE)) {
+    path->state |= RK_PATH_THROUGH_PANE;
+  } else {
+    path->state &= ~RK_PATH_THROUGH_PANE;
+    path->density = sample.density;
+    path->cell = cell;
+  }
   path->ray = rk_leave(surface, sample.direction, RK_FAR);
   path->state = (path->state + 1u) | (sample.density > 0.0f ? RK_PATH_BLURRED : 0u);
   if (sample.transmitted) path->medium = rk_medium_beyond(path, surface);
@@ -138,12 +149,12 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
 }
 
 /// Takes the path from the end of its ray, `hit`, to its next ray.
-RK_INLINE RkStep rk_step(const RkScene* scene, RkPath* path, RkHit hit, RkRandom random) {
+RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHit hit, RkRandom random) {
   RkStep step;
   step.light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
   step.shadow_light = rk_splat3(0.0f);
   step.shadow = path->ray;
-  step.has_shadow = step.goes_on = false;
+  step.has_shadow = step.passes_panes = step.goes_on = false;
   const bool first = path->state == 0u, transparent = first && scene->world.transparent;
   if (transparent && !rk_is_hit(hit)) return step;
 
@@ -168,21 +179,28 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkPath* path, RkHit hit, RkRandom
     const bool shows_unlit =
         rk_is_hit(hit) && (surface.flags & RK_MATERIAL_UNLIT) && !(path->state & RK_PATH_BLURRED);
     if (shows_unlit) surface.emission = surface.base_color;
-    const float3 met = rk_light_along(scene, path->ray, hit, &surface, path->density, first);
+    const RkRival rival = {path->density, rk_table_of(scene, cells, path->cell),
+                           RK_HAS_PANES && (path->state & RK_PATH_THROUGH_PANE) != 0u};
+    const float3 met = rk_light_along(scene, path->ray, hit, &surface, rival, first);
     step.light = rk_float4(rk_clamp_indirect(scene, path->throughput * met, bounces), first ? 1.0f : 0.0f);
     if (!rk_is_hit(hit) || shows_unlit) return step;
   }
   const bool catches = transparent && (surface.flags & RK_MATERIAL_CATCHER);
   if (bounces >= scene->world.bounces && !catches && !in_medium) return step;
 
-  const RkLightSample light = rk_sample_light(scene, surface.position, &random);
+  // Cells know the light that arrives at the front, and nothing of what is blocked.
+  const bool has_cell = cells.count > 0u && !in_medium && !catches && surface.transmission <= 0.0f;
+  const uint cell =
+      has_cell ? rk_find_cell(cells.nodes, surface.position, surface.geometric_normal) : RK_NONE;
+  const RkLightSample light =
+      rk_sample_table(scene, rk_table_of(scene, cells, cell), surface.position, &random);
   if (catches) {
     rk_catch_shadow(&surface, light, &step);
   } else if (in_medium) {
     rk_scatter_in_medium(scene, path, flown, light, random, &step);
   } else {
     if (RK_HAS_MEDIA) rk_disperse(scene, path, &surface, random);
-    rk_scatter_at_surface(scene, path, &surface, light, random, &step);
+    rk_scatter_at_surface(scene, path, &surface, cell, light, random, &step);
   }
   return step;
 }

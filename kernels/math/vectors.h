@@ -18,6 +18,11 @@ RK_INLINE float3 rk_exp3(float3 v) { return make_float3(exp(v.x), exp(v.y), exp(
 RK_INLINE float rk_length(float3 v) { return sqrt(dot(v, v)); }
 RK_INLINE float3 rk_unit(float3 v) { return v * rsqrt(dot(v, v)); }
 
+RK_INLINE float3 rk_abs3(float3 v) { return make_float3(fabs(v.x), fabs(v.y), fabs(v.z)); }
+
+/// Scaled first, because the squares of a tiny or huge triangle's normal leave the range of floats.
+RK_INLINE float3 rk_unit_of_any_size(float3 v) { return rk_unit(v * (1.0f / rk_max3(rk_abs3(v)))); }
+
 /// The mirror image of `direction`, which arrives at the surface.
 RK_INLINE float3 rk_reflect(float3 direction, float3 normal) {
   return direction - normal * (2.0f * dot(direction, normal));

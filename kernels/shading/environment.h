@@ -2,48 +2,109 @@
 
 #include <math/sampling.h>
 #include <shading/texture.h>
+#include <shared/light_tables.h>
 
-// The environment is a latitude-longitude map; a plain colour is a map of one texel. It is sampled by row,
-// then by column, and evenly in solid angle within the texel.
+// The environment is a latitude-longitude map; a plain colour is a map of one texel. A light table picks one
+// of its bins. A bin is a square of tiles with rising sums of its own, and a tile is sampled evenly.
 
-/// xyz: radiance. w: the density with which rk_sample_sky gives this direction.
-RK_INLINE float4 rk_sky_at(const RkScene* scene, float2 uv) {
+RK_INLINE float3 rk_sky_at(const RkScene* scene, float2 uv) {
   const int width = scene->world.map_width;
+  if (width * scene->world.map_height == 1) return rk_xyz(scene->sky[0]) * rk_xyz(scene->world.environment);
   const RkTaps x = rk_taps(uv.x, width, 0u, false),
                y = rk_taps(uv.y, scene->world.map_height, RK_WRAP_CLAMP, false);
   global const float4 *upper = scene->sky + y.first * width, *lower = scene->sky + y.second * width;
-  const float4 a = upper[x.first], b = upper[x.second], c = lower[x.first], d = lower[x.second];
-  const float4 blend = mix(mix(a, b, x.weight), mix(c, d, x.weight), y.weight);
-  const float density = y.weight < 0.5f ? (x.weight < 0.5f ? a.w : b.w) : (x.weight < 0.5f ? c.w : d.w);
-  return rk_float4(rk_xyz(blend) * rk_xyz(scene->world.environment), density);
+  const float4 blend = mix(mix(upper[x.first], upper[x.second], x.weight),
+                           mix(lower[x.first], lower[x.second], x.weight), y.weight);
+  return rk_xyz(blend) * rk_xyz(scene->world.environment);
 }
 
-RK_INLINE float4 rk_sky_towards(const RkScene* scene, float3 direction) {
-  if (scene->world.map_width * scene->world.map_height == 1)
-    return rk_float4(rk_xyz(scene->sky[0]) * rk_xyz(scene->world.environment), 0.25f / RK_PI);
+/// The angle of (x, y) in turns, from -0.5 to 0.5, to within 1e-7. The library's is several times slower.
+RK_INLINE float rk_turns_of(float y, float x) {
+  const float t = fmin(fabs(x), fabs(y)) / fmax(fmax(fabs(x), fabs(y)), 1e-30f), s = t * t;
+  float turns =
+      t *
+      (0.159154246f +
+       s * (-0.0530240622f +
+            s * (0.0315077154f +
+                 s * (-0.0210018666f + s * (0.0125730966f + s * (-0.00526876184f + s * 0.00105966554f))))));
+  if (fabs(y) > fabs(x)) turns = 0.25f - turns;
+  if (x < 0.0f) turns = 0.5f - turns;
+  return y < 0.0f ? -turns : turns;
+}
+
+RK_INLINE float2 rk_sky_uv(const RkScene* scene, float3 direction) {
   const float level = sqrt(direction.x * direction.x + direction.z * direction.z);
-  return rk_sky_at(
-      scene, make_float2(atan2(direction.z, direction.x) / (2.0f * RK_PI) + 0.5f + scene->world.map_turn,
-                         atan2(level, direction.y) / RK_PI));
+  const float across = rk_turns_of(direction.z, direction.x) + 0.5f + scene->world.map_turn;
+  return make_float2(across - floor(across), 2.0f * rk_turns_of(level, direction.y));
 }
 
-/// Returns what rk_sky_towards does for the chosen `direction`.
-RK_INLINE float4 rk_sample_sky(const RkScene* scene, float2 u, float spare, float3* direction) {
-  const int width = scene->world.map_width, height = scene->world.map_height;
-  float down = u.x, across = u.y;
-  const int row = rk_pick(scene->sky_sums, height, &down, spare);
-  const float shifted = spare * 4096.0f;
-  const int column =
-      rk_pick(scene->sky_sums + (height + 1) + row * (width + 1), width, &across, shifted - floor(shifted));
+RK_INLINE uint rk_spread_bits(uint x) {
+  x = (x | x << 4) & 0x0f0fu;
+  x = (x | x << 2) & 0x3333u;
+  return (x | x << 1) & 0x5555u;
+}
 
-  // The squared sine of half the polar angle is uniform in area, and exact near the zenith.
-  const float quarter_turn = 0.5f * RK_PI / (float)height;
-  const float drop =
-      mix(rk_square(sin((float)row * quarter_turn)), rk_square(sin((float)(row + 1) * quarter_turn)), down);
+RK_INLINE uint rk_gather_bits(uint x) {
+  x &= 0x5555u;
+  x = (x | x >> 1) & 0x3333u;
+  x = (x | x >> 2) & 0x0f0fu;
+  return (x | x >> 4) & 0xffu;
+}
+
+RK_INLINE int rk_sky_bin(int x, int y) {
+  return (int)(rk_spread_bits((uint)x) | rk_spread_bits((uint)y) << 1);
+}
+
+RK_INLINE int2 rk_sky_bin_place(int bin) {
+  return make_int2((int)rk_gather_bits((uint)bin), (int)rk_gather_bits((uint)bin >> 1));
+}
+
+RK_INLINE global const float* rk_sky_bin_sums(const RkScene* scene, int bin) {
+  return scene->sky_sums + bin * (scene->world.sky_side * scene->world.sky_side + 1);
+}
+
+/// The squared sine of half the polar angle at the top of a row. It is even in area, and exact at the zenith.
+RK_INLINE float rk_sky_drop(int row, int rows) {
+  return rk_square(sin((float)row * (0.5f * RK_PI / (float)rows)));
+}
+
+/// That of one tile, where the sky has so many rows of them.
+RK_INLINE float rk_sky_solid_angle(int row, int rows) {
+  const float step = 0.5f * RK_PI / (float)rows;
+  return 4.0f * step * sin((float)(2 * min(row, rows - 1 - row) + 1) * step) * sin(step);
+}
+
+typedef struct {
+  int bin;
+  float density;  ///< In solid angle, once the bin has been picked.
+} RkSkyPlace;
+
+RK_INLINE RkSkyPlace rk_sky_place(const RkScene* scene, float2 uv) {
+  const int side = scene->world.sky_side, columns = side * RK_SKY_BINS_ACROSS, rows = side * RK_SKY_BINS_DOWN;
+  const int x = clamp((int)(uv.x * (float)columns), 0, columns - 1),
+            y = clamp((int)(uv.y * (float)rows), 0, rows - 1);
+  RkSkyPlace place;
+  place.bin = rk_sky_bin(x / side, y / side);
+  global const float* sums = rk_sky_bin_sums(scene, place.bin) + (y % side * side + x % side);
+  place.density = (sums[1] - sums[0]) / rk_sky_solid_angle(y, rows);
+  return place;
+}
+
+/// xyz: the radiance from the chosen `direction`. w: RkSkyPlace::density.
+RK_INLINE float4 rk_sample_sky(const RkScene* scene, int bin, float2 u, float spare, float3* direction) {
+  const int side = scene->world.sky_side, rows = side * RK_SKY_BINS_DOWN;
+  global const float* sums = rk_sky_bin_sums(scene, bin);
+  float across = u.y;
+  const int tile = rk_pick(sums, side * side, &across, spare);
+  const int2 place = rk_sky_bin_place(bin);
+  const int row = place.y * side + tile / side, column = place.x * side + tile % side;
+
+  const float solid_angle = rk_sky_solid_angle(row, rows);
+  const float drop = rk_sky_drop(row, rows) + u.x * solid_angle * ((float)rows / (2.0f * RK_PI));
   const float y = 1.0f - 2.0f * drop, level = 2.0f * rk_root(drop * (1.0f - drop));
-  const float turns = ((float)column + across) / (float)width;
+  const float turns = ((float)column + across) / (float)(2 * rows);
   const float2 circle = rk_on_circle(turns - scene->world.map_turn - floor(turns - scene->world.map_turn));
   *direction = make_float3(level * circle.x, y, level * circle.y);
-  const float4 sky = rk_sky_at(scene, make_float2(turns, atan2(level, y) / RK_PI));
-  return rk_float4(rk_xyz(sky), scene->sky[row * width + column].w);
+  return rk_float4(rk_sky_at(scene, make_float2(turns, 2.0f * rk_turns_of(level, y))),
+                   (sums[tile + 1] - sums[tile]) / solid_angle);
 }

@@ -2,197 +2,125 @@
 
 #include <math/random.h>
 #include <shading/environment.h>
-#include <shading/surface.h>
+#include <shading/light_shapes.h>
 
-typedef struct {
-  float3 direction;  ///< Towards the light.
-  float distance;    ///< RK_FAR for the sun and the environment.
-  float3 weight;     ///< Radiance over density; black where there is no light.
-  float density;     ///< In solid angle; 0 for a light of no size, which no ray can meet.
-} RkLightSample;
+// Choosing among all lights by a table of chances (shared/light_tables.h), and weighing what rays meet.
 
-RK_INLINE float rk_spot_fade(RkLight light, float3 towards_light) {
-  return rk_square(rk_saturate(-dot(rk_xyz(light.first), towards_light) * light.second.x + light.second.y));
+RK_INLINE int rk_first_sky_entry(const RkScene* scene) { return (int)scene->world.light_groups + 1; }
+
+RK_INLINE float rk_chance_of(global const float* table, int entry) { return table[entry + 1] - table[entry]; }
+
+/// `u` is made fit for use again.
+RK_INLINE int rk_pick_entry(const RkScene* scene, global const float* table, float* u, float spare) {
+  const int first_sky = rk_first_sky_entry(scene);
+  const bool sky = *u >= table[first_sky];
+  const int first = sky ? first_sky : 0;
+  return first + rk_pick(table + first, sky ? RK_SKY_BINS : first_sky, u, spare);
 }
 
-/// 1 - cos of the cone that a sphere fills, or 0 where it counts as a point.
-RK_INLINE float rk_sphere_cone(float radius, float distance2) {
-  const float sine2 = radius * radius / distance2;
-  return sine2 > 1e-9f && sine2 < 1.0f ? sine2 / (1.0f + sqrt(1.0f - sine2)) : 0.0f;
-}
-
-RK_INLINE float rk_sphere_distance(float3 to_centre, float radius, float3 direction) {
-  const float along = dot(to_centre, direction);
-  const float3 aside = to_centre - direction * along;
-  return along - rk_root(radius * radius - dot(aside, aside));
-}
-
-RK_INLINE float rk_cone_density(float height) {
-  return height > 0.0f ? 1.0f / (2.0f * RK_PI * height) : 0.0f;
-}
-
-RK_INLINE void rk_sample_sun(RkLight light, float2 u, RkLightSample* sample) {
-  const float height = light.first.w;
-  sample->direction = height > 0.0f ? rk_sample_cone(rk_xyz(light.first), height, u) : rk_xyz(light.first);
-  sample->density = rk_cone_density(height);
-  sample->weight = rk_xyz(light.color) * (height > 0.0f ? 2.0f * RK_PI * height : 1.0f);
-}
-
-RK_INLINE void rk_sample_point(RkLight light, float3 from, float2 u, RkLightSample* sample) {
-  const float3 to_centre = rk_xyz(light.place) - from;
-  const float distance2 = dot(to_centre, to_centre), height = rk_sphere_cone(light.place.w, distance2);
-  sample->distance = sqrt(distance2);
-  sample->direction = to_centre * (1.0f / sample->distance);
-  sample->density = rk_cone_density(height);
-  sample->weight = rk_xyz(light.color) * (rk_spot_fade(light, sample->direction) / distance2);
-  if (height > 0.0f) {
-    sample->direction = rk_sample_cone(sample->direction, height, u);
-    sample->distance = rk_sphere_distance(to_centre, light.place.w, sample->direction);
-    sample->weight *= 2.0f / (2.0f - height);
-  }
-}
-
-/// A rectangle or a glowing triangle, uniformly by area.
-RK_INLINE void rk_sample_patch(const RkScene* scene, RkLight light, float3 from, float2 u,
-                               RkLightSample* sample) {
-  const float3 first = rk_xyz(light.first), second = rk_xyz(light.second);
-  const float3 normal = rk_unit_of_any_size(rk_exact_cross(first, second));
-  const float2 at = light.kind == RK_LIGHT_TRIANGLE ? rk_sample_triangle(u) : u;
-  const float3 offset = rk_xyz(light.place) - from + first * at.x + second * at.y;
-  const float distance2 = dot(offset, offset);
-  sample->distance = sqrt(distance2);
-  sample->direction = offset * (1.0f / sample->distance);
-  float cosine = -dot(normal, sample->direction);
-  float3 radiance = rk_xyz(light.color);
-  if (light.kind == RK_LIGHT_TRIANGLE) {
-    global const RkMaterial* material = scene->materials + light.material;
-    cosine = material->flags & RK_MATERIAL_DOUBLE_SIDED ? fabs(cosine) : cosine * light.first.w;
-    if (material->emission_map != RK_NONE) {
-      const RkPaint paint = rk_paint_at(scene, scene->triangles[light.triangle], at.x, at.y);
-      radiance *= rk_xyz(rk_read_map(scene, scene->maps[material->emission_map], paint.uvs));
-    }
-    if (RK_HAS_CUTOUTS) radiance *= rk_opacity(scene, light.material, light.triangle, at.x, at.y);
-  }
-  if (!(cosine > 1e-6f)) return;
-  sample->density = distance2 / (cosine * light.place.w);
-  sample->weight = radiance * (1.0f / sample->density);
-  // Short of the light's own surface, with room for the rounding of an instance's transform.
-  sample->distance -= 4.0f * rk_triangle_gap(rk_xyz(light.place), first, second, normal) / cosine +
-                      2e-6f * sample->distance / cosine;
-}
-
-/// One light alone, as if it had been the only choice.
-RK_INLINE RkLightSample rk_sample_one_light(const RkScene* scene, RkLight light, float3 from, float2 u,
-                                            float spare) {
-  RkLightSample sample;
-  sample.direction = make_float3(0.0f, 1.0f, 0.0f);
-  sample.distance = RK_FAR;
-  sample.weight = rk_splat3(0.0f);
-  sample.density = 0.0f;
-  if (light.kind >= RK_LIGHT_RECT) {
-    rk_sample_patch(scene, light, from, u, &sample);
-  } else if (light.kind == RK_LIGHT_POINT) {
-    rk_sample_point(light, from, u, &sample);
-  } else if (light.kind == RK_LIGHT_SUN) {
-    rk_sample_sun(light, u, &sample);
-  } else {
-    const float4 sky = rk_sample_sky(scene, u, spare, &sample.direction);
+/// One entry of a table alone, as if it had been the only choice.
+RK_INLINE RkLightSample rk_sample_entry(const RkScene* scene, int entry, float3 from, float2 u, float spare) {
+  RkLightSample sample = rk_no_light();
+  if (entry >= rk_first_sky_entry(scene)) {
+    const float4 sky = rk_sample_sky(scene, entry - rk_first_sky_entry(scene), u, spare, &sample.direction);
     sample.density = sky.w;
-    if (sky.w > 0.0f) sample.weight = rk_xyz(sky) * (1.0f / sky.w);
+    sample.weight = rk_xyz(sky) * (1.0f / sky.w);
+  } else if (entry < (int)scene->world.light_groups) {
+    const uint first = scene->light_links[entry], count = scene->light_links[entry + 1] - first;
+    global const float* sums = scene->light_sums + (scene->world.light_table_size + first + (uint)entry);
+    float along = u.x;
+    const RkLight light = scene->lights[first + (count > 1u ? rk_pick(sums, count, &along, spare) : 0)];
+    sample = rk_sample_one_light(scene, light, from, make_float2(along, u.y));
+    sample.weight *= 1.0f / light.color.w;
+    sample.density *= light.color.w;
   }
+  return sample;
+}
+
+RK_INLINE RkLightSample rk_sample_table(const RkScene* scene, global const float* table, float3 from,
+                                        RkRandom* random) {
+  const float2 u = rk_random2(random);
+  float first = u.x;
+  const int entry = rk_pick_entry(scene, table, &first, rk_random_aside(random, 0u));
+  RkLightSample sample =
+      rk_sample_entry(scene, entry, from, make_float2(first, u.y), rk_random_aside(random, 1u));
+  sample.weight *= 1.0f / rk_chance_of(table, entry);
+  sample.density *= rk_chance_of(table, entry);
   return sample;
 }
 
 /// Picks one of all lights, glowing triangles and the environment, and a direction towards it.
 RK_INLINE RkLightSample rk_sample_light(const RkScene* scene, float3 from, RkRandom* random) {
-  const float2 u = rk_random2(random);
-  float first = u.x;
-  const RkLight light =
-      scene
-          ->lights[rk_pick(scene->light_sums, scene->world.light_count, &first, rk_random_aside(random, 0u))];
-  RkLightSample sample =
-      rk_sample_one_light(scene, light, from, make_float2(first, u.y), rk_random_aside(random, 1u));
-  sample.weight *= light.color.w > 0.0f ? 1.0f / light.color.w : 0.0f;
-  sample.density *= light.color.w;
-  return sample;
+  return rk_sample_table(scene, scene->light_sums, from, random);
 }
 
-/// The ray that finds whether a light sampled from `from` shines on `origin`, which lies close by.
-RK_INLINE RkRay rk_ray_to_light(float3 origin, float3 from, RkLightSample light) {
-  if (light.distance >= RK_FAR) return rk_ray(origin, light.direction, RK_FAR);
-  const float3 offset = from - origin + light.direction * fmax(light.distance, 0.0f);
-  const float distance = rk_length(offset);
-  // A point light may lie in a ceiling.
-  return rk_ray(origin, offset * (1.0f / distance), light.distance > 0.0f ? distance * (1.0f - 1e-5f) : 0.0f);
+/// To weigh a nearby light with a size, a path would have to remember how far it had come before the pane.
+RK_INLINE bool rk_passes_panes(RkLightSample light) {
+  return light.distance >= RK_FAR || light.density == 0.0f;
 }
 
-RK_INLINE RkRay rk_shadow_ray(const RkSurface* surface, RkLightSample light) {
-  return rk_ray_to_light(rk_departure(surface, light.direction), surface->position, light);
+/// The light sampling that took place where a ray began, which could have found what the ray meets.
+typedef struct {
+  float density;  ///< The ray's own; 0 where no light was sampled.
+  global const float* table;
+  bool through_pane;  ///< Then only suns and the environment could have been found.
+} RkRival;
+
+RK_INLINE RkRival rk_rival(const RkScene* scene, float density) {
+  RkRival rival;
+  rival.density = density;
+  rival.table = scene->light_sums;
+  rival.through_pane = false;
+  return rival;
 }
 
-/// The density with which rk_sample_light gives the ray that found this glowing surface.
-RK_INLINE float rk_emitter_density(const RkScene* scene, const RkSurface* surface, RkRay ray,
-                                   float distance) {
+/// The density with which the table gives the ray that found this glowing surface.
+RK_INLINE float rk_emitter_density(const RkScene* scene, global const float* table, const RkSurface* surface,
+                                   RkRay ray, float distance) {
   const uint first = scene->objects[surface->object].first_emitter;
   if (first == RK_NONE) return 0.0f;
+  const uint index = scene->light_links[scene->world.light_groups + 1u + first + surface->triangle_in_mesh];
+  if (index == RK_NONE) return 0.0f;
+  global const RkLight* light = scene->lights + index;
   const float cosine = fmax(fabs(dot(surface->geometric_normal, ray.direction)), 1e-6f);
-  return scene->emitter_densities[first + surface->triangle_in_mesh] * distance * distance / cosine;
+  return rk_chance_of(table, light->group) * light->color.w * distance * distance / (cosine * light->place.w);
 }
 
-/// The weight of light that a BSDF's ray has met. A `bsdf_density` of 0 means that no light was sampled.
-RK_INLINE float rk_met_weight(float bsdf_density, float light_density) {
-  return bsdf_density > 0.0f ? rk_mis_weight(bsdf_density, light_density) : 1.0f;
+/// The density with which the table gives that direction of the environment.
+RK_INLINE float rk_sky_density(const RkScene* scene, global const float* table, float2 uv) {
+  if (table[rk_first_sky_entry(scene)] >= 1.0f) return 0.0f;
+  const RkSkyPlace place = rk_sky_place(scene, uv);
+  return rk_chance_of(table, rk_first_sky_entry(scene) + place.bin) * place.density;
 }
 
-/// xyz: the radiance that the ray meets on a sun, a sphere or a rectangle within its reach. w: the density
-/// of sampling that. These lights block nothing.
-RK_INLINE float4 rk_meet_light(RkLight light, RkRay ray) {
-  const float4 nothing = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
-  const float3 color = rk_xyz(light.color), to_place = rk_xyz(light.place) - ray.origin;
-  if (light.kind == RK_LIGHT_SUN) {
-    if (ray.reach < RK_FAR || !rk_within_cone(rk_xyz(light.first), light.first.w, ray.direction))
-      return nothing;
-    return rk_float4(color, rk_cone_density(light.first.w));
-  }
-  if (light.kind == RK_LIGHT_POINT) {
-    const float radius = light.place.w, height = rk_sphere_cone(radius, dot(to_place, to_place));
-    const float3 axis = rk_unit(to_place);
-    if (height <= 0.0f || !rk_within_cone(axis, height, ray.direction) ||
-        rk_sphere_distance(to_place, radius, ray.direction) > ray.reach)
-      return nothing;
-    return rk_float4(color * (rk_spot_fade(light, axis) / (RK_PI * radius * radius)),
-                     rk_cone_density(height));
-  }
-  const float3 first = rk_xyz(light.first), second = rk_xyz(light.second);
-  const float3 normal = rk_unit_of_any_size(cross(first, second));
-  const float cosine = -dot(normal, ray.direction), distance = -dot(normal, to_place) / cosine;
-  const float3 at = ray.direction * distance - to_place;
-  const float u = dot(at, first) / dot(first, first), v = dot(at, second) / dot(second, second);
-  // The allowance lets a rectangle lie in a ceiling.
-  if (!(cosine > 1e-6f && distance > 0.0f && distance * (1.0f - 1e-5f) < ray.reach && fmin(u, v) >= 0.0f &&
-        fmax(u, v) <= 1.0f))
-    return nothing;
-  return rk_float4(color, distance * distance / (cosine * light.place.w));
+RK_INLINE float rk_met_weight(RkRival rival, float light_density, bool distant) {
+  return rival.density > 0.0f && (distant || !rival.through_pane)
+             ? rk_mis_weight(rival.density, light_density)
+             : 1.0f;
 }
 
 /// All the light that arrives along a ray: from the surface that it hits, or else the environment, and
 /// from lights on the way. The camera does not see the spheres of point lights.
 RK_INLINE float3 rk_light_along(const RkScene* scene, RkRay ray, RkHit hit, const RkSurface* surface,
-                                float bsdf_density, bool from_camera) {
+                                RkRival rival, bool from_camera) {
   float3 sum = rk_splat3(0.0f);
   if (!rk_is_hit(hit)) {
-    const float4 sky = rk_sky_towards(scene, ray.direction);
-    sum = rk_xyz(sky) * rk_met_weight(bsdf_density, sky.w * scene->world.environment.w);
+    const float2 uv = rk_sky_uv(scene, ray.direction);
+    sum = rk_sky_at(scene, uv);
+    if (rival.density > 0.0f) sum *= rk_met_weight(rival, rk_sky_density(scene, rival.table, uv), true);
   } else if (rk_max3(surface->emission) > 0.0f) {
     sum = surface->emission *
-          rk_met_weight(bsdf_density, rk_emitter_density(scene, surface, ray, hit.distance));
+          rk_met_weight(rival, rk_emitter_density(scene, rival.table, surface, ray, hit.distance), false);
   }
   ray.reach = rk_is_hit(hit) ? hit.distance : RK_FAR;
   for (uint i = 0; i < scene->world.shaped_light_count; ++i) {
     const RkLight light = scene->lights[i];
     if (from_camera && light.kind == RK_LIGHT_POINT) continue;
     const float4 met = rk_meet_light(light, ray);
-    sum += rk_xyz(met) * rk_met_weight(bsdf_density, met.w * light.color.w);
+    if (met.w > 0.0f)
+      sum +=
+          rk_xyz(met) * rk_met_weight(rival, met.w * light.color.w * rk_chance_of(rival.table, light.group),
+                                      light.kind == RK_LIGHT_SUN);
   }
   return sum;
 }

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <math/sampling.h>
+#include <shared/scene_data.h>
 
 // GGX in a frame whose z is the normal. `alpha` is the roughness along x and y.
-
-/// Below this a lobe is a perfect mirror.
-#define RK_SMOOTHEST_ALPHA 1e-3f
 
 RK_INLINE float2 rk_ggx_alpha(float roughness, float anisotropy) {
   const float alpha = roughness * roughness;

@@ -31,7 +31,7 @@ RK_INLINE float rk_film_channel(float top, float base_f0, float film_ior, float 
   const float round_trip = clamp(top * bottom, 1e-5f, 0.9999f);
   const float below = rk_square(1.0f - top) * bottom / (1.0f - round_trip);
   // Reflection off a denser layer turns the wave over; two such turns cancel.
-  const float turn = (film_ior > 1.0f) == (base_ior > film_ior) ? 1.0f : -1.0f;
+  const float turn = (film_ior > 1.0f) == (base_ior > film_ior) ? -1.0f : 1.0f;
   const float fringes = turn * sqrt(round_trip) * first_fringe + round_trip * second_fringe;
   return rk_saturate(top + below + 2.0f * (below - (1.0f - top)) * fringes);
 }

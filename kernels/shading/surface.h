@@ -32,17 +32,12 @@ typedef struct {
   float iridescence, film_thickness;
 } RkSurface;
 
-RK_INLINE float3 rk_abs3(float3 v) { return make_float3(fabs(v.x), fabs(v.y), fabs(v.z)); }
-
 /// Bounds the rounding of a point on a triangle, and of a later test against it, along the unit `normal`.
 /// Far from the origin the first term rules, and for long triangles the second.
 RK_INLINE float rk_triangle_gap(float3 corner, float3 first_edge, float3 second_edge, float3 normal) {
   const float extent = rk_max3(rk_abs3(first_edge) + rk_abs3(second_edge));
   return 2.4e-7f * dot(rk_abs3(corner), rk_abs3(normal)) + 6e-7f * extent;
 }
-
-/// Scaled first, because the squares of a tiny or huge triangle's normal leave the range of floats.
-RK_INLINE float3 rk_unit_of_any_size(float3 v) { return rk_unit(v * (1.0f / rk_max3(rk_abs3(v)))); }
 
 RK_INLINE float3 rk_blend_directions(uint a, uint b, uint c, float u, float v) {
   return rk_unpack_direction(a) * (1.0f - u - v) + rk_unpack_direction(b) * u + rk_unpack_direction(c) * v;
@@ -57,6 +52,14 @@ RK_INLINE float3 rk_lift_to_plane(float3 from_vertex, float3 normal) {
 RK_INLINE float3 rk_face_viewer(float3 normal, float3 towards_viewer) {
   const float shortfall = 2e-3f - dot(normal, towards_viewer);
   return shortfall > 0.0f ? rk_unit(normal + towards_viewer * shortfall) : normal;
+}
+
+/// Bends a mapped normal until its reflection clears the surface, where a ray would only find darkness.
+RK_INLINE float3 rk_reflect_outwards(float3 normal, float3 unmapped, float3 direction) {
+  const float3 mirrored = rk_reflect(direction, normal);
+  const float shortfall = fmin(-0.5f * dot(direction, unmapped), 0.02f) - dot(mirrored, unmapped);
+  if (shortfall <= 0.0f || dot(direction, unmapped) >= 0.0f) return normal;
+  return rk_unit(rk_unit(mirrored + unmapped * shortfall) - direction);
 }
 
 RK_INLINE float3 rk_mapped_normal(RkFrame frame, float4 texel, float scale) {
@@ -209,8 +212,13 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
 
   const float side = surface.from_behind ? -1.0f : 1.0f;
   surface.geometric_normal *= side;
-  surface.normal = rk_face_viewer(surface.normal * side, -ray.direction);
-  surface.coat_normal = rk_face_viewer(surface.coat_normal * side, -ray.direction);
+  surface.normal *= side;
+  // Only for metal, which is all reflection: it would flatten a matte surface's relief.
+  if (surface.metallic > 0.5f)
+    surface.normal = rk_reflect_outwards(surface.normal, frame.z * side, ray.direction);
+  surface.normal = rk_face_viewer(surface.normal, -ray.direction);
+  surface.coat_normal = rk_face_viewer(
+      rk_reflect_outwards(surface.coat_normal * side, frame.z * side, ray.direction), -ray.direction);
   if (surface.from_behind && !(surface.flags & RK_MATERIAL_DOUBLE_SIDED)) surface.emission = rk_splat3(0.0f);
   return surface;
 }

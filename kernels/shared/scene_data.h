@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
   float4 to_world[3];
-  uint first_emitter;  ///< Where its triangles' light densities begin, or RK_NONE.
+  uint first_emitter;  ///< Where its triangles' light links begin, or RK_NONE.
   uint mirrored;
   uint unused[2];
 } RkObject;
@@ -58,6 +58,9 @@ typedef struct {
   uint flags;
 } RkMap;
 
+/// Below this a lobe is a perfect mirror.
+#define RK_SMOOTHEST_ALPHA 1e-3f
+
 #define RK_MATERIAL_DOUBLE_SIDED 1u
 #define RK_MATERIAL_CULLED 2u  // The camera sees through its back.
 #define RK_MATERIAL_THIN 4u
@@ -66,6 +69,7 @@ typedef struct {
 #define RK_MATERIAL_MASK 32u
 #define RK_MATERIAL_BLEND 64u
 #define RK_MATERIAL_MEDIUM 128u
+#define RK_MATERIAL_PANE 256u  // Thin, smooth glass, which shadow rays can pass.
 
 typedef struct {
   float4 base_color;      ///< w: alpha
@@ -86,7 +90,6 @@ typedef struct {
   float iridescence, iridescence_ior, film_least, film_greatest;
 } RkMaterial;
 
-#define RK_LIGHT_ENVIRONMENT 0
 #define RK_LIGHT_SUN 1
 #define RK_LIGHT_POINT 2
 #define RK_LIGHT_RECT 3
@@ -99,8 +102,8 @@ typedef struct {
 /// | triangle | corner; area   | edge; w: -1 if turned over | edge                          |
 typedef struct {
   float4 place, first, second;
-  float4 color;  ///< Radiance, or intensity where the light has no size. w: the chance that it is picked.
-  uint kind, triangle, material, unused;
+  float4 color;  ///< Radiance, or intensity where the light has no size. w: its chance within its group.
+  uint kind, triangle, material, group;
 } RkLight;
 
 /// The values of a scene that are not arrays.
@@ -109,7 +112,7 @@ typedef struct {
   float4 camera_right;     ///< w: half the picture's width, at distance 1 unless orthographic
   float4 camera_up;        ///< w: half its height
   float4 camera_forward;   ///< w: the distance in focus
-  float4 environment;      ///< Multiplies the map. w: the chance that it is picked.
+  float4 environment;      ///< Multiplies the map.
   int width, height;
   uint seed;
   int bounces;
@@ -118,7 +121,8 @@ typedef struct {
   int map_width, map_height;
   float map_turn;  ///< In whole turns.
   float radius;
-  uint light_count;
+  int sky_side;  ///< Tiles along each side of a bin.
+  uint light_groups, light_table_size, unused[2];
   uint shaped_light_count;  ///< The first lights are those that a ray can meet but the tree does not hold.
   uint plain_light_count;   ///< The first lights are also those of the scene's `[[light]]` list.
   uint root;

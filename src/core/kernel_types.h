@@ -11,6 +11,7 @@ using uint = uint32_t;
 using float4 = vec4;
 
 #include "shared/denoise_data.h"
+#include "shared/light_tables.h"
 #include "shared/scene_data.h"
 #include "shared/tree.h"
 

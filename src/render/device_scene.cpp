@@ -15,12 +15,12 @@ namespace {
 
 std::map<std::string, std::string> feature_switches(const Scene& scene, const GeometryPlan& plan) {
   const auto any = [&](bool (*needs)(const Material&)) {
-    return std::any_of(scene.materials.begin(), scene.materials.end(), needs) ? "1" : "0";
+    return std::any_of(scene.materials.begin(), scene.materials.end(), needs);
   };
-  return {{"RK_HAS_INSTANCES", plan.shared.empty() ? "0" : "1"},
-          {"RK_HAS_CUTOUTS", any(is_cutout)},
-          {"RK_HAS_LAYERS", any(has_layers)},
-          {"RK_HAS_MEDIA", any(needs_media)}};
+  return {{"RK_HAS_INSTANCES", std::to_string(!plan.shared.empty())},
+          {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) + any(is_thin_glass))},
+          {"RK_HAS_LAYERS", std::to_string(any(has_layers))},
+          {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
 }
 
 /// The tables are the same for every scene and device, so a run bakes them once.
@@ -132,21 +132,25 @@ void DeviceScene::update_sky(const Scene& scene) {
   const PackedSky packed = pack_sky(scene.environment.map.get());
   store(sky_, packed.texels.pixels);
   store(sky_sums_, packed.sums);
-  sky_luminance_ = packed.mean_luminance;
+  store(sky_bins_, packed.bins);
+  sky_bin_values_ = packed.bins;
+  world_.sky_side = packed.side;
   world_.map_width = packed.texels.size.x;
   world_.map_height = packed.texels.size.y;
 }
 
 void DeviceScene::update_lights(const Scene& scene) {
-  const PackedLights packed = pack_lights(scene, origin(), sky_luminance_, placed_);
+  const PackedLights packed = pack_lights(scene, origin(), sky_bin_values_, placed_);
   store(objects_, placed_.objects);
   store(lights_, packed.lights);
   store(light_sums_, packed.sums);
-  store(emitter_densities_, packed.emitter_densities);
-  world_.light_count = packed.lights.size();
+  store(light_links_, packed.links);
+  offers_light_choice_ = packed.offers_choice;
+  world_.light_groups = packed.groups;
+  world_.light_table_size = packed.table_size;
   world_.shaped_light_count = packed.shaped_count;
   world_.plain_light_count = packed.plain_count;
-  world_.environment = {scene.environment.color * scene.environment.intensity, packed.environment_chance};
+  world_.environment = {scene.environment.color * scene.environment.intensity, 0};
   world_.map_turn = glm::fract(scene.environment.rotation / 360);
 }
 
@@ -184,7 +188,7 @@ void DeviceScene::bind(compute::Kernel& kernel) const {
   kernel.set("rk_texels", *texels_);
   kernel.set("rk_lights", *lights_);
   kernel.set("rk_light_sums", *light_sums_);
-  kernel.set("rk_emitter_densities", *emitter_densities_);
+  kernel.set("rk_light_links", *light_links_);
   kernel.set("rk_sky", *sky_);
   kernel.set("rk_sky_sums", *sky_sums_);
   kernel.set("rk_albedos", *albedos_);

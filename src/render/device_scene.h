@@ -29,6 +29,10 @@ class DeviceScene {
   Deformer* deformer() const { return deformer_.get(); }
   /// Whether a medium scatters, so that a path can take more steps than it has bounces.
   bool scatters() const { return scatters_; }
+  bool offers_light_choice() const { return offers_light_choice_; }
+  const RkWorld& world() const { return world_; }
+  /// As PackedSky::bins.
+  const compute::Buffer& sky_bins() const { return *sky_bins_; }
   double build_seconds() const { return build_seconds_; }
 
   void reset_rays();
@@ -57,11 +61,12 @@ class DeviceScene {
   PackedObjects placed_;
   std::vector<std::shared_ptr<const ByteImage>> images_;
   bool scatters_ = false;
-  float sky_luminance_ = 1;
+  bool offers_light_choice_ = false;
+  std::vector<vec2> sky_bin_values_;
   RkWorld world_{};
 
   BufferPointer records_, triangles_, vertices_, vertex_extras_, objects_, slots_, materials_, maps_, texels_;
-  BufferPointer lights_, light_sums_, emitter_densities_, sky_, sky_sums_, albedos_, ray_counters_;
+  BufferPointer lights_, light_sums_, light_links_, sky_, sky_bins_, sky_sums_, albedos_, ray_counters_;
 
   DeformKernels deform_kernels_;
   std::unique_ptr<Deformer> deformer_;

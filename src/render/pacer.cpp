@@ -36,8 +36,10 @@ uint64_t Pacer::advance(Renderer& renderer, Slice slice, compute::Texture& frame
   poll();
   slice.paths = slice_paths();
   auto start = device_.record();
-  const uint64_t paths = renderer.advance(slice, frame);
-  if (paths > 0) queue_.push_back({std::move(start), device_.record(), slice.paths, paths});
+  const uint64_t preparation = renderer.prepare(slice);
+  const uint64_t paths = preparation > 0 ? 0 : renderer.advance(slice, frame);
+  if (preparation + paths > 0)
+    queue_.push_back({std::move(start), device_.record(), slice.paths, paths, preparation});
   queued_paths_ += paths;
   return paths;
 }
@@ -63,7 +65,7 @@ void Pacer::measure_oldest() {
                       std::min(1.0, rate_memory_seconds / std::max(recent_seconds_, 1e-6));
   recent_paths_ = recent_paths_ * kept + double(slice.paths);
   recent_seconds_ = recent_seconds_ * kept + seconds;
-  sizer_.observe(slice.planned, slice.paths, seconds);
+  sizer_.observe(slice.planned, slice.paths + slice.preparation, seconds);
 }
 
 }  // namespace raykiln

@@ -26,7 +26,7 @@ class Pacer {
  public:
   Pacer(compute::Device& device, double slice_seconds);
 
-  /// Queues one slice, whose `paths` it chooses, and returns how many paths that came to.
+  /// Queues one slice, whose `paths` it chooses, and returns how many paths of the picture that came to.
   uint64_t advance(Renderer& renderer, Slice slice, compute::Texture& frame);
   /// Measures the slices that are done, and returns the number that are not. Never waits.
   size_t poll();
@@ -47,7 +47,7 @@ class Pacer {
  private:
   struct QueuedSlice {
     std::unique_ptr<compute::Event> start, end;
-    uint64_t planned = 0, paths = 0;
+    uint64_t planned = 0, paths = 0, preparation = 0;
   };
 
   void measure_oldest();

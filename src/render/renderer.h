@@ -52,6 +52,9 @@ class Renderer {
   virtual bool is_quick_change(const Scene& scene) const = 0;
   /// Uploads what differs from the last scene, and starts an empty picture.
   virtual void restart(const Scene& scene, const Shot& shot) = 0;
+  /// Queues a slice of any work that must precede the next samples, and returns its cost in paths. Calling it
+  /// is optional: `advance` does at once whatever is left.
+  virtual uint64_t prepare(const Slice&) { return 0; }
   /// Queues more of the picture, and returns the number of paths. It may write to `frame`.
   virtual uint64_t advance(const Slice& slice, compute::Texture& frame) = 0;
   /// Leaves the picture so far in `frame`: linear, premultiplied RGBA.

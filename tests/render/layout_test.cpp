@@ -31,7 +31,8 @@ const std::array fields{FIELD(RkNode, steps),
                         FIELD(RkMaterial, metallic),
                         FIELD(RkMaterial, film_greatest),
                         FIELD(RkLight, color),
-                        FIELD(RkLight, material),
+                        FIELD(RkLight, group),
+                        FIELD(RkCellNode, link),
                         FIELD(RkWorld, environment),
                         FIELD(RkWorld, width),
                         FIELD(RkWorld, root),
@@ -43,7 +44,9 @@ class Layouts : public DeviceTest {};
 RAYKILN_ON_EVERY_DEVICE(Layouts);
 
 TEST_P(Layouts, AgreeBetweenHostAndDevice) {
-  std::string source = "#include <geometry/scene.h>\nkernel void report(global uint2* out) {\n";
+  std::string source =
+      "#include <geometry/scene.h>\n#include <shared/light_tables.h>\nkernel void report(global uint2* out) "
+      "{\n";
   for (size_t i = 0; i < fields.size(); ++i)
     source += fmt::format(
         "out[{0}] = make_uint2((uint)sizeof({1}), (uint)((global char*)&((global {1}*)out)->{2} - (global "

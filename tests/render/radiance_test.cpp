@@ -188,6 +188,38 @@ TEST_P(Radiance, SmoothGlassReflectsByFresnelsEquations) {
   EXPECT_NEAR(mean(scene, 256).r, 0.5 * std::pow(1.25 / 3.25, 2), 0.001);
 }
 
+TEST_P(Radiance, LightPassesAPaneInItsColour) {
+  Material pane = glass(0);
+  pane.thin_walled = true;
+  pane.base_color = {1, 0.5f, 0};
+  Scene scene = floor_scene(lambertian(vec3(1)));
+  scene.camera.fov = 10;
+  scene.render.bounces = 2;
+  add_object(scene, quad_mesh({0, 1, 0}, {0.3f, 0, 0}, {0, 0, 0.3f}), pane);
+  const auto strength = float(pi);
+  for (const Light& light :
+       {Light{.intensity = strength},
+        {.intensity = strength, .angle = 20},
+        {.type = LightType::point, .position = {0, 4, 0}, .intensity = 16 * strength},
+        {.type = LightType::point, .position = {0, 2, 0}, .intensity = 4 * strength, .radius = 0.5f}}) {
+    scene.lights = {light};
+    // The last is found by bounces alone.
+    const vec3 found = mean(scene, light.radius > 0 ? 4096 : 256);
+    EXPECT_LT(distance(found, 0.96f * pane.base_color), 0.01) << light.angle << ' ' << light.position.y;
+  }
+}
+
+TEST_P(Radiance, AQuarterWaveFilmCancelsGreenAndAHalfWaveOneDoesNot) {
+  Material coated{
+      .base_color = vec3(0), .roughness = 0, .iridescence = 1, .iridescence_ior = std::sqrt(1.5f)};
+  for (const int quarters : {1, 2}) {
+    coated.iridescence_thickness = vec2(float(quarters) * 545 / 4 / coated.iridescence_ior);
+    Scene scene = floor_scene(coated);
+    scene.environment.color = vec3(1);
+    EXPECT_NEAR(mean(scene).g, quarters == 1 ? 0 : 0.04, 0.003);
+  }
+}
+
 TEST_P(Radiance, TheMirrorTermComesOffTheTop) {
   Material material = lambertian(vec3(0));
   material.mirror = {0.6f, 0.3f, 0};

@@ -87,6 +87,15 @@ TEST_P(Surfaces, ANormalMapsGreenPointsUpAlsoWhenMirrored) {
     }
 }
 
+TEST_P(Surfaces, ASteepNormalMapLeavesMetalBright) {
+  Material material{.base_color = vec3(1), .metallic = 1, .roughness = 0};
+  material.map(MapSlot::normal) = row_of({u8vec4(240, 128, 180, 255)});
+  Scene scene = card_scene(material);
+  scene.environment.color = vec3(1);
+  scene.render.bounces = 1;
+  EXPECT_NEAR(mean_of(picture(scene)).r, 1, 0.01);
+}
+
 TEST_P(Surfaces, CutOutsAndBlendsLetRaysAndLightThrough) {
   Material material = lambertian(vec3(0));
   material.map(MapSlot::alpha) = row_of({u8vec4(51), u8vec4(204)});

@@ -72,6 +72,8 @@ Scene with_all_features(Scene scene) {
   Material unused = glass(0);
   unused.alpha_mode = AlphaMode::mask;
   unused.clearcoat = unused.dispersion = 1;
+  scene.materials.push_back(glass(0));
+  scene.materials.back().thin_walled = true;
   scene.objects.push_back(
       {"", sphere_mesh(0, false), dmat4(1), {uint32_t(scene.materials.size())}, false, true});
   scene.materials.push_back(unused);

@@ -15,7 +15,9 @@ class LoopSchedule final : public Schedule {
 
   uint32_t capacity() const override { return 1 << 22; }
 
-  void trace(const RkBatch& batch, const compute::Buffer& listed, const compute::Buffer& film) override {
+  void trace(const RkBatch& batch, const LightCells& cells, const compute::Buffer& listed,
+             const compute::Buffer& film) override {
+    cells.bind(*kernel_);
     kernel_->set("batch", batch);
     kernel_->set("listed", listed);
     kernel_->set("film", film);

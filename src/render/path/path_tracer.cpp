@@ -9,6 +9,7 @@ PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCach
     : device_(device),
       clock_(device),
       scene_(device, scene, cache),
+      learner_(device, scene_),
       wavefront_(scheduling == Scheduling::best ? device.info().is_gpu
                                                 : scheduling == Scheduling::wavefront) {
   compile(defines_for(scene));
@@ -37,6 +38,7 @@ void PathTracer::restart(const Scene& scene, const Shot& shot) {
   scene_.update(scene);
   if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
   schedule_->bind(scene_, scene.render);
+  learner_.restart(scene, defines_);
   scene_.reset_rays();
   blurred_ = scene.shutter > 0 && duration(scene) > 0 ? std::optional(scene) : std::nullopt;
   resume(shot, {}, {});
@@ -60,13 +62,20 @@ void PathTracer::resume(const Shot& shot, std::span<const uint32_t> listed,
   pixels_ahead_ = 0;
 }
 
+uint64_t PathTracer::prepare(const Slice& slice) {
+  return samples_ < slice.sample_limit ? learner_.study(next_sample(), slice.paths) : 0;
+}
+
 uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
   if (samples_ >= slice.sample_limit) return 0;
   if (Deformer* deformer = scene_.deformer()) deformer->adopt_rebuilt_trees();
+  while (learner_.study(next_sample(), UINT32_MAX) > 0) {
+  }
   const uint64_t pixels = pixels_;
   if (pixels_ahead_ == 0 && slice.paths >= pixels) {
-    const uint32_t samples = std::min<uint64_t>(
-        {slice.paths / pixels, uint64_t(slice.sample_limit - samples_), schedule_->capacity()});
+    const uint32_t samples =
+        std::min<uint64_t>({slice.paths / pixels, uint64_t(slice.sample_limit - samples_),
+                            schedule_->capacity(), learner_.end_of_lesson(next_sample()) - next_sample()});
     trace(0, pixels, samples);
     samples_ += samples;
     return pixels * samples;
@@ -79,7 +88,7 @@ uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
 }
 
 void PathTracer::trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples) {
-  const auto first_sample = uint32_t(shot_.first_sample + samples_);
+  const uint32_t first_sample = next_sample();
   if (!blurred_) return trace_batches(first_pixel, pixels, first_sample, samples);
   Scene moment = *blurred_;
   for (uint32_t sample = first_sample; sample < first_sample + samples; ++sample) {
@@ -100,7 +109,7 @@ void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t f
   for (uint32_t done = 0; done < pixels; done += each)
     schedule_->trace({region.corner.x, region.corner.y, region.size.x, region.size.y, first_pixel + done,
                       std::min(each, pixels - done), first_sample, samples},
-                     *listed_, *film_);
+                     learner_.cells_for(first_sample), *listed_, *film_);
 }
 
 void PathTracer::present(compute::Texture& frame) {

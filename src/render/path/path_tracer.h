@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/path/schedule.h"
+#include "render/path/light_learner.h"
 #include "render/renderer.h"
 
 namespace raykiln {
@@ -15,6 +15,7 @@ class PathTracer final : public Renderer {
 
   bool is_quick_change(const Scene& scene) const override;
   void restart(const Scene& scene, const Shot& shot) override;
+  uint64_t prepare(const Slice& slice) override;
   uint64_t advance(const Slice& slice, compute::Texture& frame) override;
   void present(compute::Texture& frame) override;
   int samples() const override { return samples_; }
@@ -31,6 +32,7 @@ class PathTracer final : public Renderer {
 
  private:
   Defines defines_for(const Scene& scene) const;
+  uint32_t next_sample() const { return shot_.first_sample + samples_; }
   void compile(const Defines& defines);
   /// Traces `samples` more for a run of pixels. With motion blur, each has a time of its own.
   void trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples);
@@ -39,6 +41,7 @@ class PathTracer final : public Renderer {
   compute::Device& device_;
   StageClock clock_;
   DeviceScene scene_;
+  LightLearner learner_;
   bool wavefront_;
   Defines defines_;
   std::unique_ptr<Schedule> schedule_;

@@ -5,6 +5,18 @@
 
 namespace raykiln {
 
+/// The values of the kernel parameters that RK_CELLS stands for.
+struct LightCells {
+  uint32_t count = 0;
+  std::unique_ptr<compute::Buffer> nodes, tables;
+
+  void bind(compute::Kernel& kernel) const {
+    kernel.set("cell_count", count);
+    kernel.set("cell_nodes", *nodes);
+    kernel.set("cell_tables", *tables);
+  }
+};
+
 /// One way to drive kernels/integrator/path.h. Every schedule gives the same samples.
 class Schedule {
  public:
@@ -15,7 +27,8 @@ class Schedule {
   /// The most paths in one batch.
   virtual uint32_t capacity() const = 0;
   /// Queues the batch, and the adding of its samples to `film`. See kernels/integrator/film.h for `listed`.
-  virtual void trace(const RkBatch& batch, const compute::Buffer& listed, const compute::Buffer& film) = 0;
+  virtual void trace(const RkBatch& batch, const LightCells& cells, const compute::Buffer& listed,
+                     const compute::Buffer& film) = 0;
 };
 
 using Defines = std::map<std::string, std::string>;

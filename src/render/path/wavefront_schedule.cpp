@@ -11,12 +11,12 @@ using compute::Kernel;
 
 /// Enough to make the tail of each launch, when most warps have run dry, a small part of it.
 constexpr size_t paths_a_compute_unit = 1 << 16;
-constexpr size_t bytes_a_path = 188;
+constexpr size_t bytes_a_path = 196;
 /// Long paths are rare, so the host asks whether any are left, but seldom, since it must wait to know.
 constexpr int steps_between_checks = 16;
 
 struct PathQueue {
-  std::unique_ptr<Buffer> origins, directions, throughputs, media;
+  std::unique_ptr<Buffer> origins, directions, throughputs, media, cells;
 };
 
 class WavefrontSchedule final : public Schedule {
@@ -53,10 +53,12 @@ class WavefrontSchedule final : public Schedule {
     return std::min(info.compute_units * paths_a_compute_unit, info.memory_bytes / 8 / bytes_a_path);
   }
 
-  void trace(const RkBatch& batch, const Buffer& listed, const Buffer& film) override {
+  void trace(const RkBatch& batch, const LightCells& cells, const Buffer& listed,
+             const Buffer& film) override {
     const uint32_t paths = batch.pixels * batch.samples;
     reserve(paths);
     sizes_->clear();
+    cells.bind(*shade_);
     for (Kernel* kernel : {trace_camera_.get(), shade_.get(), add_to_film_.get()})
       kernel->set("batch", batch);
     for (Kernel* kernel : {trace_camera_.get(), shade_.get()}) kernel->set("listed", listed);
@@ -88,10 +90,12 @@ class WavefrontSchedule final : public Schedule {
     shade_->set("directions", *now.directions);
     shade_->set("throughputs", *now.throughputs);
     shade_->set("media", *now.media);
+    shade_->set("last_cells", *now.cells);
     shade_->set("next_origins", *next.origins);
     shade_->set("next_directions", *next.directions);
     shade_->set("next_throughputs", *next.throughputs);
     shade_->set("next_media", *next.media);
+    shade_->set("next_cells", *next.cells);
     launch_step("shading", *shade_, step, paths);
     // The last step samples no light, unless it is the shadow catcher's first.
     if (step < last_step_ || step == 0) launch_step("shadow rays", *tracer_->shadows, step, paths);
@@ -121,6 +125,7 @@ class WavefrontSchedule final : public Schedule {
     for (PathQueue& queue : queues_) {
       for (auto* buffer : {&queue.origins, &queue.directions, &queue.throughputs})
         renew(*buffer, sizeof(vec4));
+      renew(queue.cells, sizeof(uint32_t));
       renew(queue.media, has_media_ ? sizeof(uint32_t) : 0);
     }
     renew(hits_, sizeof(vec4));

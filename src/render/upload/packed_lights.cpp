@@ -4,6 +4,7 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
+#include "render/upload/light_groups.h"
 #include "render/upload/rising_sums.h"
 
 namespace raykiln {
@@ -13,21 +14,17 @@ using std::numbers::pi;
 
 /// Glowing objects past this many triangles are left for rays to find, which is noisier but as right.
 constexpr size_t most_emitter_triangles = 1 << 22;
+/// No ray can find a point light that is never picked.
+constexpr double least_chance = 1e-5;
 
-struct Candidate {
-  RkLight light;
-  double strength;  ///< Irradiance for distant lights, and power for the others.
-  uint32_t emitter = RK_NONE;
-};
-
-Candidate sun_candidate(const Light& light, vec3 color, vec3 direction) {
+LightCandidate sun_candidate(const Light& light, vec3 color, vec3 direction) {
   const double half_angle = glm::radians(glm::min(light.angle, 180.0f)) / 2;
   const double height = half_angle > 5e-5 ? 1 - std::cos(half_angle) : 0;
   const vec3 radiance = height > 0 ? color / float(pi * height * (2 - height)) : color;
   return {{{}, {-direction, height}, {}, {radiance, 0}, RK_LIGHT_SUN}, luminance(color)};
 }
 
-Candidate point_candidate(const Light& light, vec3 color, vec3 direction, vec3 position) {
+LightCandidate point_candidate(const Light& light, vec3 color, vec3 direction, vec3 position) {
   vec4 fade(0, 1, 0, 0);
   double solid_angle = 4 * pi;
   if (light.type == LightType::spot) {
@@ -40,7 +37,7 @@ Candidate point_candidate(const Light& light, vec3 color, vec3 direction, vec3 p
           luminance(color) * solid_angle};
 }
 
-Candidate rect_candidate(const Light& light, vec3 color, vec3 direction, vec3 position) {
+LightCandidate rect_candidate(const Light& light, vec3 color, vec3 direction, vec3 position) {
   const vec3 level = cross(direction, vec3(0, 1, 0));
   const vec3 across = length(level) > 1e-6f ? normalize(level) : vec3(1, 0, 0);
   const vec3 first = across * light.size.x, second = cross(direction, across) * light.size.y;
@@ -49,16 +46,11 @@ Candidate rect_candidate(const Light& light, vec3 color, vec3 direction, vec3 po
           luminance(color) * area * pi};
 }
 
-Candidate candidate_for(const Light& light, dvec3 origin) {
+LightCandidate candidate_for(const Light& light, dvec3 origin) {
   const vec3 color = light.color * light.intensity, direction = normalize(light.direction);
   if (light.type == LightType::sun) return sun_candidate(light, color, direction);
   if (light.type == LightType::rect) return rect_candidate(light, color, direction, light.position - origin);
   return point_candidate(light, color, direction, light.position - origin);
-}
-
-bool has_shape(const Candidate& candidate) {
-  const RkLight& light = candidate.light;
-  return light.kind == RK_LIGHT_SUN ? light.first.w > 0 : light.place.w > 0;
 }
 
 /// A rough mean of a glow map over a triangle. It only steers sampling, so it is never quite 0.
@@ -82,7 +74,7 @@ float glow_share(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
 bool glows(const Material& material) { return max_component(material.emission) > 0 && !material.unlit; }
 
 void add_glowing_triangles(const Scene& scene, size_t index, dvec3 origin, const PackedObjects& objects,
-                           std::vector<Candidate>& candidates) {
+                           std::vector<LightCandidate>& candidates) {
   const Object& object = scene.objects[index];
   const Mesh& mesh = *object.mesh;
   const dmat4 transform = traced_transform(object, origin);
@@ -123,42 +115,32 @@ bool samples_environment(const Scene& scene) {
 
 /// Within the environment, the suns and the local lights, chances follow strength. Between these three
 /// they are evened out, because how much of a distant light gets into a room is unknown.
-std::vector<double> picking_weights(const std::vector<Candidate>& candidates, const WorldBox& bounds) {
-  const auto group_of = [](const Candidate& candidate) {
-    return std::min<int>(candidate.light.kind, RK_LIGHT_POINT);
+std::vector<double> table_weights(std::span<const double> group_strengths, const PackedLights& packed,
+                                  std::span<const vec2> sky_bins, double sky_scale, const WorldBox& bounds) {
+  const auto family_of = [&](size_t group) {
+    return packed.lights[packed.links[group]].kind == RK_LIGHT_SUN ? 1 : 2;
   };
   dvec3 totals(0);
-  for (const Candidate& candidate : candidates) totals[group_of(candidate)] += candidate.strength;
+  for (const vec2 bin : sky_bins) totals[0] += sky_scale * bin.x;
+  for (size_t i = 0; i < group_strengths.size(); ++i) totals[family_of(i)] += group_strengths[i];
   const double lit_area = bounds.empty() ? 1 : std::max(dot(bounds.size(), bounds.size()), 1e-30);
-  const dvec3 roots = sqrt(totals / dvec3(1, 1, lit_area));
+  const dvec3 roots = sqrt(totals / dvec3(4, 1, lit_area));
   const dvec3 shares = glm::max(roots / max_component(roots), 0.25);
 
   std::vector<double> weights;
-  weights.reserve(candidates.size());
-  for (const Candidate& candidate : candidates) {
-    const int group = group_of(candidate);
-    // No ray can find a point light that is never picked.
-    const double least = candidate.emitter == RK_NONE ? 1e-5 : 0;
-    weights.push_back(std::max(shares[group] * candidate.strength / totals[group], least));
-  }
+  weights.reserve(group_strengths.size() + 1 + sky_bins.size());
+  for (size_t i = 0; i < group_strengths.size(); ++i)
+    weights.push_back(
+        std::max(shares[family_of(i)] * group_strengths[i] / totals[family_of(i)], least_chance));
+  weights.push_back(max_component(totals) > 0 ? 0 : 1);
+  for (const vec2 bin : sky_bins)
+    weights.push_back(totals[0] > 0 ? shares[0] * sky_scale * bin.x / totals[0] : 0);
   return weights;
 }
 
-}  // namespace
-
-PackedLights pack_lights(const Scene& scene, dvec3 origin, float sky_luminance, PackedObjects& objects) {
-  PackedLights packed;
-  std::vector<Candidate> candidates;
-  for (const Light& light : scene.lights)
-    if (const Candidate candidate = candidate_for(light, origin); candidate.strength > 0)
-      candidates.push_back(candidate);
-  packed.shaped_count =
-      std::stable_partition(candidates.begin(), candidates.end(), has_shape) - candidates.begin();
-  packed.plain_count = candidates.size();
-
-  const double sky = pi * sky_luminance * luminance(scene.environment.color) * scene.environment.intensity;
-  if (sky > 0 && samples_environment(scene)) candidates.push_back({{.kind = RK_LIGHT_ENVIRONMENT}, sky});
-
+/// Returns how many links the objects' triangles need.
+size_t add_glowing_objects(const Scene& scene, dvec3 origin, PackedObjects& objects,
+                           std::vector<LightCandidate>& candidates) {
   size_t emitters = 0;
   for (size_t i = 0; i < scene.objects.size(); ++i) {
     const Object& object = scene.objects[i];
@@ -171,18 +153,60 @@ PackedLights pack_lights(const Scene& scene, dvec3 origin, float sky_luminance, 
     add_glowing_triangles(scene, i, origin, objects, candidates);
     emitters += object.mesh->triangles.size();
   }
-  if (candidates.empty()) candidates.push_back({{.first = {0, 1, 0, 0}, .kind = RK_LIGHT_SUN}, 1});
+  return emitters;
+}
 
-  packed.sums.resize(candidates.size() + 1);
-  packed.emitter_densities.resize(emitters);
-  fill_rising_sums(picking_weights(candidates, scene.bounds), packed.sums);
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    RkLight& light = packed.lights.emplace_back(candidates[i].light);
-    light.color.w = packed.sums[i + 1] - packed.sums[i];
-    if (light.kind == RK_LIGHT_ENVIRONMENT) packed.environment_chance = light.color.w;
-    if (light.kind == RK_LIGHT_TRIANGLE)
-      packed.emitter_densities[candidates[i].emitter] = light.color.w / light.place.w;
+/// Appends a group's lights and its sums, and returns its strength.
+double add_group(std::span<const LightCandidate> members, uint32_t group, PackedLights& packed) {
+  double strength = 0;
+  for (const LightCandidate& member : members) strength += member.strength;
+  std::vector<double> weights;
+  for (const LightCandidate& member : members)
+    weights.push_back(std::max(member.strength / strength, member.emitter == RK_NONE ? least_chance : 0));
+  packed.sums.resize(packed.sums.size() + members.size() + 1);
+  const auto sums = std::span(packed.sums).last(members.size() + 1);
+  fill_rising_sums(weights, sums);
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (members[i].emitter != RK_NONE)
+      packed.links[packed.groups + 1 + members[i].emitter] = packed.lights.size();
+    RkLight& light = packed.lights.emplace_back(members[i].light);
+    light.color.w = sums[i + 1] - sums[i];
+    light.group = group;
   }
+  return strength;
+}
+
+}  // namespace
+
+PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2> sky_bins,
+                         PackedObjects& objects) {
+  PackedLights packed;
+  std::vector<LightCandidate> candidates;
+  for (const Light& light : scene.lights)
+    if (const LightCandidate candidate = candidate_for(light, origin); candidate.strength > 0) {
+      candidates.push_back(candidate);
+      packed.shaped_count += has_shape(candidate.light);
+    }
+  packed.plain_count = candidates.size();
+  const size_t emitters = add_glowing_objects(scene, origin, objects, candidates);
+
+  packed.links = group_lights(candidates);
+  packed.groups = packed.links.size() - 1;
+  packed.links.resize(packed.links.size() + emitters, RK_NONE);
+  const double sky_scale = luminance(scene.environment.color) * scene.environment.intensity;
+  if (!(sky_scale > 0)) sky_bins = {};
+  packed.table_size = packed.groups + 1 + sky_bins.size() + 1;
+  packed.sums.resize(packed.table_size);
+
+  std::vector<double> strengths(packed.groups);
+  for (uint32_t i = 0; i < packed.groups; ++i)
+    strengths[i] = add_group(
+        std::span(candidates).subspan(packed.links[i], packed.links[i + 1] - packed.links[i]), i, packed);
+  fill_rising_sums(
+      table_weights(strengths, packed, sky_bins, samples_environment(scene) ? sky_scale : 0, scene.bounds),
+      packed.sums);
+  // Two glowing triangles are one lamp.
+  packed.offers_choice = !sky_bins.empty() || candidates.size() + packed.plain_count > 2;
   return packed;
 }
 

@@ -6,14 +6,15 @@ namespace raykiln {
 
 /// Everything that next-event estimation can pick, with the chances of picking it.
 struct PackedLights {
-  std::vector<RkLight> lights;  ///< Never empty.
-  std::vector<float> sums;
-  std::vector<float> emitter_densities;  ///< By area, for every triangle of each object that glows.
-  uint32_t shaped_count = 0, plain_count = 0;
-  float environment_chance = 0;
+  std::vector<RkLight> lights;
+  std::vector<float> sums;      ///< As RkScene::light_sums.
+  std::vector<uint32_t> links;  ///< As RkScene::light_links.
+  uint32_t groups = 0, table_size = 0, shaped_count = 0, plain_count = 0;
+  bool offers_choice = false;  ///< Whether a table learned for one place could beat the scene's.
 };
 
-/// Also sets each object's `first_emitter`. `sky_luminance` is the mean of the environment's map.
-PackedLights pack_lights(const Scene& scene, dvec3 origin, float sky_luminance, PackedObjects& objects);
+/// Also sets each object's `first_emitter`. `sky_bins` are PackedSky::bins.
+PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2> sky_bins,
+                         PackedObjects& objects);
 
 }  // namespace raykiln

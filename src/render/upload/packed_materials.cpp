@@ -1,5 +1,6 @@
 #include "render/upload/packed_materials.h"
 
+#include <algorithm>
 #include <glm/exponential.hpp>
 #include <glm/trigonometric.hpp>
 #include <unordered_map>
@@ -19,6 +20,15 @@ bool holds_medium(const Material& material) {
   return is_solid_glass(material) && material.attenuation_color != vec3(1);
 }
 
+bool is_pane(const Material& material) {
+  constexpr std::array varying{MapSlot::metallic, MapSlot::roughness,      MapSlot::normal,
+                               MapSlot::specular, MapSlot::specular_color, MapSlot::transmission};
+  return is_thin_glass(material) && material.metallic < 1 && !material.unlit &&
+         material.roughness * material.roughness <= RK_SMOOTHEST_ALPHA && !has_layers(material) &&
+         std::none_of(varying.begin(), varying.end(),
+                      [&](MapSlot slot) { return bool(material.map(slot).image); });
+}
+
 bool holds_srgb(MapSlot slot) {
   return slot == MapSlot::base_color || slot == MapSlot::emission || slot == MapSlot::specular_color ||
          slot == MapSlot::sheen_color;
@@ -32,7 +42,7 @@ uint32_t material_flags(const Material& material) {
          flag(material.shadow_catcher, RK_MATERIAL_CATCHER) |
          flag(material.alpha_mode == AlphaMode::mask, RK_MATERIAL_MASK) |
          flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
-         flag(holds_medium(material), RK_MATERIAL_MEDIUM);
+         flag(is_pane(material), RK_MATERIAL_PANE) | flag(holds_medium(material), RK_MATERIAL_MEDIUM);
 }
 
 /// Stand-ins for an MTL file's terms. The exponent has the highlight of the same width (Walter 2007).
@@ -83,7 +93,7 @@ class MaterialPacker {
  public:
   void add(const Material& material) {
     RkMaterial packed = pack_values(material);
-    if (is_cutout(material) && material.map(MapSlot::alpha).image)
+    if (material.alpha_mode != AlphaMode::opaque && material.map(MapSlot::alpha).image)
       packed.alpha_map = add_map(material, MapSlot::alpha);
     packed.first_map = result.maps.size();
     for (int i = 0; i < int(MapSlot::count); ++i) {
@@ -129,7 +139,11 @@ PackedMaterials pack_materials(std::span<const Material> materials) {
   return std::move(packer.result);
 }
 
-bool is_cutout(const Material& material) { return material.alpha_mode != AlphaMode::opaque; }
+bool is_thin_glass(const Material& material) { return material.transmission > 0 && material.thin_walled; }
+
+bool is_cutout(const Material& material) {
+  return material.alpha_mode != AlphaMode::opaque || is_thin_glass(material);
+}
 
 bool has_layers(const Material& material) {
   return material.clearcoat > 0 || material.anisotropy > 0 || material.iridescence > 0 ||

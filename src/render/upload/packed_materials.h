@@ -17,6 +17,7 @@ struct PackedMaterials {
 PackedMaterials pack_materials(std::span<const Material> materials);
 
 // Which compile switches a material needs.
+bool is_thin_glass(const Material& material);
 bool is_cutout(const Material& material);
 bool has_layers(const Material& material);
 bool needs_media(const Material& material);

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "core/kernel_types.h"
 #include "core/parallel.h"
 #include "render/upload/rising_sums.h"
 
@@ -26,32 +27,50 @@ double filtered_luminance(const FloatImage& map, int x, int y) {
   return sum;
 }
 
+/// The mean over the texels that a tile touches.
+double tile_luminance(const FloatImage& map, ivec2 tile, ivec2 tiles) {
+  const ivec2 first = tile * map.size / tiles, end = ((tile + 1) * map.size + tiles - 1) / tiles;
+  double sum = 0;
+  for (int y = first.y; y < end.y; ++y)
+    for (int x = first.x; x < end.x; ++x) sum += filtered_luminance(map, x, y);
+  return sum / (end.x - first.x) / (end.y - first.y);
+}
+
+/// As rk_sky_bin_place.
+ivec2 sky_bin_place(size_t bin) {
+  ivec2 place(0);
+  for (int bit = 0; bin >> bit != 0; ++bit) place[bit % 2] |= int(bin >> bit & 1) << bit / 2;
+  return place;
+}
+
 }  // namespace
 
 PackedSky pack_sky(const FloatImage* map) {
   PackedSky sky{map ? *map : FloatImage({1, 1}, vec4(1))};
-  const ivec2 size = sky.texels.size;
   // Lossy compression leaves negative values, and half floats overflow to infinity at the sun.
   for (vec4& texel : sky.texels.pixels)
     for (int channel = 0; channel < 3; ++channel)
       texel[channel] = std::isinf(texel[channel]) ? 65504.0f : texel[channel] > 0 ? texel[channel] : 0;
 
-  sky.sums.resize(size.y + 1 + size_t(size.y) * (size.x + 1));
-  const auto row_sums = [&](size_t y) {
-    return std::span(sky.sums).subspan(size.y + 1 + y * (size.x + 1), size.x + 1);
-  };
-  std::vector<double> row_weights(size.y);
-  parallel_for(size.y, 16, [&](size_t y) {
-    std::vector<double> weights(size.x);
-    for (int x = 0; x < size.x; ++x) weights[x] = filtered_luminance(sky.texels, x, y);
-    row_weights[y] = fill_rising_sums(weights, row_sums(y)) * texel_solid_angle(size, y);
-  });
-  sky.mean_luminance = fill_rising_sums(row_weights, sky.sums) / (4 * std::numbers::pi);
-
-  parallel_for(size.y, 16, [&](size_t y) {
-    const double row_density = (sky.sums[y + 1] - sky.sums[y]) / texel_solid_angle(size, y);
-    const auto sums = row_sums(y);
-    for (int x = 0; x < size.x; ++x) sky.texels.at(x, y).w = row_density * (sums[x + 1] - sums[x]);
+  const ivec2 bins(RK_SKY_BINS_ACROSS, RK_SKY_BINS_DOWN), sides = (sky.texels.size + bins - 1) / bins;
+  const int side = sky.side = std::min(std::max(sides.x, sides.y), 128);
+  const size_t stride = size_t(side) * side + 1;
+  sky.sums.resize(RK_SKY_BINS * stride);
+  sky.bins.resize(RK_SKY_BINS);
+  parallel_for(RK_SKY_BINS, 16, [&](size_t bin) {
+    const ivec2 corner = sky_bin_place(bin) * side;
+    std::vector<double> weights;
+    double squares = 0;
+    for (int y = corner.y; y < corner.y + side; ++y) {
+      const double solid_angle = texel_solid_angle(bins * side, y);
+      for (int x = corner.x; x < corner.x + side; ++x) {
+        const double light = tile_luminance(sky.texels, {x, y}, bins * side);
+        weights.push_back(light * solid_angle);
+        squares += light * weights.back();
+      }
+    }
+    const double power = fill_rising_sums(weights, std::span(sky.sums).subspan(bin * stride, stride));
+    sky.bins[bin] = {power, power > 0 ? squares / power : 0};
   });
   return sky;
 }

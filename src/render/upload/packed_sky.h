@@ -6,9 +6,11 @@ namespace raykiln {
 
 /// An environment map with its tables for sampling, as kernels/shading/environment.h reads them.
 struct PackedSky {
-  FloatImage texels;        ///< w: the density of sampling that direction.
-  std::vector<float> sums;  ///< Those of the rows, then those within each row.
-  float mean_luminance = 1;
+  FloatImage texels;
+  int side = 1;             ///< Tiles along each side of a bin.
+  std::vector<float> sums;  ///< Those of the tiles within each bin.
+  /// For each bin, x: its luminance times its solid angle. y: the luminance that most of that comes at.
+  std::vector<vec2> bins;
 };
 
 /// With no map, one white texel.

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <shading/lights.h>
+
+// The surfaces that paths visit are divided into cells, each with a light table learned for it.
+
+#define RK_CELLS                                                    \
+  uint cell_count, global const RkCellNode *RK_RESTRICT cell_nodes, \
+      global const float *RK_RESTRICT cell_tables
+#define RK_OPEN_CELLS \
+  { cell_count, cell_nodes, cell_tables }
+
+typedef struct {
+  uint count;  ///< 0 before anything is learned.
+  global const RkCellNode* nodes;
+  global const float* tables;
+} RkCells;
+
+RK_INLINE uint rk_find_cell(global const RkCellNode* nodes, float3 position, float3 normal) {
+  for (uint at = 0u;;) {
+    const uint2 node = ((global const uint2*)nodes)[at];
+    const uint axis = node.y & 7u;
+    if (axis == RK_CELL_LEAF) return node.y >> 3;
+    const float3 v = axis & 4u ? normal : position;
+    at = (node.y >> 3) + ((axis & 2u ? v.z : axis & 1u ? v.y : v.x) >= as_float(node.x) ? 1u : 0u);
+  }
+}
+
+RK_INLINE global const float* rk_table_of(const RkScene* scene, RkCells cells, uint cell) {
+  return cell == RK_NONE ? scene->light_sums : cells.tables + cell * scene->world.light_table_size;
+}

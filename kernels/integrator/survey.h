@@ -1,0 +1,118 @@
+#pragma once
+
+#include <integrator/cells.h>
+
+// Turning what learning paths see into light tables. Tallies are integers or maxima, so their order of
+// arrival does not matter. All amounts of light are the luminance that a white matte surface would have.
+
+#define RK_TALLY_UNIT 1024.0f
+/// The share that keeps the scene's own chances, for light that no learning path saw.
+#ifndef RK_UNLEARNED_SHARE
+#define RK_UNLEARNED_SHARE 0.15f
+#endif
+#ifndef RK_COMP
+#define RK_COMP 1.25f
+#endif
+#ifndef RK_KAPPA
+#define RK_KAPPA 16.0f
+#endif
+
+RK_INLINE bool rk_sky_is_lit(const RkScene* scene) { return scene->world.light_table_size > RK_SKY_BINS; }
+
+RK_INLINE int rk_sky_tally(const RkScene* scene, int bin) {
+  return 1 + RK_TALLIES_A_GROUP * (int)scene->world.light_groups + bin;
+}
+
+/// The share of a survey's light samples that follow the scene's table. The rest try all groups alike.
+RK_INLINE float rk_table_share(const RkScene* scene) { return scene->world.light_groups > 1u ? 0.5f : 1.0f; }
+
+RK_INLINE float rk_surveyed_chance(const RkScene* scene, int bin) {
+  return rk_table_share(scene) * rk_chance_of(scene->light_sums, rk_first_sky_entry(scene) + bin);
+}
+
+/// About how often a visit's two rays point into a bin that lies overhead.
+RK_INLINE float rk_bin_exposure(const RkScene* scene, int bin) {
+  return rk_surveyed_chance(scene, bin) +
+         rk_sky_solid_angle(rk_sky_bin_place(bin).y, RK_SKY_BINS_DOWN) / RK_PI;
+}
+
+/// For a ray of either kind that reached the sky. The two are combined by the balance heuristic.
+RK_INLINE void rk_tally_sky(const RkScene* scene, global uint* tally, float3 direction, float cosine) {
+  const RkSkyPlace place = rk_sky_place(scene, rk_sky_uv(scene, direction));
+  const float value = cosine * place.density * rk_bin_exposure(scene, place.bin) /
+                      (cosine + RK_PI * rk_surveyed_chance(scene, place.bin) * place.density);
+  if (value > 0.0f)
+    atomic_add(tally + rk_sky_tally(scene, place.bin), (uint)(fmin(value, 16.0f) * RK_TALLY_UNIT + 0.5f));
+}
+
+RK_INLINE void rk_tally_group(global uint* tally, int group, float light) {
+  global uint* own = tally + 1 + RK_TALLIES_A_GROUP * group;
+  atomic_add(own + RK_TALLY_TRIED, 1u);
+  if (!(light > 0.0f && light < RK_FAR)) return;
+  atomic_add(own + RK_TALLY_SEEN, 1u);
+  atomic_max(own + RK_TALLY_BRIGHTEST, as_uint(light));
+}
+
+/// About the root of the mean square, which is what the best chance follows.
+RK_INLINE float rk_group_worth(global const uint* tally, int group) {
+  global const uint* own = tally + 1 + RK_TALLIES_A_GROUP * group;
+  return as_float(own[RK_TALLY_BRIGHTEST]) *
+         sqrt((float)own[RK_TALLY_SEEN] / fmax((float)own[RK_TALLY_TRIED], 1.0f));
+}
+
+/// The mean of visibility times cosine over pi. A bin that had few rays leans on its neighbours.
+RK_INLINE float rk_bin_openness(const RkScene* scene, global const uint* tally, int bin) {
+  const int2 place = rk_sky_bin_place(bin);
+  const float visits = fmax((float)tally[0], 1.0f);
+  float around = 0.0f, exposure_around = 0.0f;
+  for (int y = max(place.y - 1, 0); y <= min(place.y + 1, RK_SKY_BINS_DOWN - 1); ++y)
+    for (int x = place.x - 1; x <= place.x + 1; ++x) {
+      const int neighbour = rk_sky_bin(x & (RK_SKY_BINS_ACROSS - 1), y);
+      const float weight = (x == place.x ? 3.0f : 1.0f) * (y == place.y ? 3.0f : 1.0f);
+      around += weight * (float)tally[rk_sky_tally(scene, neighbour)];
+      exposure_around += weight * rk_bin_exposure(scene, neighbour);
+    }
+  return ((float)tally[rk_sky_tally(scene, bin)] + RK_KAPPA * around / (exposure_around * visits)) /
+         ((visits * rk_bin_exposure(scene, bin) + RK_KAPPA) * RK_TALLY_UNIT);
+}
+
+/// Leaves each entry's worth where its sum will go, and returns their total.
+RK_INLINE float rk_weigh_entries(const RkScene* scene, global const uint* tally,
+                                 global const float2* sky_bins, global float* worths) {
+  const int groups = (int)scene->world.light_groups, bins = rk_sky_is_lit(scene) ? RK_SKY_BINS : 0;
+  global float* bin_worths = worths + groups + 1;
+  const float sky_scale = rk_luminance(rk_xyz(scene->world.environment));
+  float lamps = 0.0f, sky = 0.0f, sampled_sky = 0.0f;
+  for (int group = 0; group < groups; ++group) lamps += worths[group] = rk_group_worth(tally, group);
+  for (int bin = 0; bin < bins; ++bin)
+    sky += bin_worths[bin] = sky_scale * sky_bins[bin].x * rk_bin_openness(scene, tally, bin);
+  // Bounces find a sky that is no brighter than the rest of their view, for free (Karlik and others 2019).
+  for (int bin = 0; bin < bins; ++bin)
+    sampled_sky += bin_worths[bin] *=
+        rk_saturate(1.0f - RK_COMP * sky / fmax(sky_scale * sky_bins[bin].y, 1e-30f));
+  worths[groups] = fmax(0.25f * sky - sampled_sky - lamps, 0.0f);
+  return lamps + sampled_sky + worths[groups];
+}
+
+RK_INLINE void rk_write_table(const RkScene* scene, global const uint* tally, global const float2* sky_bins,
+                              global float* table) {
+  const int entries = (int)scene->world.light_table_size - 1;
+  const float total = rk_weigh_entries(scene, tally, sky_bins, table + 1);
+  // A cell with few visits has seen little.
+  const float trust = total > 0.0f && total < RK_FAR ? (float)tally[0] / ((float)tally[0] + 32.0f) : 0.0f;
+  const bool has_lights = rk_chance_of(scene->light_sums, scene->world.light_groups) < 1.0f;
+  const float learned = has_lights ? trust * (1.0f - RK_UNLEARNED_SHARE) : trust;
+  // Whole steps of 2^-24, as random numbers have. Rounding up keeps every light of the scene's table.
+  float steps = 0.0f;
+  int likeliest = 0;
+  for (int i = 0; i < entries; ++i) {
+    const float chance = (trust > 0.0f ? learned * table[i + 1] / total : 0.0f) +
+                         (1.0f - learned) * rk_chance_of(scene->light_sums, i);
+    table[i + 1] = ceil(chance * (16777216.0f - 2048.0f));
+    steps += table[i + 1];
+    if (table[i + 1] > table[likeliest + 1]) likeliest = i;
+  }
+  table[likeliest + 1] += 16777216.0f - steps;
+  table[0] = 0.0f;
+  for (int i = 0; i < entries; ++i) table[i + 1] = table[i] + table[i + 1] * (1.0f / 16777216.0f);
+}

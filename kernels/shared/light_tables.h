@@ -1,0 +1,30 @@
+#pragma once
+
+// A light table holds the rising sums of the chances of: each group of lights, sampling nothing, and, where
+// the environment is lit, each bin of it. The scene has one table. Learning adds one for each cell.
+
+#define RK_MOST_LIGHT_GROUPS 48
+
+// The environment's bins are a latitude-longitude grid, numbered along a Z curve.
+#define RK_SKY_BINS_ACROSS 32
+#define RK_SKY_BINS_DOWN 16
+#define RK_SKY_BINS (RK_SKY_BINS_ACROSS * RK_SKY_BINS_DOWN)
+
+/// A node of the tree that finds the cell of a position and a normal.
+typedef struct {
+  float split;
+  uint link;  ///< Times 8: the first of two children, or a leaf's cell. Plus: its axis, or RK_CELL_LEAF.
+} RkCellNode;
+
+// Axes 0 to 2 are the position's, and 4 to 6 the normal's.
+#define RK_CELL_LEAF 7u
+
+/// A learning path visits at most this many points.
+#define RK_SURVEY_POINTS 4
+
+// A cell's tally is its number of visits, then these for each group, then one sum for each bin.
+#define RK_TALLY_TRIED 0
+#define RK_TALLY_SEEN 1
+#define RK_TALLY_BRIGHTEST 2
+#define RK_TALLIES_A_GROUP 3
+#define RK_TALLY_SIZE(world) ((world).light_table_size + (RK_TALLIES_A_GROUP - 1) * (world).light_groups)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/kernel_types.h"
+
+namespace raykiln {
+
+/// A point that a learning path visited. Its eight floats are indexed by RkCellNode's axes.
+struct SurveyPoint {
+  vec4 position;  ///< w: 0 where the path had ended.
+  vec4 normal;
+};
+
+struct CellTree {
+  std::vector<RkCellNode> nodes;
+  uint32_t cells = 0;
+};
+
+/// Divides the points by place and by the way they face, until no cell has more than `most_points`.
+CellTree build_cell_tree(std::span<SurveyPoint> points, size_t most_points);
+
+}  // namespace raykiln

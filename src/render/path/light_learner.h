@@ -1,0 +1,47 @@
+#pragma once
+
+#include <future>
+
+#include "render/path/schedule.h"
+
+namespace raykiln {
+
+/// Learns which lights, and which parts of the sky, each part of the scene sees. A lesson serves a fixed
+/// range of sample indices, and depends on scene, size and seed alone, so pictures stay repeatable.
+class LightLearner {
+ public:
+  LightLearner(compute::Device& device, const DeviceScene& scene) : device_(device), scene_(scene) {}
+
+  /// Forgets all lessons. Call it after each update of the scene.
+  void restart(const Scene& scene, const Defines& defines);
+  /// Queues about `most_paths` of the lesson that `sample` needs, and returns how many. 0: it is ready.
+  uint64_t study(uint32_t sample, uint64_t most_paths);
+  /// The cells for that sample, once `study` has returned 0.
+  const LightCells& cells_for(uint32_t sample) const;
+  /// The first later sample that needs another lesson.
+  uint32_t end_of_lesson(uint32_t sample) const;
+
+ private:
+  struct Lesson {
+    uint32_t first_sample = 0;
+    uint32_t paths = 0, paths_done = 0;
+    std::unique_ptr<compute::Buffer> scratch;  ///< The visited points, and then the tallies.
+    LightCells cells;
+  };
+
+  size_t lesson_of(uint32_t sample) const;
+  /// Compiles in the background, and waits only briefly, so that a window keeps responding.
+  bool has_kernels();
+  void survey(const Lesson& lesson, uint32_t paths, bool tallies);
+  void divide_into_cells(Lesson& lesson);
+  void write_tables(Lesson& lesson);
+
+  compute::Device& device_;
+  const DeviceScene& scene_;
+  Defines defines_;
+  std::future<std::unique_ptr<compute::Program>> program_;
+  std::unique_ptr<compute::Kernel> survey_, write_tables_;
+  std::vector<Lesson> lessons_;  ///< The first has no paths, and no cells.
+};
+
+}  // namespace raykiln

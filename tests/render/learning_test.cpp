@@ -1,0 +1,91 @@
+// Learned light tables must lower the noise, and change nothing else.
+#include <numbers>
+
+#include "support/devices.h"
+#include "test_scenes.h"
+
+namespace raykiln {
+namespace {
+
+/// A white floor under a black roof at height 1, with a square hole straight above the point that is seen.
+Scene skylight_scene(float half_hole) {
+  Scene scene = floor_scene(lambertian(vec3(1)));
+  const float reach = 1000, middle = (reach + half_hole) / 2, half = (reach - half_hole) / 2;
+  for (const float side : {-1.0f, 1.0f}) {
+    add_object(scene, quad_mesh({side * middle, 1, 0}, {half, 0, 0}, {0, 0, reach}), lambertian(vec3(0)));
+    add_object(scene, quad_mesh({0, 1, side * middle}, {half_hole, 0, 0}, {0, 0, half}), lambertian(vec3(0)));
+  }
+  scene.environment.color = vec3(1);
+  scene.render.size = {256, 256};
+  return with_all_features(scene);
+}
+
+double square_form_factor(double half_side) {
+  const double x = half_side / std::hypot(1, half_side);
+  return 4 / std::numbers::pi * x * std::atan(x);
+}
+
+class Learning : public DeviceTest {
+ protected:
+  /// Samples 0 to 7 come before the first lesson.
+  static FloatImage eight_samples(PathTracer& tracer, const Scene& scene, int first,
+                                  uint64_t slice = 1 << 20) {
+    const Region region{{100, 100}, {64, 64}};
+    tracer.restart(scene, {region, first});
+    const auto frame = device().create_texture({});
+    while (tracer.prepare({slice, 8}) > 0 || tracer.advance({slice, 8}, *frame) > 0) {
+    }
+    return develop_picture(device(), tracer, region.size);
+  }
+
+  static void expect_gain(const Scene& scene, double expected, double least_gain,
+                          Scheduling scheduling = Scheduling::best) {
+    PathTracer tracer(device(), scene, nullptr, scheduling);
+    const FloatImage before = eight_samples(tracer, scene, 0), after = eight_samples(tracer, scene, 8);
+    const FloatImage truth(after.size, vec4(vec3(float(expected)), 1));
+    const double noise_before = difference_between(before, truth), noise = difference_between(after, truth);
+    // Five standard errors of the mean of 64 x 64 pixels.
+    EXPECT_NEAR(mean_of(before).g, expected, 5 * noise_before / 64);
+    EXPECT_NEAR(mean_of(after).g, expected, 5 * noise / 64);
+    EXPECT_LT(noise * least_gain, noise_before);
+  }
+};
+RAYKILN_ON_EVERY_DEVICE(Learning);
+
+TEST_P(Learning, FindsTheSkyThroughAWindow) {
+  for (const Scheduling scheduling : {Scheduling::loop, Scheduling::wavefront})
+    expect_gain(skylight_scene(0.25f), square_form_factor(0.25), 2, scheduling);
+}
+
+TEST_P(Learning, FindsAMapThroughAWindowWithAPane) {
+  Scene scene = skylight_scene(0.25f);
+  auto map = std::make_shared<FloatImage>(ivec2(96, 48), vec4(1));
+  for (int x = 0; x < 96; ++x) map->at(x, 16) = vec4(100);
+  scene.environment.map = map;
+  Material pane = glass(0);
+  pane.thin_walled = true;
+  pane.ior = 1;
+  pane.base_color = vec3(0.75f);
+  add_object(scene, quad_mesh({0, 1, 0}, {0.25f, 0, 0}, {0, 0, 0.25f}), pane);
+  expect_gain(scene, 0.75 * square_form_factor(0.25), 1.5);
+}
+
+TEST_P(Learning, PicksTheOneLampAmongManyThatIsSeen) {
+  Scene scene = skylight_scene(0.25f);
+  scene.environment.color = vec3(0);
+  add_object(scene, quad_mesh({0, 2, 0}, {0.2f, 0, 0}, {0, 0, 0.2f}), glowing(vec3(1)));
+  for (int i = 0; i < 300; ++i)
+    add_object(scene, quad_mesh({3 + i % 20, 2, i / 20}, {0.2f, 0, 0}, {0, 0, 0.2f}), glowing(vec3(1)));
+  expect_gain(scene, square_form_factor(0.1), 2);
+}
+
+TEST_P(Learning, IsTheSameHoweverItIsSliced) {
+  const Scene scene = skylight_scene(0.5f);
+  PathTracer tracer(device(), scene);
+  const FloatImage across = eight_samples(tracer, scene, 4);
+  EXPECT_EQ(eight_samples(tracer, scene, 4, 5000).pixels, across.pixels);
+  EXPECT_NE(eight_samples(tracer, scene, 8).pixels, across.pixels);
+}
+
+}  // namespace
+}  // namespace raykiln
