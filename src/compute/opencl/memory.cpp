@@ -17,6 +17,8 @@ OwnedMemory made_resident(const Context& context, OwnedMemory memory, size_t byt
   if (!context.info.is_gpu) return memory;
   const cl_int status = clEnqueueMigrateMemObjects(
       context.queue.get(), 1, &handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
+  // The memory may be released, or this thread end, before the queue runs; NVIDIA's driver may not bear that.
+  clFinish(context.queue.get());
   // A driver that will not migrate has only lost us the early answer.
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES)
     context.check_allocation(status, "clEnqueueMigrateMemObjects", bytes);
