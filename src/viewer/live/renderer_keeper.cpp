@@ -11,7 +11,7 @@ constexpr size_t most_quick_map_texels = 1 << 20;
 std::unique_ptr<RenderKit> build_kit(compute::Device& device, const Scene& scene, GeometryCache& cache) {
   auto kit = std::make_unique<RenderKit>();
   kit->scene = scene;
-  // NVIDIA's OpenCL crashes when several threads build and launch on one device.
+  // NVIDIA's OpenCL has crashed when several threads build and launch on one device.
   const bool is_cuda = device.info().backend == compute::Backend::cuda;
   const std::launch policy = is_cuda ? std::launch::async : std::launch::deferred;
   std::future<void> denoiser, guides;
@@ -34,6 +34,7 @@ std::unique_ptr<RenderKit> build_kit(compute::Device& device, const Scene& scene
   if (kit->device_scene) kit->inspector.emplace(device, *kit->device_scene);
   for (std::future<void>* part : {&denoiser, &guides})
     if (part->valid()) part->get();
+  device.finish();  // Nothing that this thread queued may outlast it.
   return kit;
 }
 
