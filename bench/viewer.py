@@ -1,6 +1,6 @@
 """Drives the viewer's real window with xdotool, and prints what its --stats measured.
 
-It needs an X display of at least 1920 x 1080, and takes over its mouse: use `xvfb-run -s '-screen 0 1920x1080x24'`.
+It needs an X display of at least 1920 x 1080, and takes over its mouse, so run it under xvfb-run.
 """
 
 import argparse
@@ -68,14 +68,23 @@ def open_viewer(options: argparse.Namespace, size: tuple[int, int], words: list[
         folder = Path(name)
         (folder / "raykiln").mkdir()
         (folder / "raykiln/viewer.txt").write_text(f"window_width {size[0]}\nwindow_height {size[1]}\n")
-        command = [str(options.program.resolve()), *words, "--device", options.device, "--stats", "stats.json"]
+        command = [
+            str(options.program.resolve()),
+            *words,
+            "--device",
+            options.device,
+            "--stats",
+            "stats.json",
+        ]
         environment = {**os.environ, "XDG_CONFIG_HOME": name}
         with (folder / "log").open("wb") as log:
             viewer = Viewer(subprocess.Popen(command, cwd=folder, env=environment, stderr=log), folder, size)
         try:
             while not viewer.window and viewer.process.poll() is None:
                 time.sleep(0.1)
-                viewer.window = viewer.send(f"search --onlyvisible --all --pid {viewer.process.pid} --name raykiln")
+                viewer.window = viewer.send(
+                    f"search --onlyvisible --all --pid {viewer.process.pid} --name raykiln"
+                )
             # A click with Ctrl is answered as soon as the device has the scene.
             click = f"{viewer.point(size[0] * 0.37, size[1] * 0.6)} keydown ctrl click 1 keyup ctrl sleep 0.1"
             viewer.await_message("Focused", nudge=f"windowfocus WINDOW {click}")
@@ -91,7 +100,8 @@ def work_in(options: argparse.Namespace, scene: str, size: tuple[int, int]) -> d
     with open_viewer(options, size, words) as viewer:
         hide_panels = "" if options.slow else "key Tab"
         viewer.send(f"{hide_panels} sleep {3 if options.slow else 0.4}")
-        viewer.swing(width * 0.3, height * 0.6, reach=60, step=1, pause=0.004, swings=2)
+        # A wider swing would lead through a wall, where there is little to trace.
+        viewer.swing(width * 0.3, height * 0.6, reach=12, step=1, pause=0.004, swings=10)
         viewer.send(f"{hide_panels} sleep 0.2 {viewer.point(width * 0.37, height * 0.6)} click 1")
         time.sleep(2 if options.slow else 0.3)
         roughness_row = 525 + 0.3 * (height - 720)
@@ -104,7 +114,9 @@ def time_reloads(options: argparse.Namespace) -> list[float]:
     with tempfile.TemporaryDirectory() as name:
         kernel = Path(shutil.copy(options.kernel, name))
         source = kernel.read_text()
-        with open_viewer(options, (1280, 720), [str(options.scenes.resolve() / "sponza.toml"), str(kernel)]) as viewer:
+        with open_viewer(
+            options, (1280, 720), [str(options.scenes.resolve() / "sponza.toml"), str(kernel)]
+        ) as viewer:
             for count in range(1, 4):
                 mark = f"kernel void mark(global ulong* out) {{ *out = {time.time_ns()}ul; }}\n"
                 kernel.write_text(source + mark)
@@ -120,7 +132,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", type=Path, help="the folder of the benchmark's scene files")
     parser.add_argument("--device", default="auto")
-    parser.add_argument("--slow", action="store_true", help="for a CPU: a window of 1280 x 720, and its input's delay")
+    parser.add_argument(
+        "--slow", action="store_true", help="for a CPU: a window of 1280 x 720, and its input's delay"
+    )
     parser.add_argument("--only", nargs="+", default=[*SCENES, "reload"], choices=[*SCENES, "reload"])
     parser.add_argument("--program", type=Path, default=ROOT / "build/raykiln")
     parser.add_argument("--kernel", type=Path, default=ROOT / "kernels/examples/ao.cl")
@@ -131,7 +145,10 @@ def main() -> None:
     for scene in (scene for scene in SCENES if scene in options.only):
         stats = work_in(options, scene, (1280, 720) if options.slow else (1920, 1080))
         seen = stats["viewer"]
-        rates = [f"{1 / seen[key]:.0f}" if key in seen else "-" for key in ("drag_seconds_median", "drag_seconds_p95")]
+        rates = [
+            f"{1 / seen[key]:.0f}" if key in seen else "-"
+            for key in ("drag_seconds_median", "drag_seconds_p95")
+        ]
         keys = ["drag_rows_least", "drag_always_denoised", "material_edits", "material_edit_frames_most"]
         counts = [f"{seen[key]:.0f}" if key in seen else "-" for key in keys]
         delays = [f"{1e3 * seen[f'input_seconds_{key}']:.0f}" for key in ("median", "p95", "most")]

@@ -36,7 +36,7 @@ bool eye_button(bool is_open) {
 
 }  // namespace
 
-void Outliner::add_group(Row head, const std::vector<Row>& members) {
+void Outliner::add_group(const Row& head, const std::vector<Row>& members) {
   const std::string wanted = lowercase(search_);
   const auto matches = [&](const Row& row) { return lowercase(row.label).find(wanted) != std::string::npos; };
   const bool takes_all = wanted.empty() || (head.item && matches(head));

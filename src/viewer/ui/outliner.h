@@ -23,7 +23,7 @@ class Outliner {
   };
 
   void list_rows(const Workspace& workspace);
-  void add_group(Row head, const std::vector<Row>& members);
+  void add_group(const Row& head, const std::vector<Row>& members);
   void draw_row(Session& session, const Row& row);
 
   std::string search_;

@@ -36,6 +36,16 @@ std::optional<SectionId> mark_lights(const Session& session, const Viewport& vie
   return hovered;
 }
 
+/// A room's camera may have its target far behind a wall, and orbiting that would soon lead out of the room.
+void bring_target_into_sight(Workspace& workspace, double depth) {
+  Camera camera = workspace.scene().camera;
+  const double reach = distance(camera.position, camera.target);
+  if (reach < 1.5 * depth || depth < 0.02 * workspace.scene_radius()) return;
+  if (camera.aperture > 0 && camera.focus == 0) camera.focus = float(reach);
+  camera.target = point_at(camera, dvec2(0), depth);
+  workspace.move_camera(camera);
+}
+
 }  // namespace
 
 void ViewportInput::update(Session& session, const display::InputQueue& input, Viewport& viewport) {
@@ -58,8 +68,8 @@ void ViewportInput::update(Session& session, const display::InputQueue& input, V
   if (drag_ != Drag::none && ImGui::IsMouseDown(button_)) {
     follow_drag(session, input, viewport);
   } else if (std::exchange(drag_, Drag::none) == Drag::click) {
-    picks_focus_ = io.KeyCtrl;
-    if (hovered_light && !picks_focus_)
+    purpose_ = io.KeyCtrl ? Purpose::focus : Purpose::select;
+    if (hovered_light && purpose_ == Purpose::select)
       session.select(hovered_light);
     else if (LivePicture* live = session.engine.picture())
       live->pick(place);
@@ -85,6 +95,8 @@ void ViewportInput::follow_drag(Session& session, const display::InputQueue& inp
   dvec2 motion = from_im(ImGui::GetIO().MouseDelta);
   if (drag_ == Drag::click && ImGui::IsMouseDragging(button_, scaled(click_slack))) {
     drag_ = Drag::orbit;
+    purpose_ = Purpose::pivot;
+    if (LivePicture* live = session.engine.picture()) live->pick(vec2(0.5f));
     motion = from_im(ImGui::GetMouseDragDelta(button_, 0));
   }
   if (motion == dvec2(0) || drag_ == Drag::click) return;
@@ -116,13 +128,14 @@ void ViewportInput::take_pick(Session& session) {
   if (!pick || !live->is_current()) return;
   const Scene& scene = session.scene();
   const bool is_hit = pick->object < scene.objects.size() && pick->material < scene.materials.size();
-  if (!picks_focus_) {
+  if (purpose_ == Purpose::select) {
     if (is_hit)
       return session.select(session.workspace.assembly().section_of_object(pick->object),
                             scene.materials[pick->material].name);
     return session.select(std::nullopt);
   }
   if (!is_hit) return;
+  if (purpose_ == Purpose::pivot) return bring_target_into_sight(session.workspace, pick->depth);
   Camera camera = scene.camera;
   camera.focus = pick->depth;
   session.workspace.move_camera(camera);

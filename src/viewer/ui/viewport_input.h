@@ -19,6 +19,7 @@ class ViewportInput {
 
  private:
   enum class Drag { none, click, orbit, pan, fly };
+  enum class Purpose { select, focus, pivot };
 
   void follow_drag(Session& session, const display::InputQueue& input, const Viewport& viewport);
   void fly_camera(Session& session, const display::InputQueue& input);
@@ -26,8 +27,8 @@ class ViewportInput {
   Gizmo gizmo_;
   Drag drag_ = Drag::none;
   int button_ = 0;
-  bool picks_focus_ = false;
-  double flying_speed_ = 0.6;  ///< In radii of the scene a second.
+  Purpose purpose_ = Purpose::select;  ///< Of the last pick.
+  double flying_speed_ = 0.6;          ///< In radii of the scene a second.
   Stopwatch since_wheel_;
 };
 
