@@ -16,40 +16,41 @@ using testing::HasSubstr;
 /// A real device, until it has recorded so many events, or is asked for more bytes.
 class FailingDevice final : public compute::Device {
  public:
-  FailingDevice(Device& real, int events, size_t bytes) : real_(real), events_(events), bytes_(bytes) {}
+  FailingDevice(const compute::DeviceInfo& info, int events, size_t bytes)
+      : real_(compute::open_device(info)), events_(events), bytes_(bytes) {}
 
-  const compute::DeviceInfo& info() const override { return real_.info(); }
-  size_t allocated_bytes() const override { return real_.allocated_bytes(); }
+  const compute::DeviceInfo& info() const override { return real_->info(); }
+  size_t allocated_bytes() const override { return real_->allocated_bytes(); }
   std::unique_ptr<compute::Buffer> create_buffer(size_t bytes) override {
     if (bytes > bytes_) throw compute::OutOfMemory("it is out of memory");
-    return real_.create_buffer(bytes);
+    return real_->create_buffer(bytes);
   }
   std::unique_ptr<compute::Texture> create_texture(const compute::TextureShape& shape) override {
-    return real_.create_texture(shape);
+    return real_->create_texture(shape);
   }
   std::unique_ptr<compute::Program> build(const compute::ProgramSource& source) override {
-    return real_.build(source);
+    return real_->build(source);
   }
   std::unique_ptr<compute::Imported<compute::Texture>> import_texture(
       const compute::GraphicsTexture& texture) override {
-    return real_.import_texture(texture);
+    return real_->import_texture(texture);
   }
   std::unique_ptr<compute::Imported<compute::Buffer>> import_buffer(
       const compute::GraphicsBuffer& buffer) override {
-    return real_.import_buffer(buffer);
+    return real_->import_buffer(buffer);
   }
   void launch(compute::Kernel& kernel, const compute::LaunchShape& shape) override {
-    real_.launch(kernel, shape);
+    real_->launch(kernel, shape);
   }
   /// Only slices of real work are followed by events.
   std::unique_ptr<compute::Event> record() override {
     if (events_-- <= 0) throw compute::DeviceFault(info().name, "unplugged");
-    return real_.record();
+    return real_->record();
   }
-  void finish() override { real_.finish(); }
+  void finish() override { real_->finish(); }
 
  private:
-  Device& real_;
+  std::unique_ptr<Device> real_;
   int events_;
   size_t bytes_;
 };
@@ -62,7 +63,7 @@ class Crews : public DeviceTest {
     devices.reserve(lives.size());
     for (const int life : lives)
       devices.push_back({device().info(), std::async([=]() -> std::unique_ptr<compute::Device> {
-                           return std::make_unique<FailingDevice>(device(), life, bytes);
+                           return std::make_unique<FailingDevice>(device().info(), life, bytes);
                          })});
     return devices;
   }
