@@ -142,7 +142,7 @@ def turntable(bench: Bench) -> str:
 
 
 def large(bench: Bench) -> str:
-    stats = bench.render("large.exr", "--size", "16384x16384")
+    stats = bench.render("large.png", "--size", "16384x16384")
     host_bytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
     return (
         f"16384x16384 in {stats['seconds']['total']:.1f} s, of which {stats['seconds']['render']:.1f} s tracing; "
@@ -175,7 +175,7 @@ def main() -> None:
     parser.add_argument("--size", default="960x540", help="of the pictures")
     parser.add_argument("--spp", type=int, default=256, help="samples a pixel")
     parser.add_argument("--reference-spp", type=int, default=4096, help="for denoise and noise; references are kept")
-    parser.add_argument("--noise", type=float, default=0.05, help="the level")
+    parser.add_argument("--noise", type=float, default=0.1, help="the level")
     parser.add_argument("--kills", type=int, default=50, help="how many")
     parser.add_argument("--interval", type=float, default=1, help="seconds between checkpoints")
     options = parser.parse_args()

@@ -1,12 +1,12 @@
 #include "io/image_writer.h"
 
 #include <stb/stb_image_write.h>
-#include <zlib.h>
 
 #include <fstream>
 
 #include "core/error.h"
 #include "io/develop.h"
+#include "io/png_encoder.h"
 
 namespace raykiln {
 namespace {
@@ -29,41 +29,16 @@ std::string developed_rgb(const FloatImage& picture, FilmSettings film) {
   return bytes;
 }
 
-std::string big_endian(size_t number, int bytes) {
-  std::string text;
-  while (bytes-- > 0) text += char(number >> (8 * bytes));
-  return text;
-}
-
 std::string comment_lines(const ImageMetadata& metadata) {
   std::string lines;
   for (const auto& [name, value] : metadata) lines += fmt::format("# {}={}\n", name, value);
   return lines;
 }
 
-std::string png_text_chunks(const ImageMetadata& metadata) {
-  std::string chunks;
-  for (const auto& [name, value] : metadata) {
-    const std::string body = fmt::format("tEXt{}{}{}", name, '\0', value);
-    const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size());
-    chunks += fmt::format("{}{}{}", big_endian(body.size() - 4, 4), body, big_endian(checksum, 4));
-  }
-  return chunks;
-}
-
 // Each encoder returns nothing if it fails.
 
 std::string encode_png(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
-  std::string file;
-  const auto encode = [&](int channels, const void* bytes) {
-    stbi_write_png_to_func(append_encoded, &file, picture.size.x, picture.size.y, channels, bytes, 0);
-  };
-  if (film.transparent)
-    encode(4, develop(picture, film).pixels.data());
-  else
-    encode(3, developed_rgb(picture, film).data());
-  constexpr size_t header_end = 33;
-  return file.empty() ? file : file.insert(header_end, png_text_chunks(metadata));
+  return encode_png_file(develop(picture, film), film.transparent, metadata);
 }
 
 std::string encode_jpeg(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
@@ -102,7 +77,7 @@ struct WritableFormat {
 };
 
 const WritableFormat* find_writable_format(const Path& path) {
-  static const WritableFormat formats[] = {{".png", encode_png, true},
+  static const WritableFormat formats[] = {{".png", encode_png, true, SIZE_MAX},
                                            {".jpg", encode_jpeg},
                                            {".jpeg", encode_jpeg},
                                            {".hdr", encode_hdr},

@@ -60,17 +60,22 @@ class PathStudio final : public Studio {
       if (const std::string failure = save(film); !failure.empty())
         log::warning("{}; the render goes on", failure);
     };
+    const SamplingGoal& goal = assignment.goal;
+    const bool has_known_counts = picture.film.is_empty && !goal.seconds && !goal.noise;
     bool is_filled = false;
     try {
-      is_filled = fill_film(crew_, picture.film, assignment.goal, oversight);
+      is_filled = fill_film(crew_, picture.film, goal, oversight);
     } catch (const Error&) {
       save(picture.film);
       throw;
     }
     picture.failure = save(picture.film);
     if (!is_filled) return;
+    picture.samples =
+        has_known_counts ? SampleCounts{goal.samples, goal.samples, goal.samples * picture.film.pixels.size()}
+                         : count_samples(picture.film);
     if (assignment.guide_samples > 0) {
-      const int samples = std::min(assignment.guide_samples, count_samples(picture.film).least);
+      const int samples = std::min(assignment.guide_samples, picture.samples.least);
       auto guides = trace_guides(crew_, assignment.shot, samples, oversight.is_stopped);
       if (!guides) return;
       picture.guides = std::move(*guides);

@@ -89,7 +89,7 @@ TEST(ImageWriter, RefusesBeforehandWhatItCannotWrite) {
               }),
               HasSubstr("No such file"));
   EXPECT_THAT(error_text([&] {
-                check_image_writable(folder / "a.png", {32768, 32768});
+                check_image_writable(folder / "a.jpg", {32768, 32768});
               }),
               HasSubstr("use .exr"));
   EXPECT_TRUE(is_empty(folder.path()));
