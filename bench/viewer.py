@@ -140,8 +140,20 @@ def main() -> None:
     parser.add_argument("--kernel", type=Path, default=ROOT / "kernels/examples/ao.cl")
     options = parser.parse_args()
 
-    print_row("Scene", "Interop", "Orbit frames", "Frames/s, median", "5th percentile", "Fewest rows",
-              "Denoised", "Edits", "Frames an edit", "Input ms, median", "95th percentile", "Most")  # fmt: skip
+    print_row(
+        "Scene",
+        "Interop",
+        "Orbit frames",
+        "Frames/s, median",
+        "5th percentile",
+        "Fewest rows",
+        "Denoised",
+        "Edits",
+        "Frames an edit",
+        "Input ms, median",
+        "95th percentile",
+        "Most",
+    )
     for scene in (scene for scene in SCENES if scene in options.only):
         stats = work_in(options, scene, (1280, 720) if options.slow else (1920, 1080))
         seen = stats["viewer"]
