@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-
 from exr_reader import Pixels, read_colors
 from raykiln_runner import BUILD, RenderError, Table
 
@@ -26,7 +25,9 @@ class Bench:
     def command(self, *words: object) -> list[str]:
         """Later options replace the defaults."""
         start = [self.options.program, "render", self.scene, "--device", self.options.device]
-        return [str(word) for word in (*start, "--size", self.options.size, "--spp", self.options.spp, *words)]
+        return [
+            str(word) for word in (*start, "--size", self.options.size, "--spp", self.options.spp, *words)
+        ]
 
     def run(self, command: list[str]) -> None:
         result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
@@ -49,7 +50,9 @@ class Bench:
     def errors(self, name: str) -> str:
         picture, truth = self.colors(name), self.colors("reference.exr")
         relative = np.mean((picture - truth) ** 2 / (truth**2 + 0.01))
-        shown = np.sqrt(np.mean((np.clip(picture, 0, 1) ** (1 / 2.2) - np.clip(truth, 0, 1) ** (1 / 2.2)) ** 2))
+        shown = np.sqrt(
+            np.mean((np.clip(picture, 0, 1) ** (1 / 2.2) - np.clip(truth, 0, 1) ** (1 / 2.2)) ** 2)
+        )
         return f"relative MSE {relative:.5f}, displayed RMSE {shown:.4f}"
 
     def render_reference(self) -> None:
@@ -66,7 +69,7 @@ def parts(bench: Bench) -> str:
     for spp in (bench.options.spp // 3, bench.options.spp):
         bench.render("raised.exr", "--checkpoint", "raised.ckpt", "--spp", spp)
     return (
-        f"largest relative difference from one run: merged {bench.difference('merged.exr', 'single.exr'):.1e}, "
+        f"largest relative difference: merged {bench.difference('merged.exr', 'single.exr'):.1e}, "
         f"resumed {bench.difference('raised.exr', 'single.exr'):.1e}"
     )
 
@@ -105,8 +108,8 @@ def kills(bench: Bench) -> str:
     bench.render("killed.exr", "--spp", spp, *words)
     bench.render("unbroken.exr", "--spp", spp)
     return (
-        f"{bench.options.kills} kills, interval {interval} s: lost at most {max(ages):.2f} s; at {spp} spp, largest "
-        f"difference {bench.difference('killed.exr', 'unbroken.exr'):.1e}; "
+        f"{bench.options.kills} kills, interval {interval} s: lost at most {max(ages):.2f} s; "
+        f"at {spp} spp, largest difference {bench.difference('killed.exr', 'unbroken.exr'):.1e}; "
         f"{len(list(bench.folder.glob('.raykiln-*')))} drafts left"
     )
 
@@ -126,7 +129,9 @@ def denoise(bench: Bench) -> str:
 
 def noise(bench: Bench) -> str:
     bench.render_reference()
-    stats = bench.render("adaptive.exr", "--noise", bench.options.noise, "--spp", bench.options.reference_spp // 4)
+    stats = bench.render(
+        "adaptive.exr", "--noise", bench.options.noise, "--spp", bench.options.reference_spp // 4
+    )
     mean_spp = round(sum(device["paths"] for device in stats["devices"]) / np.prod(stats["size"]))
     bench.render("even.exr", "--spp", mean_spp)
     light = bench.colors("adaptive.exr").mean() / bench.colors("reference.exr").mean()
@@ -138,14 +143,16 @@ def noise(bench: Bench) -> str:
 
 def turntable(bench: Bench) -> str:
     stats = bench.render("turn-###.png", "--turntable", "--frames", "1-100")
-    return f"100 frames in {stats['seconds']['total']:.1f} s; busy for {stats['busy_share']:.1%} after the first"
+    return (
+        f"100 frames in {stats['seconds']['total']:.1f} s; busy for {stats['busy_share']:.1%} after the first"
+    )
 
 
 def large(bench: Bench) -> str:
     stats = bench.render("large.png", "--size", "16384x16384")
     host_bytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
     return (
-        f"16384x16384 in {stats['seconds']['total']:.1f} s, of which {stats['seconds']['render']:.1f} s tracing; "
+        f"16384x16384 in {stats['seconds']['total']:.1f} s, {stats['seconds']['render']:.1f} s tracing; "
         f"{stats['device_bytes'] / 1e9:.2f} GB on the device, {host_bytes / 1e9:.1f} GB on the host"
     )
 
@@ -166,15 +173,21 @@ FIGURES: dict[str, Callable[[Bench], str]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
     parser.add_argument("figure", choices=FIGURES)
     parser.add_argument("scenes", nargs="+", type=Path)
-    parser.add_argument("--program", type=lambda text: Path(text).resolve(), default=BUILD / "raykiln", help="raykiln")
+    parser.add_argument(
+        "--program", type=lambda text: Path(text).resolve(), default=BUILD / "raykiln", help="raykiln"
+    )
     parser.add_argument("--output", type=Path, default=BUILD / "jobs", help="the folder for pictures")
     parser.add_argument("--device", default="auto", help="raykiln's device")
     parser.add_argument("--size", default="960x540", help="of the pictures")
     parser.add_argument("--spp", type=int, default=256, help="samples a pixel")
-    parser.add_argument("--reference-spp", type=int, default=4096, help="for denoise and noise; references are kept")
+    parser.add_argument(
+        "--reference-spp", type=int, default=4096, help="for denoise and noise; references are kept"
+    )
     parser.add_argument("--noise", type=float, default=0.1, help="the level")
     parser.add_argument("--kills", type=int, default=50, help="how many")
     parser.add_argument("--interval", type=float, default=1, help="seconds between checkpoints")
