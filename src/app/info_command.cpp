@@ -48,9 +48,11 @@ void print_info(const Assembly& assembly) {
              format_point(scene.camera.target));
   fmt::print("models     {}\n", assembly.models.size());
   for (const PlacedModel& placed : assembly.models) {
-    const Words& variants = placed.model->variants;
-    fmt::print("  {}: objects {}{}\n", format_value(placed.name), list_names(names_of(placed.model->objects)),
-               variants.empty() ? "" : "; variants " + list_names(variants));
+    const Words &variants = placed.model->variants, clips = clip_names(*placed.model);
+    fmt::print("  {}: objects {}{}{}\n", format_value(placed.name),
+               list_names(names_of(placed.model->objects)),
+               variants.empty() ? "" : "; variants " + list_names(variants),
+               clips.empty() ? "" : "; clips " + list_names(clips));
   }
   print_parts("cameras", SectionKind::camera, scene.cameras);
   print_parts("lights", SectionKind::light, scene.lights);

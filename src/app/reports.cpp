@@ -43,7 +43,8 @@ Json models_json(const Assembly& assembly) {
   for (const PlacedModel& placed : assembly.models) {
     list.push_back({{"name", placed.name},
                     {"objects", names_of(placed.model->objects)},
-                    {"variants", placed.model->variants}});
+                    {"variants", placed.model->variants},
+                    {"clips", clip_names(*placed.model)}});
   }
   return list;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 #include <numeric>
+#include <utility>
 
 #include "core/stopwatch.h"
 #include "render/upload/packed_lights.h"
@@ -61,9 +62,10 @@ void DeviceScene::apply(const Scene& scene, bool everything) {
   if (objects || new_geometry) update_objects(scene, new_geometry);
   if (materials) update_materials(scene);
   if (everything || scene.environment.map != scene_.environment.map) update_sky(scene);
-  if (objects || materials || scene.lights != scene_.lights || scene.environment != scene_.environment ||
-      scene.film.transparent != scene_.film.transparent)
-    update_lights(scene);
+  const bool relit = materials || new_geometry || scene.lights != scene_.lights ||
+                     scene.environment != scene_.environment ||
+                     scene.film.transparent != scene_.film.transparent || scene.bounds != scene_.bounds;
+  if (objects || relit) update_lights(scene, relit);
   update_view(scene);
   scene_ = scene;
 }
@@ -104,7 +106,11 @@ void DeviceScene::update_objects(const Scene& scene, bool new_geometry) {
           Deformer::SceneBuffers{*records_, *triangles_, *vertices_, *vertex_extras_});
   }
   if (deformer_) deformer_->follow(scene.objects);
-  placed_ = pack_objects(scene, *geometry_, deformer_ ? deformer_->roots() : geometry_->shared_roots);
+  const PackedObjects before = std::exchange(
+      placed_, pack_objects(scene, *geometry_, deformer_ ? deformer_->roots() : geometry_->shared_roots));
+  // Where only poses have changed, the lights are not packed again.
+  for (size_t i = 0; i < std::min(before.objects.size(), placed_.objects.size()); ++i)
+    placed_.objects[i].first_emitter = before.objects[i].first_emitter;
   if (!placed_.top_records.empty()) records_->write(placed_.top_records, fixed);
   store(slots_, placed_.slots);
   world_.root = placed_.root;
@@ -139,9 +145,21 @@ void DeviceScene::update_sky(const Scene& scene) {
   world_.map_height = packed.texels.size.y;
 }
 
-void DeviceScene::update_lights(const Scene& scene) {
-  const PackedLights packed = pack_lights(scene, origin(), sky_bin_values_, placed_);
+void DeviceScene::update_lights(const Scene& scene, bool must_pack) {
+  Scene start = with_objects_at_start(scene);
+  if (must_pack || start.objects != lit_objects_) {
+    store_lights(start);
+    lit_objects_ = std::move(start.objects);
+    glow_ = std::make_unique<MovingGlow>(
+        deform_kernels_, scene, *geometry_, placed_,
+        MovingGlow::SceneBuffers{*lights_, *light_links_, *triangles_, world_.light_groups + 1});
+  }
   store(objects_, placed_.objects);
+  glow_->follow(scene.objects, placed_, deformer_.get());
+}
+
+void DeviceScene::store_lights(const Scene& scene) {
+  const PackedLights packed = pack_lights(scene, origin(), sky_bin_values_, placed_);
   store(lights_, packed.lights);
   store(light_sums_, packed.sums);
   store(light_links_, packed.links);

@@ -3,8 +3,7 @@
 #include <map>
 
 #include "compute/device.h"
-#include "render/deform/deformer.h"
-#include "render/upload/packed_objects.h"
+#include "render/deform/moving_glow.h"
 
 namespace raykiln {
 
@@ -45,7 +44,8 @@ class DeviceScene {
   void update_objects(const Scene& scene, bool new_geometry);
   void update_materials(const Scene& scene);
   void update_sky(const Scene& scene);
-  void update_lights(const Scene& scene);
+  void update_lights(const Scene& scene, bool must_pack);
+  void store_lights(const Scene& scene);
   void update_view(const Scene& scene);
   template <class Range>
   void store(BufferPointer& buffer, const Range& items);
@@ -70,6 +70,8 @@ class DeviceScene {
 
   DeformKernels deform_kernels_;
   std::unique_ptr<Deformer> deformer_;
+  std::vector<Object> lit_objects_;  ///< What the chances of the lights were set by.
+  std::unique_ptr<MovingGlow> glow_;
 };
 
 }  // namespace raykiln

@@ -8,10 +8,10 @@
 namespace raykiln {
 namespace {
 
-std::vector<size_t> choose_clips(const Section& section, const Animation* animation) {
-  if (!section.has("clip")) return animation ? animation->default_clips() : std::vector<size_t>();
+std::vector<size_t> choose_clips(const Section& section, const Model& model) {
+  if (!section.has("clip")) return model.animation ? model.animation->default_clips() : std::vector<size_t>();
   const auto choice = section.get<std::string>("clip");
-  const Words names = animation ? names_of(animation->clips) : Words();
+  const Words names = clip_names(model);
   if (const auto index = find_name_or_index(choice, names)) return {*index};
   if (choice != "none") section.fail("clip", no_such("clip", choice, names));
   return {};
@@ -37,8 +37,8 @@ void add_players(const SceneDescription& description, Assembly& assembly) {
   for (PlacedModel& placed : assembly.models) {
     const Section& section = description.get({SectionKind::model, placed.name});
     const Model& model = *placed.model;
-    Player player{model.animation, choose_clips(section, model.animation.get()), section.get("loop", false),
-                  placed.transform, followers_of(description, placed)};
+    Player player{model.animation, choose_clips(section, model), section.get("loop", false), placed.transform,
+                  followers_of(description, placed)};
     for (const size_t end = camera + model.cameras.size(); camera < end; ++camera)
       if (const Camera& own = scene.cameras[camera]; own.place != no_node)
         player.cameras.push_back({camera, own.place, distance(own.position, own.target)});

@@ -51,7 +51,7 @@ Camera resolve_camera(const Section& section, const Camera& base) {
 Camera frame_scene(const Scene& scene, double aspect) {
   if (scene.players.empty()) return frame_objects(scene.objects, aspect);
   constexpr double most_growth = 4;
-  std::vector<Object> objects = posed_objects(scene);
+  std::vector<Object> objects = posed_objects(scene.objects);
   const WorldBox start = visible_bounds(objects);
   objects.push_back(swept_outline(scene));
   const double size = length(start.size());
@@ -188,7 +188,7 @@ void SceneAssembler::add_ground(const Section& section, Assembly& assembly) {
   dvec3 centre = has_extent ? scene.bounds.centre() : dvec3(0);
   centre.y = settings.height;
   if (!section.has("height") && has_extent) {
-    if (!lowest_point_) lowest_point_ = lowest_point(posed_objects(scene));
+    if (!lowest_point_) lowest_point_ = lowest_point(posed_objects(scene.objects));
     centre.y = *lowest_point_ - ground_gap * radius;
   }
   assembly.ground = scene.objects.size();

@@ -16,6 +16,10 @@ Words names_of(const std::vector<Part>& parts) {
   return names;
 }
 
+inline Words clip_names(const Model& model) {
+  return model.animation ? names_of(model.animation->clips) : Words();
+}
+
 /// `"a", "b" and "c"`, cut short if there are many.
 std::string list_names(const Words& names, std::string_view conjunction = "and");
 

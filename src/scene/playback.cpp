@@ -87,8 +87,7 @@ double sample_time(const Scene& scene, uint32_t sample) {
   return scene.time + scene.shutter * std::ldexp(int32_t(sample * 0x9e3779b9u), -32);
 }
 
-std::vector<Object> posed_objects(const Scene& scene) {
-  std::vector<Object> objects = scene.objects;
+std::vector<Object> posed_objects(std::vector<Object> objects) {
   for (Object& object : objects) {
     const Mesh& mesh = *object.mesh;
     if (!mesh.rig) continue;

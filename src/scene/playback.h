@@ -35,8 +35,8 @@ double duration(const Scene& scene);
 /// The time at which a sample is taken. It depends on the index alone, so that parts and resumed runs agree.
 double sample_time(const Scene& scene, uint32_t sample);
 
-/// The scene's objects with their rigs' poses worked into their meshes, for measuring.
-std::vector<Object> posed_objects(const Scene& scene);
+/// The objects with their rigs' poses worked into their meshes, for measuring.
+std::vector<Object> posed_objects(std::vector<Object> objects);
 
 /// An object of bare points, which outline where the animated objects go.
 Object swept_outline(Scene scene);

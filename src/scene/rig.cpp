@@ -16,6 +16,12 @@ vec3 unit_or_zero(const dvec3& vector) {
 
 }  // namespace
 
+dmat4 blend_joints(const Rig& rig, const Pose& pose, size_t vertex) {
+  dmat4 blend(rig.skin.of(vertex).empty() ? 1 : 0);
+  for (const auto [joint, weight] : rig.skin.of(vertex)) blend += dmat4(pose.joints[joint]) * double(weight);
+  return blend;
+}
+
 PosedVertex pose_vertex(const Rig& rig, const Pose& pose, size_t vertex) {
   dvec3 position = rig.positions[vertex], normal = rig.normals.empty() ? vec3(0) : rig.normals[vertex];
   dvec4 tangent = rig.tangents.empty() ? vec4(0) : rig.tangents[vertex];
@@ -25,8 +31,7 @@ PosedVertex pose_vertex(const Rig& rig, const Pose& pose, size_t vertex) {
     normal += vec3(shift.normal) * weight;
     tangent += shift.tangent * weight;
   }
-  dmat4 blend(rig.skin.of(vertex).empty() ? 1 : 0);
-  for (const auto [joint, weight] : rig.skin.of(vertex)) blend += dmat4(pose.joints[joint]) * double(weight);
+  const dmat4 blend = blend_joints(rig, pose, vertex);
   const glm::dmat3 m(blend), cofactors(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
   const double side = dot(m[0], cofactors[0]) < 0 ? -1 : 1;
   return {blend * dvec4(position, 1), unit_or_zero(cofactors * normal * side),

@@ -78,6 +78,9 @@ struct PosedVertex {
   vec4 tangent;
 };
 
+/// What skinning does to a vertex.
+dmat4 blend_joints(const Rig& rig, const Pose& pose, size_t vertex);
+
 /// The host's twin of kernels/deform/rig.cl, for meshes that keep still and for measuring.
 PosedVertex pose_vertex(const Rig& rig, const Pose& pose, size_t vertex);
 

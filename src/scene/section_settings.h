@@ -8,6 +8,7 @@ namespace raykiln {
 struct AnimationSettings {
   double time = 0;
   double shutter = 0;
+  bool play = false;
 };
 
 struct EnvironmentSettings {
@@ -34,6 +35,9 @@ struct GroundSettings {
 
 enum class UpAxis { y, z };
 enum class SubdivisionScheme { catmull_clark, loop, bilinear };
+
+/// Bilinear faces stay flat, so smooth shading across a sharp bend would be wrong.
+inline constexpr float bilinear_crease_angle = 30;
 
 struct ModelSettings {
   Path file;

@@ -102,6 +102,7 @@ std::vector<Setting> animation_keys() {
                        "The moment that a still picture shows, in seconds."),
       stored<&A::shutter>("shutter", form::slider({0, 3600}, {0, 0.2}),
                           "Motion blur spans this many seconds around each picture's moment. 0 is off."),
+      stored<&A::play>("play", form::flag(), "The viewer starts playing when it opens the scene."),
   };
 }
 

@@ -119,6 +119,7 @@ void ask_to_render(Session& session) {
 }
 
 std::string render_command_line(Session& session) {
+  session.workspace.describe_time();
   std::optional<Words> words = render_arguments(session.workspace.document());
   if (!words) throw Error("options cannot say these edits; save the scene, and copy the command line then");
   words->insert(words->begin(), {"raykiln", "render"});

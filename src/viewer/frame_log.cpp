@@ -33,6 +33,9 @@ std::vector<std::pair<std::string, double>> FrameLog::figures() const {
   add("drag_seconds_p95", drag_seconds, 0.95);
   add("drag_rows_least", drag_rows, 0);
   add("drag_always_denoised", drag_denoised, 0);
+  add("play_seconds_median", play_seconds, 0.5);
+  add("play_seconds_p95", play_seconds, 0.95);
+  add("play_rows_median", play_rows, 0.5);
   add("input_seconds_median", input_seconds, 0.5);
   add("input_seconds_p95", input_seconds, 0.95);
   add("input_seconds_most", input_seconds, 1);

@@ -30,8 +30,10 @@ struct FrameLog {
   Series drag_seconds;     ///< Of those that show a new place of the camera while it is dragged.
   Series drag_rows;        ///< The heights of their pictures.
   Series drag_denoised;    ///< 1 or 0 for each.
-  Series input_seconds;    ///< From an input's coming, or earlier, to the end of the frame that took it.
-  Series edit_frames;      ///< From a material's edit to its picture. 1 is the frame that took the input.
+  Series play_seconds;     ///< From one new pose's picture to the next, while an animation plays.
+  Series play_rows;
+  Series input_seconds;  ///< From an input's coming, or earlier, to the end of the frame that took it.
+  Series edit_frames;    ///< From a material's edit to its picture. 1 is the frame that took the input.
 
   /// For `--stats`.
   std::vector<std::pair<std::string, double>> figures() const;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/edit/selection.h"
-#include "viewer/edit/workspace.h"
+#include "viewer/edit/timeline.h"
 #include "viewer/frame_log.h"
 #include "viewer/live/engine.h"
 #include "viewer/preferences.h"
@@ -14,7 +14,7 @@ enum class Tool { move, turn, scale };
 struct ViewOptions {
   ViewMode mode = ViewMode::picture;
   Tool tool = Tool::move;
-  bool is_raster = false, has_wires = false, shows_boxes = false;
+  bool is_raster = false, has_wires = false, shows_boxes = false, shows_cage = true;
   int box_level = 4;
   bool is_paused = false;
   bool shows_panels = true, shows_statistics = false, shows_keys = false;
@@ -54,6 +54,7 @@ struct Session {
   Notices notices;
   Preferences preferences;
   Workspace workspace;
+  Timeline timeline{workspace};
   Engine engine;
   FrameLog frame_log;
   ViewOptions view;

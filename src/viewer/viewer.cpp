@@ -51,6 +51,7 @@ class Viewer {
   void remember();
 
   Stopwatch since_start_, since_opening_, since_input_, since_drawing_, frame_watch_;
+  std::optional<Stopwatch> since_pose_;
   std::optional<double> quit_after_;
   display::Window window_;
   display::Gui gui_;
@@ -101,6 +102,7 @@ void Viewer::follow_workspace() {
     opening_revision_ = workspace.revision();
     session_.has_picture = false;
     session_.select(std::nullopt);
+    session_.timeline.open();
     if (session_.engine.picture()) session_.engine.picture()->forget_scene();
     if (!workspace.opened_inputs().empty()) session_.preferences.add_recent(workspace.opened_inputs()[0]);
     frames_owed_ = 1 + settling_frames;
@@ -114,6 +116,8 @@ void Viewer::follow_workspace() {
 
 bool Viewer::update() {
   follow_workspace();
+  // Time stands still while there is nothing to show it.
+  session_.timeline.advance(session_.has_picture || session_.view.is_raster);
   if (session_.image_writing.is_done())
     session_.attempt([&] { session_.notices.info("Wrote " + session_.image_writing.take().string()); });
   session_.notices.expire();
@@ -131,6 +135,7 @@ bool Viewer::update() {
                                        .is_paused = window_.is_minimised(),
                                        .is_resting = view.is_paused,
                                        .only_picks = view.is_raster,
+                                       .draws_vertices = view.is_raster,
                                        .is_in_use = since_input_.seconds() < working_seconds,
                                        .is_profiled = view.shows_statistics});
     if (is_new && engine.picture()->shown().revision >= opening_revision_) session_.has_picture = true;
@@ -159,7 +164,10 @@ void Viewer::draw_frame(bool updates) {
   if (const std::string title = window_title(session_); title != title_) window_.set_title(title_ = title);
 
   const bool is_whole = painter_.paint(session_, interface_.viewport().pixels, window_.framebuffer_size());
-  if (!is_whole || interface_.is_flying()) frames_owed_ = std::max(frames_owed_, 1);
+  // Otherwise each new picture asks for the frame that shows it.
+  const bool plays_raster =
+      session_.timeline.is_playing() && session_.view.is_raster && !window_.is_minimised();
+  if (!is_whole || interface_.is_flying() || plays_raster) frames_owed_ = std::max(frames_owed_, 1);
   gui_.end_frame();
   // Frames that queued up in the driver would only show later.
   glFinish();
@@ -193,6 +201,11 @@ void Viewer::log_frame() {
   log.picture_seconds.add(seconds);
   const LivePicture& live = *session_.engine.picture();
   if (!live.shown().is_first) return;
+  if (session_.timeline.is_playing() && since_pose_) {
+    log.play_seconds.add(since_pose_->seconds());
+    log.play_rows.add(live.shown().size.y);
+  }
+  since_pose_ = session_.timeline.is_playing() ? std::optional(Stopwatch()) : std::nullopt;
   if (interface_.is_dragging_camera()) {
     log.drag_seconds.add(seconds);
     log.drag_rows.add(live.shown().size.y);
@@ -230,6 +243,8 @@ ViewerReport Viewer::report() {
   report.render = stats.render;
   report.render_seconds = stats.seconds;
   report.is_shared = live->shown().canvas && live->shown().canvas->frame->is_shared();
+  if (const auto shared = live->vertices().is_shared())
+    report.figures.emplace_back("vertices_shared", *shared);
   if (stats.reload_seconds) report.figures.emplace_back("kernel_reload_seconds", *stats.reload_seconds);
   return report;
 }

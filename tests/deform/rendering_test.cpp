@@ -1,6 +1,7 @@
+#include <numbers>
+
 #include "deform_fixture.h"
 #include "render/renderer.h"
-#include "scene/transforms.h"
 
 namespace raykiln {
 namespace {
@@ -72,6 +73,38 @@ TEST_P(Playing, AnObjectScaledToNothingIsHiddenByAQuickChange) {
   ASSERT_TRUE(uploaded.is_quick_change(scene));
   uploaded.update(scene);
   EXPECT_NEAR(from_above(uploaded, 0.3f, 0.4f).distance, 10, 1e-4);
+}
+
+TEST_P(Playing, AGlowingMeshLightsTheSceneFromWhereItIsNow) {
+  // Each goes from a unit square on the floor, or from nothing, to a square of side 2 that hangs 1 above.
+  Mesh morphing = level_grid(1);
+  Rig rig{morphing.positions};
+  for (const vec3 point : morphing.positions) {
+    rig.skin.end_list();
+    rig.shifts.add_list(std::vector<MorphShift>{{point + vec3(0, 1, 0), 0, vec4(0), vec4(0)}});
+  }
+  morphing.rig = std::make_shared<Rig>(rig);
+  Mesh hanging = level_grid(1);
+  for (vec3& point : hanging.positions) point.y = 1;
+  const Track morph{0, TrackTarget::weights, Interpolation::linear, {0, 1}, {0, 1}, 1};
+  const Track growth{0, TrackTarget::scale, Interpolation::linear, {0, 1}, {0, 0, 0, 2, 1, 2}, 3};
+  for (const auto& [mesh, track] : {std::pair{std::make_shared<const Mesh>(morphing), morph},
+                                    {subdivide(morphing, {2}), morph},
+                                    {std::make_shared<const Mesh>(hanging), growth}}) {
+    Scene scene = scene_of(std::make_shared<Mesh>(level_grid(3)));
+    scene.materials.push_back({.base_color = vec3(0), .specular = 0, .emission = vec3(1)});
+    scene.objects.insert(scene.objects.begin(), Object{"lamp", mesh, dmat4(1), {1}});
+    animate(scene, track);
+    scene.render.bounces = 1;
+    look_down(scene, {1, 0, 1}, 1e-3f, {1, 1});
+    const auto renderer = make_renderer(device(), scene);
+    set_time(scene, 1);
+    ASSERT_TRUE(renderer->is_quick_change(scene));
+    const float lit = picture(*renderer, scene, 0, 4096)[0].x;
+    // The form factor of that square, from below its middle.
+    EXPECT_NEAR(lit, 4 / std::numbers::pi * std::sqrt(0.5) * std::atan(std::sqrt(0.5)), 0.005);
+    EXPECT_EQ(lit, picture(*make_renderer(device(), scene), scene, 0, 4096)[0].x);
+  }
 }
 
 RAYKILN_ON_EVERY_DEVICE(Playing);

@@ -33,7 +33,7 @@ class GltfAnimation : public GltfTest {
   }
   /// Where the triangle's corner (1, 0, 0) is.
   dvec3 tip_at(double time, const std::vector<std::string>& sets = {}) const {
-    const Object object = posed_objects(scene_at(time, sets))[0];
+    const Object object = posed_objects(scene_at(time, sets).objects)[0];
     return object.transform * dvec4(object.mesh->positions[1], 1);
   }
 };

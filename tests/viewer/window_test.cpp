@@ -10,7 +10,7 @@ namespace {
 using testing::HasSubstr;
 
 /// The heights of sliders in the sidebar.
-constexpr int metallic_row = 499, first_argument_row = 106;
+constexpr int metallic_row = 525, first_argument_row = 106;
 
 class InAWindow : public DeviceTest {
  protected:

@@ -31,6 +31,7 @@ class Deformer {
 
   /// The vertices of the geometry's deforming parts, four floats each, in the space of their meshes.
   size_t position_bytes() const { return geometry_->deforming_vertices * sizeof(vec4); }
+  const compute::Lender<compute::Buffer>* positions() const { return positions_.get(); }
   compute::Loan<compute::Buffer> borrow_positions() { return positions_->acquire(); }
   /// From now on they lie in this buffer, which a graphics API may draw.
   void move_positions(std::shared_ptr<compute::Lender<compute::Buffer>> buffer);

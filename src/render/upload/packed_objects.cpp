@@ -22,6 +22,8 @@ class InstanceList {
     for (int corner = 0; corner < 8; ++corner) box.grow(transform * dvec4(root.bounds.corner(corner), 1));
     // A ray is rounded on its way into the instance.
     const double slack = 1e-6 * max_component(glm::max(abs(box.low), abs(box.high)));
+    // An animation can send an object beyond the range of floats.
+    if (!(slack < 1e24)) return;
     boxes_.push_back({box.low - slack, box.high + slack});
     RkInstance& instance =
         instances_.emplace_back(RkInstance{{}, root.record << RK_KIND_BITS, object, first_slot, {}});

@@ -16,8 +16,6 @@ namespace {
 /// Of host memory at the peak, with a CPU device's copy.
 constexpr double bytes_a_triangle = 500;
 constexpr double most_subdivided_triangles = 200e6;
-/// Bilinear faces stay flat, so smooth shading across a sharp bend would be wrong.
-constexpr float bilinear_crease_angle = 30;
 
 double triangles_that_fit() {
   const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));

@@ -6,12 +6,14 @@
 #include <set>
 
 #include "core/stopwatch.h"
+#include "scene/subdivision/surface.h"
 #include "viewer/draw/tree_boxes.h"
 
 namespace raykiln::viewer {
 namespace {
 
 constexpr double upload_seconds = 0.02;
+const vec4 wire_paint(0, 0, 0, 0.45f);
 
 template <class T>
 void fill_gl_buffer(GLenum target, const display::GlBuffer& buffer, const std::vector<T>& items) {
@@ -63,8 +65,16 @@ RasterPreview::Shape RasterPreview::upload(const Mesh& mesh) {
   }
   glBindVertexArray(shape.array.name());
   fill_attribute(0, shape.positions, mesh.positions);
-  if (!mesh.normals.empty()) fill_attribute(1, shape.normals, mesh.normals);
+  if (!mesh.normals.empty() && !mesh.deforms()) fill_attribute(1, shape.normals, mesh.normals);
   fill_gl_buffer(GL_ELEMENT_ARRAY_BUFFER, shape.indices, sorted);
+  if (!mesh.surface || !mesh.surface->has_quads) return shape;
+  std::vector<uvec2> edges;
+  for (size_t i = 0; i < mesh.triangles.size(); i += 2) {
+    const uvec4 quad(mesh.triangles[i], mesh.triangles[i + 1].z);
+    for (int side = 0; side < 4; ++side) edges.emplace_back(quad[side], quad[(side + 1) % 4]);
+  }
+  shape.edge_ends = int(2 * edges.size());
+  fill_gl_buffer(GL_ELEMENT_ARRAY_BUFFER, shape.edges, edges);
   return shape;
 }
 
@@ -89,20 +99,34 @@ void RasterPreview::place(const dmat4& transform) const {
   glFrontFace(determinant(linear) < 0 ? GL_CW : GL_CCW);
 }
 
+void RasterPreview::bind_shape(const Scene& scene, size_t index, const SharedVertices* vertices) const {
+  const Object& object = scene.objects[index];
+  const Shape& shape = shapes_.at(object.mesh);
+  const SharedVertices::Run* run = vertices ? vertices->find(index, *object.mesh) : nullptr;
+  place(run ? run->transform : object.transform);
+  glBindVertexArray(shape.array.name());
+  if (!object.mesh->deforms()) return;
+  glBindBuffer(GL_ARRAY_BUFFER, run ? vertices->name() : shape.positions.name());
+  glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, run ? sizeof(vec4) : 0,
+                        reinterpret_cast<void*>(run ? run->first * sizeof(vec4) : 0));
+}
+
 void RasterPreview::draw_object(const Scene& scene, size_t index, const Marks& marks, bool as_wires) const {
   const Object& object = scene.objects[index];
-  const auto found = shapes_.find(object.mesh);
-  if (!object.visible || found == shapes_.end()) return;
-  place(object.transform);
-  glBindVertexArray(found->second.array.name());
+  const Shape& shape = shapes_.at(object.mesh);
+  const bool draws_edges = as_wires && shape.edge_ends > 0;
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, (draws_edges ? shape.edges : shape.indices).name());
+  if (draws_edges) {
+    program_.set("paint", wire_paint);
+    return glDrawElements(GL_LINES, shape.edge_ends, GL_UNSIGNED_INT, nullptr);
+  }
   size_t first = 0;
-  for (size_t slot = 0; slot < found->second.slot_ends.size(); ++slot) {
+  for (size_t slot = 0; slot < shape.slot_ends.size(); ++slot) {
     const Material& material = scene.materials[object.materials[slot]];
-    const size_t mark = marks.of_materials ? object.materials[slot] : index,
-                 end = found->second.slot_ends[slot];
+    const size_t mark = marks.of_materials ? object.materials[slot] : index, end = shape.slot_ends[slot];
     vec3 paint = min(mix(material.base_color, vec3(0.5f), 0.2f) + material.emission, vec3(1));
     if (mark < marks.flags.size() && marks.flags[mark]) paint = mix(paint, vec3(1, 0.35f, 0.03f), 0.7f);
-    program_.set("paint", as_wires ? vec4(0, 0, 0, 0.45f) : vec4(paint, 1));
+    program_.set("paint", as_wires ? wire_paint : vec4(paint, 1));
     set_gl_flag(GL_CULL_FACE, !material.double_sided);
     glDrawElements(GL_TRIANGLES, end - first, GL_UNSIGNED_INT,
                    reinterpret_cast<void*>(first * sizeof(uint32_t)));
@@ -110,7 +134,8 @@ void RasterPreview::draw_object(const Scene& scene, size_t index, const Marks& m
   }
 }
 
-bool RasterPreview::draw_scene(const Scene& scene, const Marks& marks, bool has_wires) {
+bool RasterPreview::draw_scene(const Scene& scene, const SharedVertices* vertices, const Marks& marks,
+                               bool has_wires) {
   const Stopwatch watch;
   std::set<const Mesh*> used;
   bool has_all = true;
@@ -131,7 +156,11 @@ bool RasterPreview::draw_scene(const Scene& scene, const Marks& marks, bool has_
     program_.set("is_lit", 1 - as_wires);
     set_gl_flag(GL_BLEND, as_wires);
     glPolygonMode(GL_FRONT_AND_BACK, as_wires ? GL_LINE : GL_FILL);
-    for (size_t i = 0; i < scene.objects.size(); ++i) draw_object(scene, i, marks, as_wires);
+    for (size_t i = 0; i < scene.objects.size(); ++i) {
+      if (!scene.objects[i].visible || !shapes_.contains(scene.objects[i].mesh)) continue;
+      bind_shape(scene, i, vertices);
+      draw_object(scene, i, marks, as_wires);
+    }
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   for (const GLenum flag : {GL_DEPTH_TEST, GL_POLYGON_OFFSET_FILL, GL_BLEND, GL_CULL_FACE}) glDisable(flag);
@@ -163,7 +192,9 @@ void RasterPreview::draw_boxes(const Scene& scene, const PackedGeometry& geometr
   program_.set("is_lit", 0);
   draw(nullptr, glm::translate(dmat4(1), geometry.plan.origin), {0.2f, 0.9f, 0.5f, 0.6f});
   for (const Object& object : scene.objects)
-    if (object.visible) draw(object.mesh.get(), object.transform, {0.3f, 0.65f, 1, 0.6f});
+    // Only the device has the boxes of a pose.
+    if (object.visible && object.pose == Pose())
+      draw(object.mesh.get(), object.transform, {0.3f, 0.65f, 1, 0.6f});
   glDepthMask(GL_TRUE);
   for (const GLenum flag : {GL_DEPTH_TEST, GL_BLEND}) glDisable(flag);
 }

@@ -4,6 +4,7 @@
 
 #include "display/shader_program.h"
 #include "render/denoise/inspector.h"
+#include "viewer/live/shared_vertices.h"
 
 namespace raykiln::viewer {
 
@@ -14,14 +15,16 @@ class RasterPreview {
 
   /// Call it before drawing.
   void set_view(const Scene& scene, const Camera& camera, double aspect);
-  /// Meshes are uploaded a few at a time. Returns whether all were there.
-  bool draw_scene(const Scene& scene, const Marks& marks, bool has_wires);
+  /// Meshes are uploaded a few at a time. Returns whether all were there. Those that deform are drawn
+  /// from `vertices`, where it has them.
+  bool draw_scene(const Scene& scene, const SharedVertices* vertices, const Marks& marks, bool has_wires);
   void draw_boxes(const Scene& scene, const PackedGeometry& geometry, int level);
 
  private:
   struct Shape {
     display::GlVertexArray array;
-    display::GlBuffer positions, normals, indices;
+    display::GlBuffer positions, normals, indices, edges;
+    int edge_ends = 0;              ///< Of a mesh of quads, whose wires leave out the diagonals.
     std::vector<size_t> slot_ends;  ///< In indices, which are sorted by slot.
   };
   struct BoxLines {
@@ -33,6 +36,7 @@ class RasterPreview {
   static Shape upload(const Mesh& mesh);
   static BoxLines upload(const std::vector<Box>& boxes);
   void place(const dmat4& transform) const;
+  void bind_shape(const Scene& scene, size_t index, const SharedVertices* vertices) const;
   void draw_object(const Scene& scene, size_t index, const Marks& marks, bool as_wires) const;
 
   display::ShaderProgram program_;

@@ -44,7 +44,9 @@ bool ViewportPainter::paint(const Session& session, const Region& area, ivec2 si
   const double aspect = double(area.size.x) / area.size.y;
   raster_->set_view(scene, covering(scene.camera, double(scene.render.size.x) / scene.render.size.y, aspect),
                     aspect);
-  const bool is_whole = !is_raster || raster_->draw_scene(scene, session.selection.marks, view.has_wires);
+  const SharedVertices* vertices = kit ? &session.engine.picture()->vertices() : nullptr;
+  const bool is_whole =
+      !is_raster || raster_->draw_scene(scene, vertices, session.selection.marks, view.has_wires);
   if (boxed) raster_->draw_boxes(scene, boxed->geometry(), view.box_level);
   return is_whole;
 }

@@ -119,6 +119,7 @@ void Workspace::take_loaded() {
   if (request) {
     document_ = Document(loaded.description, loaded.stored);
     assembly_ = {};
+    shown_time_.reset();
     opened_inputs_ = request->inputs;
     load_seconds_ = loading_.seconds();
     ++openings_;
@@ -150,10 +151,15 @@ void Workspace::take(Loaded loaded) {
   if (camera != loaded.description.get({SectionKind::camera})) fresh.camera = resolve(camera, fresh.camera);
   if (fresh.camera.position == fresh.camera.target) fresh.camera = scene().camera;
 
+  const auto time_in = [](const SceneDescription& one) {
+    return one.get({SectionKind::animation}).get<double>("time");
+  };
+  if (time_in(loaded.description) != time_in(assembled_)) shown_time_.reset();
+
   loader_ = std::move(loaded.loader);
   assembled_ = std::move(loaded.description);
   assembly_ = std::move(loaded.assembly);
-  ++revision_;
+  show_time(shown_time_.value_or(scene().time));
   ++assemblies_;
   watch_files();
 }
@@ -170,7 +176,23 @@ void Workspace::watch_files() {
   watch_.watch(files);
 }
 
+void Workspace::show_time(double time, bool blurs) {
+  shown_time_ = time;
+  assembly_.scene.shutter = blurs ? assembled_.get({SectionKind::animation}).get<double>("shutter") : 0;
+  set_time(assembly_.scene, time);
+  auto light = scene().lights.begin();
+  for (PlacedLight& placed : assembly_.lights)
+    if (placed.visible) placed.light = *light++;
+  ++revision_;
+}
+
+void Workspace::describe_time() {
+  if (scene().time != description().get({SectionKind::animation}).get<double>("time"))
+    document_.change().edit({SectionKind::animation}).set("time", scene().time);
+}
+
 void Workspace::save(const Path& file) {
+  describe_time();
   document_.save(file);
   watch_files();
 }

@@ -43,6 +43,10 @@ class Workspace {
   Section& edit(const SectionId& id);
   /// The scene has it at once.
   void move_camera(const Camera& camera);
+  /// Shows another time than the description's, which is no edit. `blurs` is false to leave out motion blur.
+  void show_time(double time, bool blurs = true);
+  /// Puts the time that is shown into the description.
+  void describe_time();
   /// Adds a model, or sets the environment map or the kernel.
   void add_file(const Path& file);
   /// Sets the kernel's `name` or `file`, and drops the settings of the one before.
@@ -74,6 +78,8 @@ class Workspace {
   };
 
   const Section& describe_camera(const Camera& camera);
+  /// Keeps the view from being framed anew by an edit.
+  void fix_camera();
   void start_opening();
   void start_reloading(const FileWatch::Change& change);
   void take_loaded();
@@ -86,6 +92,7 @@ class Workspace {
   std::shared_ptr<Loader> loader_;
   SceneDescription assembled_;  ///< What `assembly_` was made from.
   Assembly assembly_;
+  std::optional<double> shown_time_;
   uint64_t revision_ = 0, assemblies_ = 0, openings_ = 0;
   std::vector<Path> opened_inputs_;
   double load_seconds_ = 0;

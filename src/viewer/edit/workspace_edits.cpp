@@ -10,7 +10,7 @@
 namespace raykiln::viewer {
 
 Section& Workspace::edit(const SectionId& id) {
-  if (id.kind == SectionKind::model || id.kind == SectionKind::object) describe_camera(scene().camera);
+  if (id.kind == SectionKind::model || id.kind == SectionKind::object) fix_camera();
   // Otherwise the ground would follow an object that is lifted off it.
   if (id.kind == SectionKind::object && assembly_.ground &&
       !description().get({SectionKind::ground}).has("height"))
@@ -18,6 +18,11 @@ Section& Workspace::edit(const SectionId& id) {
         .edit({SectionKind::ground})
         .set("height", scene().objects[*assembly_.ground].transform[3].y);
   return document_.change().edit(id);
+}
+
+void Workspace::fix_camera() {
+  // A camera that rides on an animated node would be left behind.
+  if (scene().camera.place == no_node) describe_camera(scene().camera);
 }
 
 const Section& Workspace::describe_camera(const Camera& camera) {
@@ -46,7 +51,7 @@ void Workspace::add_file(const Path& file) {
     choose_kernel("file", file.string());
     return;
   }
-  if (is_model_file(file) && !scene().objects.empty()) describe_camera(scene().camera);
+  if (is_model_file(file) && !scene().objects.empty()) fix_camera();
   add_input(file, changed);
 }
 
@@ -99,7 +104,12 @@ void Workspace::save_view() {
 
 void Workspace::choose_camera(size_t index) {
   const Camera camera = scene().cameras.at(index);
-  document_.change().edit({SectionKind::camera}).values.erase("name");
+  Section& section = document_.change().edit({SectionKind::camera});
+  if (camera.place != no_node) {
+    section.values.clear();
+    return section.set("name", camera.name);
+  }
+  section.values.erase("name");
   move_camera(camera);
 }
 
@@ -119,6 +129,7 @@ void Workspace::frame(const std::optional<SectionId>& item) {
     for (size_t i = 0; i < scene().objects.size(); ++i)
       if (i != assembly_.ground && scene().objects[i].visible) objects.push_back(scene().objects[i]);
   if (objects.empty()) return;
+  objects = posed_objects(std::move(objects));
   move_camera(fit_camera(camera, objects, double(scene().render.size.x) / scene().render.size.y));
 }
 

@@ -15,9 +15,9 @@ constexpr int sample_block = 1 << 16, sample_blocks = 1024;
 
 bool has_same_light(const Scene& a, const Scene& b) {
   return a.objects == b.objects && a.materials == b.materials && a.lights == b.lights &&
-         a.environment == b.environment && a.kernel == b.kernel && a.render.bounces == b.render.bounces &&
-         a.render.seed == b.render.seed && a.render.clamp == b.render.clamp &&
-         a.film.transparent == b.film.transparent;
+         a.shutter == b.shutter && (a.shutter == 0 || a.time == b.time) && a.environment == b.environment &&
+         a.kernel == b.kernel && a.render.bounces == b.render.bounces && a.render.seed == b.render.seed &&
+         a.render.clamp == b.render.clamp && a.film.transparent == b.film.transparent;
 }
 
 double aspect_of(ivec2 size) { return double(size.x) / size.y; }
@@ -58,6 +58,7 @@ void LivePicture::step(const Scene& scene, uint64_t revision, const PictureReque
   if (!kit() || request.is_paused || awaits_scene_) return;
   take_changes(request, std::exchange(news_, RendererKeeper::News::none));
   if (!problem_.empty()) return;
+  vertices_.update(*device_, kit()->device_scene, scene_, request.draws_vertices);
   if (level_ > 0 && is_finished_ && since_change_.seconds() >= settling_seconds)
     restart(ResolutionGovernor::refined(level_), Denoiser::Past::same_light);
   if (wants_work() || wanted_pick_) queue_batch();

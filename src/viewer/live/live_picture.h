@@ -4,6 +4,7 @@
 #include "render/pacer.h"
 #include "viewer/live/renderer_keeper.h"
 #include "viewer/live/resolution.h"
+#include "viewer/live/shared_vertices.h"
 
 namespace raykiln::viewer {
 
@@ -14,11 +15,12 @@ struct PictureRequest {
   ViewMode mode = ViewMode::picture;
   bool denoises = true;
   const Marks* marks = nullptr;
-  LiveInputs live;          ///< The mouse is in pixels of `size`.
-  bool is_paused = false;   ///< The device is left alone.
-  bool is_resting = false;  ///< A picture gets no more samples than its first.
-  bool only_picks = false;  ///< No picture is wanted.
-  bool is_in_use = false;   ///< Somebody is working, so short slices matter more than speed.
+  LiveInputs live;              ///< The mouse is in pixels of `size`.
+  bool is_paused = false;       ///< The device is left alone.
+  bool is_resting = false;      ///< A picture gets no more samples than its first.
+  bool only_picks = false;      ///< No picture is wanted.
+  bool draws_vertices = false;  ///< GL is to draw the meshes that deform.
+  bool is_in_use = false;       ///< Somebody is working, so short slices matter more than speed.
   bool is_profiled = false;
 };
 
@@ -62,6 +64,7 @@ class LivePicture {
   /// How soon `update` has more to do, unless it wakes the window first. None: only files need watching.
   std::optional<double> seconds_to_next_work() const;
 
+  const SharedVertices& vertices() const { return vertices_; }
   const ShownPicture& shown() const { return shown_; }
   /// Whether the picture keeps the scene's own size, because the kernel's grid is fixed.
   bool has_fixed_size() const;
@@ -129,6 +132,7 @@ class LivePicture {
   std::unique_ptr<compute::Device> device_;
   Notices& notices_;
   RendererKeeper keeper_;
+  SharedVertices vertices_;
   Pacer pacer_;
   ResolutionGovernor governor_;
 

@@ -1,5 +1,7 @@
 #include "viewer/live/renderer_keeper.h"
 
+#include <algorithm>
+
 #include "display/shared.h"
 
 namespace raykiln::viewer {
@@ -39,8 +41,11 @@ std::unique_ptr<RenderKit> build_kit(compute::Device& device, const Scene& scene
 }
 
 bool would_build_alike(const Scene& a, const Scene& b) {
-  return a.kernel == b.kernel && a.objects == b.objects && a.materials == b.materials &&
-         a.environment.map == b.environment.map;
+  const auto is_alike = [](const Object& one, const Object& other) {
+    return one == other || (one.attachment && one.attachment == other.attachment && one.mesh == other.mesh);
+  };
+  return a.kernel == b.kernel && std::ranges::equal(a.objects, b.objects, is_alike) &&
+         a.materials == b.materials && a.environment.map == b.environment.map;
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace {
 
 bool always(Session&) { return true; }
 bool has_selection(Session& session) { return session.selection.item.has_value(); }
+bool is_animated(Session& session) { return duration(session.scene()) > 0; }
 bool is_whitted(Session& session) {
   return session.scene().kernel.file.empty() && session.scene().kernel.name == "whitted" &&
          session.engine.custom();
@@ -161,10 +162,15 @@ std::vector<Command> view_commands() {
        },
        nullptr, [](Session& s) { return s.view.has_wires && s.view.is_raster; }},
       switch_command<view, &ViewOptions::shows_boxes>("The tree's boxes", "K"),
+      switch_command<view, &ViewOptions::shows_cage>("The selection's cage", "C"),
       switch_command<view, &ViewOptions::shows_statistics>("Statistics", "I"),
       grouped(switch_command<preferences, &Preferences::denoises>("Denoise", "O")),
       switch_command<view, &ViewOptions::is_paused>("Pause", "P"),
       switch_command<preferences, &Preferences::shows_frame>("The render's frame", "B"),
+      grouped({"Play the animation", "Space", [](Session& s) { s.timeline.toggle(); }, is_animated,
+               [](Session& s) { return s.timeline.is_playing(); }}),
+      {"A step back in time", ",", [](Session& s) { s.timeline.step(-1); }, is_animated},
+      {"A step on in time", ".", [](Session& s) { s.timeline.step(1); }, is_animated},
       grouped(switch_command<preferences, &Preferences::shows_sidebar>("Sidebar", "N")),
       switch_command<view, &ViewOptions::shows_panels>("All panels", "Tab"),
       {"Larger interface", "Ctrl+=", [](Session& s) { zoom_interface(s, 0.125f); }, always},
@@ -175,6 +181,7 @@ std::vector<Command> view_commands() {
 std::string name_of_keys(const display::KeyPress& press) {
   static const std::map<int, std::string> named{{GLFW_KEY_TAB, "Tab"},
                                                 {GLFW_KEY_HOME, "Home"},
+                                                {GLFW_KEY_SPACE, "Space"},
                                                 {GLFW_KEY_DELETE, "Delete"},
                                                 {GLFW_KEY_ESCAPE, "Escape"}};
   std::string name = press.modifiers & GLFW_MOD_CONTROL ? "Ctrl+" : "";
@@ -200,7 +207,9 @@ const std::vector<Menu>& menus() {
 
 void run_shortcut(Session& session, const display::KeyPress& press) {
   const std::string keys = name_of_keys(press);
-  if (press.is_repeat && !keys.ends_with('Z') && keys != "[" && keys != "]") return;
+  if (press.is_repeat && !keys.ends_with('Z') &&
+      std::string_view("[],.").find(keys) == std::string_view::npos)
+    return;
   for (const Menu& menu : menus())
     for (const Command& command : menu.commands)
       if (command.keys == keys && command.can_run(session)) {

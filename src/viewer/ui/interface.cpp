@@ -70,6 +70,11 @@ void Interface::lay_out(Session& session) {
       size.x -= width;
       if (session.workspace.has_scene()) sidebar_.draw(session, {size.x, corner.y}, {width, size.y});
     }
+    if (!session.scene().players.empty()) {
+      const float height = std::round(scaled(36));
+      size.y -= height;
+      draw_timeline(session, {0, corner.y + size.y}, {size.x, height});
+    }
   }
   place_viewport(session, corner, max(size, vec2(1)));
 }

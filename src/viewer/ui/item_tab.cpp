@@ -108,6 +108,7 @@ void draw_item_tab(Session& session) {
   if (item.kind == SectionKind::material) return edit_material(session, item.name);
   if (item.kind == SectionKind::light) return edit_light(session, *find_light(assembly, item));
   item.kind == SectionKind::model ? edit_model(session, item) : edit_object(session, item);
+  edit_subdivision(session, item);
   ImGui::PushID("materials");
   edit_materials_of(session, item);
   ImGui::PopID();

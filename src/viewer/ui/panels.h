@@ -13,9 +13,13 @@ void draw_camera_tab(Session& session);
 void draw_world_tab(Session& session);
 void draw_kernel_tab(Session& session);
 
+/// Part of the item tab, for a model or for one of its objects.
+void edit_subdivision(Session& session, const SectionId& item);
+
 /// Returns its height.
 float draw_menu_bar(Session& session);
 void draw_status_bar(Session& session, vec2 corner, vec2 size);
+void draw_timeline(Session& session, vec2 corner, vec2 size);
 void draw_welcome(Session& session, const Viewport& viewport);
 
 // These lie over the picture.

@@ -12,6 +12,8 @@ std::string setting_label(std::string_view key) {
   static const std::map<std::string_view, std::string> own{{"spp", "Samples"},
                                                            {"fov", "Field of view"},
                                                            {"ior", "IOR"},
+                                                           {"displacement_scale", "Height"},
+                                                           {"displacement_middle", "Level grey"},
                                                            {"tonemap", "Tone map"},
                                                            {"up", "Up"},
                                                            {"orthographic_height", "Ortho height"},

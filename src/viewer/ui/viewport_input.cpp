@@ -57,7 +57,9 @@ void ViewportInput::update(Session& session, const display::InputQueue& input, V
     viewport.kernel_mouse = {place * vec2(viewport.pixels.size), io.MouseDown[0], io.MouseDown[1]};
 
   const auto hovered_light = session.view.shows_panels ? mark_lights(session, viewport) : std::nullopt;
-  if (gizmo_.update(session, viewport, is_hovered && drag_ == Drag::none)) return;
+  const bool can_grab = is_hovered && drag_ == Drag::none;
+  const bool has_cage = cage_.update(session, viewport, can_grab);
+  if (gizmo_.update(session, viewport, can_grab && !has_cage) || has_cage) return;
 
   const Drag drags[] = {io.KeyShift ? Drag::pan : Drag::click, Drag::fly, Drag::pan};
   for (int button = 0; button < 3; ++button)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "display/input_queue.h"
+#include "viewer/ui/cage_handles.h"
 #include "viewer/ui/gizmo.h"
 
 namespace raykiln::viewer::ui {
@@ -24,6 +25,7 @@ class ViewportInput {
   void follow_drag(Session& session, const display::InputQueue& input, const Viewport& viewport);
   void fly_camera(Session& session, const display::InputQueue& input);
 
+  CageHandles cage_;
   Gizmo gizmo_;
   Drag drag_ = Drag::none;
   int button_ = 0;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "viewer/session.h"
+#include "viewer/ui/viewport.h"
+
+namespace raykiln::viewer::ui {
+
+/// The cages of the selection's subdivided objects, with points to drag.
+class CageHandles {
+ public:
+  /// Draws them, and follows a drag. Returns whether they have the mouse.
+  bool update(Session& session, const Viewport& viewport, bool can_grab);
+
+ private:
+  struct Drag {
+    SectionId section;
+    Object start;
+    uint32_t point;
+    double depth;
+    vec2 grip;
+  };
+
+  void follow_drag(Session& session, const Viewport& viewport) const;
+
+  std::optional<Drag> drag_;
+};
+
+}  // namespace raykiln::viewer::ui
