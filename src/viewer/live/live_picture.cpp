@@ -9,9 +9,6 @@ namespace {
 constexpr double settling_seconds = 0.15;
 /// The resolution drops to keep a changing picture within this time. A CPU also draws the window.
 constexpr double gpu_frame_seconds = 1.0 / 30, cpu_frame_seconds = 0.06;
-/// Each restart takes its samples from another of these blocks, so that earlier views add something new.
-/// Whole blocks of the sequence are as evenly spread as its start.
-constexpr int sample_block = 1 << 16, sample_blocks = 1024;
 
 bool has_same_light(const Scene& a, const Scene& b) {
   return a.objects == b.objects && a.materials == b.materials && a.lights == b.lights &&
@@ -146,7 +143,10 @@ void LivePicture::restart(int level, Denoiser::Past past) {
   fitted.render.size = size_;
   if (kit.device_scene)
     fitted.camera = covering(scene_.camera, aspect_of(scene_.render.size), aspect_of(full_size_));
-  const Shot shot{{ivec2(0), size_}, kit.tracer ? int(restarts_++ % sample_blocks) * sample_block : 0};
+  // Each restart gets other noise, so that earlier views add something new. Later sample indices would do
+  // that too, but the path tracer learns about the lights before it takes those.
+  if (kit.tracer) fitted.render.seed += 0x9e3779b9u * restarts_++;
+  const Shot shot{{ivec2(0), size_}};
   kit.renderer->restart(fitted, shot);
   if (kit.tracer) {
     kit.guides->restart(shot);
