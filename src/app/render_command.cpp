@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
 #include <future>
 

@@ -3,6 +3,7 @@
 #include "app/options.h"
 #include "io/file_cache.h"
 #include "jobs/studio.h"
+#include "scene/assembler.h"
 
 namespace raykiln {
 

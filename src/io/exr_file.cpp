@@ -12,6 +12,7 @@
 #include <ImfThreading.h>
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <mutex>
 #include <span>
 #include <sstream>

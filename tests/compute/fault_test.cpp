@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include "support/devices.h"
 
 namespace raykiln::compute {

@@ -1,5 +1,6 @@
 #include "jobs/denoising.h"
 
+#include <cstdlib>
 #include "box_scene.h"
 #include "jobs/sampling.h"
 #include "support/devices.h"

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <unistd.h>
 #include <random>
 
 #include "core/resources.h"

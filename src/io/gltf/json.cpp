@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "io/model/readers.h"
 
 namespace raykiln::gltf {

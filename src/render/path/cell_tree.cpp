@@ -1,6 +1,7 @@
 #include "render/path/cell_tree.h"
 
 #include <algorithm>
+#include <array>
 
 namespace raykiln {
 namespace {

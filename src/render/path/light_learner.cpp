@@ -1,5 +1,6 @@
 #include "render/path/light_learner.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "render/path/cell_tree.h"

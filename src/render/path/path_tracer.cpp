@@ -1,5 +1,6 @@
 #include "render/path/path_tracer.h"
 
+#include <algorithm>
 #include "core/stopwatch.h"
 
 namespace raykiln {
