@@ -5,7 +5,7 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-project(raykiln VERSION 0.1.0 LANGUAGES CXX ASM)
+project(raykiln VERSION 0.1.0 DESCRIPTION "Interactive OpenCL and CUDA path tracer" LANGUAGES CXX ASM)
 
 option(RAYKILN_TESTS "Build the tests and the benchmark" ON)
 
@@ -35,6 +35,7 @@ include(cmake/folders.cmake)
 foreach(folder core compute scene io bvh render jobs display viewer app)
   add_subdirectory(src/${folder})
 endforeach()
+add_subdirectory(packaging)
 
 if(RAYKILN_TESTS)
   enable_testing()
