@@ -1,6 +1,7 @@
 // Rough paths that find out where the light comes from. They take every surface as matte, mirror or clear.
 #include <geometry/trace.h>
 #include <integrator/camera.h>
+#include <integrator/padded_grid.h>
 #include <integrator/survey.h>
 
 RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global uint* tally, RkRandom* random) {
@@ -67,14 +68,14 @@ RK_NOINLINE void follow_survey(RkScene* scene, uint path, global const RkCellNod
 kernel void survey(RK_SCENE, uint first_path, uint paths, int has_cells, global const RkCellNode* nodes,
                    global uint* found) {
   RkScene scene = RK_OPEN_SCENE;
-  if (get_global_id(0) < paths)
-    follow_survey(&scene, first_path + get_global_id(0), has_cells ? nodes : 0, found);
+  const uint id = rk_padded_id(paths);
+  if (id < paths) follow_survey(&scene, first_path + id, has_cells ? nodes : 0, found);
 }
 
 kernel void write_tables(RK_SCENE, uint cells, global const uint* tallies, global const float2* sky_bins,
                          global float* tables) {
   const RkScene scene = RK_OPEN_SCENE;
-  const uint cell = get_global_id(0);
+  const uint cell = rk_padded_id(cells);
   if (cell < cells)
     rk_write_table(&scene, tallies + cell * RK_TALLY_SIZE(scene.world), sky_bins,
                    tables + cell * scene.world.light_table_size);

@@ -1,6 +1,7 @@
 // The path tracer as a plain loop, a pixel a thread. This is the schedule for CPUs.
 #include <geometry/trace.h>
 #include <integrator/film.h>
+#include <integrator/padded_grid.h>
 #include <integrator/path.h>
 
 RK_NOINLINE RkHit trace_closest(RkScene* scene, RkRay ray, bool from_camera) {
@@ -28,10 +29,11 @@ RK_NOINLINE float4 follow_path(RkScene* scene, RkCells cells, int2 pixel, uint s
 
 kernel void trace_paths(RK_SCENE, RK_CELLS, RkBatch batch, global const uint* listed,
                         global RkFilmPixel* film) {
-  if (get_global_id(0) >= batch.pixels) return;
+  const uint id = rk_padded_id(batch.pixels);
+  if (id >= batch.pixels) return;
   RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
-  const uint number = batch.first_pixel + get_global_id(0);
+  const uint number = batch.first_pixel + id;
   const int2 pixel = rk_picture_pixel(batch, listed, number);
   RkFilmPixel sums = film[rk_film_index(batch, number)];
   for (uint i = 0; i < batch.samples; ++i)

@@ -7,15 +7,11 @@
 
 #define RK_TALLY_UNIT 1024.0f
 /// The share that keeps the scene's own chances, for light that no learning path saw.
-#ifndef RK_UNLEARNED_SHARE
-#define RK_UNLEARNED_SHARE 0.15f
-#endif
-#ifndef RK_COMP
-#define RK_COMP 1.25f
-#endif
-#ifndef RK_KAPPA
-#define RK_KAPPA 16.0f
-#endif
+#define RK_UNLEARNED_SHARE 0.12f
+/// A bin's neighbours count for as much as this many rays of its own.
+#define RK_NEIGHBOUR_RAYS 40.0f
+/// A bin is sampled only where it is this many times as bright as a cell's mean view of the sky.
+#define RK_BIN_CONTRAST 1.25f
 
 RK_INLINE bool rk_sky_is_lit(const RkScene* scene) { return scene->world.light_table_size > RK_SKY_BINS; }
 
@@ -72,8 +68,8 @@ RK_INLINE float rk_bin_openness(const RkScene* scene, global const uint* tally, 
       around += weight * (float)tally[rk_sky_tally(scene, neighbour)];
       exposure_around += weight * rk_bin_exposure(scene, neighbour);
     }
-  return ((float)tally[rk_sky_tally(scene, bin)] + RK_KAPPA * around / (exposure_around * visits)) /
-         ((visits * rk_bin_exposure(scene, bin) + RK_KAPPA) * RK_TALLY_UNIT);
+  return ((float)tally[rk_sky_tally(scene, bin)] + RK_NEIGHBOUR_RAYS * around / (exposure_around * visits)) /
+         ((visits * rk_bin_exposure(scene, bin) + RK_NEIGHBOUR_RAYS) * RK_TALLY_UNIT);
 }
 
 /// Leaves each entry's worth where its sum will go, and returns their total.
@@ -89,7 +85,7 @@ RK_INLINE float rk_weigh_entries(const RkScene* scene, global const uint* tally,
   // Bounces find a sky that is no brighter than the rest of their view, for free (Karlik and others 2019).
   for (int bin = 0; bin < bins; ++bin)
     sampled_sky += bin_worths[bin] *=
-        rk_saturate(1.0f - RK_COMP * sky / fmax(sky_scale * sky_bins[bin].y, 1e-30f));
+        rk_saturate(1.0f - RK_BIN_CONTRAST * sky / fmax(sky_scale * sky_bins[bin].y, 1e-30f));
   worths[groups] = fmax(0.25f * sky - sampled_sky - lamps, 0.0f);
   return lamps + sampled_sky + worths[groups];
 }

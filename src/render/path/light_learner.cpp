@@ -15,11 +15,6 @@ constexpr uint64_t fewest_lesson_paths = 1 << 15, most_lesson_paths = 1 << 22;
 constexpr uint32_t paths_a_scout = 96;
 constexpr size_t most_scout_points_a_cell = 32;
 
-/// PoCL compiles again for grids on either side of 65,535 threads.
-compute::LaunchShape lesson_shape(uint32_t threads) {
-  return {.threads = {std::max(threads, 65536u), 1, 1}, .block = ivec3(64, 1, 1)};
-}
-
 }  // namespace
 
 void LightLearner::restart(const Scene& scene, const Defines& defines) {
@@ -90,7 +85,7 @@ void LightLearner::survey(const Lesson& lesson, uint32_t paths, bool tallies) {
   survey_->set("has_cells", int(tallies));
   survey_->set("nodes", *(tallies ? lesson : lessons_[0]).cells.nodes);
   survey_->set("found", *lesson.scratch);
-  device_.launch(*survey_, lesson_shape(paths));
+  device_.launch(*survey_, padded_shape(paths));
 }
 
 void LightLearner::divide_into_cells(Lesson& lesson) {
@@ -110,7 +105,7 @@ void LightLearner::write_tables(Lesson& lesson) {
   write_tables_->set("tallies", *lesson.scratch);
   write_tables_->set("sky_bins", scene_.sky_bins());
   write_tables_->set("tables", *lesson.cells.tables);
-  device_.launch(*write_tables_, lesson_shape(lesson.cells.count));
+  device_.launch(*write_tables_, padded_shape(lesson.cells.count));
   lesson.scratch.reset();
 }
 

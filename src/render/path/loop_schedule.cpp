@@ -22,8 +22,7 @@ class LoopSchedule final : public Schedule {
     kernel_->set("listed", listed);
     kernel_->set("film", film);
     clock_.begin("paths");
-    // PoCL compiles again for each size of work-group, and for grids on either side of 65,535 threads.
-    device_.launch(*kernel_, {.threads = {std::max(batch.pixels, 65536u), 1, 1}, .block = ivec3(32, 1, 1)});
+    device_.launch(*kernel_, padded_shape(batch.pixels));
     clock_.begin(nullptr);
   }
 

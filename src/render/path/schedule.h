@@ -5,6 +5,12 @@
 
 namespace raykiln {
 
+/// For kernels that use rk_padded_id. PoCL compiles again for each size of block, and for grids on either
+/// side of 65,535 threads.
+inline compute::LaunchShape padded_shape(uint32_t items) {
+  return {.threads = {std::max(items, 65536u), 1, 1}, .block = ivec3(32, 1, 1)};
+}
+
 /// The values of the kernel parameters that RK_CELLS stands for.
 struct LightCells {
   uint32_t count = 0;
