@@ -1,4 +1,12 @@
+option(RAYKILN_EMBREE "Let the benchmark compare with Embree 3" OFF)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(raykiln-bench ${sources})
-target_link_libraries(raykiln-bench PRIVATE raykiln_render raykiln_io)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+target_link_libraries(raykiln-bench PRIVATE raykiln_render raykiln_io PkgConfig::stb)
+if(RAYKILN_EMBREE)
+  find_package(embree 3 REQUIRED)
+  target_link_libraries(raykiln-bench PRIVATE embree)
+  target_compile_definitions(raykiln-bench PRIVATE RAYKILN_EMBREE)
+endif()
 add_subdirectory(deform)

@@ -3,6 +3,7 @@
 
 #include "compute/devices.h"
 #include "core/log.h"
+#include "export.h"
 #include "io/image_writer.h"
 #include "io/load_scene.h"
 #include "rendering.h"
@@ -14,7 +15,7 @@ namespace {
 
 struct Options {
   std::vector<std::string> scenes, sets, variants;
-  std::string devices = "auto", yardstick, ao_kernel, pictures;
+  std::string devices = "auto", yardstick, ao_kernel, pictures, exports;
   double seconds = 1;
   bool brief = false;
 };
@@ -34,9 +35,10 @@ class SceneBench {
       : options_(options), file_(file), table_(table), scene_(load_scene({file}, options.sets)) {
     table.begin_scene(file.stem());
     if (options.yardstick.empty()) return;
-    yardstick_ = run_yardstick(options.yardstick, scene_);
+    yardstick_ =
+        options.yardstick == "embree" ? run_embree(scene_) : run_yardstick(options.yardstick, scene_);
     for (const RaySet* set : ray_sets())
-      table.add("yardstick " + set->name + ", Mrays/s", set->mrays_per_second, 0);
+      table.add("yardstick " + set->name + ", Mrays/s", set->mrays_per_second, 1);
   }
 
   void measure(compute::Device& device, const std::string& variant) {
@@ -109,6 +111,11 @@ void run(Options options) {
   table.print();
 }
 
+void export_all(const Options& options) {
+  for (const Path file : options.scenes)
+    export_scene(load_scene({file}, options.sets), options.exports / file.stem());
+}
+
 }  // namespace
 }  // namespace raykiln::bench
 
@@ -117,16 +124,19 @@ int main(int argc, char** argv) try {
   CLI::App app("Measures traversal and rendering, and prints a table.");
   app.add_option("scenes", options.scenes, "Scene files")->required();
   app.add_option("--device", options.devices, "Devices, as a comma list");
-  app.add_option("--yardstick", options.yardstick, "The vendor-rays program, to compare with");
+  app.add_option("--yardstick", options.yardstick,
+                 "The vendor-rays program, or the word embree, to compare with");
   app.add_option("--seconds", options.seconds, "How long each picture is rendered; 0 for none");
   app.add_option("--ao", options.ao_kernel, "An ambient-occlusion kernel to time too");
   app.add_option("--pictures", options.pictures, "A folder for the pictures");
+  app.add_option("--export", options.exports,
+                 "Measure nothing, and write each scene into this folder for peers");
   app.add_option("--set", options.sets, "A scene key, as KEY=VALUE")->allow_extra_args(false);
   app.add_option("--variant", options.variants, "Kernel defines to compare, as A=1,B=2")
       ->allow_extra_args(false);
   app.add_flag("--brief", options.brief, "Ratios and stage times alone");
   CLI11_PARSE(app, argc, argv);
-  raykiln::bench::run(options);
+  options.exports.empty() ? raykiln::bench::run(options) : raykiln::bench::export_all(options);
   return 0;
 } catch (const std::exception& error) {
   raykiln::log::write(raykiln::log::Level::error, error.what());

@@ -9,15 +9,24 @@
 namespace raykiln::bench {
 namespace {
 
-// As trace_camera does it, but with rays that are given.
-constexpr const char* camera_ray_source = R"(
+// A ray a thread, as for a GPU's camera rays and for all of a CPU's.
+constexpr const char* single_ray_source = R"(
 #include <geometry/trace.h>
 #include <geometry/trace_queue.h>
-kernel RK_TRACING_KERNEL void trace_given(RK_SCENE, global const float4* origins,
-                                                                  global const float4* directions, global float4* hits) {
+RK_INLINE RkRay given_ray(float4 origin, float4 direction) {
+  return rk_ray(rk_xyz(origin), rk_xyz(direction), direction.w);
+}
+kernel RK_TRACING_KERNEL void closest(RK_SCENE, global const float4* origins, global const float4* directions,
+                                      global float4* hits) {
   RkScene scene = RK_OPEN_SCENE;
   const uint i = get_global_id(0);
-  hits[i] = rk_pack_hit(rk_camera_hit(&scene, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), RK_FAR)));
+  hits[i] = rk_pack_hit(rk_trace(&scene, given_ray(origins[i], directions[i]), RK_GPU ? RK_FROM_CAMERA : RK_CLOSEST));
+}
+kernel RK_TRACING_KERNEL void shadows(RK_SCENE, global const float4* shadow_origins,
+                                      global const float4* shadow_directions, global float4* sums) {
+  RkScene scene = RK_OPEN_SCENE;
+  const uint i = get_global_id(0);
+  sums[i] = rk_float4(rk_transparency(&scene, given_ray(shadow_origins[i], shadow_directions[i]), false), 0.0f);
 })";
 
 class RayBench {
@@ -44,15 +53,15 @@ class RayBench {
     });
   }
 
-  TraversalResult shadows(compute::Kernel& kernel) {
+  TraversalResult shadows(compute::Kernel& kernel, bool queued) {
     std::vector<vec4> lights(count_);
     for (uint32_t i = 0; i < count_; ++i) lights[i] = {1, 1, 1, std::bit_cast<float>(i)};
     const auto light_buffer = device_.upload(lights);
     kernel.set("shadow_origins", *origins_);
     kernel.set("shadow_directions", *directions_);
-    kernel.set("shadow_lights", *light_buffer);
+    if (queued) kernel.set("shadow_lights", *light_buffer);
     kernel.set("sums", *results_);
-    return measure(kernel, true, [](vec4 sum, float distance) { return (sum.x > 0) == (distance < 0); });
+    return measure(kernel, queued, [](vec4 sum, float distance) { return (sum.x > 0) == (distance < 0); });
   }
 
  private:
@@ -66,7 +75,7 @@ class RayBench {
       shape = persistent_shape(kernel, count_);
     }
     std::vector<double> seconds;
-    for (int run = 0; run < 15; ++run) {
+    for (int run = 0; run < (device_.info().is_gpu ? 15 : 5); ++run) {
       sizes_->write(std::array{RkQueueSizes{count_, 0, count_, 0}});
       results_->clear();
       const auto start = device_.record();
@@ -99,13 +108,17 @@ std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene 
   const DeviceScene uploaded(device, scene, &cache);
   Defines defines = uploaded.defines();
   defines.insert(scene.kernel.defines.begin(), scene.kernel.defines.end());
-  const QueueTracer tracer(device, defines);
   compute::ProgramSource source = wavefront_source("", defines, RK_TRACE_BLOCKS);
-  source.text = camera_ray_source;
-  return {RayBench(device, uploaded, yardstick.primary)
-              .closest(*device.build(source)->kernel("trace_given"), false),
-          RayBench(device, uploaded, yardstick.diffuse).closest(*tracer.bounces, true),
-          RayBench(device, uploaded, yardstick.shadow).shadows(*tracer.shadows)};
+  source.text = single_ray_source;
+  const auto single = device.build(source);
+  std::optional<QueueTracer> queued;
+  if (device.info().is_gpu) queued.emplace(device, defines);
+  const auto closest = single->kernel("closest"), shadows = single->kernel("shadows");
+  return {RayBench(device, uploaded, yardstick.primary).closest(*closest, false),
+          RayBench(device, uploaded, yardstick.diffuse)
+              .closest(queued ? *queued->bounces : *closest, bool(queued)),
+          RayBench(device, uploaded, yardstick.shadow)
+              .shadows(queued ? *queued->shadows : *shadows, bool(queued))};
 }
 
 }  // namespace raykiln::bench

@@ -10,15 +10,6 @@
 namespace raykiln::bench {
 namespace {
 
-void write_triangles(const Scene& scene, const Path& file) {
-  std::vector<vec3> corners;
-  for (const Object& object : scene.objects)
-    for (const uvec3& triangle : object.mesh->triangles)
-      for (int i = 0; i < 3; ++i)
-        corners.emplace_back(object.transform * dvec4(object.mesh->positions[triangle[i]], 1));
-  write_file_atomically(file, {reinterpret_cast<const char*>(corners.data()), corners.size() * sizeof(vec3)});
-}
-
 template <class T>
 std::vector<T> read_items(const Path& file) {
   const std::string bytes = read_file(file);
@@ -47,10 +38,21 @@ RaySet read_ray_set(const Path& folder, const std::string& name, const std::stri
 
 }  // namespace
 
+std::vector<vec3> world_corners(const Scene& scene) {
+  std::vector<vec3> corners;
+  for (const Object& object : scene.objects)
+    for (const uvec3& triangle : object.mesh->triangles)
+      for (int i = 0; i < 3; ++i)
+        corners.emplace_back(object.transform * dvec4(object.mesh->positions[triangle[i]], 1));
+  return corners;
+}
+
 Yardstick run_yardstick(const Path& program, const Scene& scene) {
   const Path folder = std::filesystem::temp_directory_path() / fmt::format("raykiln-bench-{}", getpid());
   create_directories(folder);
-  write_triangles(scene, folder / "triangles");
+  const std::vector<vec3> corners = world_corners(scene);
+  write_file_atomically(folder / "triangles",
+                        {reinterpret_cast<const char*>(corners.data()), corners.size() * sizeof(vec3)});
   const dvec3 eye = scene.camera.position, target = scene.camera.target;
   const std::string command =
       fmt::format("'{0}' '{1}/triangles' '{1}' {2} {3} {4} {5} {6} {7} {8} > '{1}/report'", program.string(),

@@ -7,7 +7,7 @@
 
 namespace raykiln::bench {
 
-/// One of the ray sets of `vendor-rays`, with that program's answers and speed.
+/// One of the ray sets of a peer, with its answers and speed.
 struct RaySet {
   std::string name;
   std::vector<vec4> origins, directions;  ///< A direction's w is the ray's reach.
@@ -19,7 +19,13 @@ struct Yardstick {
   RaySet primary, diffuse, shadow;
 };
 
+/// Three for each triangle.
+std::vector<vec3> world_corners(const Scene& scene);
+
 /// Runs `program` on the scene's triangles, from the scene's camera.
 Yardstick run_yardstick(const Path& program, const Scene& scene);
+
+/// The same for a CPU: Embree's single-ray calls, on all cores, with its best tree.
+Yardstick run_embree(const Scene& scene);
 
 }  // namespace raykiln::bench
