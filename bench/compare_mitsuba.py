@@ -27,7 +27,13 @@ Pixels = Any
 def render_ours(case: Case, picture: Path, options: argparse.Namespace) -> Pixels:
     scene: Table = {
         "render": {"size": [options.width, options.width * 3 // 4], "spp": options.spp, "bounces": BOUNCES},
-        "camera": {"position": POSITION, "target": TARGET, "fov": FOV, "aperture": case.aperture, "focus": FOCUS},
+        "camera": {
+            "position": POSITION,
+            "target": TARGET,
+            "fov": FOV,
+            "aperture": case.aperture,
+            "focus": FOCUS,
+        },
         "environment": case.environment.ours if case.environment else {"color": 0},
         "model": [{"file": f"{mesh}.obj", "material": mesh} for mesh in case.shapes],
         "material": {mesh: material.ours for mesh, material in case.shapes.items()},
@@ -50,7 +56,12 @@ def load_theirs(case: Case, options: argparse.Namespace) -> Any:
             "fov": FOV,
             "fov_axis": "y",
             "sampler": {"type": "multijitter"},
-            "film": {"type": "hdrfilm", "width": options.width, "height": options.width * 3 // 4, "filter": {"type": "box"}},
+            "film": {
+                "type": "hdrfilm",
+                "width": options.width,
+                "height": options.width * 3 // 4,
+                "filter": {"type": "box"},
+            },
         },
     }
     for mesh, material in case.shapes.items():
@@ -66,7 +77,9 @@ def load_theirs(case: Case, options: argparse.Namespace) -> Any:
 
 def displayed(pixels: Pixels) -> Pixels:
     linear = np.clip(pixels, 0, 1)
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055).astype(np.float32)
+    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055).astype(
+        np.float32
+    )
 
 
 def flip(reference: Pixels, test: Pixels) -> tuple[Pixels, float]:
@@ -85,14 +98,19 @@ def compare(case: Case, options: argparse.Namespace) -> tuple[bool, Pixels]:
     error_map, error = flip(theirs, ours)
     agrees = bool(np.isfinite(ours).all()) and abs(difference) <= TOLERANCE
     verdict = "" if agrees else " FAILED"
-    print(f"| {case.name} | {difference:+.2%}{verdict} | {error:.4f} | {flip(theirs, again)[1]:.4f} |", flush=True)
+    print(
+        f"| {case.name} | {difference:+.2%}{verdict} | {error:.4f} | {flip(theirs, again)[1]:.4f} |",
+        flush=True,
+    )
     return agrees, np.hstack([displayed(ours), displayed(theirs), error_map])
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--width", type=int, default=96, help="of a picture (default 96)")
-    parser.add_argument("--env", type=Path, nargs="+", default=[], metavar="FILE", help="more environment maps")
+    parser.add_argument(
+        "--env", type=Path, nargs="+", default=[], metavar="FILE", help="more environment maps"
+    )
     add_render_options(parser, spp=256, output="mitsuba")
     options = parser.parse_args()
     mi.set_variant("scalar_rgb")

@@ -43,7 +43,15 @@ def run_peer(scene: Path, folder: Path, size: list[int], options: argparse.Names
     job = {"folder": str(folder), "model": str(scene.with_suffix(".glb")), "size": size}
     script = Path(__file__).with_name("peer_cycles.py")
     arguments = ["--", json.dumps({**job, "spp": options.spp, "runs": options.runs})]
-    blender = ["blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python", str(script)]
+    blender = [
+        "blender",
+        "--background",
+        "--factory-startup",
+        "--python-exit-code",
+        "1",
+        "--python",
+        str(script),
+    ]
     subprocess.run([*blender, *arguments], check=True, stdout=subprocess.DEVNULL)
     seconds = json.loads((folder / "seconds.json").read_text())
     return [(np.load(folder / f"cycles-{seed}.npy"), seconds[seed]) for seed in range(options.runs)]
@@ -58,7 +66,9 @@ def compare(scene: Path, options: argparse.Namespace) -> tuple[float, float]:
     rates = [size[0] * size[1] * options.spp / statistics.median(s for _, s in runs) / 1e6 for runs in both]
     errors = [relative_mse([picture for picture, _ in runs]) * options.spp for runs in both]
     means = [np.mean([picture for picture, _ in runs], axis=0) for runs in both]
-    Image.fromarray((np.clip(np.hstack(means), 0, 1) ** (1 / 2.2) * 255).astype(np.uint8)).save(f"{folder}.jpg")
+    Image.fromarray((np.clip(np.hstack(means), 0, 1) ** (1 / 2.2) * 255).astype(np.uint8)).save(
+        f"{folder}.jpg"
+    )
     speed = rates[0] / rates[1]
     efficiency = speed * errors[1] / errors[0]
     figures = [*rates, *errors, means[0].mean() / means[1].mean(), speed, efficiency]
@@ -74,10 +84,14 @@ def main() -> None:
     parser.add_argument("--spp", type=int, default=256)
     parser.add_argument("--runs", type=int, default=4, help="pictures with different seeds (default 4)")
     parser.add_argument("--variant", default="cuda_ad_rgb", help="Mitsuba's")
-    parser.add_argument("--programs", type=Path, default=BUILD, help="the folder of raykiln and raykiln-bench")
+    parser.add_argument(
+        "--programs", type=Path, default=BUILD, help="the folder of raykiln and raykiln-bench"
+    )
     parser.add_argument("--output", type=Path, default=BUILD / "efficiency")
     options = parser.parse_args()
-    print("| Scene | Msamples/s | Peer's | Relative MSE x spp | Peer's | Brightness over peer's | Speed | Efficiency |")
+    print(
+        "| Scene | Msamples/s | Peer's | Relative MSE x spp | Peer's | Brightness over peer's | Speed | Efficiency |"
+    )
     print("|---" * 8 + "|")
     ratios = [compare(scene, options) for scene in options.scenes]
     speed, efficiency = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))

@@ -15,7 +15,9 @@ from raykiln_runner import BUILD
 
 def bumpy_sphere(side: int) -> tuple[Any, Any]:
     """Positions, and 2 x side x side triangles."""
-    down, around = np.meshgrid(np.linspace(0.01, 3.13, side + 1), np.linspace(0, 2 * np.pi, side + 1), indexing="ij")
+    down, around = np.meshgrid(
+        np.linspace(0.01, 3.13, side + 1), np.linspace(0, 2 * np.pi, side + 1), indexing="ij"
+    )
     radius = 1 + 0.1 * np.sin(9 * down) * np.sin(7 * around) + 0.01 * np.sin(90 * down) * np.sin(110 * around)
     unit = np.stack([np.sin(down) * np.cos(around), np.cos(down), np.sin(down) * np.sin(around)], -1)
     corner = np.arange((side + 1) * side).reshape(side, side + 1)[:, :side].reshape(-1, 1)
@@ -36,7 +38,9 @@ def write_model(file: Path, side: int, copies: int) -> None:
     model = {
         "asset": {"version": "2.0"},
         "buffers": [{"uri": file.with_suffix(".bin").name, "byteLength": starts[-1]}],
-        "bufferViews": [{"buffer": 0, "byteOffset": starts[i], "byteLength": arrays[i].nbytes} for i in range(3)],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": starts[i], "byteLength": arrays[i].nbytes} for i in range(3)
+        ],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": len(positions), **bounds},
             {"bufferView": 1, "componentType": 5125, "type": "SCALAR", "count": len(indices)},
@@ -55,11 +59,17 @@ def first_sample(scene: Path, folder: Path, options: argparse.Namespace, *more: 
     command = [options.program, "render", scene, "--spp", "1", "--quiet", "--device", options.device, *more]
     caches = {name: str(folder / name) for name in ("XDG_CACHE_HOME", "CUDA_CACHE_PATH")}
     start = time.perf_counter()
-    process = subprocess.Popen([*command, "-o", folder / f"{scene.stem}.jpg", "--stats", stats], env=os.environ | caches)
+    process = subprocess.Popen(
+        [*command, "-o", folder / f"{scene.stem}.jpg", "--stats", stats], env=os.environ | caches
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"{scene} did not render")
-    return {**json.loads(stats.read_text()), "wall": time.perf_counter() - start, "host_bytes": usage.ru_maxrss * 1024}
+    return {
+        **json.loads(stats.read_text()),
+        "wall": time.perf_counter() - start,
+        "host_bytes": usage.ru_maxrss * 1024,
+    }
 
 
 def report(title: str, stats: dict[str, Any], more: str = "") -> None:
@@ -79,7 +89,11 @@ def measure(folder: Path, options: argparse.Namespace) -> None:
         large, triangles = first_sample(folder / f"{copies}.gltf", folder, options), 2 * side * side
         device, host = large["device_bytes"] - tiny["device_bytes"], large["host_bytes"]
         sizes = f"; geometry on the device {device / 1e6:.0f} MB, the process's peak {host / 1e6:.0f} MB"
-        each = f", or {device / triangles:.0f} and {host / triangles:.0f} bytes a triangle" if copies == 1 else ""
+        each = (
+            f", or {device / triangles:.0f} and {host / triangles:.0f} bytes a triangle"
+            if copies == 1
+            else ""
+        )
         report(f"{copies} x {triangles} triangles", large, sizes + each)
 
 

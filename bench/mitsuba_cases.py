@@ -102,19 +102,32 @@ def lights() -> dict[str, Part]:
     placed = {"position": position, "direction": direction}
     return {
         "point light": Part(
-            {"type": "point", **placed, "intensity": 60}, {"type": "point", "position": position, "intensity": rgb([60] * 3)}
+            {"type": "point", **placed, "intensity": 60},
+            {"type": "point", "position": position, "intensity": rgb([60] * 3)},
         ),
         "point light with a radius": Part(
             {"type": "point", **placed, "intensity": 60, "radius": radius},
-            {"type": "sphere", "center": position, "radius": radius, **glow([60 / (math.pi * radius**2)] * 3).theirs},
+            {
+                "type": "sphere",
+                "center": position,
+                "radius": radius,
+                **glow([60 / (math.pi * radius**2)] * 3).theirs,
+            },
         ),
         "sun": Part(
-            {"type": "sun", **placed, "intensity": 3}, {"type": "directional", "direction": direction, "irradiance": rgb([3] * 3)}
+            {"type": "sun", **placed, "intensity": 3},
+            {"type": "directional", "direction": direction, "irradiance": rgb([3] * 3)},
         ),
         # A hard edge, since the two fade a cone by different curves.
         "spot light": Part(
             {"type": "spot", **placed, "intensity": 60, "angle": 44, "blend": 0},
-            {"type": "spot", "to_world": aimed, "intensity": rgb([60] * 3), "cutoff_angle": 22, "beam_width": 21.999},
+            {
+                "type": "spot",
+                "to_world": aimed,
+                "intensity": rgb([60] * 3),
+                "cutoff_angle": 22,
+                "beam_width": 21.999,
+            },
         ),
         "rectangle light": Part(
             {"type": "rect", **placed, "intensity": 12, "size": [3, 1.5]},
@@ -131,7 +144,9 @@ def all_cases(folder: Path, maps: list[Path]) -> list[Case]:
         {"bsdf": {"type": "dielectric", "int_ior": 1.5, "ext_ior": 1.0}},
     )
     # White, since the two take a metal's colour from different Fresnel terms.
-    metal = Part({"base_color": 1, "metallic": 1, "roughness": 0}, {"bsdf": {"type": "conductor", "material": "none"}})
+    metal = Part(
+        {"base_color": 1, "metallic": 1, "roughness": 0}, {"bsdf": {"type": "conductor", "material": "none"}}
+    )
     sky = environment_map(folder / "sky.exr")
     even = Part({"color": [1, 0.9, 0.8]}, {"type": "constant", "radiance": rgb([1, 0.9, 0.8])})
     named_lights = lights()
@@ -142,7 +157,9 @@ def all_cases(folder: Path, maps: list[Path]) -> list[Case]:
     cases.append(Case("diffuse, environment map", matte, environment=sky))
     cases += [Case(f"diffuse, {path.name}", matte, environment=environment_map(path)) for path in maps]
     for name, ball in (("smooth glass", glass), ("smooth metal", metal)):
-        cases.append(Case(f"{name}, rectangle light", {**room, "ball": ball}, named_lights["rectangle light"]))
+        cases.append(
+            Case(f"{name}, rectangle light", {**room, "ball": ball}, named_lights["rectangle light"])
+        )
         cases.append(Case(f"{name}, environment map", {**room, "ball": ball}, environment=sky))
     cases.append(Case("depth of field", matte, environment=sky, aperture=0.3))
 

@@ -42,7 +42,9 @@ def add_camera_and_light(scene: Any, given: dict[str, Any]) -> None:
 
 def make_unbiased(cycles: Any, bounces: int) -> None:
     # Cycles does not count the bounce that gives direct light.
-    cycles.max_bounces = cycles.diffuse_bounces = cycles.glossy_bounces = cycles.transmission_bounces = bounces - 1
+    cycles.max_bounces = cycles.diffuse_bounces = cycles.glossy_bounces = cycles.transmission_bounces = (
+        bounces - 1
+    )
     cycles.use_denoising = cycles.use_adaptive_sampling = False
     cycles.sample_clamp_indirect = cycles.blur_glossy = 0
     cycles.pixel_filter_type = "BOX"

@@ -24,7 +24,9 @@ def bitmap(values: Pixels) -> Table:
 def principled(material: Table, folder: Path) -> Table:
     is_glass = material["transmission"] > 0
     bsdf: Table = {"type": "principled", "base_color": {"type": "rgb", "value": material["base_color"]}}
-    bsdf |= {"eta": material["ior"], "spec_trans": 1.0} if is_glass else {"specular": material["specular"] / 2}
+    bsdf |= (
+        {"eta": material["ior"], "spec_trans": 1.0} if is_glass else {"specular": material["specular"] / 2}
+    )
     if material["color_map"]:
         encoded = read_texels(folder / material["color_map"])[..., :3]
         linear = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
@@ -62,7 +64,11 @@ def load(folder: Path, size: list[int]) -> Any:
         scene["sky"] = {"type": "constant", "radiance": {"type": "rgb", "value": given["environment"]}}
     for index, sun in enumerate(given["suns"]):
         irradiance = {"type": "rgb", "value": sun["irradiance"]}
-        scene[f"sun{index}"] = {"type": "directional", "direction": sun["direction"], "irradiance": irradiance}
+        scene[f"sun{index}"] = {
+            "type": "directional",
+            "direction": sun["direction"],
+            "irradiance": irradiance,
+        }
     for index, shape in enumerate(given["shapes"]):
         material, name = given["materials"][shape["material"]], f"material{shape['material']}"
         if name not in scene:

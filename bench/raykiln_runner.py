@@ -18,9 +18,14 @@ class RenderError(Exception):
 def add_render_options(parser: argparse.ArgumentParser, spp: int, output: str) -> None:
     parser.add_argument("--device", default="auto", help="raykiln's device")
     parser.add_argument("--spp", type=int, default=spp, help=f"samples a pixel (default {spp})")
-    parser.add_argument("--only", nargs="+", metavar="TEXT", help="only the cases with such text in their names")
     parser.add_argument(
-        "--output", type=Path, default=BUILD / output, help=f"the folder for pictures (default build/{output})"
+        "--only", nargs="+", metavar="TEXT", help="only the cases with such text in their names"
+    )
+    parser.add_argument(
+        "--output",
+        type=Path,
+        default=BUILD / output,
+        help=f"the folder for pictures (default build/{output})",
     )
 
 
