@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/reports.h"
 #include "app/scene_counts.h"
+#include "core/log.h"
 #include "io/file_cache.h"
 #include "scene/names.h"
 #include "scene/settings.h"
@@ -58,7 +59,7 @@ void print_info(const Assembly& assembly) {
   print_parts("lights", SectionKind::light, scene.lights);
   print_parts("materials", SectionKind::material, scene.materials);
   fmt::print("warnings   {}\n", scene.warnings.size());
-  for (const std::string& warning : scene.warnings) fmt::print("  {}\n", warning);
+  for (const std::string& warning : scene.warnings) fmt::print("  {}\n", log::printable(warning));
 }
 
 }  // namespace

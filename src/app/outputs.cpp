@@ -55,7 +55,7 @@ std::string spell_samples(const Picture& picture, std::optional<double> seconds)
 
 std::vector<Path> named_inputs(const Options& options, const SceneDescription& description) {
   std::vector<Path> files = options.inputs;
-  for (const Section& section : description.sections)
+  for (const Section& section : description.sections())
     for (const Setting& setting : settings_of(section.id.kind))
       if (setting.form.type == ValueType::file && section.has(setting.key))
         files.push_back(section.get<Path>(setting.key));

@@ -12,6 +12,9 @@ enum class Level { info, warning, error };
 void set_threshold(Level level);
 bool is_shown(Level level);
 
+/// With its control characters spelled out, so that a name from a file cannot steer the terminal.
+std::string printable(std::string_view text);
+
 /// Writes one line to standard error. Safe from any thread.
 void write(Level level, std::string_view message);
 

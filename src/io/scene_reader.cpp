@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "core/text.h"
 #include "scene/names.h"
@@ -123,9 +124,9 @@ class SceneReader {
   void read_list(const SectionType& type, const TomlNode& node) {
     if (node.kind == NodeKind::list) {
       // Given names come first, so that a made-up name never takes one.
-      Words given_names;
+      std::set<std::string> given_names;
       for (const TomlNode& item : node.children)
-        if (const TomlNode* name = item.find("name")) given_names.push_back(node_text(*name).value_or(""));
+        if (const TomlNode* name = item.find("name")) given_names.insert(node_text(*name).value_or(""));
       for (const TomlNode& item : node.children) read_section(new_item(type, item, given_names), item);
       return;
     }
@@ -157,7 +158,8 @@ class SceneReader {
     return names;
   }
 
-  SectionId new_item(const SectionType& type, const TomlNode& item, const Words& given_names) const {
+  SectionId new_item(const SectionType& type, const TomlNode& item,
+                     const std::set<std::string>& given_names) {
     if (type.kind == SectionKind::pass)
       return {type.kind, std::to_string(description_.all(type.kind).size())};
     const auto text_of = [&](const char* key, std::string_view fallback) {
@@ -176,16 +178,20 @@ class SceneReader {
                              : type.kind == SectionKind::light ? lowercase(text_of("type", "sun"))
                                                                : std::string(type.key);
     SectionId id{type.kind, base};
-    for (int count = 2; description_.find(id) || std::count(given_names.begin(), given_names.end(), id.name);
-         ++count)
-      id.name = fmt::format("{}_{}", base, count);
+    int& count = last_suffixes_.try_emplace({type.kind, base}, 1).first->second;
+    while (description_.find(id) || given_names.contains(id.name))
+      id.name = fmt::format("{}_{}", base, ++count);
     return id;
   }
 
   SectionId named_item(const SectionType& type, const TomlNode& item) {
-    const Words names = item_names(type.kind);
-    if (const auto index = find_name_or_index(item.key, names)) return {type.kind, names[*index]};
     SectionId id{type.kind, item.key};
+    // A file's word is a name as it stands, which spares listing all the others for each of its tables.
+    const bool is_plain_name =
+        item.origin.in_file && type.kind != SectionKind::pass && is_identifier(item.key);
+    if (description_.find(id)) return id;
+    const Words names = is_plain_name ? Words() : item_names(type.kind);
+    if (const auto index = find_name_or_index(item.key, names)) return {type.kind, names[*index]};
     if (type.kind == SectionKind::pass) {
       if (item.key == std::to_string(names.size())) return id;
       refuse_node(item, Section{id}.path(), no_such("pass", item.key, names));
@@ -280,7 +286,7 @@ class SceneReader {
     if (id.kind == SectionKind::kernel && (key == "name" || key == "file")) clear({"name", "file"});
     if (id.kind == SectionKind::kernel && key == "name") {
       clear({"entry", "block", "grid", "shared_bytes"});
-      std::erase_if(description_.sections, [](const Section& section) {
+      description_.remove_if([](const Section& section) {
         return section.id.kind > SectionKind::kernel && section.origin.in_file;
       });
     }
@@ -300,6 +306,7 @@ class SceneReader {
 
   Path folder_;
   SceneDescription& description_;
+  std::map<std::pair<SectionKind, std::string>, int> last_suffixes_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "io/scene_writer.h"
 
+#include <unicode/unistr.h>
+
 #include <algorithm>
 
 #include "scene/settings.h"
@@ -57,7 +59,8 @@ class SceneWriter {
       std::string value;
       for (const std::string& assignment : assignments(*argument))
         value += (value.empty() ? "" : ", ") + assignment;
-      value = argument->has("value") ? format_value(argument->values.at("value").value) : "{ " + value + " }";
+      value = argument->has("value") ? format_value(argument->values.at("value").value)
+                                     : fmt::format("{{ {} }}", value);
       lines.push_back(format_key(argument->id.name) + " = " + value);
     }
     if (!lines.empty()) write_table(header, lines);
@@ -115,6 +118,16 @@ class SceneWriter {
 
 std::string format_scene_file(const SceneDescription& description, const Path& folder) {
   return SceneWriter(description, folder.empty() ? "." : folder).write();
+}
+
+std::string format_for_saving(const SceneDescription& description, const Path& folder) {
+  std::string text = format_scene_file(description, folder), valid;
+  icu::UnicodeString::fromUTF8(text).toUTF8String(valid);
+  if (valid == text) return text;
+  const size_t fault = std::mismatch(text.begin(), text.end(), valid.begin()).first - text.begin();
+  const size_t line = valid.rfind('\n', fault) + 1;
+  throw Error("a scene file holds only UTF-8, so rename this first: {}",
+              valid.substr(line, valid.find('\n', line) - line));
 }
 
 }  // namespace raykiln

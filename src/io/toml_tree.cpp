@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "io/limits.h"
 
 namespace raykiln {
 namespace {
@@ -122,6 +123,17 @@ class TomlSource {
   std::vector<size_t> line_starts_{0};
 };
 
+/// The parser limits how deep brackets nest, but it follows the dots of a key until its stack overflows.
+void check_key_depth(std::string_view text, const Path& file) {
+  size_t dots = 0, line = 1;
+  for (const char c : text) {
+    line += c == '\n';
+    dots = c == '\n' || c == ',' ? 0 : dots + (c == '.');
+    if (dots > limits::node_depth)
+      throw Error("{}:{}: keys are nested more than {} deep", file.string(), line, limits::node_depth);
+  }
+}
+
 }  // namespace
 
 const TomlNode* TomlNode::find(std::string_view child_key) const {
@@ -131,6 +143,7 @@ const TomlNode* TomlNode::find(std::string_view child_key) const {
 }
 
 TomlNode parse_toml_file(std::string_view text, const Path& file) {
+  check_key_depth(text, file);
   // The parser's positions fall one short at the very end of a text.
   const std::string padded = std::string(without_byte_order_mark(text)) + "\n";
   const TomlSource source(padded, file.string(), true);

@@ -46,7 +46,7 @@ std::string digest(std::string_view bytes) {
 
 std::string scene_fingerprint(const SceneDescription& description, const Assembly& assembly) {
   std::map<std::string_view, std::string> by_kind;
-  for (const Section& section : description.sections)
+  for (const Section& section : description.sections())
     by_kind[section_type(section.id.kind).key] += spell_section(section);
   std::string text;
   for (const auto& [kind, sections] : by_kind) text += sections;

@@ -103,8 +103,13 @@ KernelSettings assemble_kernel(const SceneDescription& description, SceneFiles& 
     if (!is_kernel_file(kernel.file)) section.fail("file", "expected a .cl or .cu file");
     kernel.plain = !uses_raykiln_header(*load_for(section, "file", [&] { return files.bytes(kernel.file); }));
   }
-  for (const auto& [name, given] : description.get({SectionKind::defines}).values)
-    kernel.defines[name] = std::get<std::string>(given.value);
+  const Section& defines = description.get({SectionKind::defines});
+  for (const auto& [name, given] : defines.values) {
+    const std::string& text = kernel.defines[name] = std::get<std::string>(given.value);
+    if (kernel.file.empty() && given.origin.in_file &&
+        text.find_first_not_of("0123456789.+-ef") != std::string::npos)
+      defines.fail(name, "a built-in kernel takes only numbers, true and false");
+  }
   kernel.args = kernel_arguments(description, {}, files);
 
   const KernelPass shared = kernel_pass(section, {});

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "scene/assembly_steps.h"
 #include "scene/names.h"
@@ -46,15 +48,17 @@ void amend_material(const Section& section, Material& material) {
     material.alpha_mode = AlphaMode::blend;
 }
 
+/// The materials of each name, in the scene's order.
+using MaterialsByName = std::map<std::string, std::vector<uint32_t>>;
+
 void replace_materials(const Section& section, std::span<Object> objects,
-                       const std::vector<Material>& materials) {
+                       const std::vector<Material>& materials, const MaterialsByName& by_name) {
   if (!section.has("material")) return;
   const auto name = section.get<std::string>("material");
-  const auto found =
-      std::find_if(materials.begin(), materials.end(), [&](auto& one) { return one.name == name; });
-  if (found == materials.end()) section.fail("material", no_such("material", name, names_of(materials)));
+  const auto found = by_name.find(name);
+  if (found == by_name.end()) section.fail("material", no_such("material", name, names_of(materials)));
   for (Object& object : objects)
-    std::fill(object.materials.begin(), object.materials.end(), uint32_t(found - materials.begin()));
+    std::fill(object.materials.begin(), object.materials.end(), found->second[0]);
 }
 
 std::vector<bool> used_materials(const Scene& scene) {
@@ -92,6 +96,7 @@ void place_models(const SceneDescription& description, SceneFiles& files, Assemb
     if (!section->has("file")) section->fail({}, "it needs a file");
   Scene& scene = assembly.scene;
   std::unordered_map<const Model*, uint32_t> first_materials;
+  std::unordered_set<std::string> light_names;
   for (const Section* section : sections) {
     const auto settings = resolve<ModelSettings>(*section);
     const PlacedModel placed{section->id.name,
@@ -106,14 +111,13 @@ void place_models(const SceneDescription& description, SceneFiles& files, Assemb
     place_objects(description, placed, settings.visible, first_material->second, scene);
     for (const Camera& camera : model.cameras) scene.cameras.push_back(transformed(camera, placed.transform));
     for (Light light : model.lights) {
-      const auto is_namesake = [&](const PlacedLight& other) { return other.light.name == light.name; };
-      if (std::any_of(assembly.lights.begin(), assembly.lights.end(), is_namesake))
-        light.name = placed.name + "_" + light.name;
-      if (settings.visible)
-        assembly.lights.push_back({{SectionKind::light, light.name},
-                                   transformed(light, placed.transform),
-                                   true,
-                                   assembly.models.size()});
+      if (light_names.contains(light.name)) light.name = placed.name + "_" + light.name;
+      if (!settings.visible) continue;
+      light_names.insert(light.name);
+      assembly.lights.push_back({{SectionKind::light, light.name},
+                                 transformed(light, placed.transform),
+                                 true,
+                                 assembly.models.size()});
     }
     assembly.models.push_back(placed);
   }
@@ -122,25 +126,25 @@ void place_models(const SceneDescription& description, SceneFiles& files, Assemb
 void assign_materials(const SceneDescription& description, Assembly& assembly) {
   Scene& scene = assembly.scene;
   const size_t own_count = scene.materials.size();
+  MaterialsByName by_name;
+  for (uint32_t i = 0; i < own_count; ++i) by_name[scene.materials[i].name].push_back(i);
   std::vector<const Section*> added;
   for (const Section* section : description.all(SectionKind::material)) {
-    bool is_known = false;
-    for (Material& material : std::span(scene.materials).first(own_count)) {
-      if (material.name != section->id.name) continue;
-      amend_material(*section, material);
-      is_known = true;
+    std::vector<uint32_t>& named = by_name[section->id.name];
+    if (named.empty()) {
+      named.push_back(uint32_t(scene.materials.size()));
+      scene.materials.push_back({section->id.name});
+      added.push_back(section);
     }
-    if (is_known) continue;
-    amend_material(*section, scene.materials.emplace_back(Material{section->id.name}));
-    added.push_back(section);
+    for (const uint32_t index : named) amend_material(*section, scene.materials[index]);
   }
 
   for (const PlacedModel& placed : assembly.models) {
     const auto objects = std::span(scene.objects).subspan(placed.first_object, placed.model->objects.size());
-    replace_materials(description.get({SectionKind::model, placed.name}), objects, scene.materials);
+    replace_materials(description.get({SectionKind::model, placed.name}), objects, scene.materials, by_name);
     for (const Section* section : description.all(SectionKind::object, placed.name))
       if (const auto index = find_object(*placed.model, *section))
-        replace_materials(*section, objects.subspan(*index, 1), scene.materials);
+        replace_materials(*section, objects.subspan(*index, 1), scene.materials, by_name);
   }
 
   const std::vector<bool> used = used_materials(scene);
@@ -150,7 +154,9 @@ void assign_materials(const SceneDescription& description, Assembly& assembly) {
   keep_materials(used, scene);
   for (const Section* section : unused) {
     std::string complaint = "no model uses this material";
-    if (!scene.materials.empty())
+    // Each guess looks at every name.
+    constexpr size_t most_guesses = 100;
+    if (!scene.materials.empty() && unused.size() <= most_guesses)
       complaint +=
           "; did you mean " + format_value(nearest_name(section->id.name, names_of(scene.materials))) + "?";
     report_unmatched(*section, complaint, scene);

@@ -39,6 +39,18 @@ void add_lights(const SceneDescription& description, std::vector<PlacedLight>& l
   }
 }
 
+/// A define is code too: it can put anything into a built-in kernel.
+void warn_of_code(const SceneDescription& description, Scene& scene) {
+  const Section& kernel = description.get({SectionKind::kernel});
+  if (kernel.has("file") && kernel.values.at("file").origin.in_file)
+    return scene.warnings.push_back(
+        kernel.message("file", "this scene runs a kernel of its own, which is code"));
+  const Section& defines = description.get({SectionKind::defines});
+  for (const auto& [name, given] : defines.values)
+    if (given.origin.in_file)
+      return scene.warnings.push_back(defines.message(name, "this scene changes the kernel's code"));
+}
+
 Camera resolve_camera(const Section& section, const Camera& base) {
   Camera camera = resolve(section, base);
   if (!(length(camera.target - camera.position) > 0))
@@ -83,9 +95,7 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
   scene.kernel = assemble_kernel(description, files_);
   scene.film = resolve(description.get({SectionKind::film}),
                        FilmSettings{.tonemap = scene.kernel.plain ? ToneMap::none : ToneMap::neutral});
-  const Section& kernel = description.get({SectionKind::kernel});
-  if (kernel.has("file") && kernel.values.at("file").origin.in_file)
-    scene.warnings.push_back(kernel.message("file", "this scene runs a kernel of its own, which is code"));
+  warn_of_code(description, scene);
 
   place_models(description, files_, assembly);
   if (assembly.models.empty() && scene.kernel.file.empty() && !description.find({SectionKind::environment}) &&

@@ -30,9 +30,19 @@ std::string Section::message(std::string_view key, std::string_view complaint) c
   return fmt::format("{}{}{}: {}", place, place.empty() ? "" : ": ", subject, complaint);
 }
 
+std::vector<std::reference_wrapper<const Section>> SceneDescription::sections() const {
+  std::vector<std::reference_wrapper<const Section>> found;
+  for (const auto& [kind, group] : kinds_)
+    found.insert(found.end(), group.sections.begin(), group.sections.end());
+  return found;
+}
+
 const Section* SceneDescription::find(const SectionId& id) const {
-  const auto found = std::find_if(sections.begin(), sections.end(), [&](auto& one) { return one.id == id; });
-  return found == sections.end() ? nullptr : &*found;
+  const auto group = kinds_.find(id.kind);
+  if (group == kinds_.end()) return nullptr;
+  const auto& [sections, positions] = group->second;
+  const auto position = positions.find({id.owner, id.name});
+  return position == positions.end() ? nullptr : &sections[position->second];
 }
 
 const Section& SceneDescription::get(const SectionId& id) const {
@@ -42,18 +52,21 @@ const Section& SceneDescription::get(const SectionId& id) const {
 }
 
 std::vector<const Section*> SceneDescription::all(SectionKind kind, std::string_view owner) const {
+  const auto group = kinds_.find(kind);
+  if (group == kinds_.end()) return {};
+  const auto& [sections, positions] = group->second;
   std::vector<const Section*> found;
-  for (const Section& section : sections)
-    if (section.id.kind == kind && section.id.owner == owner) found.push_back(&section);
+  for (auto item = positions.lower_bound({std::string(owner), {}});
+       item != positions.end() && item->first.first == owner; ++item)
+    found.push_back(&sections[item->second]);
+  std::sort(found.begin(), found.end());
   return found;
 }
 
 Section& SceneDescription::edit(const SectionId& id) {
-  if (const Section* section = find(id)) return sections[section - sections.data()];
-  // Kept in order of kind, so that the order of edits does not tell two descriptions apart.
-  const auto later =
-      std::find_if(sections.begin(), sections.end(), [&](auto& one) { return one.id.kind > id.kind; });
-  return *sections.insert(later, Section{id});
+  auto& [sections, positions] = kinds_[id.kind];
+  const auto [position, is_new] = positions.try_emplace({id.owner, id.name}, sections.size());
+  return is_new ? sections.emplace_back(Section{id}) : sections[position->second];
 }
 
 Section& SceneDescription::add(SectionKind kind, const std::string& name) {
@@ -63,11 +76,26 @@ Section& SceneDescription::add(SectionKind kind, const std::string& name) {
 }
 
 void SceneDescription::remove(const SectionId& id) {
-  std::erase_if(sections, [id](const Section& section) {
+  remove_if([id](const Section& section) {
     const bool owned = (id.kind == SectionKind::model && section.id.kind == SectionKind::object) ||
                        (id.kind == SectionKind::pass && section.id.kind == SectionKind::argument);
     return section.id == id || (owned && section.id.owner == id.name);
   });
+}
+
+void SceneDescription::remove_if(const std::function<bool(const Section&)>& is_unwanted) {
+  for (auto& [kind, group] : kinds_) {
+    if (std::erase_if(group.sections, is_unwanted) == 0) continue;
+    group.positions.clear();
+    for (const Section& section : group.sections)
+      group.positions.try_emplace({section.id.owner, section.id.name}, group.positions.size());
+  }
+}
+
+bool SceneDescription::operator==(const SceneDescription& other) const {
+  const auto own = sections(), others = other.sections();
+  return std::equal(own.begin(), own.end(), others.begin(), others.end(),
+                    [](const Section& a, const Section& b) { return a == b; });
 }
 
 Section& SceneDescription::add_model(const Path& file) {

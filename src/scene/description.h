@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -85,9 +86,10 @@ struct Section {
 
 /// A scene as its author gave it: no defaults, and no loaded data. Copies are cheap, so they serve as undo
 /// steps. `SceneAssembler` turns one into a `Scene`.
-struct SceneDescription {
-  std::vector<Section> sections;
-
+class SceneDescription {
+ public:
+  /// By kind, and within a kind in the order in which they were added.
+  std::vector<std::reference_wrapper<const Section>> sections() const;
   const Section* find(const SectionId& id) const;
   /// The section, or an empty one.
   const Section& get(const SectionId& id) const;
@@ -99,12 +101,22 @@ struct SceneDescription {
   Section& add(SectionKind kind, const std::string& name);
   /// Removes the section and those that it owns.
   void remove(const SectionId& id);
+  void remove_if(const std::function<bool(const Section&)>& is_unwanted);
 
   Section& add_model(const Path& file);
   /// Leaves the environment with no colour, map or sky, ready for one of them.
   void clear_environment_source();
 
-  bool operator==(const SceneDescription&) const = default;
+  bool operator==(const SceneDescription& other) const;
+
+ private:
+  struct OfOneKind {
+    std::vector<Section> sections;
+    /// By owner and name. A scene that a script wrote may have very many.
+    std::map<std::pair<std::string, std::string>, size_t> positions;
+  };
+
+  std::map<SectionKind, OfOneKind> kinds_;
 };
 
 }  // namespace raykiln

@@ -110,6 +110,7 @@ TEST(Tree, StaysWithinTheStackOnAwkwardInput) {
   }
   for (const auto& triangles : {stacked, nested}) {
     std::vector<Box> boxes;
+    boxes.reserve(triangles.size());
     for (const Triangle& t : triangles)
       boxes.push_back({min(min(t[0], t[1]), t[2]), max(max(t[0], t[1]), t[2])});
     EXPECT_LE(build_triangle_tree(triangles).stack_depth + build_instance_tree(boxes).stack_depth + 2,

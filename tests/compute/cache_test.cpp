@@ -1,4 +1,6 @@
 #include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "compute/binary_cache.h"
 #include "support/devices.h"
@@ -55,6 +57,25 @@ TEST(BinaryCache, AFolderThatCannotBeWrittenIsHarmless) {
   cache.write("kernels", "a file, where the folder should be");
   CacheEntry({"key"}).store({"binary"});
   EXPECT_FALSE(CacheEntry({"key"}).load());
+}
+
+TEST(BinaryCache, ProcessesThatShareItSeeOnlyWholeEntries) {
+  const ScratchCache cache;
+  const auto stays_whole = [](char letter) {
+    for (int round = 0; round < 30; ++round) {
+      CacheEntry({"key"}).store({std::string(100'000, letter)});
+      const auto loaded = CacheEntry({"key"}).load();
+      if (!loaded || loaded->binary != std::string(100'000, loaded->binary[0])) return false;
+    }
+    return true;
+  };
+  const pid_t other = fork();
+  if (other == 0) _exit(stays_whole('a') ? 0 : 1);
+  EXPECT_TRUE(stays_whole('b'));
+  int status = -1;
+  waitpid(other, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(cache.entries().size(), 1u);
 }
 
 class Rebuilding : public DeviceTest {};

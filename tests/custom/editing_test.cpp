@@ -1,3 +1,4 @@
+#include "core/resources.h"
 #include "custom/kernel_fixture.h"
 
 namespace raykiln {
@@ -35,7 +36,11 @@ TEST_P(Editing, AReloadKeepsValuesAndTheLastGoodKernel) {
   const Scene scene = load_kernel(graded, "render.size = [1, 1]\nkernel.args.gain = 7");
   const auto renderer = make_custom_renderer(device(), scene, {.forgive_arguments = true});
   const auto reload = [&] { renderer->replace_program(device().build(renderer->source())); };
-  EXPECT_THAT(renderer->files(), ElementsAre(folder / "mine.cl", part));
+  // With RAYKILN_SOURCE_DIR set, the preludes are files too.
+  std::vector<Path> files = renderer->files();
+  if (const auto sources = resource_override_folder())
+    std::erase_if(files, [&](const Path& file) { return file.string().starts_with(sources->string()); });
+  EXPECT_THAT(files, ElementsAre(folder / "mine.cl", part));
   EXPECT_FALSE(renderer->is_live());
 
   folder.write("part.h", "#define PART 2");

@@ -64,7 +64,7 @@ TEST(Manual, HasOnlyExamplesThatRead) {
   const Words examples = passages(read_file(manual_file()), "```toml\n", "```");
   EXPECT_GT(examples.size(), 3u);
   for (const std::string& example : examples)
-    EXPECT_FALSE(parse_scene_file(example, "example.toml").sections.empty());
+    EXPECT_FALSE(parse_scene_file(example, "example.toml").sections().empty());
 
   const Words assignments = passages(read_file(data_folder() / "docs/command-line.md"), "\n--set ", " ");
   EXPECT_GT(assignments.size(), 3u);

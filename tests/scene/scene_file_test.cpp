@@ -210,6 +210,15 @@ Value random_value(const ValueForm& form, const Path& folder, std::mt19937& rand
   return numbers;
 }
 
+TEST_F(SceneFile, IsNotSavedWithANameThatItCouldNotReadBack) {
+  SceneDescription latin, unicode;
+  latin.add_model("/scene/caf\xE9.obj");
+  unicode.add_model("/scene/caf\u00E9.obj");
+  EXPECT_THAT(error_text([&] { format_for_saving(latin, "/scene"); }),
+              HasSubstr("rename this first: file = \"caf\uFFFD.obj\""));
+  EXPECT_THAT(format_for_saving(unicode, "/scene"), HasSubstr("file = \"caf\u00E9.obj\""));
+}
+
 TEST_F(SceneFile, ReadsBackEveryKeyAsItWasSaved) {
   std::mt19937 random(5);
   using K = SectionKind;

@@ -8,6 +8,7 @@
 #define RAYKILN_CUDA_SYMBOL(name) RAYKILN_CUDA_QUOTE(name)
 #define RAYKILN_CUDA_QUOTE(name) #name
 /// A member of a class derived from Library.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name.
 #define RAYKILN_CUDA_FUNCTION(name) decltype(&::name) name = require(RAYKILN_CUDA_SYMBOL(name))
 
 namespace raykiln::compute::cuda {

@@ -36,7 +36,7 @@ std::string as_literal(std::string_view text) {
   std::string result = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\') result += '\\';
-    result += c == '\n' ? ' ' : c;
+    result += c == '\n' || c == '\r' ? ' ' : c;
   }
   return result + '"';
 }
@@ -155,9 +155,11 @@ class IncludeExpander {
       const Tokens tokens = tokenize(name);
       if (tokens[0].kind != Token::Kind::word || !(tokens.size() == 2 || tokens[1].is("(")))
         throw Error("\"{}\" cannot be the name of a define", name);
-      std::string one_line = value;
-      std::replace(one_line.begin(), one_line.end(), '\n', ' ');
-      result_.text += fmt::format("#define {} {}\n", name, one_line);
+      std::string line = fmt::format("#define {} {}", name, value);
+      std::replace(line.begin(), line.end(), '\n', ' ');
+      if (trim(line).ends_with('\\') || !tokenize(line + "\nnext").rbegin()[1].is("next"))
+        throw Error("the define {} = {} would run on into the next line", name, value);
+      result_.text += line + '\n';
     }
   }
 
@@ -177,7 +179,8 @@ class IncludeExpander {
   void add_file(const SourceFile& file) {
     if (file.text.find('\0') != std::string::npos)
       throw Error("{} is not UTF-8 text; if it is UTF-16, save it as UTF-8", file.name.string());
-    if (result_.text.size() > max_expanded_bytes) throw Error("its includes come to more than 64 MB");
+    if (result_.text.size() > max_expanded_bytes)
+      throw Error("its includes come to more than {} MiB", max_expanded_bytes >> 20);
     const std::string text = with_plain_line_ends(without_byte_order_mark(file.text));
     const Tokens tokens = tokenize(text);
     const std::vector<SourceLine> lines = split_lines(tokens);
@@ -233,8 +236,9 @@ class IncludeExpander {
         std::count(open_files_.begin(), open_files_.end(), file->identity()) < 2)
       add_file(*file);
     else
-      result_.text += fmt::format("#error {} is included in a circle, or too deeply; add #pragma once to it",
-                                  as_literal(name));
+      result_.text +=
+          fmt::format("#error {} is included in a circle, or more than {} deep; add #pragma once to it",
+                      as_literal(name), max_include_depth);
     return true;
   }
 

@@ -41,7 +41,7 @@ Tokens Preprocessor::run(std::string_view source) {
   for (const SourceLine& line : split_lines(tokens)) {
     if (line.directive.starts_with("if") || line.directive.starts_with("el") || line.directive == "endif") {
       follow_conditional(line);
-    } else if (!is_active()) {
+    } else if (!is_active() || (!line.directive.empty() && line.operands.empty())) {
       continue;
     } else if (line.directive.empty()) {
       for (Token token : line.tokens) {
@@ -49,8 +49,6 @@ Tokens Preprocessor::run(std::string_view source) {
         token.line += line_shift;
         pending.push_back(token);
       }
-    } else if (line.operands.empty()) {
-      continue;
     } else if (line.directive == "line") {
       line_shift = std::atoi(std::string(line.operands[0].text).c_str()) - line.end.line - 1;
       if (line.operands.size() > 1) file = keep(unquoted(line.operands[1].text));

@@ -1,9 +1,7 @@
-#include <assimp/config.h>
 #include <assimp/scene.h>
 
-#include <assimp/Importer.hpp>
-
 #include "io/assimp/assimp_materials.h"
+#include "io/assimp/isolated_import.h"
 #include "io/assimp/precheck.h"
 #include "io/image/srgb.h"
 #include "io/input_file.h"
@@ -52,17 +50,16 @@ class AssimpSceneReader {
   void read() {
     const dmat4 z_up(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
     const dmat4 root = to_dmat4(scene_.mRootNode->mTransformation);
-    add_node(*scene_.mRootNode,
-             extension_ == ".fbx"   ? fbx_root_transform(scene_.mMetaData)
-             : extension_ == ".3mf" ? z_up * root
-                                    : root,
-             0);
+    add_node(*scene_.mRootNode, extension_ == ".fbx"   ? fbx_root_transform(scene_.mMetaData)
+                                : extension_ == ".3mf" ? z_up * root
+                                                       : root);
   }
 
  private:
-  void add_node(const aiNode& node, const dmat4& world, size_t depth) {
-    if (depth > limits::node_depth) throw Error("nodes are nested more than {} deep", limits::node_depth);
+  void add_node(const aiNode& node, const dmat4& world) {
     if (node.mNumMeshes > 0) {
+      if (draft_.model.objects.size() == limits::objects)
+        throw Error("it has more than {} objects", limits::objects);
       Object& object =
           draft_.model.objects.emplace_back(shared_object({node.mMeshes, node.mMeshes + node.mNumMeshes}));
       // Assimp puts the names that it invents in angle brackets.
@@ -70,7 +67,7 @@ class AssimpSceneReader {
       object.transform = world;
     }
     for (unsigned i = 0; i < node.mNumChildren; ++i)
-      add_node(*node.mChildren[i], world * to_dmat4(node.mChildren[i]->mTransformation), depth + 1);
+      add_node(*node.mChildren[i], world * to_dmat4(node.mChildren[i]->mTransformation));
   }
 
   /// Assimp splits a mesh by material, and this joins the parts again.
@@ -140,19 +137,10 @@ class AssimpSceneReader {
 }  // namespace
 
 Model read_with_assimp(const Path& path, std::string bytes, const ModelOptions& options) {
-  const std::string extension = lowercase_extension(path);
-  bytes = prepare_for_assimp(path, std::move(bytes));
-  Assimp::Importer importer;
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, extension.c_str() + 1);
-  if (!scene || !scene->mRootNode)
-    throw Error("the file is damaged, cut off or of an unsupported version: {}", importer.GetErrorString());
-  std::string().swap(bytes);
-
+  aiScene scene;
+  import_in_isolation(prepare_for_assimp(path, std::move(bytes)), lowercase_extension(path), scene);
   ModelDraft draft(path);
-  AssimpSceneReader(*scene, draft, options.keeps_polygons).read();
+  AssimpSceneReader(scene, draft, options.keeps_polygons).read();
   return draft.finish();
 }
 

@@ -60,7 +60,8 @@ Accessor::Accessor(const Document& document, const Json& index)
   } else {
     static constexpr char zeros[16 * sizeof(float)] = {};
     if (count_ > limits::elements_without_data)
-      json_.fail(fmt::format("a count of {} is too large for an accessor with no data", count_));
+      json_.fail(fmt::format("a count of {} is too large for an accessor with no data; the limit is {}",
+                             count_, limits::elements_without_data));
     data_ = zeros;
   }
   if (const Json sparse = json_["sparse"]) apply_sparse(document, sparse);
@@ -143,6 +144,7 @@ std::vector<uint32_t> Accessor::read_indices() const {
   if (components_ != 1 || type_ == float_type) json_.fail("indices must be single integers");
   std::vector<uint32_t> indices(count_);
   with_component_type(type_, json_, [&]<class T>(T) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a negative index is meant to come out of range.
     for (size_t i = 0; i < count_; ++i) indices[i] = uint32_t(load_unaligned<T>(data_ + i * stride_));
   });
   return indices;

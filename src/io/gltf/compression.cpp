@@ -47,7 +47,10 @@ std::string unpack_meshopt(const Json& extension, std::string_view packed) {
 
   // At best, the codec spends two bits on sixteen bytes.
   constexpr size_t best_ratio = 64;
-  if (count * stride > std::min(limits::decompressed_bytes, packed.size() * best_ratio))
+  if (count * stride > limits::decompressed_bytes)
+    extension.fail(
+        fmt::format("it unpacks to more than {} bytes, which is too large", limits::decompressed_bytes));
+  if (count * stride > packed.size() * best_ratio)
     extension.fail(fmt::format("{} bytes is too large for {} packed ones", count * stride, packed.size()));
   std::string bytes(count * stride, '\0');
   if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()),

@@ -202,6 +202,11 @@ class SceneReader {
         draft_.warn_of_points_and_lines();
         continue;
       }
+      // Primitives may share their accessors, so the file's size says nothing of this.
+      triangles_ += count_triangles(primitive);
+      if (triangles_ > limits::mesh_triangles)
+        primitive.fail(
+            fmt::format("with it, the meshes have more than {} triangles", limits::mesh_triangles));
       const auto [slot, is_new] = slots.try_emplace(material_of(primitive), slots.size());
       if (is_new) job.materials.push_back(slot->first);
       job.parts.push_back({primitive, slot->second});
@@ -247,6 +252,7 @@ class SceneReader {
   std::vector<size_t> roots_;
   std::optional<MovingParts> moving_;
   std::vector<MeshJob> jobs_;
+  size_t triangles_ = 0;
   std::map<std::pair<size_t, std::vector<float>>, size_t> shared_jobs_;
 };
 

@@ -197,6 +197,12 @@ bool has_triangles(const Json& primitive) {
   return mode >= triangle_list;
 }
 
+size_t count_triangles(const Json& primitive) {
+  const Json corners = primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
+  return corners.follow("accessors")["count"].whole() /
+         (primitive["mode"].whole(triangle_list) == triangle_list ? 3 : 1);
+}
+
 Primitive read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets,
                          const Shaping& shaping) {
   return PrimitiveReader(document, primitive).read(uv_sets, shaping);

@@ -21,6 +21,9 @@ struct Primitive {
 /// False for points and lines.
 bool has_triangles(const Json& primitive);
 
+/// How many triangles it will have at most, without reading them.
+size_t count_triangles(const Json& primitive);
+
 Primitive read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets,
                          const Shaping& shaping);
 

@@ -24,6 +24,8 @@ class RadianceReader {
         4)
       throw Error("{}: the picture's size is missing, or it is stored by columns", name_);
     check_image_size(width, height, name_);
+    // Even as runs, sixteen pixels take a byte.
+    if (rest_.size() < size_t(width) * height / 16) throw Error("{}: the file is cut off", name_);
 
     FloatImage image({width, height});
     std::vector<u8vec4> row(width);

@@ -21,7 +21,7 @@ struct ImageConversion {
   int channel = luminance;
   float amount = 1;
 
-  auto operator<=>(const ImageConversion&) const = default;
+  auto operator<=>(const ImageConversion&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 ByteImage convert_image(const ByteImage& source, const ImageConversion& conversion);

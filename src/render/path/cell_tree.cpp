@@ -45,8 +45,8 @@ CellSplit choose_cell_split(std::span<const SurveyPoint> points) {
 void grow_cells(CellTree& tree, size_t node, std::span<SurveyPoint> points, size_t most_points, int depth) {
   if (points.size() > most_points && depth < deepest_cell) {
     const CellSplit split = choose_cell_split(points);
-    const size_t above =
-        std::ranges::partition(points, [&](const auto& point) { return split.is_below(point); }).size();
+    const auto is_below = [&](const SurveyPoint& point) { return split.is_below(point); };
+    const size_t above = points.end() - std::partition(points.begin(), points.end(), is_below);
     if (above > 0 && above < points.size()) {
       const uint32_t children = tree.nodes.size();
       tree.nodes.resize(children + 2);

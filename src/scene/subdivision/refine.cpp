@@ -71,14 +71,15 @@ std::unique_ptr<Far::TopologyRefiner> make_refiner(const Cage& cage, Subdivision
 
 /// Of the points or, from 0 up, of a face-varying channel.
 Refinement::Channel read_channel(const Far::TopologyRefiner& refiner, int channel) {
-  Far::StencilTableFactory::Options options;
-  options.interpolationMode = channel < 0 ? Far::StencilTableFactory::INTERPOLATE_VERTEX
-                                          : Far::StencilTableFactory::INTERPOLATE_FACE_VARYING;
+  // The plain StencilTableFactory casts its table to a type that it does not have.
+  using Factory = Far::StencilTableFactoryReal<float>;
+  Factory::Options options;
+  options.interpolationMode = channel < 0 ? Factory::INTERPOLATE_VERTEX : Factory::INTERPOLATE_FACE_VARYING;
   options.fvarChannel = std::max(channel, 0);
   options.maxLevel = refiner.GetMaxLevel();
   // Going level by level takes half the terms that going straight from the cage does.
   options.factorizeIntermediateLevels = false;
-  const std::unique_ptr<const Far::StencilTable> table(Far::StencilTableFactory::Create(refiner, options));
+  const std::unique_ptr<const Far::StencilTableReal<float>> table(Factory::Create(refiner, options));
 
   Refinement::Channel result{{.level_starts = {0}}};
   Stencils& stencils = result.stencils;

@@ -14,9 +14,9 @@ constexpr size_t most_undo_steps = 1000;
 /// Makes the changes in `target` that lead from `before` to `after`.
 SceneDescription with_changes(SceneDescription target, const SceneDescription& before,
                               const SceneDescription& after) {
-  for (const Section& section : before.sections)
+  for (const Section& section : before.sections())
     if (!after.find(section.id)) target.remove(section.id);
-  for (const Section& section : after.sections) {
+  for (const Section& section : after.sections()) {
     const Section* old = before.find(section.id);
     if (old && *old == section) continue;
     if (!old || !target.find(section.id)) {
@@ -90,7 +90,7 @@ void Document::save(const Path& file) {
   const std::string replaced = is_regular_file(file, missing) ? read_file(file) : "";
   // It was edited by hand, and could not be read back in.
   if (is_own && replaced != stored_.text) write_file_atomically(file.string() + ".bak", replaced);
-  std::string text = format_scene_file(current_, file.parent_path());
+  std::string text = format_for_saving(current_, file.parent_path());
   if (!is_own) text = carry_comments(stored_.text, text);
   text = carry_comments(replaced, text);
   write_file_atomically(file, text);

@@ -35,7 +35,7 @@ std::optional<Words> arguments_from(const StoredScene& start, const SceneDescrip
       words.push_back(whole_path(model->get<Path>("file")));
     }
   try {
-    for (const Section& section : goal.sections) {
+    for (const Section& section : goal.sections()) {
       for (const auto& [key, given] : section.values) {
         const Section& known = reached.get(section.id);
         if (key == "name" && !section.id.name.empty()) continue;

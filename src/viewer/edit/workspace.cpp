@@ -167,7 +167,7 @@ void Workspace::take(Loaded loaded) {
 void Workspace::watch_files() {
   std::vector<Path> files;
   if (!document_.stored().file.empty()) files.push_back(document_.stored().file);
-  for (const Section& section : assembled_.sections)
+  for (const Section& section : assembled_.sections())
     for (const Setting& setting : settings_of(section.id.kind))
       if (setting.form.type == ValueType::file && section.has(setting.key))
         files.push_back(section.get<Path>(setting.key));

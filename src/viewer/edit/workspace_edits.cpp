@@ -58,8 +58,7 @@ void Workspace::add_file(const Path& file) {
 void Workspace::choose_kernel(const std::string& key, const std::string& value) {
   SceneDescription& changed = document_.change();
   if (changed.get({SectionKind::kernel}).get<std::string>(key) == value) return;
-  std::erase_if(changed.sections,
-                [](const Section& section) { return section.id.kind >= SectionKind::kernel; });
+  changed.remove_if([](const Section& section) { return section.id.kind >= SectionKind::kernel; });
   changed.edit({SectionKind::kernel}).set(key, value);
 }
 

@@ -20,9 +20,11 @@ bool Engine::settle_device(const KernelSettings& kernel) {
     problem_.clear();
     if (picture_ && picture_->device().info().id() == wanted->id()) return true;
     if (picture_ && picture_->is_busy()) return false;
+    const bool is_switch = picture_ != nullptr;
     unopenable_id_ = wanted->id();
     picture_ = std::make_unique<LivePicture>(window_.open_device(*wanted), cache_, notices_, wake_);
     unopenable_id_.clear();
+    if (is_switch) notices_.info(fmt::format("Switched to {}, {}", wanted->id(), wanted->name));
     return true;
   } catch (const Error& error) {
     if (!picture_) throw;

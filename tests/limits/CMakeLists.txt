@@ -1,0 +1,1 @@
+raykiln_tests(limits raykiln_io raykiln_compute)
