@@ -1,0 +1,141 @@
+"""Loads generated scenes at a usual size and at ten times that, and prints how time and memory grow.
+
+The time is `load` plus `build` from --stats. The memory is the process's peak, less that of a run with one
+square. Each figure is the least of --repeats runs.
+"""
+
+import argparse
+import json
+import math
+import os
+import struct
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from raykiln_runner import BUILD
+
+TETRAHEDRON = [(0.0, 0.0, 0.0), (0.8, 0.0, 0.0), (0.4, 0.0, 0.8), (0.4, 0.8, 0.4)]
+FACES = [(0, 1, 2), (0, 3, 1), (1, 3, 2), (2, 3, 0)]
+
+
+def spot(index: int, count: int) -> list[int]:
+    row, column = divmod(index, math.isqrt(count))
+    return [column, 0, row]
+
+
+def write(file: Path, lines: list[str]) -> Path:
+    file.write_text("\n".join(lines) + "\n")
+    return file
+
+
+def triangles(folder: Path, count: int) -> Path:
+    side = math.isqrt(count // 2) + 1
+    lines = [f"v {x} {math.sin(x * z):.3f} {z}" for z in range(side) for x in range(side)]
+    corners = (z * side + x for z in range(side - 1) for x in range(1, side))
+    return write(folder / "hills.obj", lines + [f"f {i} {i + side} {i + side + 1} {i + 1}" for i in corners])
+
+
+def obj_objects(folder: Path, count: int, material: Callable[[int], str] = lambda _: "") -> Path:
+    lines = ["mtllib things.mtl", "vt 0.5 0.5"]
+    for i in range(count):
+        x, _, z = spot(i, count)
+        lines += [f"o thing{i}", f"usemtl paint{i}" if material(i) else ""]
+        lines += [f"v {x + dx} {dy} {z + dz}" for dx, dy, dz in TETRAHEDRON]
+        lines += [f"f {a - 4}/1 {b - 4}/1 {c - 4}/1" for a, b, c in FACES]
+    write(folder / "things.mtl", [f"newmtl paint{i}\n{material(i)}" for i in range(count) if material(i)])
+    return write(folder / "things.obj", lines)
+
+
+def materials(folder: Path, count: int) -> Path:
+    return obj_objects(folder, count, lambda i: f"Kd {i / count} 0.5 0.5")
+
+
+def textures(folder: Path, count: int) -> Path:
+    for i in range(count):
+        (folder / f"{i}.ppm").write_bytes(b"P6 256 256 255\n" + i.to_bytes(3, "big") * 256 * 256)
+    return obj_objects(folder, count, lambda i: f"map_Kd {i}.ppm")
+
+
+def gltf_meshes(folder: Path, count: int) -> Path:
+    corners = [number for face in FACES for corner in face for number in TETRAHEDRON[corner]]
+    (folder / "corners.bin").write_bytes(struct.pack("<36f", *corners) * count)
+    accessor = {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 12}
+    document = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "corners.bin", "byteLength": 144 * count}],
+        "bufferViews": [{"buffer": 0, "byteLength": 144 * count}],
+        "accessors": [{**accessor, "byteOffset": 144 * i} for i in range(count)],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": i}}]} for i in range(count)],
+        "nodes": [{"name": "thing", "mesh": i, "translation": spot(i, count)} for i in range(count)],
+    }
+    return write(folder / "things.gltf", [json.dumps(document)])
+
+
+def scene_models(folder: Path, count: int) -> Path:
+    entry = '[[model]]\nfile = "{0}"\nposition = {1}\nmaterial = "m{2}"\n[material.m{2}]\nroughness = 1'
+    model = obj_objects(folder, 1).name
+    return write(folder / "scene.toml", [entry.format(model, spot(i, count), i) for i in range(count)])
+
+
+def scene_lights(folder: Path, count: int) -> Path:
+    lights = [f'[[light]]\ntype = "point"\nposition = {spot(i, count)}' for i in range(count)]
+    return write(folder / "scene.toml", [f'[[model]]\nfile = "{obj_objects(folder, 1).name}"', *lights])
+
+
+Maker = Callable[[Path, int], Path]
+CASES: dict[str, tuple[Maker, int]] = {
+    "Triangles in an OBJ file": (triangles, 250_000),
+    "Objects in an OBJ file": (obj_objects, 10_000),
+    "Meshes in a glTF file": (gltf_meshes, 10_000),
+    "Materials": (materials, 5_000),
+    "Textures of 256 x 256": (textures, 200),
+    "Models in a scene file, each with a material": (scene_models, 5_000),
+    "Lights in a scene file": (scene_lights, 5_000),
+}
+
+
+def run_once(options: argparse.Namespace, scene: Path) -> tuple[float, float]:
+    stats, picture = scene.with_name("stats.json"), scene.with_name("picture.png")
+    words = ["render", scene, "-o", picture, "--stats", stats, "--size", "8x8", "--spp", "1", "--quiet"]
+    # A child would otherwise begin with this script's peak as its own.
+    Path("/proc/self/clear_refs").write_text("5")
+    process = subprocess.Popen([options.program, *words, "--device", options.device])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"rendering {scene.name} failed")
+    seconds = json.loads(stats.read_text())["seconds"]
+    return seconds["load"] + seconds["build"], usage.ru_maxrss / 1024
+
+
+def measure(options: argparse.Namespace, make: Maker, count: int) -> tuple[float, float]:
+    """Seconds and MiB."""
+    with tempfile.TemporaryDirectory() as folder:
+        scene = make(Path(folder), count)
+        seconds, memory = zip(*(run_once(options, scene) for _ in range(options.repeats)), strict=True)
+    return min(seconds), min(memory)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--repeats", type=int, default=2, help="2 or more, since a first run may compile")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the cases with this in their names")
+    parser.add_argument("--program", type=Path, default=BUILD / "raykiln")
+    options = parser.parse_args()
+
+    _, floor = measure(options, triangles, 2)
+    print(
+        f"One square takes {floor:.0f} MiB.\n\n| Input | Count | Seconds | MiB | Ten times as many: seconds | MiB |"
+    )
+    print("|---" * 6 + "|")
+    for name, (make, count) in CASES.items():
+        if options.only in name:
+            runs = [measure(options, make, size) for size in (count, 10 * count)]
+            cells = " | ".join(f"{seconds:.3f} | {memory - floor:.0f}" for seconds, memory in runs)
+            print(f"| {name} | {count:,} | {cells} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,118 @@
+#include "fuzz/harness/targets.h"
+
+#include <xxhash.h>
+
+#include <cmath>
+#include <cstring>
+#include <fstream>
+
+#include "compute/source/includes.h"
+#include "compute/source/signatures.h"
+#include "io/load_scene.h"
+#include "io/scene_file.h"
+#include "io/scene_writer.h"
+#include "jobs/checkpoint.h"
+#include "support/scratch_folder.h"
+#include "support/sound_mesh.h"
+
+namespace raykiln::fuzz {
+namespace {
+
+void promise(bool is_kept, std::string_view what) {
+  if (!is_kept) throw std::logic_error(fmt::format("broken promise: {}", what));
+}
+
+/// Not atomically, since syncing would take most of the time.
+Path scratch_file(std::string_view name, std::string_view bytes) {
+  static const ScratchFolder folder;
+  std::ofstream(folder / name, std::ios::binary) << bytes;
+  return folder / name;
+}
+
+bool is_finite_vector(const dvec3& v) { return std::isfinite(v.x + v.y + v.z); }
+
+void check_scene(const Scene& scene) {
+  for (const Object& object : scene.objects) {
+    promise(is_sound_mesh(*object.mesh, object.materials.size()), "meshes are sound");
+    for (const uint32_t material : object.materials)
+      promise(material < scene.materials.size(), "materials are in range");
+  }
+  promise(is_finite_vector(scene.camera.position) && is_finite_vector(scene.camera.target) &&
+              is_finite_vector(scene.camera.up),
+          "the camera is finite");
+  promise(scene.camera.position != scene.camera.target, "the camera has a direction");
+}
+
+void parse_signatures(std::string_view bytes) {
+  for (const compute::Backend backend : {compute::Backend::opencl, compute::Backend::cuda}) {
+    const std::string text = expand_includes({.text = std::string(bytes)}, backend).text;
+    for (const compute::Signature& signature : read_signatures(text, backend))
+      promise(!signature.entry.empty(), "entries have names");
+  }
+}
+
+/// From the first "newmtl" on, the bytes are the MTL file. A model with tags is subdivided.
+void parse_obj_and_mtl(std::string_view bytes) {
+  const size_t split = std::min(bytes.find("newmtl"), bytes.size());
+  scratch_file("model.mtl", bytes.substr(split));
+  std::vector<std::string> sets;
+  if (bytes.find("\nt ") < split) sets.emplace_back("model.model.subdivide=1");
+  check_scene(load_scene({scratch_file("model.obj", bytes.substr(0, split))}, sets));
+}
+
+void parse_gltf(std::string_view bytes) {
+  Scene scene = load_scene({scratch_file("model.gltf", bytes)});
+  check_scene(scene);
+  set_time(scene, duration(scene) * 0.6);
+  check_scene(scene);
+}
+
+/// The checksum is added here, since no mutation would get past it.
+void parse_sealed_checkpoint(std::string_view bytes) {
+  const std::string_view header = bytes.substr(0, 64), pixels = bytes.substr(header.size());
+  const uint64_t checksum = XXH64(header.data(), header.size(), XXH64(pixels.data(), pixels.size(), 0));
+  const std::string file = std::string(bytes).append(reinterpret_cast<const char*>(&checksum), 8);
+  const Film film = parse_checkpoint(file, "saved").film;
+  promise(count_samples(film).least >= 0, "counts are not negative");
+  promise(develop_film(film).pixels.size() == film.pixels.size(), "the film has its stated size");
+}
+
+/// Each line is one --set.
+void parse_sets(std::string_view bytes) {
+  SceneDescription description;
+  description.add_model("/scene/teapot.obj");
+  for (size_t end = 0; !bytes.empty(); bytes.remove_prefix(std::min(end + 1, bytes.size()))) {
+    end = std::min(bytes.find('\n'), bytes.size());
+    // No argument of a program can hold a zero byte.
+    apply_override(parse_override(std::string(bytes.substr(0, end)).c_str()), description);
+  }
+  const std::string saved = format_for_saving(description, "/scene");
+  try {
+    promise(format_scene_file(parse_scene_file(saved, "/scene/saved.toml"), "/scene") == saved,
+            "a saved scene reads back the same:\n" + saved);
+  } catch (const Error& error) {
+    promise(false, fmt::format("a saved scene reads back: {}\n{}", error.what(), saved));
+  }
+}
+
+constexpr Target all_targets[] = {{"signatures", parse_signatures},
+                                  {"obj", parse_obj_and_mtl},
+                                  {"gltf", parse_gltf},
+                                  {"checkpoint", parse_sealed_checkpoint},
+                                  {"set", parse_sets}};
+
+}  // namespace
+
+bool Target::accepts(std::string_view bytes) const {
+  try {
+    parse(bytes);
+    return true;
+  } catch (const Error& error) {
+    promise(*error.what() != '\0', "a refusal says why");
+    return false;
+  }
+}
+
+std::span<const Target> targets() { return all_targets; }
+
+}  // namespace raykiln::fuzz
