@@ -1,0 +1,2 @@
+raykiln_tests(docs raykiln_app)
+add_dependencies(test-docs raykiln)
