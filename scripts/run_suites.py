@@ -50,7 +50,8 @@ def run_suite(name: str, command: list[str], display: int | None) -> Outcome:
     environment = dict(os.environ)
     if display is not None:
         # A server for each program, so that one's clicks do not reach another's window.
-        screen = "--server-args=-screen 0 1920x1080x24"
+        # A server that resets when its last window closes refuses the next one for a moment.
+        screen = "--server-args=-screen 0 1920x1080x24 -noreset"
         command = ["xvfb-run", f"--server-num={display}", "--auto-servernum", screen, *command]
         environment.pop("WAYLAND_DISPLAY", None)
     start = time.monotonic()

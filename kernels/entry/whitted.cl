@@ -1,19 +1,23 @@
 // The classic renderer of clray: ambient, diffuse and Phong terms, hard shadows, and mirror bounces.
 #include <raykiln.h>
 
-/// The scene's light as a point or a direction; or, where it has none, a lamp over the viewer's shoulder.
-/// Light of irradiance pi makes a surface as bright as its Kd, as it does for the path tracer.
+/// A lamp over the viewer's shoulder, for a scene with no lights. Its irradiance is pi, which makes a surface
+/// as bright as its Kd, as it does for the path tracer.
+RK_INLINE RkLightSample default_light(const RkWorld* world, float3 position) {
+  const float3 shoulder = rk_xyz(world->camera_up) * 0.15f - rk_xyz(world->camera_right) * 0.1f;
+  const float3 offset = rk_xyz(world->camera_position) + shoulder * world->camera_forward.w - position;
+  RkLightSample lamp = rk_no_light();
+  lamp.distance = rk_length(offset);
+  lamp.direction = offset * (1.0f / lamp.distance);
+  lamp.weight = rk_splat3(RK_PI);
+  return lamp;
+}
+
+/// One of the scene's lights, as a point or a direction.
 RK_INLINE RkLightSample hard_light(const RkScene* scene, uint index, float3 position) {
-  const RkWorld* world = &scene->world;
+  if (scene->world.plain_light_count == 0u) return default_light(&scene->world, position);
   RkLight light = scene->lights[index];
-  if (world->plain_light_count == 0u) {
-    const float3 shoulder = rk_xyz(world->camera_up) * 0.15f - rk_xyz(world->camera_right) * 0.1f;
-    const float3 place = rk_xyz(world->camera_position) + shoulder * world->camera_forward.w;
-    light.kind = RK_LIGHT_POINT;
-    light.place = rk_float4(place, 0.0f);
-    light.second = make_float4(0.0f, 1.0f, 0.0f, 0.0f);
-    light.color = rk_float4(rk_splat3(RK_PI * dot(place - position, place - position)), 0.0f);
-  } else if (light.kind == RK_LIGHT_POINT) {
+  if (light.kind == RK_LIGHT_POINT) {
     light.place.w = 0.0f;
   } else if (light.kind == RK_LIGHT_SUN && light.first.w > 0.0f) {
     light.color *= RK_PI * light.first.w * (2.0f - light.first.w);
