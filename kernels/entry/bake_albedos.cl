@@ -2,6 +2,11 @@
 #include <math/random.h>
 #include <shading/albedo.h>
 
+// A simulator such as Oclgrind would take hours over the full counts.
+#ifndef RK_BAKE_THINNING
+#define RK_BAKE_THINNING 1
+#endif
+
 /// Point `index` of a Hammersley set.
 RK_INLINE float2 spread_point(int index, int count) {
   return make_float2(((float)index + 0.5f) / (float)count,
@@ -64,17 +69,18 @@ RK_INLINE float glass_cell(float2 alpha, float eta, float3 wo, int count) {
 }
 
 RK_INLINE float2 bake_cell(int cell) {
+  const int count = 256 / RK_BAKE_THINNING;
   if (cell >= RK_BRUSHED_MEAN_TABLE) {
     cell -= RK_BRUSHED_MEAN_TABLE;
     const float roughness = take_axis(&cell, RK_BRUSHED_SIDE);
-    return mean_specular_cell(rk_ggx_alpha(roughness, take_axis(&cell, RK_BRUSHED_SIDE)), 2048);
+    return mean_specular_cell(rk_ggx_alpha(roughness, take_axis(&cell, RK_BRUSHED_SIDE)), 8 * count);
   }
   if (cell >= RK_BRUSHED_TABLE) {
     cell -= RK_BRUSHED_TABLE;
     const float cosine = take_axis(&cell, RK_BRUSHED_SIDE), roughness = take_axis(&cell, RK_BRUSHED_SIDE);
     const float2 alpha = rk_ggx_alpha(roughness, take_axis(&cell, RK_BRUSHED_SIDE));
     return specular_cell(alpha, view_direction(cosine, rk_square(take_axis(&cell, RK_BRUSHED_AZIMUTHS))),
-                         256);
+                         count);
   }
   if (cell >= RK_GLASS_TABLE) {
     cell -= RK_GLASS_TABLE;
@@ -82,19 +88,19 @@ RK_INLINE float2 bake_cell(int cell) {
     const float2 alpha = rk_ggx_alpha(take_axis(&cell, RK_GLASS_SIDE), 0.0f);
     const float amplitude = fmax(rk_square(take_axis(&cell, RK_GLASS_SIDE) * RK_GLASS_AXIS_END), 1e-4f);
     const float eta = (1.0f + amplitude) / (1.0f - amplitude);
-    return make_float2(glass_cell(alpha, eta, wo, 256), glass_cell(alpha, 1.0f / eta, wo, 256));
+    return make_float2(glass_cell(alpha, eta, wo, count), glass_cell(alpha, 1.0f / eta, wo, count));
   }
   if (cell >= RK_SHEEN_TABLE) {
     cell -= RK_SHEEN_TABLE;
     const float3 wo = view_direction(take_axis(&cell, RK_GGX_SIDE), 1.0f);
-    return make_float2(sheen_cell(take_axis(&cell, RK_GGX_SIDE), wo, 512), 0.0f);
+    return make_float2(sheen_cell(take_axis(&cell, RK_GGX_SIDE), wo, 2 * count), 0.0f);
   }
   if (cell >= RK_GGX_MEAN_TABLE) {
     cell -= RK_GGX_MEAN_TABLE;
-    return mean_specular_cell(rk_ggx_alpha(take_axis(&cell, RK_GGX_SIDE), 0.0f), 8192);
+    return mean_specular_cell(rk_ggx_alpha(take_axis(&cell, RK_GGX_SIDE), 0.0f), 32 * count);
   }
   const float3 wo = view_direction(take_axis(&cell, RK_GGX_SIDE), 1.0f);
-  return specular_cell(rk_ggx_alpha(take_axis(&cell, RK_GGX_SIDE), 0.0f), wo, 1024);
+  return specular_cell(rk_ggx_alpha(take_axis(&cell, RK_GGX_SIDE), 0.0f), wo, 4 * count);
 }
 
 kernel void bake_albedos(global float2* tables) {

@@ -1,6 +1,7 @@
 #include "compute/opencl/program.h"
 
 #include <cstring>
+#include <mutex>
 
 #include "compute/binary_cache.h"
 #include "compute/opencl/memory.h"
@@ -249,6 +250,9 @@ std::string binary_of(cl_program program) {
 }  // namespace
 
 std::unique_ptr<Program> build_program(const Context& context, const ProgramSource& source) {
+  // Oclgrind's compiler crashes if two threads use it. NVIDIA's is faster that way.
+  static std::mutex compiler;
+  const auto turn = is_nvidia(context.device) ? std::unique_lock<std::mutex>() : std::unique_lock(compiler);
   const ExpandedSource expanded = expand_for_device(source, context.info);
   const std::string options = build_options(context.device, source);
   // PoCL keeps a cache of its own, and asking it for a binary compiles every kernel a second time.
