@@ -4,10 +4,27 @@
 
 // One ray a thread: for CPUs, for camera rays, and for users' kernels.
 
-RK_INLINE RkHit rk_trace(RkScene* scene, RkRay ray, int query) {
+#if RK_GPU
+/// Walks to the end, and returns the number of records read.
+RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, int query) {
   RkStackEntry stack[RK_STACK_SIZE];
+  rk_begin_stack(walk, stack, query);
+  int visits = 0;
+  for (; walk->at != RK_REF_DONE; ++visits) {
+    const RkTransform record = rk_load_record(scene, walk->at >> RK_KIND_BITS);
+    const bool chosen =
+        rk_at_node(walk) ? rk_visit_node(walk, record, query) : rk_visit_leaf(scene, walk, record, query);
+    if (!chosen) rk_pop(walk, query);
+  }
+  return visits;
+}
+#else
+#include <geometry/vector_walk.h>
+#endif
+
+RK_INLINE RkHit rk_trace(RkScene* scene, RkRay ray, int query) {
   RkWalk walk;
-  rk_begin_walk(scene, &walk, stack, ray, query);
+  rk_begin_walk(scene, &walk, ray);
   rk_finish_walk(scene, &walk, query);
   ++scene->rays;
   return walk.hit;
@@ -22,9 +39,8 @@ RK_INLINE bool rk_occluded(RkScene* scene, RkRay ray) { return rk_is_hit(rk_trac
 
 /// The colours that reach the ray's end, each 0 or 1.
 RK_INLINE float3 rk_transparency(RkScene* scene, RkRay ray, bool passes_panes) {
-  RkStackEntry stack[RK_STACK_SIZE];
   RkWalk walk;
-  rk_begin_walk(scene, &walk, stack, ray, RK_ANY);
+  rk_begin_walk(scene, &walk, ray);
   walk.passes_panes = passes_panes;
   rk_finish_walk(scene, &walk, RK_ANY);
   ++scene->rays;
@@ -33,9 +49,8 @@ RK_INLINE float3 rk_transparency(RkScene* scene, RkRay ray, bool passes_panes) {
 
 /// The nodes and triangles that finding the closest hit reads.
 RK_INLINE int rk_trace_cost(RkScene* scene, RkRay ray) {
-  RkStackEntry stack[RK_STACK_SIZE];
   RkWalk walk;
-  rk_begin_walk(scene, &walk, stack, ray, RK_CLOSEST);
+  rk_begin_walk(scene, &walk, ray);
   ++scene->rays;
   return rk_finish_walk(scene, &walk, RK_CLOSEST);
 }

@@ -68,7 +68,8 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
         index = mine;
         const float4 origin = queue->origins[index], direction = queue->directions[index];
         const RkRay ray = rk_ray(rk_xyz(origin), rk_xyz(direction), query == RK_ANY ? direction.w : RK_FAR);
-        rk_begin_walk(scene, &walk, stack, ray, query);
+        rk_begin_walk(scene, &walk, ray);
+        rk_begin_stack(&walk, stack, query);
         walk.passes_panes = query == RK_ANY && origin.w == 1.0f;
       }
       next = min(next + popcount(idle_lanes), end);

@@ -4,7 +4,7 @@
 #include <math/random.h>
 #include <shading/pane.h>
 
-// The steps of one ray through the tree. geometry/trace.h and geometry/trace_queue.h schedule them.
+// The steps of one ray through the tree. trace.h, trace_queue.h and vector_walk.h schedule them.
 
 #define RK_CLOSEST 0
 #define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
@@ -33,13 +33,15 @@ RK_INLINE void rk_push(RkWalk* walk, uint ref, uint key, int query) {
   walk->top += query == RK_ANY ? 1 : 2;
 }
 
+/// The link in a key's lowest byte can raise it by 255.
+RK_INLINE bool rk_is_beyond(uint key, float distance) { return key > as_uint(distance) + 255u + RK_BOX_SLACK; }
+
 /// Moves on to the next box that may still hold a nearer hit.
 RK_INLINE void rk_pop(RkWalk* walk, int query) {
   for (;;) {
     walk->top -= query == RK_ANY ? 1 : 2;
     const RkStackEntry entry = query == RK_ANY ? make_uint2(*walk->top, 0u) : *(RkStackEntry*)walk->top;
-    // The link in a key's lowest byte can raise it by 255.
-    if (query != RK_ANY && entry.y > as_uint(walk->hit.distance) + 255u + RK_BOX_SLACK) continue;
+    if (query != RK_ANY && rk_is_beyond(entry.y, walk->hit.distance)) continue;
     if (RK_HAS_INSTANCES && entry.x == RK_REF_LEAVE_INSTANCE) {
       walk->ray = rk_ray_frame(walk->origin, walk->direction);
       continue;
@@ -49,7 +51,12 @@ RK_INLINE void rk_pop(RkWalk* walk, int query) {
   }
 }
 
-RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* stack, RkRay ray, int query) {
+RK_INLINE void rk_begin_stack(RkWalk* walk, RkStackEntry* stack, int query) {
+  walk->top = (uint*)stack;
+  rk_push(walk, RK_REF_DONE, 0u, query);
+}
+
+RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkRay ray) {
   walk->ray = rk_ray_frame(ray.origin, ray.direction);
   walk->origin = ray.origin;
   walk->direction = ray.direction;
@@ -61,8 +68,6 @@ RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkStackEntry* s
                        7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
   walk->passes_panes = false;
   walk->colors = 7u;
-  walk->top = (uint*)stack;
-  rk_push(walk, RK_REF_DONE, 0u, query);
   // A ray that is not finite could enter every box.
   walk->at = fabs(rk_sum3(ray.origin + ray.direction)) < RK_FAR ? scene->world.root : RK_REF_DONE;
 }
@@ -153,28 +158,20 @@ RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkTransform
   return (walk->at & RK_KIND_MASK) != 0u;
 }
 
-RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkTransform record, int query) {
-  if (!RK_HAS_INSTANCES || (walk->at & RK_KIND_MASK) != RK_KIND_INSTANCE)
-    return rk_visit_triangle(scene, walk, record, query);
+RK_INLINE void rk_enter_instance(const RkScene* scene, RkWalk* walk, RkTransform record) {
   // The direction keeps its new length, so that distances mean the same in both spaces.
   walk->ray =
       rk_ray_frame(rk_transform_point(record, walk->origin), rk_transform_vector(record, walk->direction));
   walk->instance = walk->at >> RK_KIND_BITS;
   walk->at = rk_instance_at(scene, walk->instance)->root;
+}
+
+RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkTransform record, int query) {
+  if (!RK_HAS_INSTANCES || (walk->at & RK_KIND_MASK) != RK_KIND_INSTANCE)
+    return rk_visit_triangle(scene, walk, record, query);
+  rk_enter_instance(scene, walk, record);
   rk_push(walk, RK_REF_LEAVE_INSTANCE, 0u, query);
   return true;
 }
 
 RK_INLINE bool rk_at_node(const RkWalk* walk) { return (walk->at & RK_KIND_MASK) == RK_KIND_NODE; }
-
-/// Walks to the end, and returns the number of records read.
-RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, int query) {
-  int visits = 0;
-  for (; walk->at != RK_REF_DONE; ++visits) {
-    const RkTransform record = rk_load_record(scene, walk->at >> RK_KIND_BITS);
-    const bool chosen =
-        rk_at_node(walk) ? rk_visit_node(walk, record, query) : rk_visit_leaf(scene, walk, record, query);
-    if (!chosen) rk_pop(walk, query);
-  }
-  return visits;
-}
