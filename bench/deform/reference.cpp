@@ -100,10 +100,11 @@ std::vector<vec3> opensubdiv_points(const Mesh& cage, std::span<const VertexOffs
   const std::unique_ptr<Far::TopologyRefiner> refiner(
       Far::TopologyRefinerFactory<Far::TopologyDescriptor>::Create(shape, {type, rules}));
   refiner->RefineUniform(Far::TopologyRefiner::UniformOptions(levels));
-  Far::StencilTableFactory::Options options;
+  Far::StencilTableFactoryReal<float>::Options options;
   options.generateOffsets = true;
   options.generateIntermediateLevels = false;
-  const std::unique_ptr<const Far::StencilTable> table(Far::StencilTableFactory::Create(*refiner, options));
+  const std::unique_ptr<const Far::StencilTableReal<float>> table(
+      Far::StencilTableFactoryReal<float>::Create(*refiner, options));
 
   std::vector<vec3> moved = cage.positions, points(table->GetNumStencils());
   for (const auto& [point, offset] : offsets) moved[point] += offset;

@@ -34,7 +34,9 @@ RK_INLINE void rk_push(RkWalk* walk, uint ref, uint key, int query) {
 }
 
 /// The link in a key's lowest byte can raise it by 255.
-RK_INLINE bool rk_is_beyond(uint key, float distance) { return key > as_uint(distance) + 255u + RK_BOX_SLACK; }
+RK_INLINE bool rk_is_beyond(uint key, float distance) {
+  return key > as_uint(distance) + 255u + RK_BOX_SLACK;
+}
 
 /// Moves on to the next box that may still hold a nearer hit.
 RK_INLINE void rk_pop(RkWalk* walk, int query) {

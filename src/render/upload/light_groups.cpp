@@ -61,9 +61,11 @@ std::vector<uint32_t> group_lights(std::span<LightCandidate> lights) {
     const vec3 size = run.centres.size();
     const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
     const float middle = run.centres.low[axis] + size[axis] / 2;
-    const size_t above = std::ranges::stable_partition(run.lights, [&](const LightCandidate& candidate) {
-                           return light_centre(candidate.light)[axis] <= middle;
-                         }).size();
+    const auto is_below = [&](const LightCandidate& candidate) {
+      return light_centre(candidate.light)[axis] <= middle;
+    };
+    const size_t above =
+        run.lights.end() - std::stable_partition(run.lights.begin(), run.lights.end(), is_below);
     if (above == 0) continue;
     runs.emplace(run.lights.first(run.lights.size() - above));
     runs.emplace(run.lights.last(above));
