@@ -16,25 +16,24 @@ from pathlib import Path
 from viewer import ROOT, Viewer, open_viewer, print_row
 
 SIZE = (1280, 720)
-DEVICE_BOX, ROW_HEIGHT = (1170, 424), 26
+DEVICE_BOX, FIRST_ROW, ROW_HEIGHT = (1170, 424), 450, 20
 # How much each figure may rise without counting as a leak.
 SLACK = {"Host MiB": 20, "Device MiB": 8, "Open files": 1, "Threads": 1}
 
 
-def device_memory(pid: int) -> int:
-    """0 without NVIDIA's tool. A CPU device's memory is the host's."""
+def device_memory() -> int:
+    """All that is in use on the first NVIDIA card, or 0. A CPU device's memory is the host's."""
     if not shutil.which("nvidia-smi"):
         return 0
-    query = ["nvidia-smi", "--query-compute-apps=pid,used_memory", "--format=csv,noheader,nounits"]
-    rows = [line.split(", ") for line in subprocess.check_output(query, text=True).splitlines()]
-    return max((int(used) for owner, used in rows if int(owner) == pid), default=0)
+    query = ["nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
+    return int(subprocess.check_output(query))
 
 
 def holdings(pid: int) -> list[int]:
     process = Path(f"/proc/{pid}")
     status = dict(line.split(":", 1) for line in (process / "status").read_text().splitlines())
     files = len(list((process / "fd").iterdir()))
-    return [int(status["VmRSS"].split()[0]) // 1024, device_memory(pid), files, int(status["Threads"])]
+    return [int(status["VmRSS"].split()[0]) // 1024, device_memory(), files, int(status["Threads"])]
 
 
 def await_answer(viewer: Viewer, text: str, action: str) -> None:
@@ -59,7 +58,7 @@ def switch_device(viewer: Viewer, row: int) -> None:
     """Row 0 of the list is "Automatic"."""
     x, y = DEVICE_BOX
     count = viewer.log().count("Switched to")
-    viewer.send(f"{viewer.point(x, y)} click 1 {viewer.point(x, y + ROW_HEIGHT * (row + 1))} click 1")
+    viewer.send(f"{viewer.point(x, y)} click 1 {viewer.point(x, FIRST_ROW + ROW_HEIGHT * row)} click 1")
     viewer.await_message("Switched to", count + 1)
     await_picture(viewer)
 

@@ -1,5 +1,7 @@
 #include "viewer/live/renderer_keeper.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include "display/shared.h"
@@ -142,6 +144,8 @@ bool RendererKeeper::take_built(const Scene& scene) {
   return attempt([&] {
     kit_ = building_.take();
     attempted_.reset();
+    // Each thread's heap would keep what earlier scenes and compilers took.
+    malloc_trim(0);
   });
 }
 
