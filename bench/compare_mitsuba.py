@@ -17,16 +17,20 @@ from PIL import Image
 from raykiln_runner import RenderError, Table, add_render_options, is_wanted, render
 
 TOLERANCE = 0.01
-BOUNCES = 8
 POSITION, TARGET, FOV, FOCUS = [0.5, 2.2, 5], [0, 0.8, 0], 35, 4.5
 
 Pixels = Any
 """A NumPy array of rows, columns and RGB."""
 
 
+def bounces_of(case: Case) -> int:
+    """Mitsuba counts collisions in a medium as bounces and raykiln does not, so neither may run out."""
+    return 1000 if case.interior else 8
+
+
 def render_ours(case: Case, picture: Path, options: argparse.Namespace) -> Pixels:
     scene: Table = {
-        "render": {"size": [options.width, options.width * 3 // 4], "spp": options.spp, "bounces": BOUNCES},
+        "render": {"size": [options.width, options.width * 3 // 4], "spp": options.spp, "bounces": bounces_of(case)},
         "camera": {
             "position": POSITION,
             "target": TARGET,
@@ -49,7 +53,7 @@ def load_theirs(case: Case, options: argparse.Namespace) -> Any:
     scene: Table = {
         "type": "scene",
         # Mitsuba's depth counts the camera's ray too.
-        "integrator": {"type": "volpath" if case.interior else "path", "max_depth": BOUNCES + 1},
+        "integrator": {"type": "volpathmis" if case.interior else "path", "max_depth": bounces_of(case) + 1},
         "sensor": {
             **(lens if case.aperture else {"type": "perspective"}),
             "to_world": mi.ScalarTransform4f().look_at(POSITION, TARGET, [0, 1, 0]),
