@@ -30,7 +30,11 @@ def bounces_of(case: Case) -> int:
 
 def render_ours(case: Case, picture: Path, options: argparse.Namespace) -> Pixels:
     scene: Table = {
-        "render": {"size": [options.width, options.width * 3 // 4], "spp": options.spp, "bounces": bounces_of(case)},
+        "render": {
+            "size": [options.width, options.width * 3 // 4],
+            "spp": options.spp,
+            "bounces": bounces_of(case),
+        },
         "camera": {
             "position": POSITION,
             "target": TARGET,

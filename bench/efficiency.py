@@ -89,9 +89,8 @@ def main() -> None:
     )
     parser.add_argument("--output", type=Path, default=BUILD / "efficiency")
     options = parser.parse_args()
-    print(
-        "| Scene | Msamples/s | Peer's | Relative MSE x spp | Peer's | Brightness over peer's | Speed | Efficiency |"
-    )
+    print("| Scene | Msamples/s | Peer's | Relative MSE x spp | Peer's ", end="")
+    print("| Brightness over peer's | Speed | Efficiency |")
     print("|---" * 8 + "|")
     ratios = [compare(scene, options) for scene in options.scenes]
     speed, efficiency = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))

@@ -126,9 +126,8 @@ def main() -> None:
     options = parser.parse_args()
 
     _, floor = measure(options, triangles, 2)
-    print(
-        f"One square takes {floor:.0f} MiB.\n\n| Input | Count | Seconds | MiB | Ten times as many: seconds | MiB |"
-    )
+    print(f"One square takes {floor:.0f} MiB.\n")
+    print("| Input | Count | Seconds | MiB | Ten times as many: seconds | MiB |")
     print("|---" * 6 + "|")
     for name, (make, count) in CASES.items():
         if options.only in name:
