@@ -3,11 +3,12 @@
 import struct
 import zlib
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.float64]
+Pixels: TypeAlias = NDArray[np.float64]
 
 BLOCK_ROWS = 16
 
@@ -26,7 +27,7 @@ def read_header(data: bytes) -> tuple[dict[str, bytes], int]:
 def inflate(block: bytes) -> bytes:
     """ZIP blocks hold differences, with the even bytes ahead of the odd ones."""
     differences = np.frombuffer(zlib.decompress(block), np.uint8) + np.uint8(128)
-    return (np.cumsum(differences, dtype=np.uint8) + np.uint8(128)).reshape(2, -1).T.tobytes()
+    return bytes((np.cumsum(differences, dtype=np.uint8) + np.uint8(128)).reshape(2, -1).T.tobytes())
 
 
 def read_colors(file: Path) -> Pixels:

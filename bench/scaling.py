@@ -98,10 +98,10 @@ CASES: dict[str, tuple[Maker, int]] = {
 
 def run_once(options: argparse.Namespace, scene: Path) -> tuple[float, float]:
     stats, picture = scene.with_name("stats.json"), scene.with_name("picture.png")
-    words = ["render", scene, "-o", picture, "--stats", stats, "--size", "8x8", "--spp", "1", "--quiet"]
+    words: list[str | Path] = ["render", scene, "-o", picture, "--stats", stats, "--quiet"]
     # A child would otherwise begin with this script's peak as its own.
     Path("/proc/self/clear_refs").write_text("5")
-    process = subprocess.Popen([options.program, *words, "--device", options.device])
+    process = subprocess.Popen([options.program, *words, "--size=8x8", "--spp=1", "--device", options.device])
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"rendering {scene.name} failed")
