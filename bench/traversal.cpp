@@ -9,25 +9,46 @@
 namespace raykiln::bench {
 namespace {
 
-// A ray a thread, as for a GPU's camera rays and for all of a CPU's.
-constexpr const char* single_ray_source = R"(
-#include <geometry/trace.h>
+/// A multiple of RK_BUNDLE, and a factor of every set's size.
+constexpr uint32_t rays_a_cpu_thread = 128;
+
+// A GPU's camera rays take a thread each, and all of a CPU's rays go in bundles.
+constexpr const char* unqueued_source = R"(
+#include <geometry/bundle.h>
 #include <geometry/trace_queue.h>
 RK_INLINE RkRay given_ray(float4 origin, float4 direction) {
   return rk_ray(rk_xyz(origin), rk_xyz(direction), direction.w);
 }
+#if RK_GPU
 kernel RK_TRACING_KERNEL void closest(RK_SCENE, global const float4* origins, global const float4* directions,
                                       global float4* hits) {
   RkScene scene = RK_OPEN_SCENE;
   const uint i = get_global_id(0);
-  hits[i] = rk_pack_hit(rk_trace(&scene, given_ray(origins[i], directions[i]), RK_GPU ? RK_FROM_CAMERA : RK_CLOSEST));
+  hits[i] = rk_pack_hit(rk_camera_hit(&scene, given_ray(origins[i], directions[i])));
 }
-kernel RK_TRACING_KERNEL void shadows(RK_SCENE, global const float4* shadow_origins,
-                                      global const float4* shadow_directions, global float4* sums) {
+#else
+RK_NOINLINE void trace_run(RkScene* scene, global const float4* origins, global const float4* directions,
+                           global float4* results, uint first, bool any) {
+  RkBundle bundle;
+  for (const uint end = first + RUN; first < end; first += RK_BUNDLE) {
+    bundle.count = 0;
+    for (uint i = first; i < first + RK_BUNDLE; ++i) rk_add_ray(scene, &bundle, given_ray(origins[i], directions[i]));
+    if (any) rk_find_any(scene, &bundle); else rk_find_closest(scene, &bundle, 0);
+    for (uint i = 0; i < RK_BUNDLE; ++i)
+      results[first + i] = any ? rk_float4(rk_colors_through(bundle.walks + i), 0.0f) : rk_pack_hit(bundle.walks[i].hit);
+  }
+}
+kernel void closest(RK_SCENE, global const float4* origins, global const float4* directions, global float4* hits) {
   RkScene scene = RK_OPEN_SCENE;
-  const uint i = get_global_id(0);
-  sums[i] = rk_float4(rk_transparency(&scene, given_ray(shadow_origins[i], shadow_directions[i]), false), 0.0f);
-})";
+  trace_run(&scene, origins, directions, hits, get_global_id(0) * RUN, false);
+}
+kernel void shadows(RK_SCENE, global const float4* shadow_origins, global const float4* shadow_directions,
+                    global float4* sums) {
+  RkScene scene = RK_OPEN_SCENE;
+  trace_run(&scene, shadow_origins, shadow_directions, sums, get_global_id(0) * RUN, true);
+}
+#endif
+)";
 
 class RayBench {
  public:
@@ -69,6 +90,7 @@ class RayBench {
                           const std::function<bool(vec4, float)>& agrees) {
     scene_.bind(kernel);
     compute::LaunchShape shape{.threads = {count_, 1, 1}, .block = ivec3(wavefront_block, 1, 1)};
+    if (!device_.info().is_gpu) shape = {.threads = {count_ / rays_a_cpu_thread, 1, 1}, .block = ivec3(1)};
     if (queued) {
       kernel.set("sizes", *sizes_);
       kernel.set("step", 0);
@@ -109,11 +131,12 @@ std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene 
   Defines defines = uploaded.defines();
   defines.insert(scene.kernel.defines.begin(), scene.kernel.defines.end());
   compute::ProgramSource source = wavefront_source("", defines, RK_TRACE_BLOCKS);
-  source.text = single_ray_source;
-  const auto single = device.build(source);
+  source.text = unqueued_source;
+  source.defines["RUN"] = std::to_string(rays_a_cpu_thread);
+  const auto unqueued = device.build(source);
   std::optional<QueueTracer> queued;
   if (device.info().is_gpu) queued.emplace(device, defines);
-  const auto closest = single->kernel("closest"), shadows = single->kernel("shadows");
+  const auto closest = unqueued->kernel("closest"), shadows = queued ? nullptr : unqueued->kernel("shadows");
   return {RayBench(device, uploaded, yardstick.primary).closest(*closest, false),
           RayBench(device, uploaded, yardstick.diffuse)
               .closest(queued ? *queued->bounces : *closest, bool(queued)),

@@ -105,11 +105,4 @@ RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) {
 
 RK_INLINE float4 rk_load4(global const float4* address) { return *address; }
 
-// PoCL ignores OpenCL's own prefetch.
-RK_INLINE void rk_prefetch(global const float4* address) {
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-  __builtin_prefetch((const void*)(size_t)address);
-#endif
-}
-
 #endif

@@ -20,3 +20,10 @@ RK_INLINE int rk_lane(void) { return 0; }
 RK_INLINE uint rk_ballot(bool vote) { return vote ? 1u : 0u; }
 RK_INLINE uint rk_broadcast(uint value, int lane) { return value; }
 #endif
+
+// For CPUs. PoCL ignores OpenCL's own prefetch.
+RK_INLINE void rk_prefetch(global const void* address) {
+#if !RK_GPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+  __builtin_prefetch((const void*)(size_t)address);
+#endif
+}

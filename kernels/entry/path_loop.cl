@@ -1,43 +1,122 @@
-// The path tracer as a plain loop, a pixel a thread. This is the schedule for CPUs.
-#include <geometry/trace.h>
+// The path tracer's schedule for CPUs. A thread keeps a bundle of paths going, each in a lane. A lane takes
+// all of one pixel's samples in order, so the sums do not depend on who traces what.
+#include <geometry/bundle.h>
 #include <integrator/film.h>
-#include <integrator/padded_grid.h>
 #include <integrator/path.h>
+#include <shading/fetch_ahead.h>
 
-RK_NOINLINE RkHit trace_closest(RkScene* scene, RkRay ray, bool from_camera) {
-  return rk_trace(scene, ray, from_camera ? RK_FROM_CAMERA : RK_CLOSEST);
+#define PIXELS_A_TAKE 32u
+
+typedef struct {
+  RkPath path;
+  RkRandom random;
+  float4 light;
+  float3 shadow_light;
+  int2 pixel;
+  uint film_index, samples;
+  bool goes_on;
+} Lane;
+
+/// The batch's pixels, and those among them that this thread has taken but not begun.
+typedef struct {
+  RkBatch batch;
+  global const uint* listed;
+  global uint* taken;
+  uint next, end;
+} Pixels;
+
+RK_INLINE void begin_sample(const RkScene* scene, const Pixels* pixels, Lane* lane) {
+  lane->random = rk_pixel_random(scene, lane->pixel, pixels->batch.first_sample + lane->samples++);
+  lane->path = rk_begin_path(scene, lane->pixel, lane->random);
+  lane->light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
 }
 
-RK_NOINLINE float3 trace_shadow(RkScene* scene, RkRay ray, bool passes_panes) {
-  return rk_transparency(scene, ray, passes_panes);
+/// Returns whether there was one left.
+RK_INLINE bool take_pixel(Pixels* pixels, Lane* lane) {
+  if (pixels->next == pixels->end) {
+    pixels->next = atomic_add(pixels->taken, PIXELS_A_TAKE);
+    pixels->end = pixels->next + PIXELS_A_TAKE;
+  }
+  if (pixels->next >= pixels->batch.pixels) return false;
+  const uint number = pixels->batch.first_pixel + pixels->next++;
+  lane->pixel = rk_picture_pixel(pixels->batch, pixels->listed, number);
+  lane->film_index = rk_film_index(pixels->batch, number);
+  lane->samples = 0u;
+  return true;
+}
+
+RK_NOINLINE void fetch_surfaces(const RkScene* scene, const RkBundle* bundle) {
+  RkHit hits[RK_BUNDLE];
+  uint count = 0u;
+  for (uint i = 0; i < bundle->count; ++i) {
+    hits[count] = bundle->walks[i].hit;
+    count += rk_is_hit(hits[count]);
+  }
+  for (uint i = 0; i < count; ++i) rk_prefetch(rk_corners_of(scene, hits[i]));
+  for (uint i = 0; i < count; ++i) rk_fetch_vertices(scene, hits[i]);
+  for (uint i = 0; i < count; ++i) rk_fetch_texels(scene, hits[i]);
+}
+
+/// Moves each path on by one ray and its shadow ray.
+RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint count) {
+  RkBundle bundle;
+  bundle.count = 0u;
+  RkRaySet from_camera = 0;
+  for (uint i = 0; i < count; ++i) {
+    rk_add_ray(scene, &bundle, lanes[i].path.ray);
+    from_camera |= (RkRaySet)(lanes[i].path.state == 0u) << i;
+  }
+  rk_find_closest(scene, &bundle, from_camera);
+  fetch_surfaces(scene, &bundle);
+
+  // Each shadow ray takes the place of a ray whose hit has been read.
+  Lane* shaded[RK_BUNDLE];
+  bundle.count = 0u;
+  for (uint i = 0; i < count; ++i) {
+    Lane* lane = lanes + i;
+    const RkStep step = rk_step(scene, cells, &lane->path, bundle.walks[i].hit, lane->random);
+    lane->light += step.light;
+    lane->goes_on = step.goes_on;
+    if (!step.has_shadow) continue;
+    lane->shadow_light = step.shadow_light;
+    shaded[bundle.count] = lane;
+    rk_add_ray(scene, &bundle, step.shadow)->passes_panes = step.passes_panes;
+  }
+  rk_find_any(scene, &bundle);
+  for (uint i = 0; i < bundle.count; ++i)
+    shaded[i]->light += rk_float4(shaded[i]->shadow_light * rk_colors_through(bundle.walks + i), 0.0f);
 }
 
 // Kept apart from the kernel, whose body PoCL compiles several times over.
-RK_NOINLINE float4 follow_path(RkScene* scene, RkCells cells, int2 pixel, uint sample) {
-  const RkRandom random = rk_pixel_random(scene, pixel, sample);
-  RkPath path = rk_begin_path(scene, pixel, random);
-  float4 light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
+RK_NOINLINE void follow_paths(RkScene* scene, RkCells cells, Pixels* pixels, global RkFilmPixel* film,
+                              uint ray_counter) {
+  Lane lanes[RK_BUNDLE];
+  uint count = 0u;
   for (;;) {
-    const RkStep step =
-        rk_step(scene, cells, &path, trace_closest(scene, path.ray, path.state == 0u), random);
-    light += step.light;
-    if (step.has_shadow)
-      light += rk_float4(step.shadow_light * trace_shadow(scene, step.shadow, step.passes_panes), 0.0f);
-    if (!step.goes_on) return light;
+    while (count < RK_BUNDLE && take_pixel(pixels, lanes + count))
+      begin_sample(scene, pixels, lanes + count++);
+    if (count == 0u) return;
+    step_paths(scene, cells, lanes, count);
+    rk_count_rays(scene, ray_counter, scene->rays);
+    scene->rays = 0u;
+    for (uint i = count; i-- > 0u;) {
+      Lane* lane = lanes + i;
+      if (lane->goes_on) continue;
+      RkFilmPixel sums = film[lane->film_index];
+      rk_add_sample(&sums, lane->light);
+      film[lane->film_index] = sums;
+      if (lane->samples < pixels->batch.samples)
+        begin_sample(scene, pixels, lane);
+      else
+        *lane = lanes[--count];
+    }
   }
 }
 
-kernel void trace_paths(RK_SCENE, RK_CELLS, RkBatch batch, global const uint* listed,
+kernel void trace_paths(RK_SCENE, RK_CELLS, RkBatch batch, global const uint* listed, global uint* taken,
                         global RkFilmPixel* film) {
-  const uint id = rk_padded_id(batch.pixels);
-  if (id >= batch.pixels) return;
   RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
-  const uint number = batch.first_pixel + id;
-  const int2 pixel = rk_picture_pixel(batch, listed, number);
-  RkFilmPixel sums = film[rk_film_index(batch, number)];
-  for (uint i = 0; i < batch.samples; ++i)
-    rk_add_sample(&sums, follow_path(&scene, cells, pixel, batch.first_sample + i));
-  film[rk_film_index(batch, number)] = sums;
-  rk_count_rays(&scene, get_group_id(0) * 8u, scene.rays);
+  Pixels pixels = {batch, listed, taken, 0u, 0u};
+  follow_paths(&scene, cells, &pixels, film, get_group_id(0) * 8u);
 }

@@ -39,6 +39,19 @@ typedef struct {
   bool from_behind;
 } RkCrossing;
 
+/// From the edge functions opposite each corner, and the corners' heights along the ray's axis.
+RK_INLINE bool rk_find_crossing(const RkRayFrame* ray, float3 weights, float3 heights, float reach,
+                                RkCrossing* crossing) {
+  const float scale = native_recip(weights.x + weights.y + weights.z);
+  crossing->u = weights.y * scale;
+  crossing->v = weights.z * scale;
+  // With no area the weights are NaN, which fails the comparisons below.
+  crossing->distance =
+      (weights.x * scale * heights.x + crossing->u * heights.y + crossing->v * heights.z) * ray->shear.z;
+  crossing->from_behind = (scale * ray->shear.z > 0.0f) == (ray->axis == 2);
+  return (crossing->distance > 0.0f) & (crossing->distance < reach);
+}
+
 /// The watertight test of Woop, Benthin and Wald (2013). The edge functions have exact signs, so they
 /// need no fallback to double precision, and slivers give true distances.
 RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkTransform corners, float reach,
@@ -51,13 +64,8 @@ RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkTransform corners, flo
 #if !RK_GPU
   if (outside) return false;
 #endif
-  const float scale = native_recip(wa + wb + wc);
-  crossing->u = wb * scale;
-  crossing->v = wc * scale;
-  // With no area the weights are NaN, which fails the comparisons below.
-  crossing->distance = (wa * scale * a.z + crossing->u * b.z + crossing->v * c.z) * ray->shear.z;
-  crossing->from_behind = (scale * ray->shear.z > 0.0f) == (ray->axis == 2);
-  return !outside & (crossing->distance > 0.0f) & (crossing->distance < reach);
+  return !outside &
+         rk_find_crossing(ray, make_float3(wa, wb, wc), make_float3(a.z, b.z, c.z), reach, crossing);
 }
 
 #define RK_MISSED 0xffffffffu

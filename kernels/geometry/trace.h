@@ -2,7 +2,7 @@
 
 #include <geometry/walk.h>
 
-// One ray a thread: for CPUs, for camera rays, and for users' kernels.
+// One ray a thread: for camera rays on a GPU, and for users' kernels.
 
 #if RK_GPU
 /// Walks to the end, and returns the number of records read.
@@ -37,14 +37,18 @@ RK_INLINE RkHit rk_camera_hit(RkScene* scene, RkRay ray) { return rk_trace(scene
 
 RK_INLINE bool rk_occluded(RkScene* scene, RkRay ray) { return rk_is_hit(rk_trace(scene, ray, RK_ANY)); }
 
-/// The colours that reach the ray's end, each 0 or 1.
+/// The colours that reach the end of a finished walk's ray, each 0 or 1.
+RK_INLINE float3 rk_colors_through(const RkWalk* walk) {
+  return rk_is_hit(walk->hit) ? rk_splat3(0.0f) : rk_colors_left(walk);
+}
+
 RK_INLINE float3 rk_transparency(RkScene* scene, RkRay ray, bool passes_panes) {
   RkWalk walk;
   rk_begin_walk(scene, &walk, ray);
   walk.passes_panes = passes_panes;
   rk_finish_walk(scene, &walk, RK_ANY);
   ++scene->rays;
-  return rk_is_hit(walk.hit) ? rk_splat3(0.0f) : rk_colors_left(&walk);
+  return rk_colors_through(&walk);
 }
 
 /// The nodes and triangles that finding the closest hit reads.

@@ -2,9 +2,9 @@
 
 #include <geometry/walk.h>
 
-// A CPU's way through the tree. Its cost is mostly in mispredicted branches and in waiting for memory, so a
-// node takes no branch: its children are sorted in one vector, and the stack is pruned after a hit instead of
-// at each pop.
+// A lone ray's way through the tree on a CPU. Its cost is mostly in mispredicted branches and in waiting for
+// memory, so a node takes no branch: its children are sorted in one vector, and the stack is pruned after a
+// hit instead of at each pop.
 
 /// A node writes four entries, however many it keeps.
 typedef struct {
@@ -22,10 +22,6 @@ RK_INLINE int4 rk_descending(int4 keys) {
 RK_INLINE long rk_descend(const RkScene* scene, RkWalk* walk, RkVectorStack* stack, long size, int query) {
   const RkTransform node = rk_load_record(scene, walk->at >> RK_KIND_BITS);
   const uint base = walk->at + as_uint(node.y.w), waiting = stack->refs[size - 1];
-  global const float4* children = scene->records + (size_t)(base >> RK_KIND_BITS) * 3;
-  RK_UNROLL
-  for (int line = 0; line < 4; ++line) rk_prefetch(children + 4 * line);
-
   uint4 keys = rk_child_keys(&walk->ray, node, walk->hit.distance);
   const int4 missed = as_int4(keys) < 0;
   // Shadow rays take the children in the builder's order.
@@ -60,30 +56,47 @@ RK_INLINE bool rk_visit_triangles(const RkScene* scene, RkWalk* walk, int query)
   return false;
 }
 
+/// Takes the walk past the instance, or the end of one, that it is at. Returns the stack's size.
+RK_INLINE long rk_change_space(const RkScene* scene, RkWalk* walk, RkVectorStack* stack, long size) {
+  if (walk->at == RK_REF_LEAVE_INSTANCE) {
+    walk->ray = rk_ray_frame(walk->origin, walk->direction);
+    walk->at = stack->refs[size - 1];
+    return size - 1;
+  }
+  rk_enter_instance(scene, walk, rk_load_record(scene, walk->at >> RK_KIND_BITS));
+  stack->refs[size] = RK_REF_LEAVE_INSTANCE;
+  stack->keys[size] = 0u;
+  return size + 1;
+}
+
+RK_INLINE void rk_prefetch_children(const RkScene* scene, uint node) {
+  const uint first = node + as_uint(rk_load_record(scene, node >> RK_KIND_BITS).y.w);
+  global const float4* children = scene->records + (size_t)(first >> RK_KIND_BITS) * 3;
+  RK_UNROLL
+  for (int line = 0; line < 4; ++line) rk_prefetch(children + 4 * line);
+}
+
 /// Walks to the end, and returns the number of records read.
 RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, int query) {
   RkVectorStack stack;
   stack.refs[0] = RK_REF_DONE;
   long size = 1;
   for (int visits = 0;;) {
-    for (; rk_at_node(walk); ++visits) size = rk_descend(scene, walk, &stack, size, query);
+    for (; rk_at_node(walk); ++visits) {
+      rk_prefetch_children(scene, walk->at);
+      size = rk_descend(scene, walk, &stack, size, query);
+    }
     const uint kind = walk->at & RK_KIND_MASK;
     if (kind == RK_REF_DONE) return visits;
-    if (RK_HAS_INSTANCES && kind == RK_KIND_INSTANCE) {
-      rk_enter_instance(scene, walk, rk_load_record(scene, walk->at >> RK_KIND_BITS));
-      stack.refs[size] = RK_REF_LEAVE_INSTANCE;
-      stack.keys[size++] = 0u;
-      ++visits;
+    if (RK_HAS_INSTANCES && kind >= RK_KIND_INSTANCE) {
+      visits += kind == RK_KIND_INSTANCE;
+      size = rk_change_space(scene, walk, &stack, size);
       continue;
     }
-    if (RK_HAS_INSTANCES && kind == RK_REF_LEAVE_INSTANCE) {
-      walk->ray = rk_ray_frame(walk->origin, walk->direction);
-    } else {
-      const float reach = walk->hit.distance;
-      visits += kind;
-      if (rk_visit_triangles(scene, walk, query)) return visits;
-      if (query != RK_ANY && walk->hit.distance < reach) size = rk_prune(&stack, size, walk->hit.distance);
-    }
+    const float reach = walk->hit.distance;
+    visits += kind;
+    if (rk_visit_triangles(scene, walk, query)) return visits;
+    if (query != RK_ANY && walk->hit.distance < reach) size = rk_prune(&stack, size, walk->hit.distance);
     walk->at = stack.refs[--size];
   }
 }

@@ -4,7 +4,7 @@
 #include <math/random.h>
 #include <shading/pane.h>
 
-// The steps of one ray through the tree. trace.h, trace_queue.h and vector_walk.h schedule them.
+// The steps of one ray through the tree. trace.h, trace_queue.h, vector_walk.h and bundle.h schedule them.
 
 #define RK_CLOSEST 0
 #define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
@@ -141,19 +141,24 @@ RK_INLINE bool rk_stops_ray(const RkScene* scene, RkWalk* walk, RkTransform corn
   return walk->colors == 0u;
 }
 
+RK_INLINE void rk_note_hit(RkWalk* walk, RkCrossing crossing, int query) {
+  walk->hit.record = walk->at >> RK_KIND_BITS;
+  if (query == RK_ANY) {
+    walk->at = RK_REF_DONE;
+    return;
+  }
+  walk->hit.distance = crossing.distance;
+  walk->hit.u = crossing.u;
+  walk->hit.v = crossing.v;
+  walk->hit.instance = walk->instance;
+}
+
 RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkTransform corners, int query) {
   RkCrossing crossing;
   if (rk_cross_triangle(&walk->ray, corners, walk->hit.distance, &crossing) &&
       rk_stops_ray(scene, walk, corners, crossing, query)) {
-    walk->hit.record = walk->at >> RK_KIND_BITS;
-    if (query == RK_ANY) {
-      walk->at = RK_REF_DONE;
-      return true;
-    }
-    walk->hit.distance = crossing.distance;
-    walk->hit.u = crossing.u;
-    walk->hit.v = crossing.v;
-    walk->hit.instance = walk->instance;
+    rk_note_hit(walk, crossing, query);
+    if (query == RK_ANY) return true;
   }
   // The next record, with one triangle fewer to go.
   walk->at += RK_KIND_MASK;

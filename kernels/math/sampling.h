@@ -2,9 +2,19 @@
 
 #include <math/vectors.h>
 
+/// For angles within a right angle of 0. A CPU's library is several times slower than this series.
+RK_INLINE float rk_acute_sine(float x) {
+  if (RK_GPU) return sin(x);
+  const float s = x * x, tail = -1.0f / 5040.0f + s * (1.0f / 362880.0f - s * (1.0f / 39916800.0f));
+  return x + x * s * (-1.0f / 6.0f + s * (1.0f / 120.0f + s * tail));
+}
+
+/// `turns` is from 0 to 1.
 RK_INLINE float2 rk_on_circle(float turns) {
   const float angle = (2.0f * turns - 1.0f) * RK_PI;
-  return make_float2(native_cos(angle), native_sin(angle));
+  if (RK_GPU) return make_float2(native_cos(angle), native_sin(angle));
+  const float sine = rk_acute_sine(0.5f * angle), cosine = rk_acute_sine(0.5f * (RK_PI - fabs(angle)));
+  return make_float2(cosine * cosine - sine * sine, 2.0f * sine * cosine);
 }
 
 /// The direction at height `z` and distance `radius` from the z axis.

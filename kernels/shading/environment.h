@@ -65,13 +65,13 @@ RK_INLINE global const float* rk_sky_bin_sums(const RkScene* scene, int bin) {
 
 /// The squared sine of half the polar angle at the top of a row. It is even in area, and exact at the zenith.
 RK_INLINE float rk_sky_drop(int row, int rows) {
-  return rk_square(sin((float)row * (0.5f * RK_PI / (float)rows)));
+  return rk_square(rk_acute_sine((float)row * (0.5f * RK_PI / (float)rows)));
 }
 
 /// That of one tile, where the sky has so many rows of them.
 RK_INLINE float rk_sky_solid_angle(int row, int rows) {
   const float step = 0.5f * RK_PI / (float)rows;
-  return 4.0f * step * sin((float)(2 * min(row, rows - 1 - row) + 1) * step) * sin(step);
+  return 4.0f * step * rk_acute_sine((float)(2 * min(row, rows - 1 - row) + 1) * step) * rk_acute_sine(step);
 }
 
 typedef struct {

@@ -42,12 +42,17 @@ RK_INLINE RkTaps rk_taps(float coordinate, int size, uint wrap, bool nearest) {
 }
 
 /// `uvs` holds both sets of coordinates.
-RK_INLINE float4 rk_read_map(const RkScene* scene, RkMap map, float4 uvs) {
+RK_INLINE float2 rk_map_uv(RkMap map, float4 uvs) {
   const float3 uv =
       map.flags & RK_MAP_SECOND_UV ? make_float3(uvs.z, uvs.w, 1.0f) : make_float3(uvs.x, uvs.y, 1.0f);
+  return make_float2(dot(rk_xyz(map.u_row), uv), dot(rk_xyz(map.v_row), uv));
+}
+
+RK_INLINE float4 rk_read_map(const RkScene* scene, RkMap map, float4 uvs) {
+  const float2 uv = rk_map_uv(map, uvs);
   const bool nearest = (map.flags & RK_MAP_NEAREST) != 0u;
-  const RkTaps x = rk_taps(dot(rk_xyz(map.u_row), uv), map.width, map.flags & 3u, nearest);
-  const RkTaps y = rk_taps(dot(rk_xyz(map.v_row), uv), map.height, (map.flags >> 2) & 3u, nearest);
+  const RkTaps x = rk_taps(uv.x, map.width, map.flags & 3u, nearest);
+  const RkTaps y = rk_taps(uv.y, map.height, (map.flags >> 2) & 3u, nearest);
   global const uint* upper = scene->texels + (map.first_texel + (uint)(y.first * map.width));
   global const uint* lower = scene->texels + (map.first_texel + (uint)(y.second * map.width));
   return mix(mix(rk_texel(upper, x.first, map.flags), rk_texel(upper, x.second, map.flags), x.weight),

@@ -24,7 +24,7 @@ struct Answers {
 };
 
 constexpr const char* plain_trace_source = R"(
-#include <geometry/trace.h>
+#include <geometry/bundle.h>
 kernel void trace(RK_SCENE, global const float4* origins, global const float4* directions, global float4* hits,
                   global float4* sums, int count) {
   RkScene scene = RK_OPEN_SCENE;
@@ -33,12 +33,29 @@ kernel void trace(RK_SCENE, global const float4* origins, global const float4* d
   const RkHit hit = rk_closest_hit(&scene, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), RK_FAR));
   hits[i] = make_float4(hit.distance, hit.u, hit.v, as_float(hit.record));
   sums[i].x = rk_occluded(&scene, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), directions[i].w)) ? 0.0f : 1.0f;
+}
+kernel void trace_bundles(RK_SCENE, global const float4* origins, global const float4* directions, global float4* hits,
+                          global float4* sums, int count) {
+  RkScene scene = RK_OPEN_SCENE;
+  const int first = get_global_id(0) * RK_BUNDLE, end = min(first + RK_BUNDLE, count);
+  RkBundle bundle;
+  bundle.count = 0;
+  for (int i = first; i < end; ++i) rk_add_ray(&scene, &bundle, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), RK_FAR));
+  rk_find_closest(&scene, &bundle, 0);
+  bundle.count = 0;
+  for (int i = first; i < end; ++i) {
+    const RkHit hit = bundle.walks[i - first].hit;
+    hits[i] = make_float4(hit.distance, hit.u, hit.v, as_float(hit.record));
+    rk_add_ray(&scene, &bundle, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), directions[i].w));
+  }
+  rk_find_any(&scene, &bundle);
+  for (int i = first; i < end; ++i) sums[i].x = rk_colors_through(bundle.walks + (i - first)).x;
 })";
 
 class Traversal : public DeviceTest {
  protected:
-  /// By one ray a thread, and by the wavefront's queue.
-  static std::array<Answers, 2> trace(const Scene& scene, const Rays& rays) {
+  /// By one ray a thread, by bundles, and by the wavefront's queue.
+  static std::vector<Answers> trace(const Scene& scene, const Rays& rays) {
     const DeviceScene uploaded(device(), scene);
     const uint32_t count = rays.origins.size();
     const auto origins = device().upload(rays.origins), directions = device().upload(rays.directions);
@@ -54,21 +71,23 @@ class Traversal : public DeviceTest {
       return answers;
     };
 
-    const auto plain =
-        device()
-            .build({.text = plain_trace_source, .defines = uploaded.defines(), .fast_math = true})
-            ->kernel("trace");
+    const auto program =
+        device().build({.text = plain_trace_source, .defines = uploaded.defines(), .fast_math = true});
+    const std::array plain{program->kernel("trace"), program->kernel("trace_bundles")};
     const QueueTracer queued(device(), uploaded.defines());
-    for (auto* kernel : {plain.get(), queued.bounces.get()}) {
+    for (auto* kernel : {plain[0].get(), plain[1].get(), queued.bounces.get()}) {
       uploaded.bind(*kernel);
       kernel->set("origins", *origins);
       kernel->set("directions", *directions);
       kernel->set("hits", *hits);
     }
-    plain->set("sums", *sums);
-    plain->set("count", int(count));
-    device().launch(*plain, {.threads = {count, 1, 1}, .block = ivec3(32, 1, 1)});
-    const Answers by_thread = collect();
+    std::vector<Answers> all;
+    for (const auto& kernel : plain) {
+      kernel->set("sums", *sums);
+      kernel->set("count", int(count));
+      device().launch(*kernel, {.threads = {count, 1, 1}, .block = ivec3(32, 1, 1)});
+      all.push_back(collect());
+    }
 
     std::vector<vec4> lights;
     for (uint32_t i = 0; i < count; ++i) lights.emplace_back(1, 1, 1, std::bit_cast<float>(i));
@@ -86,7 +105,8 @@ class Traversal : public DeviceTest {
       kernel->set("step", 0);
       device().launch(*kernel, persistent_shape(*kernel, count));
     }
-    return {by_thread, collect()};
+    all.push_back(collect());
+    return all;
   }
 
   void expect_brute_force_answers(const Scene& scene) {

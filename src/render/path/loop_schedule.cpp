@@ -3,13 +3,20 @@
 namespace raykiln {
 namespace {
 
+/// Threads take pixels until none are left. PoCL hands out blocks in long runs, so a core may get none unless
+/// there are many.
+constexpr uint32_t threads_a_core = 64;
+
 class LoopSchedule final : public Schedule {
  public:
   LoopSchedule(compute::Device& device, const Defines& defines, StageClock& clock)
       : device_(device),
         clock_(clock),
         kernel_(device.build({.resource = "entry/path_loop.cl", .defines = defines, .fast_math = true})
-                    ->kernel("trace_paths")) {}
+                    ->kernel("trace_paths")),
+        taken_(device.create_buffer(sizeof(uint32_t))) {
+    kernel_->set("taken", *taken_);
+  }
 
   void bind(const DeviceScene& scene, const RenderSettings&) override { scene.bind(*kernel_); }
 
@@ -22,7 +29,9 @@ class LoopSchedule final : public Schedule {
     kernel_->set("listed", listed);
     kernel_->set("film", film);
     clock_.begin("paths");
-    device_.launch(*kernel_, padded_shape(batch.pixels));
+    taken_->clear();
+    device_.launch(*kernel_,
+                   {.threads = {threads_a_core * device_.info().compute_units, 1, 1}, .block = ivec3(1)});
     clock_.begin(nullptr);
   }
 
@@ -30,6 +39,7 @@ class LoopSchedule final : public Schedule {
   compute::Device& device_;
   StageClock& clock_;
   std::unique_ptr<compute::Kernel> kernel_;
+  std::unique_ptr<compute::Buffer> taken_;
 };
 
 }  // namespace

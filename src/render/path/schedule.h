@@ -39,7 +39,7 @@ class Schedule {
 
 using Defines = std::map<std::string, std::string>;
 
-/// A thread follows whole paths. Best on CPUs.
+/// A thread follows a bundle of paths to their ends. Best on CPUs.
 std::unique_ptr<Schedule> make_loop_schedule(compute::Device& device, const Defines& defines,
                                              StageClock& clock);
 
