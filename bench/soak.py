@@ -17,6 +17,7 @@ from viewer import ROOT, Viewer, open_viewer, print_row
 
 SIZE = (1280, 720)
 DEVICE_BOX, FIRST_ROW, ROW_HEIGHT = (1170, 424), 450, 20
+STALL_SECONDS = 40
 # How much each figure may rise without counting as a leak.
 SLACK = {"Host MiB": 20, "Device MiB": 8, "Open files": 1, "Threads": 1}
 
@@ -57,9 +58,9 @@ def reload(viewer: Viewer, model: Path) -> None:
 def switch_device(viewer: Viewer, row: int) -> None:
     """Row 0 of the list is "Automatic"."""
     x, y = DEVICE_BOX
-    count = viewer.log().count("Switched to")
-    viewer.send(f"{viewer.point(x, y)} click 1 {viewer.point(x, FIRST_ROW + ROW_HEIGHT * row)} click 1")
-    viewer.await_message("Switched to", count + 1)
+    # The row is there only once the drivers have answered, so the clicks are repeated.
+    clicks = f"{viewer.point(x, y)} click 1 {viewer.point(x, FIRST_ROW + ROW_HEIGHT * row)} click 1"
+    await_answer(viewer, "Switched to", f"{clicks} sleep 0.3")
     await_picture(viewer)
 
 
@@ -97,7 +98,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         model = Path(shutil.copy(options.model, folder))
+        start = time.monotonic()
         with open_viewer(options, SIZE, [str(model)]) as viewer:
+            print(f"The first picture took {time.monotonic() - start:.0f} s.", flush=True)
+            viewer.patience = STALL_SECONDS
             rounds = soak(viewer, model, options)
             viewer.close()
             faults = [line for line in viewer.log().splitlines() if line.startswith("error")]

@@ -27,6 +27,7 @@ class Viewer:
     folder: Path
     size: tuple[int, int]
     window: str = ""
+    patience: float = PATIENCE_SECONDS
 
     def send(self, words: str) -> str:
         command = ["xdotool", *words.replace("WINDOW", self.window).split()]
@@ -39,10 +40,11 @@ class Viewer:
         return (self.folder / "log").read_text(errors="replace")
 
     def await_message(self, text: str, count: int = 1, nudge: str = "") -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + self.patience
         while self.log().count(text) < count:
             if self.process.poll() is not None or time.monotonic() > deadline:
-                raise SystemExit(f"the viewer never said {text!r}:\n{self.log()}")
+                state = "is running" if self.process.poll() is None else f"ended with {self.process.poll()}"
+                raise SystemExit(f"the viewer never said {text!r}, and {state}:\n{self.log()}")
             if nudge:
                 self.send(nudge)
             time.sleep(0.1)

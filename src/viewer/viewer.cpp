@@ -5,6 +5,7 @@
 #include "display/gui.h"
 #include "viewer/draw/viewport_painter.h"
 #include "viewer/file_actions.h"
+#include "viewer/rescue.h"
 #include "viewer/ui/interface.h"
 
 namespace raykiln::viewer {
@@ -58,6 +59,7 @@ class Viewer {
   Session session_;
   ViewportPainter painter_;
   Interface interface_;
+  Rescue rescue_;
 
   int frames_owed_ = settling_frames;
   bool has_new_picture_ = false;
@@ -125,6 +127,7 @@ bool Viewer::update() {
   Engine& engine = session_.engine;
   const Viewport& viewport = interface_.viewport();
   if (session_.workspace.has_scene() && viewport.pixels.size.x > 0) {
+    rescue_.prepare(session_.workspace.document(), session_.scene().kernel.file);
     const ViewOptions& view = session_.view;
     const bool is_new = engine.update(session_.scene(), session_.workspace.revision(),
                                       {.size = viewport.pixels.size,

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/resources.h"
+#include "core/text.h"
 #include "running_viewer.h"
 #include "support/devices.h"
 
@@ -103,8 +104,7 @@ TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
   EXPECT_EQ(viewer.exit_status(), 0);
 }
 
-TEST_P(InAWindow, OutlivesAKernelThatFaults) {
-  if (!device().info().is_gpu) GTEST_SKIP() << "on a CPU, a kernel's fault is the process's";
+TEST_P(InAWindow, LosesNoEditToAKernelThatFaults) {
   folder.write("bad.cl", R"(#include <raykiln.h>
 kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SCENE,
                    int far) {  // = 0 [0, 60]
@@ -114,6 +114,17 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SC
       folder, {folder.write("scene.toml", "[kernel]\nfile = \"bad.cl\"\n"), "--device", device_id()});
   ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
   viewer.type_value(first_argument_row, "40");
+  if (!device().info().is_gpu) {
+    // There, a kernel's fault is the process's.
+    EXPECT_NE(viewer.exit_status(), 0);
+    const std::string log = viewer.log(), lead = "unsaved edits, is in ";
+    EXPECT_THAT(log, HasSubstr("crashed while it ran " + (folder / "bad.cl").string()));
+    ASSERT_THAT(log, HasSubstr(lead));
+    const Path rescued = trim(log.substr(log.find(lead) + lead.size()));
+    EXPECT_THAT(read_file(rescued), HasSubstr("far = 40"));
+    EXPECT_EQ(render({rescued, "--spp", "1", "--set", "kernel.args.far=0"}).size, ivec2(24));
+    return;
+  }
   ASSERT_TRUE(viewer.says("a kernel faulted")) << viewer.log();
   viewer.send("key ctrl+s key ctrl+q");
   EXPECT_EQ(viewer.exit_status(), 0) << viewer.log();

@@ -18,6 +18,7 @@ void choose_device(Engine& engine) {
       engine.devices().choose(device.id());
     ImGui::PopID();
   }
+  if (list.devices.empty() && list.missing.empty()) ImGui::TextDisabled("Looking for devices");
   for (const compute::MissingBackend& missing : list.missing) {
     ImGui::TextDisabled("No %s", backend_name(missing.backend));
     tooltip(missing.reason);
