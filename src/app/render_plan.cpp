@@ -8,6 +8,7 @@
 #include "jobs/fingerprint.h"
 #include "jobs/memory_budget.h"
 #include "scene/assembly_steps.h"
+#include "scene/framing.h"
 #include "scene/names.h"
 #include "scene/settings.h"
 
@@ -68,6 +69,7 @@ std::vector<Take> RenderPlan::load() {
     resolve_cameras();
     check_files(plan_takes(sequence_));
   }
+  if (sequence_.is_turntable) frame_turntable();
   if (options_.max_texture_size) limit_texture_size(assembly_.scene, *options_.max_texture_size);
   std::vector<Take> takes =
       plan_takes(sequence_, options_.part && !shares_samples() ? options_.part->value : Part());
@@ -76,6 +78,17 @@ std::vector<Take> RenderPlan::load() {
       takes, [&](const Take& take) { return std::ranges::all_of(outputs_of(take), is_complete_picture); });
   if (skipped > 0) log::info("skipping {} of {}: already complete", skipped, skipped + takes.size());
   return takes;
+}
+
+void RenderPlan::frame_turntable() {
+  Scene& scene = assembly_.scene;
+  const Section& camera = description_.get({SectionKind::camera});
+  const bool is_placed = camera.has("position") || camera.has("target") || camera.has("name") ||
+                         scene.cameras.size() > description_.all(SectionKind::view).size();
+  if (is_placed) return;
+  std::vector<Object> objects = posed_objects(scene.objects);
+  if (assembly_.ground) objects[*assembly_.ground].visible = false;
+  scene.camera = fit_turntable(scene.camera, objects, double(settings_.size.x) / settings_.size.y);
 }
 
 void RenderPlan::resolve_cameras() {

@@ -28,6 +28,8 @@ class RenderPlan {
  private:
   void refuse_what_kernels_cannot_do() const;
   void check_files(const std::vector<Take>& takes) const;
+  /// A camera that nobody placed must show the model from all sides.
+  void frame_turntable();
   void resolve_cameras();
   void turn_to_camera(size_t index);
   SamplingGoal goal() const;

@@ -154,6 +154,26 @@ Camera fit_camera(Camera camera, const std::vector<Object>& objects, double aspe
   return fit_to_fill(std::move(camera), objects, aspect, object_fill);
 }
 
+Camera fit_turntable(Camera camera, const std::vector<Object>& objects, double aspect) {
+  const WorldBox bounds = visible_bounds(objects);
+  if (bounds.empty() || camera.orthographic_height > 0) return camera;
+  const CameraAxes axes = camera_axes(camera);
+  const double slope = room_fill * std::tan(glm::radians(camera.fov / 2.0));
+  double distance = length(camera.target - camera.position);
+  camera.target = bounds.centre();
+  for (const dvec3& side : {axes.right / aspect, -axes.right / aspect, axes.up, -axes.up}) {
+    // A point's circle reaches furthest along a side's normal where it passes that normal's heading.
+    const dvec3 normal = side / slope - axes.forward;
+    const double level = length(dvec2(normal.x, normal.z));
+    for_each_outline_point(objects, [&](const dvec3& point) {
+      const dvec3 p = point - camera.target;
+      distance = std::max(distance, normal.y * p.y + level * length(dvec2(p.x, p.z)));
+    });
+  }
+  camera.position = camera.target - distance * axes.forward;
+  return camera;
+}
+
 double lowest_point(const std::vector<Object>& objects) {
   double lowest = std::numeric_limits<double>::infinity();
   for (const Object& object : objects) {

@@ -11,6 +11,9 @@ Camera frame_objects(const std::vector<Object>& objects, double aspect);
 /// `camera` with its direction and field of view, moved so that the visible objects fill the picture.
 Camera fit_camera(Camera camera, const std::vector<Object>& objects, double aspect);
 
+/// `camera` aimed at the objects' centre, from far enough that none leaves the picture as it circles that.
+Camera fit_turntable(Camera camera, const std::vector<Object>& objects, double aspect);
+
 /// The least Y of any visible vertex, or 0 if there is none.
 double lowest_point(const std::vector<Object>& objects);
 

@@ -179,6 +179,19 @@ TEST_F(LongRender, OpensTheStoredFilesOfVersion1) {
   EXPECT_NEAR(plane("merged.exr", "depth.Z")[5], 4, 1e-4);
 }
 
+TEST_F(LongRender, ATurntableKeepsALongModelInThePicture) {
+  folder.write("plank.obj", "v -5 0 -1\nv 5 0 -1\nv 5 0 1\nv -5 0 1\nf 4 3 2 1\n");
+  succeed({"render", "plank.obj", "--size", "48x24", "--spp", "1", "--kernel", "normals", "--turntable",
+           "--frames", "0-7", "-o", "f#.exr"});
+  for (int frame = 0; frame < 8; ++frame) {
+    const FloatImage picture = read_float_image(folder / fmt::format("f{}.exr", frame));
+    const vec4 background = picture.at(0, 0);
+    const auto at_bottom = std::count(picture.pixels.end() - 48, picture.pixels.end(), background);
+    EXPECT_GE(at_bottom, 46) << "a corner may touch the edge in frame " << frame;
+    EXPECT_NE(picture.at(24, 12), background) << frame;
+  }
+}
+
 TEST_F(LongRender, RendersItsShareOfFramesAndSkipsCompleteOnes) {
   const Words turntable =
       box({"--spp", "2", "--turntable", "--frames", "0-3", "--skip-existing", "-o", "f##.exr"});
