@@ -104,7 +104,9 @@ class SceneWriter {
   Value portable_path(const Value& value) const {
     const Path given = absolute(from_value<Path>(value));
     // The file itself may be a link, whose name and neighbours matter.
-    const Path file = weakly_canonical(given.parent_path()) / given.filename();
+    std::error_code unreachable;
+    const Path file = weakly_canonical(given.parent_path(), unreachable) / given.filename();
+    if (unreachable) return given.string();
     const auto shared_end = std::mismatch(file.begin(), file.end(), folder_.begin(), folder_.end()).first;
     return (std::distance(file.begin(), shared_end) > 1 ? file.lexically_relative(folder_) : file).string();
   }

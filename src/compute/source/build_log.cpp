@@ -11,7 +11,7 @@ namespace {
 std::string true_place(std::string_view expanded_text, int expanded_line) {
   std::istringstream lines{std::string(expanded_text)};
   std::string file = "<kernel>", text;
-  int line = 1;
+  unsigned line = 1;
   for (int passed = 1; passed < expanded_line && std::getline(lines, text); ++passed) {
     ++line;
     if (text.starts_with("#line ")) std::istringstream(text.substr(6)) >> line >> std::quoted(file);

@@ -50,7 +50,9 @@ Tokens Preprocessor::run(std::string_view source) {
         pending.push_back(token);
       }
     } else if (line.directive == "line") {
-      line_shift = std::atoi(std::string(line.operands[0].text).c_str()) - line.end.line - 1;
+      // The cap leaves room to count the lines that follow.
+      const long number = std::strtol(std::string(line.operands[0].text).c_str(), nullptr, 10);
+      line_shift = int(std::clamp(number, 0L, 1L << 30)) - line.end.line - 1;
       if (line.operands.size() > 1) file = keep(unquoted(line.operands[1].text));
     } else if (line.directive == "define" || line.directive == "undef") {
       append(output, expand(pending));
