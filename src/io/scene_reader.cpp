@@ -185,6 +185,7 @@ class SceneReader {
   }
 
   SectionId named_item(const SectionType& type, const TomlNode& item) {
+    if (item.key.empty()) refuse_node(item, std::string(type.key), "the name is empty");
     SectionId id{type.kind, item.key};
     // A file's word is a name as it stands, which spares listing all the others for each of its tables.
     const bool is_plain_name =

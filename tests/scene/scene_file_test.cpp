@@ -188,6 +188,7 @@ TEST_F(SetOption, QuotesAMistake) {
       {"material.pant.roughness=1", "did you mean \"paint\"?"},
       {"model.cube.object.dor.visible=false", "did you mean \"door\"?"},
       {"light.key.intensity=2", "there is no light to choose from"},
+      {"light..type=spot", "light: the name is empty"},
       {"camera.name=side", "camera.name = side: there is no camera"},
       {"model.cube.scale=[1,0,1]", "model.cube.scale = [1,0,1]: expected 1 or 3 numbers, none of them 0"},
   };
