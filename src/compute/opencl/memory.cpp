@@ -94,8 +94,6 @@ class ClImported final : public Imported<Resource> {
   }
 
   void end_loan() noexcept override {
-    // A dead queue has nothing for GL to wait for, and a driver need not bear being asked.
-    if (own_.context().has_faulted) return;
     cl_mem handle = own_.handle();
     clEnqueueReleaseGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr);
     driver_orders_ ? clFlush(own_.queue()) : clFinish(own_.queue());
