@@ -47,7 +47,7 @@ typedef struct {
 } RkRound;
 
 RK_INLINE void rk_book_step(const RkScene* scene, RkRound* round, uint ray, uint at) {
-  global const float4* record = scene->records + (size_t)(at >> RK_KIND_BITS) * 3;
+  global const float4* record = rk_record_at(scene, at >> RK_KIND_BITS);
   rk_prefetch(record);
   rk_prefetch(record + 2);
   const uint kind = at & RK_KIND_MASK;

@@ -110,8 +110,8 @@ RK_INLINE void rk_pass_leaf(const RkScene* scene, RkWalker walker, int query) {
   }
   const uint index = walk->at >> RK_KIND_BITS, next = walk->at + RK_KIND_MASK;
   RkCrossing crossing;
-  if (rk_cross_corners(&walk->ray, (global const float*)(scene->records + (size_t)index * 3),
-                       walk->hit.distance, &crossing) &&
+  if (rk_cross_corners(&walk->ray, (global const float*)rk_record_at(scene, index), walk->hit.distance,
+                       &crossing) &&
       rk_stops_ray(scene, walk, rk_load_record(scene, index), crossing, query)) {
     rk_note_hit(walk, crossing, query);
     if (query == RK_ANY) return;

@@ -73,8 +73,12 @@ RK_INLINE RkRay rk_ray(float3 origin, float3 direction, float reach) {
 
 RK_INLINE bool rk_is_hit(RkHit hit) { return hit.record != RK_NONE; }
 
+RK_INLINE global const float4* rk_record_at(const RkScene* scene, uint index) {
+  return scene->records + (size_t)index * 3;
+}
+
 RK_INLINE RkTransform rk_load_record(const RkScene* scene, uint index) {
-  global const float4* rows = scene->records + (size_t)index * 3;
+  global const float4* rows = rk_record_at(scene, index);
   RkTransform record;
   record.x = rk_load4(rows);
   record.y = rk_load4(rows + 1);
@@ -83,7 +87,7 @@ RK_INLINE RkTransform rk_load_record(const RkScene* scene, uint index) {
 }
 
 RK_INLINE global const RkInstance* rk_instance_at(const RkScene* scene, uint record) {
-  return (global const RkInstance*)(scene->records + (size_t)record * 3);
+  return (global const RkInstance*)rk_record_at(scene, record);
 }
 
 /// `slot` is RkTriangle::slot.

@@ -71,7 +71,7 @@ RK_INLINE long rk_change_space(const RkScene* scene, RkWalk* walk, RkVectorStack
 
 RK_INLINE void rk_prefetch_children(const RkScene* scene, uint node) {
   const uint first = node + as_uint(rk_load_record(scene, node >> RK_KIND_BITS).y.w);
-  global const float4* children = scene->records + (size_t)(first >> RK_KIND_BITS) * 3;
+  global const float4* children = rk_record_at(scene, first >> RK_KIND_BITS);
   RK_UNROLL
   for (int line = 0; line < 4; ++line) rk_prefetch(children + 4 * line);
 }

@@ -15,6 +15,7 @@
 #include "app/stop_signal.h"
 #include "core/log.h"
 #include "core/parallel.h"
+#include "render/custom/crash_notice.h"
 #include "render/custom/kernel_devices.h"
 
 namespace raykiln {
@@ -89,6 +90,8 @@ class RenderRun {
   }
 
   int render(std::vector<HiredDevice> devices) {
+    std::optional<CrashNotice> crash_notice;
+    if (!plan_.kernel().file.empty()) crash_notice.emplace(plan_.kernel().file);
     ReadyTake take = prepare(0);
     open_studio(std::move(devices), take.assignment);
     const DeferredStop stop;

@@ -185,7 +185,7 @@ void Viewer::probe_pixel() {
   const LivePicture* live = session_.engine.picture();
   const std::optional<vec2>& place = interface_.viewport().hovered_place;
   session_.probed_pixel.reset();
-  if (!place || !live || !live->shown().canvas || live->has_faulted() || session_.view.is_raster) return;
+  if (!place || !live || !live->shown().canvas || session_.view.is_raster) return;
   const ShownPicture& shown = live->shown();
   session_.probed_pixel = clamp(ivec2(*place * vec2(shown.size)), ivec2(0), shown.size - 1);
   session_.probed_value = read_picture(shown, {*session_.probed_pixel, ivec2(1)}).pixels[0];

@@ -101,6 +101,17 @@ TEST_F(RenderCommand, EndsWithStatus130OnAnEarlyInterrupt) {
   EXPECT_EQ(program.finish().status, 130);
 }
 
+TEST_F(RenderCommand, NamesAKernelThatCrashesItAndKeepsTheOldPicture) {
+  folder.write("bad.cl",
+               "kernel void render(write_only image2d_t frame, global float4* accumulator) {\n"
+               "  accumulator[(ulong)1 << 40] = (float4)(1);\n}\n");
+  folder.write("a.png", "old");
+  const Finished finished = run({"render", "bad.cl", "--device", "cpu", "--size", "8x8", "-o", "a.png"});
+  EXPECT_NE(finished.status, 0);
+  EXPECT_THAT(finished.err, HasSubstr("crashed while it ran bad.cl"));
+  EXPECT_EQ(read_file(folder / "a.png"), "old");
+}
+
 TEST_F(RenderCommand, RendersTheSceneThatNewUsersSeeFirst) {
   const Finished finished = run({"render", bundled("kiln"), "--size", "32x18", "--spp", "16", "-o", "a.exr"});
   ASSERT_EQ(finished.status, 0) << finished.err;

@@ -105,13 +105,16 @@ TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
 }
 
 TEST_P(InAWindow, LosesNoEditToAKernelThatFaults) {
+  // The device has two of GL's textures when it faults: the frame, and an input.
   folder.write("bad.cl", R"(#include <raykiln.h>
 kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SCENE,
-                   int far) {  // = 0 [0, 60]
-  accumulator[((ulong)1 << far) - 1] = make_float4(1.0f, 1.0f, 1.0f, 1.0f);
+                   int far,  // = 0 [0, 60]
+                   read_only image2d_t photo, sampler_t photo_sampler) {
+  accumulator[((ulong)1 << far) - 1] = read_imagef(photo, photo_sampler, make_float2(0.5f, 0.5f));
 })");
-  RunningViewer viewer(
-      folder, {folder.write("scene.toml", "[kernel]\nfile = \"bad.cl\"\n"), "--device", device_id()});
+  const std::string text = fmt::format("[kernel]\nfile = \"bad.cl\"\nargs.photo.texture = \"{}\"\n",
+                                       (data_folder() / "assets/fluting.png").string());
+  RunningViewer viewer(folder, {folder.write("scene.toml", text), "--device", device_id()});
   ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
   viewer.type_value(first_argument_row, "40");
   if (!device().info().is_gpu) {
@@ -126,7 +129,8 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SC
     return;
   }
   ASSERT_TRUE(viewer.says("a kernel faulted")) << viewer.log();
-  viewer.send("key ctrl+s key ctrl+q");
+  // Neither a shot nor the pixel under the mouse may be read from a texture that the dead device holds.
+  viewer.send("mousemove --window WINDOW 100 600 key grave key ctrl+s key ctrl+q");
   EXPECT_EQ(viewer.exit_status(), 0) << viewer.log();
   EXPECT_THAT(read_file(folder / "scene.toml"), HasSubstr("far = 40"));
 }

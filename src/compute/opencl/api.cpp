@@ -64,11 +64,16 @@ bool has_extension(cl_device_id device, std::string_view name) {
 
 bool is_nvidia(cl_device_id device) { return has_extension(device, "cl_nv_device_attribute_query"); }
 
+void Context::report_fault(cl_int status) const {
+  has_faulted = true;
+  throw DeviceFault(info.name, error_name(status));
+}
+
 void Context::check_wait(cl_int status, const char* call) const {
   // OpenCL has no code for a fault; these are what drivers give, the last being NVIDIA's own.
   if (status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||
       status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || status == -9999)
-    throw DeviceFault(info.name, error_name(status));
+    report_fault(status);
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
     throw OutOfMemory("{} is out of memory: {} bytes were wanted in all ({})", info.name,
                       allocated_bytes.load(), error_name(status));

@@ -48,7 +48,9 @@ struct Context {
   Owned<cl_context, clReleaseContext> context;
   Owned<cl_command_queue, clReleaseCommandQueue> queue;
   std::atomic<size_t> allocated_bytes = 0;
+  mutable std::atomic<bool> has_faulted = false;
 
+  [[noreturn]] void report_fault(cl_int status) const;
   /// For calls that wait for the queue, which is where a kernel's fault comes to light.
   void check_wait(cl_int status, const char* call) const;
   void check_allocation(cl_int status, const char* call, size_t bytes) const;

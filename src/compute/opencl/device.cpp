@@ -26,7 +26,7 @@ class ClEvent final : public Event {
     context_.check_wait(
         clGetEventInfo(event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, nullptr),
         "clGetEventInfo");
-    if (state < 0) throw DeviceFault(context_.info.name, error_name(state));
+    if (state < 0) context_.report_fault(state);
     return state == CL_COMPLETE;
   }
 

@@ -94,6 +94,8 @@ class ClImported final : public Imported<Resource> {
   }
 
   void end_loan() noexcept override {
+    // NVIDIA's driver does not survive a release on a queue whose kernel has faulted.
+    if (own_.context().has_faulted) return;
     cl_mem handle = own_.handle();
     clEnqueueReleaseGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr);
     driver_orders_ ? clFlush(own_.queue()) : clFinish(own_.queue());

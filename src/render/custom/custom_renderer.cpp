@@ -79,6 +79,8 @@ class KernelRunner final : public CustomRenderer {
         launch_pass(loaded_.plan.passes[i], *loaded_.kernels[i], slice.live, whole_ ? *whole_ : frame);
       ++samples_;
     }
+    // A fault must be known before lent textures go back, or their owner would wait for them forever.
+    if (options_.make_texture && !textures.empty()) device_.finish();
     return count * pixels();
   }
 

@@ -9,7 +9,7 @@ ViewportPainter::ViewportPainter(const std::string& gl_renderer)
 
 void ViewportPainter::develop(const Session& session, bool is_new, const Region& area, float unit) {
   const LivePicture* live = session.engine.picture();
-  if (!live || !live->shown().canvas || live->has_faulted()) return;
+  if (!live || !live->shown().canvas) return;
   const Camera& camera = session.scene().camera;
   const Developer::Look look{session.scene().film, float(distance(camera.position, camera.target)),
                              float(area.size.y) / float(live->shown().size.y) / unit};

@@ -13,6 +13,7 @@ bool Engine::update(const Scene& scene, uint64_t revision, PictureRequest reques
 }
 
 bool Engine::settle_device(const KernelSettings& kernel) {
+  if (has_faulted()) return true;
   try {
     const auto& wanted = devices_.update(kernel);
     if (!wanted || wanted->id() == unopenable_id_) return false;
@@ -45,6 +46,7 @@ std::string Engine::activity() const {
 
 void Engine::start_final_render(const Scene& scene, const Path& file) {
   if (!is_settled_) throw Error("there is no device to render on yet");
+  if (has_faulted()) throw Error("{}", picture_->problem());
   final_render_ = std::make_unique<FinalRender>(picture_->device().info(), scene, cache_, file, wake_);
 }
 

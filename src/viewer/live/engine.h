@@ -23,6 +23,8 @@ class Engine {
   const CustomRenderer* custom() const {
     return picture_ && picture_->kit() ? picture_->kit()->custom : nullptr;
   }
+  /// The device is then kept, and left alone, until the process ends.
+  bool has_faulted() const { return picture_ && picture_->has_faulted(); }
   DeviceChoice& devices() { return devices_; }
   /// Why there is no picture of the scene as it stands; or nothing.
   const std::string& problem() const { return problem_.empty() && picture_ ? picture_->problem() : problem_; }

@@ -41,6 +41,11 @@ bool LivePicture::update(const Scene& scene, uint64_t revision, const PictureReq
     problem_ = error.what();
     batch_.reset();
     is_finished_ = true;
+    // The dead device may still hold the textures, and GL would wait for them forever.
+    if (has_faulted_) {
+      shown_ = {};
+      has_new_picture_ = false;
+    }
   }
   return std::exchange(has_new_picture_, false);
 }

@@ -70,8 +70,8 @@ class LivePicture {
   bool has_fixed_size() const;
   bool is_finished() const { return is_finished_ && !batch_; }
   bool is_live() const;
-  /// Whether it could not go without waiting.
-  bool is_busy() const { return keeper_.is_working() || waiting_.is_running(); }
+  /// Whether it could not go without waiting. After a fault, NVIDIA's OpenCL never lets go of the device.
+  bool is_busy() const { return keeper_.is_working() || waiting_.is_running() || has_faulted_; }
   bool has_faulted() const { return has_faulted_; }
   const std::string& problem() const { return problem_.empty() ? keeper_.problem() : problem_; }
   std::string activity() const;

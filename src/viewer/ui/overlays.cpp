@@ -23,8 +23,7 @@ void draw_problem(Session& session, const Viewport& viewport) {
   wrapped_text(std::string_view(problem).substr(0, first_end), display::error_color);
   ImGui::PopFont();
   if (first_end < problem.size()) wrapped_text(std::string_view(problem).substr(first_end + 1));
-  const LivePicture* live = session.engine.picture();
-  if (live && live->has_faulted())
+  if (session.engine.has_faulted())
     wrapped_text("Your settings are still here: Ctrl+S saves them.", display::label_color);
   else if (session.has_picture && session.engine.custom())
     wrapped_text("The last good kernel is shown.", display::label_color);

@@ -48,7 +48,9 @@ void draw_render_tab(Session& session) {
   render_editor.edit({"spp", "bounces"});
   film_editor.edit({"exposure", "tonemap"});
   SectionEditor(session, {SectionKind::camera}, &camera).edit({"fov"});
+  ImGui::BeginDisabled(session.engine.has_faulted());
   choose_device(session.engine);
+  ImGui::EndDisabled();
   describe_display(session);
   if (!folding_heading("Output", true)) return;
   render_editor.edit_the_rest();
