@@ -23,6 +23,15 @@ void check_gl_allocation(std::string_view what, size_t bytes) {
 
 }  // namespace
 
+void set_plain_sampling(GLenum target) {
+  // Only a complete texture can be shared, and by default that means one with mipmaps.
+  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTexParameteri(target, filter, GL_NEAREST);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+    glTexParameteri(target, axis, GL_CLAMP_TO_EDGE);
+}
+
 TextureStorage::TextureStorage(const compute::Device& device, const Shape& shape)
     : shape_(shape), target_(texture_target(device, shape.dimensions)) {
   const GLint stored = shape.channels == 1 ? GL_R32F : GL_RGBA32F;
@@ -34,12 +43,7 @@ TextureStorage::TextureStorage(const compute::Device& device, const Shape& shape
     glTexImage2D(target_, 0, stored, size.x, size.y, 0, format(), GL_FLOAT, nullptr);
   if (target_ == GL_TEXTURE_3D)
     glTexImage3D(target_, 0, stored, size.x, size.y, size.z, 0, format(), GL_FLOAT, nullptr);
-  // Only a complete texture can be shared, and by default that means one with mipmaps.
-  glTexParameteri(target_, GL_TEXTURE_MAX_LEVEL, 0);
-  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-    glTexParameteri(target_, filter, GL_NEAREST);
-  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
-    glTexParameteri(target_, axis, GL_CLAMP_TO_EDGE);
+  set_plain_sampling(target_);
   check_gl_allocation(fmt::format("a texture of {}x{}x{}", size.x, size.y, size.z), shape.bytes());
 }
 

@@ -8,6 +8,9 @@
 
 namespace raykiln::display {
 
+/// Gives the bound texture one level, no filter and clamped edges.
+void set_plain_sampling(GLenum target);
+
 // A GL object with its memory, and the means to share it with a device or to copy to and from one. The two
 // classes have the same members, so that Shared serves both.
 

@@ -40,4 +40,12 @@ void Gui::end_frame() {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
+void Gui::drop_frame() { ImGui::EndFrame(); }
+
+void Gui::rehearse(float zoom) {
+  begin_frame(zoom);
+  ImGui::GetBackgroundDrawList()->AddText({0, 0}, IM_COL32_WHITE, "raykiln");
+  end_frame();
+}
+
 }  // namespace raykiln::display

@@ -16,6 +16,10 @@ class Gui {
   void begin_frame(float zoom = 1);
   /// Draws over what the framebuffer holds.
   void end_frame();
+  /// Ends a frame without drawing it.
+  void drop_frame();
+  /// Draws a throwaway frame, so that the first real one is as quick as any.
+  void rehearse(float zoom);
 
   InputQueue& input() { return input_; }
 

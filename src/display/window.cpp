@@ -101,6 +101,7 @@ bool Window::take_close_request() {
 }
 
 void Window::wake() { glfwPostEmptyEvent(); }
+void Window::show() { glfwShowWindow(handle()); }
 void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
 void Window::swap_buffers() { glfwSwapBuffers(handle()); }
 std::string Window::gl_renderer() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }

@@ -32,6 +32,7 @@ class Window {
   bool take_close_request();
   /// Ends a wait for events. Any thread may call it.
   static void wake();
+  void show();
   void set_title(const std::string& title);
   void swap_buffers();
 

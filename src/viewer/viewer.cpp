@@ -20,6 +20,8 @@ constexpr double tick_seconds = 0.25, kernel_watch_seconds = 0.045;
 constexpr double working_seconds = 1;
 /// ImGui takes this many frames more to lay out what an input has opened.
 constexpr int settling_frames = 2;
+/// Input that has queued up is worked through for this long before the window is drawn.
+constexpr double catching_up_seconds = 0.04;
 
 Path preferences_file() { return config_folder() / "viewer.txt"; }
 
@@ -27,13 +29,18 @@ class Viewer {
  public:
   Viewer(const ViewerSettings& settings, const Preferences& preferences)
       : quit_after_(settings.quit_after),
-        window_({.size = preferences.window_size}),
+        window_({.size = preferences.window_size, .visible = false}),
         gui_(window_),
         session_(window_, settings.device),
         painter_(window_.gl_renderer()) {
     session_.preferences = preferences;
     if (!settings.inputs.empty() || !settings.overrides.empty())
       session_.workspace.open(settings.inputs, settings.overrides, true);
+    // Fonts and shaders are made at first use, which would hold up input once the window is there.
+    gui_.rehearse(preferences.interface_scale);
+    painter_.rehearse();
+    gui_.input().wait(0);  // No input is older than the window.
+    window_.show();
   }
 
   void run();
@@ -46,13 +53,15 @@ class Viewer {
   /// Returns whether there is something new to draw.
   bool update();
   void follow_workspace();
+  /// Begins a frame of the interface, with as much input as one can take.
+  void lay_out();
   void draw_frame(bool updates);
   void probe_pixel();
   void log_frame();
   void remember();
 
   Stopwatch since_start_, since_opening_, since_input_, since_drawing_, frame_watch_;
-  std::optional<Stopwatch> since_pose_;
+  std::optional<Stopwatch> since_pose_, since_unshown_input_;
   std::optional<double> quit_after_;
   display::Window window_;
   display::Gui gui_;
@@ -155,15 +164,26 @@ bool Viewer::update() {
   return has_new_picture_;
 }
 
-void Viewer::draw_frame(bool updates) {
-  frames_owed_ = std::max(frames_owed_ - 1, 0);
+void Viewer::lay_out() {
   gui_.begin_frame(session_.preferences.interface_scale);
+  if (!since_unshown_input_) since_unshown_input_ = gui_.input().age();
   if (window_.take_close_request()) unless_edits_are_lost(session_, [this] { session_.is_quitting = true; });
   if (const auto files = gui_.input().take_dropped_files(); !files.empty())
     session_.attempt([&] { open_files(session_, files); });
   interface_.draw(session_, gui_.input());
   if (!interface_.is_editing()) session_.workspace.document().commit();
+}
+
+void Viewer::draw_frame(bool updates) {
+  frames_owed_ = std::max(frames_owed_ - 1, 0);
+  lay_out();
   if (updates) update();
+  // A quick click takes three frames of the interface, and only the last is worth drawing.
+  while (gui_.input().is_pending() && !session_.is_quitting && frame_watch_.seconds() < catching_up_seconds) {
+    gui_.drop_frame();
+    lay_out();
+    update();
+  }
   if (const std::string title = window_title(session_); title != title_) window_.set_title(title_ = title);
 
   const bool is_whole = painter_.paint(session_, interface_.viewport().pixels, window_.framebuffer_size());
@@ -194,7 +214,8 @@ void Viewer::probe_pixel() {
 void Viewer::log_frame() {
   FrameLog& log = session_.frame_log;
   ++log.frames;
-  if (const auto& age = gui_.input().age()) log.input_seconds.add(age->seconds());
+  if (const auto age = std::exchange(since_unshown_input_, std::nullopt))
+    log.input_seconds.add(age->seconds());
   auto& edit = session_.unseen_material_edit;
   if (edit) ++edit->frames;
   if (edit && !edit->revision && !session_.workspace.is_busy())

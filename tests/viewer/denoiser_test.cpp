@@ -67,7 +67,7 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
   };
   const auto denoise = [&](Denoiser::Past past, float trust = 0) {
     denoiser.begin_view(scene.camera, size, past);
-    denoiser.present(tracer.film(), guides, tracer.samples(), trust, *frame);
+    denoiser.present(tracer.film(), {guides.sums(), guides.samples()}, tracer.samples(), trust, *frame);
     return read_frame();
   };
 
@@ -78,6 +78,13 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
   const Colors single = denoise(Denoiser::Past::useless);
   EXPECT_LT(mean_squared_error(single, truth), noisy_error / 4);
   EXPECT_NEAR(brightness(single, truth) / brightness(truth, truth), 1, 0.04);
+
+  // Steps short of the last leave the frame alone, and do no harm to a fresh start.
+  for (int step = 0; step < denoiser.steps() - 1; ++step)
+    denoiser.present_step(step, tracer.film(), {guides.sums(), guides.samples()}, 1, 1, *frame);
+  EXPECT_TRUE(read_frame() == single);
+  denoiser.present(tracer.film(), {guides.sums(), guides.samples()}, 1, 0, *frame);
+  EXPECT_TRUE(read_frame() == single);
 
   Colors orbited;
   for (int step = 12; step >= 0; --step) {

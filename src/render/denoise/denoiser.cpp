@@ -1,6 +1,7 @@
 #include "render/denoise/denoiser.h"
 
 #include <algorithm>
+#include <bit>
 #include <glm/trigonometric.hpp>
 
 #include "render/denoise/pixel_buffers.h"
@@ -52,15 +53,23 @@ void Denoiser::begin_view(const Camera& camera, ivec2 size, Past past) {
 
 void Denoiser::present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
                        compute::Texture& frame) {
-  reserve();
-  for (compute::Kernel* kernel : {gather_.get(), steady_.get()}) {
-    kernel->set("earlier_view", earlier_.is_filled ? earlier_.frame : now_.frame);
-    kernel->set("shift", vec4(now_.position - earlier_.position, 0));
-  }
-  gather(film, guides, samples);
-  smooth();
-  finish(film, guides, samples, trust, frame);
-  now_.is_filled = true;
+  for (int step = 0; step < steps(); ++step) present_step(step, film, guides, samples, trust, frame);
+}
+
+void Denoiser::present_step(int step, const compute::Buffer& film, GuideSums guides, int samples, float trust,
+                            compute::Texture& frame) {
+  if (step == 0)
+    gather(film, guides, samples);
+  else if (step < steps() - 1)
+    smooth(1 << (step - 1));
+  else
+    finish(film, guides, samples, trust, frame);
+}
+
+int Denoiser::steps() const {
+  // In a small picture, the widest levels would reach across whole objects.
+  const unsigned widest_stride = std::clamp(now_.frame.height / 24, 4, 16);
+  return int(std::bit_width(widest_stride)) + 2;
 }
 
 void Denoiser::present_noise(const compute::Buffer& film, compute::Texture& frame) {
@@ -87,6 +96,11 @@ void Denoiser::launch(compute::Kernel& kernel) {
 }
 
 void Denoiser::gather(const compute::Buffer& film, GuideSums guides, int samples) {
+  reserve();
+  for (compute::Kernel* kernel : {gather_.get(), steady_.get()}) {
+    kernel->set("earlier_view", earlier_.is_filled ? earlier_.frame : now_.frame);
+    kernel->set("shift", vec4(now_.position - earlier_.position, 0));
+  }
   const float most = have_same_size(now_.frame, earlier_.frame) ? most_earlier_samples : most_resized_samples;
   const float remembered = earlier_.is_filled ? std::max(1 - float(samples) / samples_to_forget, 0.f) : 0;
   gather_->set("film", film);
@@ -106,17 +120,13 @@ void Denoiser::gather(const compute::Buffer& film, GuideSums guides, int samples
   }
 }
 
-void Denoiser::smooth() {
-  // In a small picture, the widest levels would reach across whole objects.
-  const int widest = std::clamp(now_.frame.height / 24, 4, 16);
+void Denoiser::smooth(int stride) {
   smooth_->set("shapes", *now_.shapes);
-  for (int stride = 1; stride <= widest; stride *= 2) {
-    smooth_->set("source", *stages_[0]);
-    smooth_->set("target", *stages_[1]);
-    smooth_->set("stride", stride);
-    launch(*smooth_);
-    std::swap(stages_[0], stages_[1]);
-  }
+  smooth_->set("source", *stages_[0]);
+  smooth_->set("target", *stages_[1]);
+  smooth_->set("stride", stride);
+  launch(*smooth_);
+  std::swap(stages_[0], stages_[1]);
 }
 
 void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples, float trust,
@@ -138,6 +148,7 @@ void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples
   steady_->set("earlier_colors", *earlier_.colors);
   steady_->set("frame", frame);
   launch(*steady_);
+  now_.is_filled = true;
 }
 
 }  // namespace raykiln

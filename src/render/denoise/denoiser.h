@@ -26,10 +26,11 @@ class Denoiser {
   /// own. It may be called again as the film grows.
   void present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
                compute::Texture& frame);
-  void present(const compute::Buffer& film, const Guides& guides, int samples, float trust,
-               compute::Texture& frame) {
-    present(film, {guides.sums(), guides.samples()}, samples, trust, frame);
-  }
+  /// `present` is steps 0 to `steps() - 1`, of about equal cost, between which the film must not change. Only
+  /// the last writes `frame`, and one may start again from 0 at any time.
+  void present_step(int step, const compute::Buffer& film, GuideSums guides, int samples, float trust,
+                    compute::Texture& frame);
+  int steps() const;
   /// Queues each pixel's relative standard error.
   void present_noise(const compute::Buffer& film, compute::Texture& frame);
 
@@ -45,7 +46,7 @@ class Denoiser {
 
   void reserve();
   void gather(const compute::Buffer& film, GuideSums guides, int samples);
-  void smooth();
+  void smooth(int stride);
   void finish(const compute::Buffer& film, GuideSums guides, int samples, float trust,
               compute::Texture& frame);
   void launch(compute::Kernel& kernel);

@@ -7,6 +7,19 @@ namespace raykiln::viewer {
 ViewportPainter::ViewportPainter(const std::string& gl_renderer)
     : is_software_(gl_renderer.starts_with("llvmpipe") || gl_renderer.starts_with("softpipe")) {}
 
+void ViewportPainter::rehearse() {
+  // llvmpipe compiles for a texture's settings too, and for whether its sides are powers of two.
+  constexpr ivec2 size(3);
+  const display::GlTexture texture;
+  glBindTexture(GL_TEXTURE_2D, texture.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, size.x, size.y, 0, GL_RGBA, GL_FLOAT, nullptr);
+  display::set_plain_sampling(GL_TEXTURE_2D);
+  for (const GLuint marks : {GLuint(0), texture.name()})
+    developer_.develop({.frame = texture.name(), .marks = marks, .size = size}, {});
+  for (const int zoom : {1, 2}) developer_.draw({ivec2(0), zoom * size});
+  glFinish();
+}
+
 void ViewportPainter::develop(const Session& session, bool is_new, const Region& area, float unit) {
   const LivePicture* live = session.engine.picture();
   if (!live || !live->shown().canvas) return;

@@ -11,6 +11,8 @@ class ViewportPainter {
  public:
   explicit ViewportPainter(const std::string& gl_renderer);
 
+  /// Has the driver compile the shaders of an ordinary picture, with and without an outline.
+  void rehearse();
   /// Takes the live picture if it is new, or if the film has changed. `unit` is the interface's scale.
   void develop(const Session& session, bool is_new, const Region& area, float unit);
   /// `area` is in pixels from the top left of a framebuffer of `size`. Returns whether all was drawn.

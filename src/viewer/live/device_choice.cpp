@@ -7,7 +7,7 @@
 namespace raykiln::viewer {
 namespace {
 
-constexpr int device_niceness = 5;
+constexpr int device_niceness = 10;
 
 }  // namespace
 

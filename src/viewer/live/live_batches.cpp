@@ -7,6 +7,8 @@ namespace {
 constexpr double busy_gpu_slice_seconds = 0.014, calm_gpu_slice_seconds = 0.033, cpu_slice_seconds = 0.04;
 /// One ray and its surface cost about a quarter of a path.
 constexpr uint64_t first_hits_a_path = 4;
+/// One of the denoiser's steps costs a pixel about an eighth of a path.
+constexpr uint64_t denoiser_steps_a_path = 8;
 /// The denoiser has given way to the film by this many samples, or by the last.
 constexpr int samples_to_trust = 512;
 /// A picture that has to be copied to the window is not worth showing more often, once it is only converging.
@@ -78,12 +80,14 @@ void LivePicture::queue_work(Batch& batch) {
   if (picture.mode == ViewMode::picture || picture.mode == ViewMode::noise) {
     const auto frame = canvas.frame->acquire();
     batch.has_traced = true;
-    const bool is_presentable = trace(*frame);
+    const bool is_presentable = progress_.denoiser_steps > 0 || trace(*frame);
     // A user's kernel may fault. That must be known before GL is told to wait for it, or GL would wait
     // forever.
     if (kit()->custom && canvas.frame->is_shared()) device_->finish();
     if (!is_presentable) return;
-    picture.is_denoised = present(*frame);
+    const bool is_final = level_ == 0 && !is_changed_ && kit()->renderer->samples() >= goal();
+    picture.is_denoised = is_denoising() && !is_final;
+    if (!present(*frame, picture.is_denoised)) return;
     is_finished_ = level_ > 0 || (progress_.presented_samples >= goal() && !picture.is_denoised);
   } else {
     const auto quantity = Inspector::Quantity(int(picture.mode) - int(ViewMode::albedo));
@@ -132,25 +136,35 @@ bool LivePicture::trace(compute::Texture& frame) {
          progress_.since_presenting.seconds() > copy_interval_seconds;
 }
 
-bool LivePicture::present(compute::Texture& frame) {
+bool LivePicture::present(compute::Texture& frame, bool denoises) {
   RenderKit& kit = *keeper_.kit();
-  const int samples = kit.renderer->samples();
-  const bool is_final = level_ == 0 && !is_changed_ && samples >= goal();
-  const bool denoises = is_denoising() && !is_final;
   if (denoises) {
-    const float share = float(samples) / float(std::min(scene_.render.spp, samples_to_trust));
-    const float trust = is_changed_ || level_ > 0 ? 0 : share * share;
-    kit.tracer->stage_clock().begin("denoiser");
-    kit.denoiser->present(kit.tracer->film(), *kit.guides, samples, trust, frame);
-    kit.tracer->stage_clock().begin(nullptr);
+    if (!denoise(frame)) return false;
   } else if (mode() == ViewMode::noise) {
     kit.denoiser->present_noise(kit.tracer->film(), frame);
   } else {
     kit.renderer->present(frame);
   }
-  progress_.presented_samples = samples;
+  progress_.presented_samples = kit.renderer->samples();
   progress_.since_presenting.restart();
-  return denoises;
+  return true;
+}
+
+bool LivePicture::denoise(compute::Texture& frame) {
+  RenderKit& kit = *keeper_.kit();
+  const int samples = kit.renderer->samples(), steps = kit.denoiser->steps();
+  const float share = float(samples) / float(std::min(scene_.render.spp, samples_to_trust));
+  const float trust = is_changed_ || level_ > 0 ? 0 : share * share;
+  const uint64_t affordable =
+      is_changed_ ? steps : pacer_.slice_paths() * denoiser_steps_a_path / pixels() + 1;
+  int& step = progress_.denoiser_steps;
+  kit.tracer->stage_clock().begin("denoiser");
+  for (const uint64_t end = std::min<uint64_t>(step + affordable, steps); uint64_t(step) < end; ++step)
+    kit.denoiser->present_step(step, kit.tracer->film(), {kit.guides->sums(), kit.guides->samples()}, samples,
+                               trust, frame);
+  kit.tracer->stage_clock().begin(nullptr);
+  step %= steps;
+  return step == 0;
 }
 
 }  // namespace raykiln::viewer

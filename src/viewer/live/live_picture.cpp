@@ -63,6 +63,9 @@ void LivePicture::step(const Scene& scene, uint64_t revision, const PictureReque
   vertices_.update(*device_, kit()->device_scene, scene_, request.draws_vertices);
   if (level_ > 0 && is_finished_ && since_change_.seconds() >= settling_seconds)
     restart(ResolutionGovernor::refined(level_), Denoiser::Past::same_light);
+  // A CPU device pauses while the window draws a refined picture, which could else hold up input for twice
+  // as long. That costs nothing, since both use the same cores.
+  if (has_new_picture_ && !is_changed_ && !device_->info().is_gpu) return;
   if (wants_work() || wanted_pick_) queue_batch();
 }
 
@@ -125,6 +128,7 @@ void LivePicture::take_changes(const PictureRequest& request, RendererKeeper::Ne
   if (is_shown_otherwise) {
     progress_.inspected_rows = 0;
     progress_.presented_samples = 0;
+    progress_.denoiser_steps = 0;
     is_finished_ = false;
   }
   if (!is_relit && !is_moved && !has_lost_frame) return;

@@ -100,6 +100,7 @@ class LivePicture {
     uint64_t paths = 0;
     int marked_rows = 0, inspected_rows = 0;
     int presented_samples = 0;
+    int denoiser_steps = 0;                     ///< Of a picture that is not yet whole.
     std::optional<uint64_t> profiled_rays = 0;  ///< None after a batch that was not profiled.
     bool is_new = true;
     bool has_new_marks = false;
@@ -120,8 +121,9 @@ class LivePicture {
   bool sweep(Inspector::Quantity quantity, int& rows, display::SharedTexture& texture);
   /// Returns whether it is time to present.
   bool trace(compute::Texture& frame);
-  /// Returns whether it denoised.
-  bool present(compute::Texture& frame);
+  /// These two return whether the picture is whole.
+  bool present(compute::Texture& frame, bool denoises);
+  bool denoise(compute::Texture& frame);
   bool wants_work() const;
   ViewMode mode() const;
   bool is_denoising() const;
