@@ -34,6 +34,7 @@ void prove_sharing(compute::Device& device, const typename Storage::Shape& like,
     std::reverse(sent.begin(), sent.end());
     Storage::write_to(*loan, std::as_bytes(std::span(sent)));
   }
+  device.finish();
   probe.read(std::as_writable_bytes(std::span(received)));
   if (received != sent) throw Error("OpenGL does not see what the device wrote");
 }
@@ -42,7 +43,7 @@ void prove_sharing(compute::Device& device, const typename Storage::Shape& like,
 
 template <class Storage>
 Shared<Storage>::Shared(compute::Device& device, const Shape& shape, KernelUse use)
-    : storage_(device, shape), use_(use) {
+    : device_(device), storage_(device, shape), use_(use) {
   try {
     prove_sharing<Storage>(device, shape, use);
     imported_ = import_finished(storage_, device, use);
@@ -94,6 +95,7 @@ GLuint Shared<Storage>::for_drawing() {
 template <class Storage>
 GLuint Shared<Storage>::for_changing() {
   const GLuint name = for_drawing();
+  await_device();
   newer_ = Newer::gl;
   return name;
 }
@@ -102,6 +104,7 @@ template <class Storage>
 void Shared<Storage>::write(std::span<const std::byte> bytes) {
   check_not_on_loan();
   check_size(bytes.size());
+  await_device();
   storage_.write(bytes);
   newer_ = Newer::gl;
 }
@@ -110,7 +113,14 @@ template <class Storage>
 void Shared<Storage>::read(std::span<std::byte> bytes) {
   check_size(bytes.size());
   for_drawing();
+  await_device();
   storage_.read(bytes);
+}
+
+template <class Storage>
+void Shared<Storage>::await_device() {
+  // Drawing is ordered after the device's work, but GL may copy from and to the host at once.
+  if (imported_) device_.finish();
 }
 
 template <class Storage>

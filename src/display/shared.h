@@ -29,7 +29,7 @@ class Shared final : public compute::Lender<typename Storage::Resource> {
   /// Empty if it is shared.
   const std::string& copy_reason() const { return copy_reason_; }
 
-  // These are for when it is not on loan. Where it is a copy, they may wait for the device.
+  // These are for when it is not on loan. They wait for the device, except to draw what is shared.
 
   /// The GL name, holding all that kernels wrote.
   GLuint for_drawing();
@@ -44,9 +44,11 @@ class Shared final : public compute::Lender<typename Storage::Resource> {
 
   Resource& begin_loan() override;
   void end_loan() noexcept override;
+  void await_device();
   void check_not_on_loan() const;
   void check_size(size_t bytes) const;
 
+  compute::Device& device_;
   Storage storage_;
   KernelUse use_;
   bool is_on_loan_ = false;
