@@ -35,6 +35,7 @@ void write_far_outside_a_buffer(DeviceSlot slot) {
 // In a process of its own, because the device is lost. All that it made must still be destroyed quietly.
 TEST_P(Faults, AreReportedAsSuch) {
   if (!device().info().is_gpu) GTEST_SKIP() << "on a CPU, a kernel's fault is the process's";
+  if (!may_fault_a_gpu()) GTEST_SKIP() << gpu_faults_hint;
   if (!opencl_drivers.empty()) setenv("OCL_ICD_FILENAMES", opencl_drivers.c_str(), 1);
   testing::FLAGS_gtest_death_test_style = "threadsafe";
   EXPECT_EXIT(write_far_outside_a_buffer(GetParam()), testing::ExitedWithCode(3), "a kernel faulted on");

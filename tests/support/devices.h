@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstdlib>
 
 #include "compute/devices.h"
 
@@ -13,12 +14,27 @@ enum class DeviceSlot { cpu, opencl_gpu, cuda };
 inline const char* slot_name(DeviceSlot slot) { return std::array{"cpu", "opencl_gpu", "cuda"}[int(slot)]; }
 inline void PrintTo(DeviceSlot slot, std::ostream* out) { *out << slot_name(slot); }
 
+/// Khronos' OpenCL loader cuts OCL_ICD_FILENAMES at its first colon, in place. A program that a test starts
+/// would then see other devices under the same ids.
+inline compute::DeviceList list_devices_keeping_environment() {
+  constexpr const char* variable = "OCL_ICD_FILENAMES";
+  if (!std::getenv(variable)) return compute::list_devices();
+  const std::string drivers = std::getenv(variable);
+  compute::DeviceList list = compute::list_devices();
+  setenv(variable, drivers.c_str(), 1);
+  return list;
+}
+
 inline std::optional<compute::DeviceInfo> find_slot_device(DeviceSlot slot) {
   const auto backend = slot == DeviceSlot::cuda ? compute::Backend::cuda : compute::Backend::opencl;
-  for (const compute::DeviceInfo& info : compute::list_devices().devices)
+  for (const compute::DeviceInfo& info : list_devices_keeping_environment().devices)
     if (info.backend == backend && info.is_gpu == (slot != DeviceSlot::cpu)) return info;
   return std::nullopt;
 }
+
+/// A fault can slow GL sharing for all later programs on that card, so it is provoked only on request.
+inline bool may_fault_a_gpu() { return std::getenv("RAYKILN_TEST_GPU_FAULTS"); }
+inline constexpr const char* gpu_faults_hint = "set RAYKILN_TEST_GPU_FAULTS=1, and run it last";
 
 /// Opened once a process; null if the machine has none.
 inline compute::Device* slot_device(DeviceSlot slot) {

@@ -17,6 +17,10 @@ class InAWindow : public DeviceTest {
  protected:
   static std::string device_id() { return device().info().id(); }
 
+  void expect_stats_of_this_device() const {
+    EXPECT_THAT(read_file(folder / "stats.json"), HasSubstr(device().info().name));
+  }
+
   static std::string kernel_name() { return GetParam() == DeviceSlot::cuda ? "mine.cu" : "mine.cl"; }
 
   FloatImage render(Words words) {
@@ -72,6 +76,7 @@ TEST_P(InAWindow, SelectsEditsSavesAndResizes) {
   ASSERT_FALSE(viewer.has_ended()) << "it must ask about the edit";
   viewer.send("key Return");
   ASSERT_EQ(viewer.exit_status(), 0) << viewer.log();
+  expect_stats_of_this_device();
   EXPECT_THAT(read_file(folder / "stats.json"),
               HasSubstr(device().info().is_gpu ? "\"interop\"" : "\"interop\": \"copy\""));
   EXPECT_THAT(read_file(folder / "raykiln/viewer.txt"), HasSubstr("window_width 500"));
@@ -86,7 +91,8 @@ TEST_P(InAWindow, SelectsEditsSavesAndResizes) {
 TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
   folder.write("blue.h", "#define BLUE 0.0f\n");
   write_kernel("1.0f");
-  RunningViewer viewer(folder, {kernel_name(), "--device", device_id(), "--spp", "1"});
+  RunningViewer viewer(folder,
+                       {kernel_name(), "--device", device_id(), "--spp", "1", "--stats", "stats.json"});
   ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
   viewer.type_value(first_argument_row, "1");
   ASSERT_TRUE(viewer.shows(is_all({1, 1, 0})));
@@ -102,9 +108,11 @@ TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
   ASSERT_TRUE(viewer.shows(is_all({0, 0.5, 1})));
   viewer.send("key ctrl+q sleep 0.3 key d");
   EXPECT_EQ(viewer.exit_status(), 0);
+  expect_stats_of_this_device();
 }
 
 TEST_P(InAWindow, LosesNoEditToAKernelThatFaults) {
+  if (device().info().is_gpu && !may_fault_a_gpu()) GTEST_SKIP() << gpu_faults_hint;
   // The device has two of GL's textures when it faults: the frame, and an input.
   folder.write("bad.cl", R"(#include <raykiln.h>
 kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SCENE,
@@ -128,7 +136,7 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SC
     EXPECT_EQ(render({rescued, "--spp", "1", "--set", "kernel.args.far=0"}).size, ivec2(24));
     return;
   }
-  ASSERT_TRUE(viewer.says("a kernel faulted")) << viewer.log();
+  ASSERT_TRUE(viewer.says("a kernel faulted on " + device().info().name)) << viewer.log();
   // Neither a shot nor the pixel under the mouse may be read from a texture that the dead device holds.
   viewer.send("mousemove --window WINDOW 100 600 key grave key ctrl+s key ctrl+q");
   EXPECT_EQ(viewer.exit_status(), 0) << viewer.log();

@@ -94,7 +94,7 @@ class ClImported final : public Imported<Resource> {
   }
 
   void end_loan() noexcept override {
-    // NVIDIA's driver does not survive a release on a queue whose kernel has faulted.
+    // A dead queue would never carry out the release, and GL would wait for it.
     if (own_.context().has_faulted) return;
     cl_mem handle = own_.handle();
     clEnqueueReleaseGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr);
