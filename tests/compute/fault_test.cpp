@@ -9,9 +9,6 @@ namespace {
 class Faults : public DeviceTest {};
 RAYKILN_ON_EVERY_DEVICE(Faults);
 
-// Khronos' OpenCL loader cuts this variable short as it reads it, which would hide drivers from a child.
-const std::string opencl_drivers = std::getenv("OCL_ICD_FILENAMES") ? std::getenv("OCL_ICD_FILENAMES") : "";
-
 void write_far_outside_a_buffer(DeviceSlot slot) {
   try {
     const auto device = open_device(find_slot_device(slot).value());
@@ -36,7 +33,6 @@ void write_far_outside_a_buffer(DeviceSlot slot) {
 TEST_P(Faults, AreReportedAsSuch) {
   if (!device().info().is_gpu) GTEST_SKIP() << "on a CPU, a kernel's fault is the process's";
   if (!may_fault_a_gpu()) GTEST_SKIP() << gpu_faults_hint;
-  if (!opencl_drivers.empty()) setenv("OCL_ICD_FILENAMES", opencl_drivers.c_str(), 1);
   testing::FLAGS_gtest_death_test_style = "threadsafe";
   EXPECT_EXIT(write_far_outside_a_buffer(GetParam()), testing::ExitedWithCode(3), "a kernel faulted on");
 }

@@ -15,6 +15,10 @@ constexpr uint64_t fewest_lesson_paths = 1 << 15, most_lesson_paths = 1 << 22;
 constexpr uint32_t paths_a_scout = 96;
 constexpr size_t most_scout_points_a_cell = 32;
 
+compute::ProgramSource source_for(const Defines& defines) {
+  return {.resource = "entry/learn_lights.cl", .defines = defines, .fast_math = true};
+}
+
 }  // namespace
 
 void LightLearner::restart(const Scene& scene, const Defines& defines) {
@@ -51,14 +55,23 @@ uint32_t LightLearner::end_of_lesson(uint32_t sample) const {
 bool LightLearner::has_kernels() {
   if (survey_) return true;
   if (!program_.valid())
-    program_ = std::async(std::launch::async, [&device = device_, defines = defines_] {
-      return device.build({.resource = "entry/learn_lights.cl", .defines = defines, .fast_math = true});
+    program_ = std::async(std::launch::async, [&device = device_, source = source_for(defines_)] {
+      return device.build(source);
     });
   if (program_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) return false;
-  const auto program = program_.get();
-  write_tables_ = program->kernel("write_tables");
-  survey_ = program->kernel("survey");
+  take_kernels(*program_.get());
   return true;
+}
+
+void LightLearner::compile_ahead(const Defines& defines) {
+  if (!scene_.offers_light_choice()) return;
+  defines_ = defines;
+  take_kernels(*device_.build(source_for(defines)));
+}
+
+void LightLearner::take_kernels(const compute::Program& program) {
+  write_tables_ = program.kernel("write_tables");
+  survey_ = program.kernel("survey");
 }
 
 uint64_t LightLearner::study(uint32_t sample, uint64_t most_paths) {

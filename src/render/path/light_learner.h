@@ -14,6 +14,8 @@ class LightLearner {
 
   /// Forgets all lessons. Call it after each update of the scene.
   void restart(const Scene& scene, const Defines& defines);
+  /// Otherwise the first lesson has its kernels compiled in the background.
+  void compile_ahead(const Defines& defines);
   /// Queues about `most_paths` of the lesson that `sample` needs, and returns how many. 0: it is ready.
   uint64_t study(uint32_t sample, uint64_t most_paths);
   /// The cells for that sample, once `study` has returned 0.
@@ -32,6 +34,7 @@ class LightLearner {
   size_t lesson_of(uint32_t sample) const;
   /// Compiles in the background, and waits only briefly, so that a window keeps responding.
   bool has_kernels();
+  void take_kernels(const compute::Program& program);
   void survey(const Lesson& lesson, uint32_t paths, bool tallies);
   void divide_into_cells(Lesson& lesson);
   void write_tables(Lesson& lesson);

@@ -25,6 +25,9 @@ class PathTracer final : public Renderer {
   /// are the shot's region or, in its place, those `listed` as y * 65536 + x. `samples` counts from 0 again.
   void resume(const Shot& shot, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums);
 
+  /// Compiles now what would be compiled in the background once it is needed.
+  void compile_ahead() { learner_.compile_ahead(defines_); }
+
   StageClock& stage_clock() { return clock_; }
   const DeviceScene& device_scene() const { return scene_; }
   /// An RkFilmPixel for each pixel of the region, row by row, or for each listed pixel.

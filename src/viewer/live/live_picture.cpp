@@ -51,13 +51,13 @@ bool LivePicture::update(const Scene& scene, uint64_t revision, const PictureReq
 }
 
 void LivePicture::step(const Scene& scene, uint64_t revision, const PictureRequest& request) {
-  if (batch_ && !await_batch()) return;
+  if (keeper_.blocks_device() || (batch_ && !await_batch())) return;
   if (batch_) close_batch();
   news_ = std::max(news_, keeper_.update(scene, revision));
   revision_ = revision;
   request_.is_paused = request.is_paused;
   awaits_scene_ = awaits_scene_ && !keeper_.is_current();
-  if (!kit() || request.is_paused || awaits_scene_) return;
+  if (!kit() || request.is_paused || awaits_scene_ || keeper_.blocks_device()) return;
   take_changes(request, std::exchange(news_, RendererKeeper::News::none));
   if (!problem_.empty()) return;
   vertices_.update(*device_, kit()->device_scene, scene_, request.draws_vertices);
@@ -76,7 +76,7 @@ void LivePicture::forget_scene() {
 }
 
 std::optional<double> LivePicture::seconds_to_next_work() const {
-  if (has_faulted_ || waiting_.is_pending()) return std::nullopt;
+  if (has_faulted_ || waiting_.is_pending() || keeper_.blocks_device()) return std::nullopt;
   if (batch_) return 0;
   if (!kit() || request_.is_paused || awaits_scene_ || !problem_.empty()) return std::nullopt;
   if (wants_work() || wanted_pick_) return 0;

@@ -12,6 +12,11 @@ namespace {
 /// The tables of a larger environment map take too long to make between two frames.
 constexpr size_t most_quick_map_texels = 1 << 20;
 
+/// NVIDIA's OpenCL holds up calls on a device while it compiles for it.
+bool compiler_blocks(const compute::Device& device) {
+  return device.info().backend == compute::Backend::opencl && device.info().is_gpu;
+}
+
 std::unique_ptr<RenderKit> build_kit(compute::Device& device, const Scene& scene, GeometryCache& cache) {
   auto kit = std::make_unique<RenderKit>();
   kit->scene = scene;
@@ -22,6 +27,7 @@ std::unique_ptr<RenderKit> build_kit(compute::Device& device, const Scene& scene
   if (scene.kernel.is_path_tracer()) {
     denoiser = std::async(policy, [&] { kit->denoiser.emplace(device); });
     auto tracer = std::make_unique<PathTracer>(device, scene, &cache);
+    if (compiler_blocks(device)) tracer->compile_ahead();
     kit->tracer = tracer.get();
     kit->device_scene = &tracer->device_scene();
     kit->renderer = std::move(tracer);
@@ -89,6 +95,8 @@ RendererKeeper::News RendererKeeper::update(const Scene& scene, uint64_t revisio
   }
   return is_renewed ? News::renderer : News::scene;
 }
+
+bool RendererKeeper::blocks_device() const { return compiling_.is_running() && compiler_blocks(device_); }
 
 std::string RendererKeeper::activity() const {
   if (compiling_.is_pending()) return fmt::format("Compiling, {:.0f} s", compiling_.seconds());

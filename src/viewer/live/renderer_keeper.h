@@ -43,6 +43,8 @@ class RendererKeeper {
   bool is_busy() const { return building_.is_pending() || compiling_.is_pending(); }
   /// Whether a thread is still at it, whereas `is_busy` lasts until `update` has taken the result.
   bool is_working() const { return building_.is_running() || compiling_.is_running(); }
+  /// Whether a call to the device could wait for the compiler.
+  bool blocks_device() const;
   std::string activity() const;
   /// Why the scene has no renderer of its own; or nothing.
   const std::string& problem() const { return problem_; }
