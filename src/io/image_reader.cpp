@@ -69,15 +69,19 @@ uint8_t quantize_channel(float value, bool srgb) {
   return uint8_t(std::lround(value * 255));
 }
 
+ByteImage quantize_image(const FloatImage& image, bool srgb) {
+  return convert_pixels<u8vec4>(image, [&](vec4 pixel) {
+    return u8vec4(quantize_channel(pixel.x, srgb), quantize_channel(pixel.y, srgb),
+                  quantize_channel(pixel.z, srgb), quantize_channel(pixel.w, false));
+  });
+}
+
 }  // namespace
 
 ByteImage decode_image(std::string_view bytes, std::string_view name, bool srgb) {
   check_image_is_whole(bytes, name);
-  if (const auto linear = decode_linear_image(bytes, name))
-    return convert_pixels<u8vec4>(*linear, [&](vec4 pixel) {
-      return u8vec4(quantize_channel(pixel.x, srgb), quantize_channel(pixel.y, srgb),
-                    quantize_channel(pixel.z, srgb), quantize_channel(pixel.w, false));
-    });
+  if (const auto linear = decode_linear_image(bytes, name)) return quantize_image(*linear, srgb);
+  if (is_pnm(bytes)) return quantize_image(decode_pnm(bytes, name), false);
   if (bytes.starts_with("RIFF")) return decode_webp(bytes, name);
   return decode_with_stb(bytes, name, stbi_load_from_memory);
 }
@@ -97,6 +101,7 @@ FloatImage read_float_image(const Path& path, bool srgb) {
     return convert_pixels<vec4>(
         image, [&](auto pixel) { return srgb ? decode_srgb(vec4(pixel) / largest) : vec4(pixel) / largest; });
   };
+  if (is_pnm(bytes)) return to_floats(decode_pnm(bytes, name), 1);
   if (bytes.starts_with("\x89PNG"))
     return to_floats(decode_with_stb(bytes, name, stbi_load_16_from_memory), 65535);
   return to_floats(decode_image(bytes, name), 255);

@@ -94,6 +94,63 @@ TEST_F(ImageReader, CutsAreReportedInEveryFormat) {
   }
 }
 
+TEST_F(ImageReader, PnmAtEveryDepthAsTextOrBinary) {
+  using namespace std::string_literals;
+  const std::pair<std::string, std::vector<vec3>> cases[] = {
+      {"P1 2 1\n10", {vec3(0), vec3(1)}},
+      {"P4 2 2\n\x80\x40", {vec3(0), vec3(1), vec3(1), vec3(0)}},
+      {"P2\r\n# note\r\n2 1\r\n1000\r\n250 1000\r\n", {vec3(0.25f), vec3(1)}},
+      {"P3 1 1 4 1 2 4", {{0.25f, 0.5f, 1}}},
+      {"P5 2 1 15\n\x0F\x03", {vec3(1), vec3(0.2f)}},
+      {"P5 2 1 65535\n\x40\x00\x00\x01"s, {vec3(16384 / 65535.f), vec3(1 / 65535.f)}},
+      {"P6 1 1 255\n\n #", {vec3(10, 32, 35) / 255.f}},
+      {"P6 1 1 1023\n\x03\xFF\x01\x00\x00\x00"s, {{1, 256 / 1023.f, 0}}}};
+  for (const auto& [bytes, colors] : cases) {
+    const FloatImage floats = read_float_image(folder.write("a.pnm", bytes), false);
+    const ByteImage texture = decode_image(bytes, "a.pnm");
+    ASSERT_EQ(floats.pixels.size(), colors.size()) << bytes;
+    for (size_t i = 0; i < colors.size(); ++i) {
+      EXPECT_EQ(floats.pixels[i], vec4(colors[i], 1)) << bytes;
+      EXPECT_EQ(texture.pixels[i], u8vec4(round(255.f * colors[i]), 255)) << bytes;
+    }
+  }
+  EXPECT_THAT(error_text([] { decode_image("P5 1 1 0\n0", "a"); }), HasSubstr("from 1 to 65535"));
+}
+
+TEST_F(ImageReader, EveryCutIsReportedWhereADecoderWouldFillItIn) {
+  using namespace std::string_literals;
+  const auto psd = [](char compression, const std::string& data) {
+    return "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\1\0\0\0\2\0\x08\0\3"s + std::string(13, '\0') + compression + data;
+  };
+  const std::vector<uint8_t> red{255, 0, 0, 255, 0, 0};
+  stbi_write_tga_with_rle = 1;
+  stbi_write_tga((folder / "runs.tga").c_str(), 2, 1, 3, red.data());
+  stbi_write_bmp((folder / "a.bmp").c_str(), 2, 1, 3, red.data());
+  std::string bmp_without_size = read_file(folder / "a.bmp").replace(2, 4, 4, '\0');
+  bmp_without_size.resize(bmp_without_size.size() - 2);  // The row's padding.
+  const std::string files[] = {
+      "P6 2 1 255\n\xFF\0\0\xFF\0\0"s,
+      "P3 2 1 1\n1 0 0 1 0 0",
+      "P6 2 1 256\n\1\0\0\0\0\0\1\0\0\0\0\0"s,
+      psd(0, "\xFF\xFF\0\0\0\0"s),
+      psd(1, "\0\2\0\2\0\2\xFF\xFF\xFF\0\xFF\0"s),
+      "GIF89a\2\0\1\0\x80\0\0\xFF\0\0\0\0\0!\xFE\1;\0,\0\0\0\0\2\0\1\0\0\2\2\x04\x0A\0;"s,
+      read_file(folder / "runs.tga"),
+      "\0\1\1\0\0\1\0\x18\0\0\0\0\2\0\1\0\x08\0\0\0\xFF\0\0"s,
+      bmp_without_size};
+  for (const std::string& whole : files) {
+    EXPECT_THAT(decode_image(whole, "a").pixels, ElementsAre(u8vec4(255, 0, 0, 255), u8vec4(255, 0, 0, 255)))
+        << whole;
+    for (size_t size = 6; size < whole.size(); ++size) {
+      folder.write("a.mtl", "newmtl m\nmap_Kd cut\n");
+      folder.write("cut", whole.substr(0, size));
+      EXPECT_THAT(failure("a.obj", "usemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+                  HasSubstr("cut: the file is cut off"))
+          << size << " bytes of " << whole;
+    }
+  }
+}
+
 TEST_F(ImageReader, AbsurdSizesAndStrangeFilesAreRefused) {
   const auto refusal = [&](const std::string& bytes) {
     return error_text([&] { read_float_image(folder.write("a.hdr", bytes)); });

@@ -3,16 +3,27 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/error.h"
 #include "scene/image.h"
 
 namespace raykiln {
 
+/// The file ends before its picture does, as after a download that failed.
+class CutOffError : public Error {
+ public:
+  explicit CutOffError(std::string_view name) : Error("{}: the file is cut off", name) {}
+};
+
 /// Throws unless a picture may have this size.
 void check_image_size(int64_t width, int64_t height, std::string_view name);
 
-/// Throws if the file ends before its picture does. Some decoders would fill in the rest in silence.
+/// Throws if the file ends before its picture does. It covers the formats whose decoders would fill in the
+/// rest in silence; the others throw a CutOffError themselves.
 void check_image_is_whole(std::string_view bytes, std::string_view name);
 
+bool is_pnm(std::string_view bytes);
+/// From 0 to 1, as encoded.
+FloatImage decode_pnm(std::string_view bytes, std::string_view name);
 FloatImage decode_exr(std::string_view bytes, std::string_view name);
 FloatImage decode_radiance(std::string_view bytes, std::string_view name);
 

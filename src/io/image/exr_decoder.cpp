@@ -85,7 +85,7 @@ FloatImage decode_exr(std::string_view bytes, std::string_view name) {
     Imf::InputFile file(stream);
     return read_exr_pixels(file, name);
   } catch (const Iex::BaseExc& failure) {
-    if (stream.overrun()) throw Error("{}: the file is cut off", name);
+    if (stream.overrun()) throw CutOffError(name);
     throw Error("{}: not a readable EXR picture: {}", name, failure.what());
   }
 }

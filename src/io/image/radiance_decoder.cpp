@@ -25,7 +25,7 @@ class RadianceReader {
       throw Error("{}: the picture's size is missing, or it is stored by columns", name_);
     check_image_size(width, height, name_);
     // Even as runs, sixteen pixels take a byte.
-    if (rest_.size() < size_t(width) * height / 16) throw Error("{}: the file is cut off", name_);
+    if (rest_.size() < size_t(width) * height / 16) throw CutOffError(name_);
 
     FloatImage image({width, height});
     std::vector<u8vec4> row(width);
@@ -42,7 +42,7 @@ class RadianceReader {
 
  private:
   std::string_view take(size_t count) {
-    if (count > rest_.size()) throw Error("{}: the file is cut off", name_);
+    if (count > rest_.size()) throw CutOffError(name_);
     const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return taken;

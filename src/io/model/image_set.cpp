@@ -77,6 +77,8 @@ void ImageSet::fill(Entry& entry) {
     check_image_is_whole(bytes, entry.name);
     try {
       *entry.image = decode_image(bytes, entry.name, entry.srgb);
+    } catch (const CutOffError&) {
+      throw;
     } catch (const Error& error) {
       entry.failure = error.what();
     }
