@@ -45,6 +45,7 @@
 
 #include <geometry/trace.h>
 #include <integrator/camera.h>
+#include <math/long_sums.h>
 #include <shading/bsdf.h>
 #include <shading/lights.h>
 
@@ -84,8 +85,8 @@ RK_INLINE void rk_accumulate(RkScene* scene, write_only image2d_t frame, global 
                              float3 color) {
   const int2 pixel = rk_pixel();
   const uint index = (uint)pixel.y * (uint)scene->world.width + (uint)pixel.x;
-  const float4 sum =
-      accumulator[index] + rk_float4(fabs(rk_sum3(color)) < RK_FAR ? color : rk_splat3(0.0f), 1.0f);
+  const float4 term = rk_float4(fabs(rk_sum3(color)) < RK_FAR ? color : rk_splat3(0.0f), 1.0f);
+  const float4 earlier = accumulator[index], sum = rk_add_term4(earlier, term, earlier.w);
   accumulator[index] = sum;
   write_imagef(frame, pixel, sum / sum.w);
   rk_count_rays(scene, index, scene->rays);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <math/long_sums.h>
 #include <math/vectors.h>
 #include <shared/scene_data.h>
 
@@ -33,13 +34,15 @@ RK_INLINE int2 rk_picture_pixel(RkBatch batch, global const uint* listed, uint n
 RK_INLINE void rk_add_sample(RkFilmPixel* pixel, float4 light) {
   // One NaN or infinity would spoil the pixel for good.
   if (!(rk_sum3(rk_xyz(light)) < RK_FAR)) light = make_float4(0.0f, 0.0f, 0.0f, light.w);
-  pixel->samples += 1.0f;
+  const float count = pixel->samples;
+  pixel->samples = count + 1.0f;
   if (light.w < 0.0f) {
-    pixel->caught_light += light.x;
-    pixel->caught_unshadowed += light.y;
+    pixel->caught_light = rk_add_term(pixel->caught_light, light.x, count);
+    pixel->caught_unshadowed = rk_add_term(pixel->caught_unshadowed, light.y, count);
   } else {
-    pixel->sum += light;
-    pixel->luminance_squares += rk_square(rk_luminance(rk_xyz(light)));
+    pixel->sum = rk_add_term4(pixel->sum, light, count);
+    pixel->luminance_squares =
+        rk_add_term(pixel->luminance_squares, rk_square(rk_luminance(rk_xyz(light))), count);
   }
 }
 

@@ -28,6 +28,27 @@ TEST_P(ResumedTracer, GivesListedPixelsTheSumsOfAnUnbrokenRender) {
   EXPECT_EQ(trace(3), (std::vector{unbroken[209], unbroken[87]}));
 }
 
+TEST_P(ResumedTracer, KeepsItsSumsRightUpToTheSampleLimit) {
+  // Looking away from the box, it sees only the environment.
+  Scene scene = box_scene({1, 1});
+  scene.camera = {.position = {0, 1, 9}, .target = {0, 1, 10}};
+  scene.environment = {.color = {0.3f, 0.7f, 0.01f}};
+  constexpr int limit = 1 << 24, added = 1 << 14, begun = limit - added;
+  const vec4 color(scene.environment.color, 1);
+  const RkFilmPixel start{color * float(begun), luminance(color) * luminance(color) * begun, begun};
+  PathTracer tracer(device(), scene);
+  const Region pixel{ivec2(0), ivec2(1)};
+  tracer.restart(scene, {pixel});
+  tracer.resume({pixel, begun}, {}, std::vector{start});
+  const auto frame = device().create_texture({.size = ivec3(1)});
+  while (tracer.advance({.paths = 5000, .sample_limit = added}, *frame) > 0) continue;
+  const RkFilmPixel end = tracer.film().read<RkFilmPixel>()[0];
+  EXPECT_EQ(end.samples, limit);
+  for (int i = 0; i < 4; ++i)
+    EXPECT_NEAR((end.sum[i] - start.sum[i]) / added, color[i], 1e-3 * color[i]) << i;
+  EXPECT_NEAR(std::sqrt((end.luminance_squares - start.luminance_squares) / added), luminance(color), 1e-3);
+}
+
 RAYKILN_ON_EVERY_DEVICE(ResumedTracer);
 
 }  // namespace
