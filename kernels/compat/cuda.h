@@ -74,7 +74,18 @@ RK_INLINE uint rk_reverse_bits(uint bits) { return __brev(bits); }
 RK_INLINE uint rk_permute_bytes(uint a, uint b, uint selector) {
   return __byte_perm(a, b, selector & 0x7777u);
 }
-RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) { return __dp4a(a, b, addend); }
+RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) {
+#if __CUDA_ARCH__ >= 610
+  // NVRTC has no __dp4a before 12.4.
+  uint sum;
+  asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(addend));
+  return sum;
+#else
+  RK_UNROLL
+  for (int i = 0; i < 32; i += 8) addend += (a >> i & 0xffu) * (b >> i & 0xffu);
+  return addend;
+#endif
+}
 RK_INLINE float4 rk_load4(const float4* address) { return __ldg(address); }
 
 // Images. The host passes a surface object for a write_only one, and a texture object for the others.

@@ -25,6 +25,12 @@
 #define RK_BLOCK(threads, min_blocks_per_sm) __attribute__((reqd_work_group_size(threads, 1, 1)))
 #define RK_RESTRICT restrict
 
+// Clang that compiles straight for a CPU, as in PoCL, takes vectors of any width and all of its built-in
+// functions. On the way through SPIR, as in Mesa's and Intel's drivers, only OpenCL's own are sure to work.
+#if !RK_GPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define RK_NATIVE_CLANG 1
+#endif
+
 #if RK_WARPS
 
 RK_INLINE uint rk_reverse_bits(uint bits) {
@@ -76,7 +82,7 @@ RK_INLINE uint rk_broadcast(uint value, int lane) {
 #else
 
 RK_INLINE uint rk_reverse_bits(uint bits) {
-#if defined(__clang__) && !RK_GPU
+#ifdef RK_NATIVE_CLANG
   return __builtin_bitreverse32(bits);
 #else
   bits = (bits & 0x55555555u) << 1 | (bits >> 1 & 0x55555555u);

@@ -23,7 +23,7 @@ RK_INLINE uint rk_broadcast(uint value, int lane) { return value; }
 
 // For CPUs. PoCL ignores OpenCL's own prefetch.
 RK_INLINE void rk_prefetch(global const void* address) {
-#if !RK_GPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#ifdef RK_NATIVE_CLANG
   __builtin_prefetch((const void*)(size_t)address);
 #endif
 }

@@ -24,7 +24,7 @@ RK_INLINE RkWalk* rk_add_ray(RkScene* scene, RkBundle* bundle, RkRay ray) {
   return walk;
 }
 
-#if RK_GPU || !defined(__clang__)
+#if RK_GPU
 
 RK_INLINE void rk_finish_bundle(const RkScene* scene, RkBundle* bundle, int query, RkRaySet from_camera) {
   for (uint i = 0; i < bundle->count; ++i)

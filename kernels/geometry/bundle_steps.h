@@ -16,17 +16,23 @@ RK_INLINE void rk_take_top(RkWalker walker, long size) {
   walker.walk->at = walker.stack->refs[size - 1];
 }
 
+// RK_SPREAD is the four bytes of word `w` in each half of `words`, as eight numbers.
+#ifdef RK_NATIVE_CLANG
 typedef uchar RkBytes __attribute__((ext_vector_type(32)));
 #define RK_BYTES(words) __builtin_astype(words, RkBytes)
 #define RK_WIDEN(b) b, 32, 32, 32, b + 1, 32, 32, 32, b + 2, 32, 32, 32, b + 3, 32, 32, 32
-
-/// The four bytes of word `w` in each half of `words`, as eight numbers.
 #define RK_SPREAD(words, w) \
   __builtin_astype(         \
       __builtin_shufflevector(RK_BYTES(words), (RkBytes)(0), RK_WIDEN(4 * w), RK_WIDEN(16 + 4 * w)), int8)
+#define RK_TO_FLOAT8(numbers) __builtin_convertvector(numbers, float8)
+#else
+#define RK_SPREAD(words, w) \
+  (int8)(convert_int4(as_uchar4((words).lo.s##w)), convert_int4(as_uchar4((words).hi.s##w)))
+#define RK_TO_FLOAT8(numbers) convert_float8(numbers)
+#endif
 
 RK_INLINE int8 rk_pair_distances(int8 planes, float8 step, float8 start) {
-  return as_int8(__builtin_convertvector(planes, float8) * step + start);
+  return as_int8(RK_TO_FLOAT8(planes) * step + start);
 }
 
 /// rk_child_keys for two rays, one in each half of the vectors.
