@@ -31,7 +31,11 @@ void Gui::begin_frame(float zoom) {
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  input_.feed_frame();
+  // The interface is laid out in pixels, as its fonts and the picture are.
+  const ivec2 size = window_.framebuffer_size();
+  ImGui::GetIO().DisplaySize = {float(size.x), float(size.y)};
+  ImGui::GetIO().DisplayFramebufferScale = {1, 1};
+  input_.feed_frame(window_.pixels_a_unit());
   ImGui::NewFrame();
 }
 

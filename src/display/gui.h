@@ -4,7 +4,8 @@
 
 namespace raykiln::display {
 
-/// Dear ImGui in a window, with the program's font and colours. It must go before the window does.
+/// Dear ImGui in a window, with the program's font and colours. Its coordinates are pixels. It must go before
+/// the window does.
 class Gui {
  public:
   explicit Gui(const Window& window);

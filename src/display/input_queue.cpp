@@ -78,7 +78,25 @@ void InputQueue::feed_key(const Event& event) {
   ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
 }
 
-void InputQueue::feed_frame() {
+void InputQueue::feed_state(vec2 mouse) const {
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 18700
+  io.MousePos = {mouse.x, mouse.y};
+  std::copy(buttons_.begin(), buttons_.end(), io.MouseDown);
+#else
+  // The back end has just queued the state of the mouse and the modifiers as it is now, and not as it was at
+  // these events. Without trickling, only the last event of each kind counts.
+  io.ConfigInputTrickleEventQueue = false;
+  io.AddMousePosEvent(mouse.x, mouse.y);
+  for (size_t button = 0; button < buttons_.size(); ++button)
+    io.AddMouseButtonEvent(int(button), buttons_[button]);
+  io.AddKeyEvent(ImGuiMod_Ctrl, held_[GLFW_KEY_LEFT_CONTROL] || held_[GLFW_KEY_RIGHT_CONTROL]);
+  io.AddKeyEvent(ImGuiMod_Shift, held_[GLFW_KEY_LEFT_SHIFT] || held_[GLFW_KEY_RIGHT_SHIFT]);
+  io.AddKeyEvent(ImGuiMod_Alt, held_[GLFW_KEY_LEFT_ALT] || held_[GLFW_KEY_RIGHT_ALT]);
+#endif
+}
+
+void InputQueue::feed_frame(vec2 pixels_a_unit) {
   using Kind = Event::Kind;
   ImGuiIO& io = ImGui::GetIO();
   presses_.clear();
@@ -102,8 +120,7 @@ void InputQueue::feed_frame() {
     has_command = has_command || is_command;
     is_full = event.kind == Kind::button;
   }
-  io.MousePos = {mouse_.x, mouse_.y};
-  std::copy(buttons_.begin(), buttons_.end(), io.MouseDown);
+  feed_state(mouse_.x == -FLT_MAX ? mouse_ : mouse_ * pixels_a_unit);
 }
 
 }  // namespace raykiln::display

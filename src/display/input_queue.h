@@ -33,7 +33,7 @@ class InputQueue {
   /// Whether there is input, or the window needs drawing again.
   bool is_pending() const { return !events_.empty(); }
   /// Call it between the back end's NewFrame and ImGui's.
-  void feed_frame();
+  void feed_frame(vec2 pixels_a_unit);
 
   // These are of the present frame.
   const std::vector<KeyPress>& presses() const { return presses_; }
@@ -53,6 +53,7 @@ class InputQueue {
 
   static void add(GLFWwindow* window, Event event);
   void feed_key(const Event& event);
+  void feed_state(vec2 mouse) const;
 
   GLFWwindow* window_;
   std::deque<Event> events_;

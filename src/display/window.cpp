@@ -28,13 +28,14 @@ int context_api() {
   throw Error("RAYKILN_GL={}: expected glx or egl", choice);
 }
 
+/// Both sizes are before the screen's scaling.
 ivec2 fitted_to_screen(ivec2 size) {
   ivec2 screen(0);
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     float content_scale = 1;
     glfwGetMonitorContentScale(monitor, &content_scale, nullptr);
-    size = round(vec2(size) * content_scale);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.x, &screen.y);
+    if (content_scale > 0) screen = vec2(screen) / content_scale;
   }
   if (screen.x <= 0 || screen.y <= 0) return size;
   const double scale = std::min({1.0, double(screen.x) / size.x, double(screen.y) / size.y});
@@ -62,6 +63,11 @@ Window::Window(const WindowSettings& settings) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_VISIBLE, settings.visible);
+  // It applies under X11, whose units are pixels. Wayland scales a window by itself.
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "raykiln");
+#endif
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "raykiln");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "raykiln");
   const ivec2 size = fitted_to_screen(settings.size);
@@ -82,6 +88,12 @@ ivec2 Window::framebuffer_size() const {
   ivec2 size(0);
   glfwGetFramebufferSize(handle(), &size.x, &size.y);
   return size;
+}
+
+vec2 Window::pixels_a_unit() const {
+  ivec2 units(0);
+  glfwGetWindowSize(handle(), &units.x, &units.y);
+  return units.x > 0 && units.y > 0 ? vec2(framebuffer_size()) / vec2(units) : vec2(1);
 }
 
 float Window::content_scale() const {

@@ -1,5 +1,6 @@
 #include "display/window.h"
 
+#include <GLFW/glfw3.h>
 #include <gmock/gmock.h>
 #include <imgui.h>
 
@@ -7,6 +8,20 @@
 #include "display/shader_program.h"
 #include "support/error_text.h"
 #include "support/virtual_display.h"
+
+namespace {
+
+int pixels_a_window_unit = 1;
+
+}  // namespace
+
+/// Takes the place of GLFW's own in this program, to give the window's units as a scaled Wayland desktop
+/// does.
+void glfwGetWindowSize(GLFWwindow* window, int* width, int* height) {
+  glfwGetFramebufferSize(window, width, height);
+  *width /= pixels_a_window_unit;
+  *height /= pixels_a_window_unit;
+}
 
 namespace raykiln::display {
 namespace {
@@ -38,6 +53,22 @@ TEST(Window, ShowsAShaderUnderTheGui) {
   EXPECT_EQ(screen_pixel(100, 40), u8vec4(255, 51, 0, 255));
   EXPECT_EQ(screen_pixel(10, 40), u8vec4(0, 255, 0, 255));
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
+}
+
+TEST(Window, LaysOutTheGuiAndTheMouseInPixelsOnAScaledDesktop) {
+  ensure_display();
+  const Window window({.size = {120, 80}, .visible = false});
+  Gui gui(window);
+  const GLFWcursorposfun move_mouse = glfwSetCursorPosCallback(window.handle(), nullptr);
+  pixels_a_window_unit = 2;
+  move_mouse(window.handle(), 10, 30);
+  gui.begin_frame();
+  pixels_a_window_unit = 1;
+  const ImGuiIO& io = ImGui::GetIO();
+  EXPECT_EQ(vec2(io.DisplaySize.x, io.DisplaySize.y), vec2(120, 80));
+  EXPECT_EQ(io.DisplayFramebufferScale.x, 1);
+  EXPECT_EQ(vec2(io.MousePos.x, io.MousePos.y), vec2(20, 60));
+  gui.drop_frame();
 }
 
 TEST(Window, ABadShaderIsNamed) {
