@@ -5,7 +5,7 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-project(raykiln VERSION 0.1.0 DESCRIPTION "Interactive OpenCL and CUDA path tracer" LANGUAGES CXX ASM)
+project(raykiln VERSION 0.2.0 DESCRIPTION "Interactive OpenCL and CUDA path tracer" LANGUAGES CXX ASM)
 
 option(RAYKILN_TESTS "Build the tests and the benchmark" ON)
 

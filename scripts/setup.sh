@@ -3,9 +3,23 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd -P)
 
+# check_release OS_RELEASE_FILE: fails on a Debian or Ubuntu, or a system built on one, whose libraries are too old.
+check_release() (
+  # shellcheck source=/dev/null
+  [[ ! -r $1 ]] || source "$1"
+  local major=${VERSION_ID:-99}
+  major=${major%%.*}
+  if [[ ${ID:-} == debian && $major -lt 12 || ${ID:-} == ubuntu && $major -lt 24 ||
+    ${UBUNTU_CODENAME:-} =~ ^(xenial|bionic|focal|jammy)$ || ${DEBIAN_CODENAME:-} =~ ^(buster|bullseye)$ ]]; then
+    echo "${PRETTY_NAME:-This system} is too old for raykiln, which needs Debian 12, Ubuntu 24.04, or a later release."
+    return 1
+  fi
+) >&2
+
 # install_packages GROUP...: installs what is missing from those groups of packages.txt.
 install_packages() {
   local wanted missing as_root=()
+  check_release /etc/os-release || return
   mapfile -t wanted < <(awk -v groups=" $* " '
     /^\[/ { active = index(groups, " " substr($1, 2, length($1) - 2) " "); next }
     active && $1 ~ /^[a-z]/ { print $1 }' "$root/scripts/packages.txt")
@@ -30,6 +44,17 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq -o DPkg::Lock::Timeout=120 --no-install-recommends "${missing[@]}"
+} >&2
+
+# install_wheels FOLDER REQUIREMENT...: unpacks these packages from PyPI there, unless the folder exists.
+install_wheels() {
+  local folder=$1
+  shift
+  [[ ! -d $folder ]] || return 0
+  rm -rf "$folder.partial"
+  python3 -m venv "$folder.partial" &&
+    "$folder.partial/bin/pip" install -q --disable-pip-version-check --no-deps "$@" &&
+    mv "$folder.partial" "$folder"
 } >&2
 
 # build TARGET: brings it up to date in build/, and is silent if it was.

@@ -119,6 +119,8 @@ class CommandLine {
                    "path, whitted, ao, normals, heat, or a .cl or .cu file");
     add_option(command, "--set", "KEY=VALUE", "Any key of the scene file, as in camera.fov=30",
                [this](const std::string& text) { sets_.push_back(parse_override(text)); });
+    command.add_flag("--trust", options_.trusts,
+                     "Let the scene run its kernel on a CPU, and read files anywhere");
     add_process_options(command);
   }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/commands.h"
 #include "app/reports.h"
 
@@ -16,6 +18,13 @@ int devices_command(const Options& options) {
                device.compute_units, double(device.memory_bytes) / (1 << 30), device.driver);
   for (const compute::MissingBackend& missing : list.missing)
     fmt::print("{:<9} not available: {}\n", backend_name(missing.backend), missing.reason);
+  for (const compute::DroppedDevice& dropped : list.dropped)
+    fmt::print("{:<9} leaves out {}: {}\n", backend_name(dropped.backend), dropped.name, dropped.reason);
+  const auto is_opencl_cpu = [](const compute::DeviceInfo& device) {
+    return device.id() == "opencl:0" && !device.is_gpu;
+  };
+  if (std::ranges::any_of(list.devices, is_opencl_cpu))
+    fmt::print("{:<9} has no GPU. One needs its OpenCL driver. {}\n", "opencl", compute::opencl_gpu_advice);
   return 0;
 }
 

@@ -3,11 +3,14 @@
 #include "app/scene_counts.h"
 #include "core/log.h"
 #include "io/file_cache.h"
+#include "io/trust_file.h"
 #include "scene/names.h"
 #include "scene/settings.h"
 
 namespace raykiln {
 namespace {
+
+void print_entry(std::string_view text) { fmt::print("  {}\n", log::printable(text)); }
 
 std::string format_point(const dvec3& point) {
   return fmt::format("[{:.6g}, {:.6g}, {:.6g}]", point.x + 0.0, point.y + 0.0, point.z + 0.0);
@@ -32,7 +35,7 @@ template <class Part>
 void print_parts(const char* title, SectionKind kind, const std::vector<Part>& parts) {
   fmt::print("{:<10} {}\n", title, parts.size());
   for (size_t i = 0; i < parts.size(); ++i)
-    fmt::print("  {} {}{}\n", i, format_value(parts[i].name), notable_values(kind, parts[i]));
+    print_entry(fmt::format("{} {}{}", i, format_value(parts[i].name), notable_values(kind, parts[i])));
 }
 
 void print_info(const Assembly& assembly) {
@@ -50,23 +53,24 @@ void print_info(const Assembly& assembly) {
   fmt::print("models     {}\n", assembly.models.size());
   for (const PlacedModel& placed : assembly.models) {
     const Words &variants = placed.model->variants, clips = clip_names(*placed.model);
-    fmt::print("  {}: objects {}{}{}\n", format_value(placed.name),
-               list_names(names_of(placed.model->objects)),
-               variants.empty() ? "" : "; variants " + list_names(variants),
-               clips.empty() ? "" : "; clips " + list_names(clips));
+    print_entry(fmt::format("{}: objects {}{}{}", format_value(placed.name),
+                            list_names(names_of(placed.model->objects)),
+                            variants.empty() ? "" : "; variants " + list_names(variants),
+                            clips.empty() ? "" : "; clips " + list_names(clips)));
   }
   print_parts("cameras", SectionKind::camera, scene.cameras);
   print_parts("lights", SectionKind::light, scene.lights);
   print_parts("materials", SectionKind::material, scene.materials);
   fmt::print("warnings   {}\n", scene.warnings.size());
-  for (const std::string& warning : scene.warnings) fmt::print("  {}\n", log::printable(warning));
+  for (const std::string& warning : scene.warnings) print_entry(warning);
 }
 
 }  // namespace
 
 int info_command(const Options& options) {
   FileCache files;
-  const Assembly assembly = SceneAssembler(files).assemble(describe_scene(options.inputs, options.overrides));
+  const Assembly assembly = SceneAssembler(files, read_trust(options.trusts))
+                                .assemble(describe_scene(options.inputs, options.overrides));
   if (options.json)
     fmt::print("{}", info_json(assembly));
   else

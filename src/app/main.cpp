@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdio>
 
@@ -10,6 +13,13 @@
 
 namespace raykiln {
 namespace {
+
+/// A file would take the number of a closed stream, and get what is printed there. Printing to a closed
+/// standard output must still fail.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+}
 
 int run_command(const Options& options) {
   if (options.quiet) log::set_threshold(log::Level::error);
@@ -37,6 +47,7 @@ int run_command(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace raykiln;
+  fill_closed_streams();
   exit_on_stop_signals();
   // A limit on file sizes, or a log that nobody reads any more, must not end a render.
   for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
@@ -46,12 +57,12 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
     return status;
   } catch (const UsageError& error) {
-    log::write(log::Level::error, error.what());
+    log::error(error);
     return 2;
   } catch (const std::bad_alloc&) {
     log::write(log::Level::error, "out of memory");
   } catch (const std::exception& error) {
-    log::write(log::Level::error, error.what());
+    log::error(error);
   }
   return 1;
 }

@@ -27,6 +27,7 @@ struct Options {
   std::optional<int> threads;
   std::optional<Path> stats;
   bool quiet = false;
+  bool trusts = false;
 
   std::vector<Path> outputs;
   std::optional<double> time_limit;

@@ -1,31 +1,47 @@
 #include "app/outputs.h"
 
+#include <map>
 #include <set>
 
 #include "app/progress.h"
+#include "app/stats_file.h"
 #include "compute/devices.h"
 #include "core/log.h"
-#include "scene/settings.h"
+#include "core/temporary_files.h"
+#include "io/whole_image.h"
+#include "render/custom/kernel_devices.h"
 
 namespace raykiln {
 namespace {
 
-void refuse_to_replace(const Path& output, const std::vector<Path>& inputs, const Options& options) {
+/// Any file without the mark may be somebody's finished picture.
+Path name_for_incomplete(Path output, const FileSet& inputs) {
   std::error_code ignored;
-  if (!exists(output, ignored)) return;
-  for (const Path& input : inputs)
-    if (equivalent(output, input, ignored))
-      throw Error("cannot write {}: {}", output.string(),
-                  options.command == Command::merge ? "it is one of the parts" : "the scene reads it");
+  while (inputs.contains(output) || (is_regular_file(output, ignored) && !is_empty(output, ignored) &&
+                                     !image_has_metadata(output, incomplete_mark)))
+    output.replace_extension(".partial" + output.extension().string());
+  return output;
 }
 
-bool is_same_name(const Path& a, const Path& b) {
-  return a.filename() == b.filename() && weakly_canonical(absolute(a)) == weakly_canonical(absolute(b));
-}
-
-Path name_for_incomplete(Path output) {
-  if (!is_complete_picture(output)) return output;
-  return output.replace_extension(".partial" + output.extension().string());
+void check_distinct_names(const Options& options, const std::vector<PictureFiles>& pictures) {
+  struct Use {
+    const PictureFiles* picture;
+    std::string_view what;
+  };
+  std::map<Path, Use> uses;
+  const auto claim = [&](std::string_view option, const Path& file, Use use) {
+    const auto [earlier, is_new] = uses.try_emplace(written_file(file), use);
+    if (is_new) return;
+    if (earlier->second.what != use.what)
+      throw UsageError("{} {}: the {} goes there", option, file.string(), earlier->second.what);
+    if (earlier->second.picture != use.picture)
+      throw UsageError("{} {}: two {}s of this job would have that name", option, file.string(), use.what);
+  };
+  for (const PictureFiles& picture : pictures)
+    for (const Path& output : picture.outputs) claim("-o", output, {&picture, "picture"});
+  for (const PictureFiles& picture : pictures)
+    if (picture.checkpoint) claim("--checkpoint", *picture.checkpoint, {&picture, "checkpoint"});
+  if (options.stats) claim("--stats", *options.stats, {nullptr, "report"});
 }
 
 /// A picture that is not denoised as asked is incomplete.
@@ -53,44 +69,35 @@ std::string spell_samples(const Picture& picture, std::optional<double> seconds)
 
 }  // namespace
 
-std::vector<Path> named_inputs(const Options& options, const SceneDescription& description) {
-  std::vector<Path> files = options.inputs;
-  for (const Section& section : description.sections())
-    for (const Setting& setting : settings_of(section.id.kind))
-      if (setting.form.type == ValueType::file && section.has(setting.key))
-        files.push_back(section.get<Path>(setting.key));
-  return files;
-}
-
-void check_outputs(const Options& options, const std::vector<Path>& outputs, const std::vector<Path>& inputs,
-                   ivec2 size, bool is_transparent) {
+void check_outputs(const Options& options, const std::vector<PictureFiles>& pictures, const FileSet& inputs,
+                   ivec2 size) {
+  check_distinct_names(options, pictures);
   // A sequence has many files of one kind in one folder.
   std::set<std::pair<Path, Path>> tried;
-  for (const Path& output : outputs) {
-    refuse_to_replace(output, inputs, options);
-    for (const auto& [option, other] :
-         {std::pair{"--stats", &options.stats}, {"--checkpoint", &options.checkpoint}})
-      if (*other && is_same_name(output, **other))
-        throw UsageError("{} {}: the picture goes there", option, (*other)->string());
-    if (!tried.emplace(output.parent_path(), output.extension()).second) continue;
-    check_image_writable(output, size);
-    if (is_transparent && !image_keeps_alpha(output))
-      log::warning("{} cannot be transparent, so its background is black", output.string());
+  for (const PictureFiles& picture : pictures) {
+    if (picture.checkpoint) check_is_no_input(*picture.checkpoint, inputs);
+    for (const Path& output : picture.outputs) {
+      if (options.command == Command::merge && inputs.contains(output))
+        throw Error("cannot write {}: it is one of the parts", output.string());
+      check_is_no_input(output, inputs);
+      if (tried.emplace(output.parent_path(), output.extension()).second) check_image_writable(output, size);
+    }
   }
-  if (!options.stats) return;
-  if (options.checkpoint && is_same_name(*options.stats, *options.checkpoint))
-    throw UsageError("--stats {}: the checkpoint goes there", options.stats->string());
-  check_writable(*options.stats);
-  refuse_to_replace(*options.stats, inputs, options);
+  if (options.stats) check_stats_file(*options.stats, inputs);
 }
 
-bool is_complete_picture(const Path& file) {
-  std::error_code ignored;
-  return is_regular_file(file, ignored) && !is_empty(file, ignored) &&
-         !image_has_metadata(file, incomplete_mark);
+void warn_of_lost_alpha(const std::vector<Path>& outputs, const FilmSettings& film) {
+  for (const Path& output : outputs)
+    if (film.transparent && !image_keeps_alpha(output))
+      log::warning("{} cannot be transparent, so its background is black", output.string());
 }
 
-std::unique_ptr<StillDenoiser> choose_denoiser(const Options& options) {
+bool is_complete_picture(const Path& file, ivec2 size) {
+  return is_whole_image_file(file, size) && !image_has_metadata(file, incomplete_mark);
+}
+
+std::unique_ptr<StillDenoiser> choose_denoiser(const Options& options,
+                                               const std::optional<compute::DeviceInfo>& device) {
   if (!options.denoiser) return nullptr;
   std::unique_ptr<StillDenoiser> denoiser;
   std::string reason;
@@ -100,13 +107,16 @@ std::unique_ptr<StillDenoiser> choose_denoiser(const Options& options) {
     if (options.denoiser == DenoiserChoice::oidn) throw Error("--denoiser oidn: {}", failure.what());
     reason = fmt::format(" ({})", failure.what());
   }
-  if (!denoiser) denoiser = make_builtin_denoiser(compute::choose_devices(options.device)[0]);
+  if (!denoiser)
+    start_with_fallback({}, options.device, device ? *device : compute::choose_devices(options.device)[0],
+                        [&](const compute::DeviceInfo& chosen) { denoiser = make_builtin_denoiser(chosen); });
   log::info("denoising with {}{}", denoiser->name(), reason);
   return denoiser;
 }
 
-void save_picture(Picture picture, const std::vector<Path>& outputs, StillDenoiser* denoiser,
-                  const std::function<bool()>& is_stopped, std::optional<double> seconds) {
+void save_picture(Picture picture, const std::vector<Path>& outputs, const FileSet& inputs,
+                  StillDenoiser* denoiser, const std::function<bool()>& is_stopped,
+                  std::optional<double> seconds) {
   const RecordedView view = read_view(picture.metadata, outputs[0].string());
   if (denoiser) denoise_picture(picture, view, *denoiser, is_stopped);
   if (picture.colors.pixels.empty()) picture.colors = develop_film(picture.film);
@@ -122,7 +132,7 @@ void save_picture(Picture picture, const std::vector<Path>& outputs, StillDenois
   std::string failures = picture.failure;
   for (const Path& output : outputs) {
     try {
-      const Path file = picture.is_complete ? output : name_for_incomplete(output);
+      const Path file = picture.is_complete ? output : name_for_incomplete(output, inputs);
       // PPM is chosen for its plain header.
       const bool is_bare = picture.is_complete && lowercase_extension(file) == ".ppm";
       write_image(file, picture.colors, view.film, is_bare ? ImageMetadata() : picture.metadata, channels);

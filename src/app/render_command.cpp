@@ -5,16 +5,20 @@
 #include <cstdlib>
 #include <deque>
 #include <future>
+#include <utility>
 
 #include "app/commands.h"
+#include "app/consent.h"
 #include "app/outputs.h"
 #include "app/progress.h"
 #include "app/render_plan.h"
 #include "app/reports.h"
 #include "app/scene_counts.h"
+#include "app/stats_file.h"
 #include "app/stop_signal.h"
 #include "core/log.h"
 #include "core/parallel.h"
+#include "core/temporary_files.h"
 #include "render/custom/crash_notice.h"
 #include "render/custom/kernel_devices.h"
 
@@ -39,6 +43,7 @@ struct ReadyTake {
   Assignment assignment;
   ImageMetadata metadata;
   std::vector<Path> outputs;
+  std::unique_ptr<FileLock> checkpoint_lock;
   Film film;
 };
 
@@ -48,6 +53,7 @@ class RenderRun {
   explicit RenderRun(const Options& options) : options_(options), plan_(options) {}
 
   int run() {
+    seek_consent();
     // A GPU's driver takes about as long to start as a scene does to load.
     auto hiring = std::async(std::launch::async, hire_for, plan_.kernel(), options_.device);
     takes_ = plan_.load();
@@ -59,19 +65,29 @@ class RenderRun {
     for (const std::string& warning : plan_.assembly().scene.warnings) log::warning("{}", warning);
     const int status = takes_.empty() ? 0 : render(std::move(devices));
     stats_.total_seconds = since_start_.seconds();
-    if (options_.stats) write_file_atomically(*options_.stats, stats_json(stats_));
+    if (options_.stats) write_stats(*options_.stats, stats_json(stats_), plan_.inputs());
     // A compiler cannot be interrupted, and all is written.
     if (studio_ && studio_->is_starting()) std::_Exit(status);
     return status;
   }
 
  private:
+  void seek_consent() {
+    const KernelSettings& kernel = plan_.kernel();
+    if (kernel.scene_without_consent.empty()) return;
+    const compute::DeviceInfo device = choose_devices_for(kernel, options_.device)[0];
+    if (needs_consent(kernel, device) && ask_for_consent(kernel.scene_without_consent)) plan_.trust_scene();
+    check_consent(plan_.kernel(), device);
+  }
+
   ReadyTake prepare(size_t index) {
     auto [assignment, metadata] = plan_.assign(takes_[index]);
+    auto lock = assignment.checkpoint ? std::make_unique<FileLock>(*assignment.checkpoint) : nullptr;
     Film film = open_film(assignment);
     if (!film.is_empty)
       log::info("resuming from {}, at {} spp", assignment.checkpoint->string(), count_samples(film).least);
-    return {std::move(assignment), std::move(metadata), plan_.outputs_of(takes_[index]), std::move(film)};
+    return {std::move(assignment), std::move(metadata), plan_.outputs_of(takes_[index]).outputs,
+            std::move(lock), std::move(film)};
   }
 
   void open_studio(std::vector<HiredDevice> devices, const Assignment& first) {
@@ -80,20 +96,30 @@ class RenderRun {
       names.push_back(fmt::format("{} ({})", device.info.id(), device.info.name));
     log::info("rendering {} triangles at {}x{} on {}", stats_.triangles, stats_.size.x, stats_.size.y,
               fmt::join(names, ", "));
-    if (options_.denoiser && plan_.shares_samples())
-      log::warning("--denoise: a part stays as it is, since `raykiln merge --denoise` denoises the whole");
-    else
-      denoiser_ = choose_denoiser(options_);
     studio_ = plan_.kernel().is_path_tracer()
                   ? make_path_studio(std::move(devices), first, options_.tile_rows)
                   : make_kernel_studio(std::move(devices[0]), first);
+  }
+
+  void start_devices(std::vector<HiredDevice> devices, const Assignment& first) {
+    start_with_fallback(
+        plan_.kernel(), options_.device, stats_.device, [&](const compute::DeviceInfo& device) {
+          stats_.device = device;
+          open_studio(devices.empty() ? hire_devices({device}) : std::exchange(devices, {}), first);
+        });
+    const std::vector<DeviceReport> reports = studio_->reports();
+    const auto working = std::ranges::find(reports, false, &DeviceReport::has_failed);
+    if (options_.denoiser && plan_.shares_samples())
+      log::warning("--denoise: a part stays as it is, since `raykiln merge --denoise` denoises the whole");
+    else
+      denoiser_ = choose_denoiser(options_, working->device);
   }
 
   int render(std::vector<HiredDevice> devices) {
     std::optional<CrashNotice> crash_notice;
     if (!plan_.kernel().file.empty()) crash_notice.emplace(plan_.kernel().file);
     ReadyTake take = prepare(0);
-    open_studio(std::move(devices), take.assignment);
+    start_devices(std::move(devices), take.assignment);
     const DeferredStop stop;
     Progress progress(takes_.size());
     const auto is_stopped = [&stop] { return stop.is_requested(); };
@@ -130,7 +156,8 @@ class RenderRun {
       if (!goes_on) progress.finish();
       picture.metadata = std::move(take.metadata);
       saving.push_back(std::async(std::launch::async, save_picture, std::move(picture),
-                                  std::move(take.outputs), denoiser_.get(), is_stopped, watch.seconds()));
+                                  std::move(take.outputs), std::cref(plan_.inputs()), denoiser_.get(),
+                                  is_stopped, watch.seconds()));
       if (!goes_on) break;
       await_saving(most_waiting);
       take = next.get();

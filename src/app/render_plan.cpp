@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "app/outputs.h"
 #include "core/log.h"
+#include "io/trust_file.h"
 #include "jobs/fingerprint.h"
 #include "jobs/memory_budget.h"
+#include "render/custom/custom_renderer.h"
 #include "scene/assembly_steps.h"
 #include "scene/framing.h"
 #include "scene/names.h"
@@ -33,7 +35,8 @@ RenderPlan::RenderPlan(const Options& options)
     : options_(options),
       sequence_(options.sequence),
       description_(describe_scene(options.inputs, options.overrides)),
-      kernel_(assemble_kernel(description_, files_)),
+      trust_(read_trust(options.trusts)),
+      kernel_(assemble_kernel_source(description_, files_, trust_)),
       settings_(resolve<RenderSettings>(description_.get({SectionKind::render}))),
       region_(chosen_region(options, settings_.size)) {
   if ((options.time_limit || options.noise) && !description_.get({SectionKind::render}).has("spp"))
@@ -41,7 +44,14 @@ RenderPlan::RenderPlan(const Options& options)
   if (shares_samples() && options.part->value.count > settings_.spp)
     throw UsageError("{}: there are only {} samples to share", options.part->words, settings_.spp);
   if (!kernel_.is_path_tracer()) refuse_what_kernels_cannot_do();
-  if (sequence_.cameras.empty()) check_files(plan_takes(sequence_));
+  inputs_.add(options.inputs);
+  inputs_.add(files_of(description_));
+  if (sequence_.cameras.empty()) check_files();
+}
+
+void RenderPlan::trust_scene() {
+  trust_folder_of(kernel_.scene_without_consent, trust_);
+  kernel_ = assemble_kernel_source(description_, files_, trust_);
 }
 
 void RenderPlan::refuse_what_kernels_cannot_do() const {
@@ -54,28 +64,31 @@ void RenderPlan::refuse_what_kernels_cannot_do() const {
                        kernel_.file.empty() ? kernel_.name : kernel_.file.string());
 }
 
-void RenderPlan::check_files(const std::vector<Take>& takes) const {
+void RenderPlan::check_files() const {
   for (const Path& pattern : options_.outputs) check_name_pattern(pattern, sequence_, "-o");
   if (options_.checkpoint) check_name_pattern(*options_.checkpoint, sequence_, "--checkpoint");
-  std::vector<Path> outputs;
-  for (const Take& take : takes) std::ranges::copy(outputs_of(take), back_inserter(outputs));
-  check_outputs(options_, outputs, named_inputs(options_, description_), region_.size,
-                description_.get({SectionKind::film}).get("transparent", false));
+  std::vector<PictureFiles> pictures;
+  for (const Take& take : plan_takes(sequence_)) pictures.push_back(outputs_of(take));
+  check_outputs(options_, pictures, inputs_, region_.size);
 }
 
 std::vector<Take> RenderPlan::load() {
-  assembly_ = assembler_.assemble(description_);
-  if (!sequence_.cameras.empty()) {
-    resolve_cameras();
-    check_files(plan_takes(sequence_));
-  }
+  assembly_ = assembler_.emplace(files_, trust_).assemble(description_);
+  if (!sequence_.cameras.empty()) resolve_cameras();
+  // Only now is it known what the models refer to.
+  inputs_.add(files_of(description_, assembly_.models));
+  inputs_.add(kernel_files(kernel_));
+  check_files();
+  warn_of_lost_alpha(options_.outputs, assembly_.scene.film);
   if (sequence_.is_turntable) frame_turntable();
   if (options_.max_texture_size) limit_texture_size(assembly_.scene, *options_.max_texture_size);
   std::vector<Take> takes =
       plan_takes(sequence_, options_.part && !shares_samples() ? options_.part->value : Part());
   if (!options_.skip_existing) return takes;
-  const size_t skipped = std::erase_if(
-      takes, [&](const Take& take) { return std::ranges::all_of(outputs_of(take), is_complete_picture); });
+  const size_t skipped = std::erase_if(takes, [&](const Take& take) {
+    return std::ranges::all_of(outputs_of(take).outputs,
+                               [&](const Path& file) { return is_complete_picture(file, region_.size); });
+  });
   if (skipped > 0) log::info("skipping {} of {}: already complete", skipped, skipped + takes.size());
   return takes;
 }
@@ -93,32 +106,46 @@ void RenderPlan::frame_turntable() {
 
 void RenderPlan::resolve_cameras() {
   const Words names = names_of(assembly_.scene.cameras);
-  if (sequence_.cameras == Words{"all"} && !names.empty()) sequence_.cameras = names;
-  for (std::string& choice : sequence_.cameras) {
-    const auto index = find_name_or_index(choice, names);
-    if (!index) throw Error("--cameras {}: {}", choice, no_such("camera", choice, names));
-    choice = names[*index];
+  std::vector<size_t> chosen;
+  if (sequence_.cameras == Words{"all"} && !names.empty()) {
+    chosen.resize(names.size());
+    std::iota(chosen.begin(), chosen.end(), 0);
+  } else {
+    for (const std::string& choice : sequence_.cameras) {
+      const auto index = find_name_or_index(choice, names);
+      if (!index) throw Error("--cameras {}: {}", choice, no_such("camera", choice, names));
+      chosen.push_back(*index);
+    }
+  }
+  const Words file_names = camera_file_names(names);
+  sequence_.cameras.clear();
+  for (const size_t index : chosen) {
+    sequence_.cameras.push_back(file_names[index]);
+    // Two models may each have a camera of one name.
+    const bool is_first_of_name = find_name_or_index(names[index], names) == index;
+    camera_choices_.push_back(is_first_of_name ? names[index] : std::to_string(index));
   }
 }
 
 void RenderPlan::turn_to_camera(size_t index) {
   if (camera_ == index) return;
-  const std::string& name = sequence_.cameras[index];
+  const std::string& name = camera_choices_[index];
   apply_override({"camera.name", format_value(name), "--cameras " + name}, description_);
-  Assembly turned = assembler_.assemble(description_);
+  Assembly turned = assembler_->assemble(description_);
   // These may have been shrunk, and stay on the device if they are the same.
   turned.scene.materials = assembly_.scene.materials;
   turned.scene.environment = assembly_.scene.environment;
   assembly_ = std::move(turned);
   camera_ = index;
-  scene_fingerprint_.clear();
+  scene_fingerprint_.reset();
 }
 
-std::vector<Path> RenderPlan::outputs_of(const Take& take) const {
-  std::vector<Path> names;
-  names.reserve(options_.outputs.size());
-  for (const Path& pattern : options_.outputs) names.push_back(name_of_take(pattern, sequence_, take));
-  return names;
+PictureFiles RenderPlan::outputs_of(const Take& take) const {
+  PictureFiles files;
+  for (const Path& pattern : options_.outputs)
+    files.outputs.push_back(name_of_take(pattern, sequence_, take));
+  if (options_.checkpoint) files.checkpoint = name_of_take(*options_.checkpoint, sequence_, take);
+  return files;
 }
 
 SamplingGoal RenderPlan::goal() const {
@@ -129,15 +156,15 @@ SamplingGoal RenderPlan::goal() const {
   return goal;
 }
 
-std::string RenderPlan::fingerprint_of(const Take& take) {
-  if (scene_fingerprint_.empty()) scene_fingerprint_ = scene_fingerprint(description_, assembly_);
-  std::string text = fmt::format("{} region {} {} {} {}", scene_fingerprint_, region_.corner.x,
-                                 region_.corner.y, region_.size.x, region_.size.y);
+Fingerprint RenderPlan::fingerprint_of(const Take& take) {
+  if (!scene_fingerprint_) scene_fingerprint_ = scene_fingerprint(description_, assembly_);
+  std::string text =
+      fmt::format("region {} {} {} {}", region_.corner.x, region_.corner.y, region_.size.x, region_.size.y);
   if (options_.max_texture_size) text += fmt::format(" textures {}", *options_.max_texture_size);
   if (take.frame) text += fmt::format(" frame {} at {}", *take.frame, sequence_.fps);
   if (sequence_.is_turntable)
     text += fmt::format(" turn {} {}", sequence_.frames->first, sequence_.frames->last);
-  return digest(text);
+  return scene_fingerprint_->with(text);
 }
 
 std::pair<Assignment, ImageMetadata> RenderPlan::assign(const Take& take) {
@@ -151,15 +178,14 @@ std::pair<Assignment, ImageMetadata> RenderPlan::assign(const Take& take) {
   pose_take(assignment.scene, sequence_, take);
   ImageMetadata metadata = describe_view(assignment.scene, region_);
   if (take.frame) metadata["raykiln.frame"] = std::to_string(*take.frame);
-  if (options_.checkpoint) assignment.checkpoint = name_of_take(*options_.checkpoint, sequence_, take);
+  assignment.checkpoint = outputs_of(take).checkpoint;
   if (options_.checkpoint || shares_samples()) assignment.fingerprint = fingerprint_of(take);
   if (shares_samples()) {
     const Part part = options_.part->value;
     describe_part(part, settings_.spp, assignment.fingerprint, metadata);
     assignment.shot.first_sample = part.first_sample(settings_.spp);
     assignment.guide_samples = std::max(wanted_guide_samples / part.count, fewest_guide_samples);
-    assignment.fingerprint =
-        digest(fmt::format("{} part {}/{}", assignment.fingerprint, part.index, part.count));
+    assignment.fingerprint = assignment.fingerprint.with(fmt::format("part {}/{}", part.index, part.count));
   }
   return {std::move(assignment), std::move(metadata)};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/options.h"
+#include "app/outputs.h"
 #include "io/file_cache.h"
 #include "jobs/studio.h"
 #include "scene/assembler.h"
@@ -13,7 +13,12 @@ class RenderPlan {
   /// Reads the scene file, and refuses what is wrong without the models.
   explicit RenderPlan(const Options& options);
 
+  /// It has no arguments or passes.
   const KernelSettings& kernel() const { return kernel_; }
+  /// Trusts the folder of the scene whose kernel lacks consent, now and in later runs. Call it before `load`.
+  void trust_scene();
+  /// All files of the scene, once it is loaded.
+  const FileSet& inputs() const { return inputs_; }
   const Region& region() const { return region_; }
   bool shares_samples() const { return options_.part && !options_.sequence.frames; }
 
@@ -21,31 +26,34 @@ class RenderPlan {
   std::vector<Take> load();
   const Assembly& assembly() const { return assembly_; }
 
-  std::vector<Path> outputs_of(const Take& take) const;
+  PictureFiles outputs_of(const Take& take) const;
   /// Also gives the metadata that is known beforehand.
   std::pair<Assignment, ImageMetadata> assign(const Take& take);
 
  private:
   void refuse_what_kernels_cannot_do() const;
-  void check_files(const std::vector<Take>& takes) const;
+  void check_files() const;
   /// A camera that nobody placed must show the model from all sides.
   void frame_turntable();
   void resolve_cameras();
   void turn_to_camera(size_t index);
   SamplingGoal goal() const;
-  std::string fingerprint_of(const Take& take);
+  Fingerprint fingerprint_of(const Take& take);
 
   const Options& options_;
   SequenceSettings sequence_;
   SceneDescription description_;
   FileCache files_;
-  SceneAssembler assembler_{files_};
+  Trust trust_;
+  std::optional<SceneAssembler> assembler_;
+  FileSet inputs_;
   KernelSettings kernel_;
   RenderSettings settings_;
   Region region_;
   Assembly assembly_;
+  Words camera_choices_;  ///< For each of the sequence's cameras, the `camera.name` that picks it.
   std::optional<size_t> camera_;
-  std::string scene_fingerprint_;
+  std::optional<Fingerprint> scene_fingerprint_;
 };
 
 }  // namespace raykiln

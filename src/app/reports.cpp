@@ -109,7 +109,7 @@ std::string info_json(const Assembly& assembly) {
 }
 
 std::string devices_json(const compute::DeviceList& list) {
-  Json devices = Json::array(), missing = Json::array();
+  Json devices = Json::array(), missing = Json::array(), dropped = Json::array();
   for (const compute::DeviceInfo& device : list.devices)
     devices.push_back({{"id", device.id()},
                        {"backend", backend_name(device.backend)},
@@ -120,7 +120,10 @@ std::string devices_json(const compute::DeviceList& list) {
                        {"driver", device.driver}});
   for (const compute::MissingBackend& backend : list.missing)
     missing.push_back({{"backend", backend_name(backend.backend)}, {"reason", backend.reason}});
-  return json_text({{"devices", devices}, {"missing", missing}});
+  for (const compute::DroppedDevice& device : list.dropped)
+    dropped.push_back(
+        {{"backend", backend_name(device.backend)}, {"name", device.name}, {"reason", device.reason}});
+  return json_text({{"devices", devices}, {"missing", missing}, {"dropped", dropped}});
 }
 
 }  // namespace raykiln

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/reports.h"
 #include "app/scene_counts.h"
+#include "app/stats_file.h"
 #include "core/stopwatch.h"
 #include "viewer/viewer.h"
 
@@ -8,7 +9,9 @@ namespace raykiln {
 
 int view_command(const Options& options) {
   const Stopwatch since_start;
-  if (options.stats) check_writable(*options.stats);
+  FileSet named;
+  named.add(options.inputs);
+  if (options.stats) check_stats_file(*options.stats, named);
   const auto finish = [&](const viewer::ViewerReport& report) {
     const RunStats stats{.device = report.device,
                          .device_bytes = report.device_bytes,
@@ -20,10 +23,11 @@ int view_command(const Options& options) {
                          .render_seconds = report.render_seconds,
                          .total_seconds = since_start.seconds(),
                          .window = RunStats::Window{report.frames, report.is_shared, report.figures}};
-    if (options.stats) write_file_atomically(*options.stats, stats_json(stats));
+    if (options.stats) write_stats(*options.stats, stats_json(stats), report.inputs);
     return report.has_failed ? 1 : 0;
   };
-  return viewer::run_viewer({options.inputs, options.overrides, options.device, options.quit_after}, finish);
+  return viewer::run_viewer(
+      {options.inputs, options.overrides, options.device, options.quit_after, options.trusts}, finish);
 }
 
 }  // namespace raykiln

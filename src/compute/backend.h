@@ -34,6 +34,12 @@ std::string size_text(ivec3 size);
 
 inline ivec3 blocks_to_cover(ivec3 threads, ivec3 block) { return (threads - 1) / block + 1; }
 
+/// The rows of blocks that the launch runs, from x up to y.
+inline ivec2 block_rows(const LaunchShape& shape, int block_height) {
+  const ivec2 rows = shape.band.value_or(ivec2(0, shape.threads.y));
+  return rows / block_height + min(rows % block_height, 1);
+}
+
 /// The source with RK_GPU and RK_WARPS.
 ExpandedSource expand_for_device(ProgramSource source, const DeviceInfo& device);
 
@@ -43,11 +49,16 @@ std::string uuid_text(std::span<const std::byte, 16> uuid);
 class ProgramBase : public Program {
  public:
   ProgramBase(const ExpandedSource& source, std::vector<Signature> signatures, std::string log)
-      : name_(source.name), files_(source.files), signatures_(std::move(signatures)), log_(std::move(log)) {}
+      : name_(source.name),
+        files_(source.files),
+        runs_in_bands_(source.runs_in_bands),
+        signatures_(std::move(signatures)),
+        log_(std::move(log)) {}
 
   std::string log() const override { return log_; }
   const std::vector<Signature>& signatures() const override { return signatures_; }
   const std::vector<Path>& files() const override { return files_; }
+  bool runs_in_bands() const override { return runs_in_bands_; }
 
  protected:
   const Signature& signature_of(std::string_view entry) const;
@@ -55,6 +66,7 @@ class ProgramBase : public Program {
  private:
   std::string name_;
   std::vector<Path> files_;
+  bool runs_in_bands_;
   std::vector<Signature> signatures_;
   std::string log_;
 };

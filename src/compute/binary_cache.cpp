@@ -1,11 +1,10 @@
 #include "compute/binary_cache.h"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
 
+#include "core/digest.h"
 #include "core/error.h"
 
 namespace raykiln::compute {
@@ -14,11 +13,6 @@ namespace {
 constexpr size_t digest_length = 32;
 /// Every save of a kernel that is being edited adds an entry.
 constexpr size_t max_cache_entries = 512;
-
-std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
 
 Path cache_folder() {
   for (const auto& [variable, below] : {std::pair{"RAYKILN_CACHE_DIR", "kernels"},

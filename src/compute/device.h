@@ -15,6 +15,9 @@ struct LaunchShape {
   ivec3 threads{1};
   std::optional<ivec3> block;
   size_t shared_bytes = 0;
+  /// Runs only the blocks that begin in these rows of threads, from x up to y. It needs
+  /// Program::runs_in_bands.
+  std::optional<ivec2> band;
 };
 
 /// A point in a device's queue.
@@ -36,6 +39,9 @@ class Device {
   virtual const DeviceInfo& info() const = 0;
   /// Held by live buffers and textures.
   virtual size_t allocated_bytes() const = 0;
+  /// The time that a compiler has been at work so far: in `build` or, as PoCL's is, at a kernel's first
+  /// launch.
+  virtual double compile_seconds() const = 0;
 
   /// Its contents are undefined. A size of 0 is allowed, and can be bound.
   virtual std::unique_ptr<Buffer> create_buffer(size_t bytes) = 0;

@@ -13,11 +13,11 @@ namespace {
 
 /// A driver is started when it is first asked, and only then.
 const DeviceList& devices_of(Backend backend) {
-  const auto ask = [backend](std::vector<DeviceInfo> (*list)()) -> DeviceList {
+  const auto ask = [backend](DeviceList (*list)()) -> DeviceList {
     try {
-      return {list(), {}};
+      return list();
     } catch (const Error& error) {
-      return {{}, {{backend, error.what()}}};
+      return {.missing = {{backend, error.what()}}};
     }
   };
   if (backend == Backend::cuda) {
@@ -103,6 +103,7 @@ DeviceList list_devices() {
   DeviceList all = devices_of(Backend::cuda);
   const DeviceList& more = devices_of(Backend::opencl);
   all.devices.insert(all.devices.end(), more.devices.begin(), more.devices.end());
+  all.dropped.insert(all.dropped.end(), more.dropped.begin(), more.dropped.end());
   all.missing.insert(all.missing.end(), more.missing.begin(), more.missing.end());
   return all;
 }

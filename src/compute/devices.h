@@ -14,8 +14,19 @@ struct MissingBackend {
   std::string reason;  ///< With what to install.
 };
 
+/// A device, or a driver with none, that is there but cannot be used.
+struct DroppedDevice {
+  Backend backend;
+  std::string name, reason;
+};
+
+/// What to do about a GPU that OpenCL does not list.
+inline constexpr const char* opencl_gpu_advice =
+    "Mesa's driver offers a GPU only if RUSTICL_ENABLE names its kind, such as radeonsi or iris";
+
 struct DeviceList {
   std::vector<DeviceInfo> devices;
+  std::vector<DroppedDevice> dropped;
   std::vector<MissingBackend> missing;
 };
 
@@ -39,6 +50,7 @@ struct CompiledCuda {
   std::string binary;
   std::string log;
   std::vector<Signature> signatures;
+  std::string compiler;  ///< Such as "NVRTC 11.8".
 };
 
 /// Compiles as a CUDA device of that architecture (90 for sm_90) would, but needs no GPU and no driver.

@@ -66,6 +66,10 @@ struct ProgramSource {
   bool fast_math = false;
   /// A thread's registers under NVIDIA's OpenCL, which ignores RK_BLOCK's second number. 0: no limit.
   int max_registers = 0;
+  /// For a stranger's `file`: it may include only built-in files and those within its own folder.
+  bool confines_includes = false;
+  /// Prepares it for LaunchShape::band, unless the source could tell bands from a whole launch.
+  bool wants_bands = false;
 };
 
 class Program {
@@ -80,6 +84,8 @@ class Program {
   virtual const std::vector<Signature>& signatures() const = 0;
   /// The files on disk that the source was read from, or looked for in.
   virtual const std::vector<Path>& files() const = 0;
+  /// Whether a launch may be split into bands of rows, with the same result.
+  virtual bool runs_in_bands() const = 0;
 };
 
 }  // namespace raykiln::compute

@@ -14,6 +14,13 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+/// An Error that quotes lines of a file or of a compiler's log. The log keeps its line breaks, so pass any
+/// name in it through log::printable.
+class MultilineError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The command line itself is wrong.
 class UsageError : public Error {
  public:

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace raykiln {
 
@@ -12,37 +14,30 @@ using Path = std::filesystem::path;
 /// The whole file. Throws an Error that names the file and the cause.
 std::string read_file(const Path& path);
 
-/// A new file beside `target`, removed again unless it is published. So `target` is always whole: old or new.
-class Draft {
- public:
-  explicit Draft(const Path& target);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
-
-  void write(std::string_view bytes) { write_at(end_, bytes); }
-  void write_at(uint64_t offset, std::string_view bytes);
-  /// Throws if the disk has no room for so many bytes.
-  void check_room(uint64_t bytes) const;
-  /// Syncs, and renames it to the target.
-  void publish();
-
- private:
-  [[noreturn]] void fail() const;
-
-  Path target_, resolved_, path_;
-  int descriptor_ = -1;
-  uint64_t end_ = 0;
-};
-
-/// Removes the drafts of `target` that killed programs left.
-void remove_abandoned_drafts(const Path& target);
-
 /// Writes under a temporary name, syncs and renames, so `path` is always whole: old or new.
 void write_file_atomically(const Path& path, std::string_view bytes);
 
 /// Throws the Error that writing `path` would, so that long work need not start.
 void check_writable(const Path& path, uint64_t bytes = 1);
+
+/// Whether the file exists in the folder or below it, once all links are resolved.
+bool lies_within(const Path& file, const Path& folder);
+
+/// The folder that holds the file or link, as an absolute path without links.
+Path real_folder_of(const Path& file);
+
+/// Existing files, which it recognises under any name and through any link.
+class FileSet {
+ public:
+  void add(const std::vector<Path>& files);
+  bool contains(const Path& file) const;
+
+ private:
+  std::set<std::pair<uint64_t, uint64_t>> inodes_;
+};
+
+/// Throws if writing `output` would replace one of the files that a scene reads.
+void check_is_no_input(const Path& output, const FileSet& inputs);
 
 /// ".glb" for "Model.GLB".
 std::string lowercase_extension(const Path& path);

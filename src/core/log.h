@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <exception>
 #include <string_view>
 
 namespace raykiln::log {
@@ -12,11 +13,18 @@ enum class Level { info, warning, error };
 void set_threshold(Level level);
 bool is_shown(Level level);
 
-/// With its control characters spelled out, so that a name from a file cannot steer the terminal.
+/// With line breaks, other controls, direction marks and invalid UTF-8 spelled out, so that a name from a
+/// file cannot steer the terminal or pass for another message.
 std::string printable(std::string_view text);
+/// The printable message, in several lines only for a MultilineError.
+std::string printable(const std::exception& error);
 
 /// Writes one line to standard error. Safe from any thread.
 void write(Level level, std::string_view message);
+/// The same, but it keeps line breaks.
+void write_lines(Level level, std::string_view lines);
+
+inline void error(const std::exception& error) { write_lines(Level::error, printable(error)); }
 
 template <class... Args>
 void info(fmt::format_string<Args...> format, Args&&... args) {

@@ -36,4 +36,9 @@ Path data_folder() {
   return is_directory(installed) ? installed : prefix;
 }
 
+Path config_folder() {
+  const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
+  return (config && *config ? Path(config) : Path(home ? home : ".") / ".config") / "raykiln";
+}
+
 }  // namespace raykiln

@@ -18,4 +18,7 @@ std::optional<Path> resource_override_folder();
 /// The folder that holds `scenes/`, `assets/` and `kernels/examples/`.
 Path data_folder();
 
+/// $XDG_CONFIG_HOME/raykiln, or ~/.config/raykiln.
+Path config_folder();
+
 }  // namespace raykiln

@@ -28,7 +28,8 @@ GlShader compile_stage(GLenum stage, const std::vector<ShaderText>& parts) {
   GLint compiled = GL_FALSE;
   glGetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
   if (!compiled)
-    throw Error("a shader does not compile ({}):\n{}", key, info_log(shader.name(), glGetShaderInfoLog));
+    throw MultilineError("a shader does not compile ({}):\n{}", key,
+                         info_log(shader.name(), glGetShaderInfoLog));
   return shader;
 }
 
@@ -47,7 +48,8 @@ ShaderProgram::ShaderProgram(const std::vector<ShaderText>& vertex, const std::v
   GLint linked = GL_FALSE;
   glGetProgramiv(program_.name(), GL_LINK_STATUS, &linked);
   if (!linked)
-    throw Error("a shader program does not link:\n{}", info_log(program_.name(), glGetProgramInfoLog));
+    throw MultilineError("a shader program does not link:\n{}",
+                         info_log(program_.name(), glGetProgramInfoLog));
 }
 
 GLint ShaderProgram::locate(const char* uniform) const {

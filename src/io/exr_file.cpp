@@ -19,6 +19,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/temporary_files.h"
 #include "io/limits.h"
 
 namespace raykiln {

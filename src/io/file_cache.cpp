@@ -61,18 +61,19 @@ auto FileCache::cached(const Path& file, const std::string& manner, const Read& 
   return std::static_pointer_cast<const Contents>(entries_.try_emplace(key, entry).first->second.contents);
 }
 
-std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings) {
+std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings, bool is_trusted) {
   // glTF has only triangles, so one reading serves with and without subdivision.
   const bool is_gltf = lowercase_extension(settings.file).starts_with(".gl");
-  ModelOptions options{.keeps_polygons = settings.subdivide > 0 && !is_gltf};
+  ModelOptions options{.keeps_polygons = settings.subdivide > 0 && !is_gltf, .is_trusted = is_trusted};
   const std::string choices = format_value(Words{settings.scene, settings.variant});
-  return cached(settings.file, fmt::format("model {} {}", choices, options.keeps_polygons), [&] {
-    if (!settings.scene.empty()) options.scene = settings.scene;
-    if (!settings.variant.empty()) options.variant = settings.variant;
-    Model model = read_model(settings.file, options);
-    name_parts(model, settings.file.stem().string());
-    return model;
-  });
+  return cached(settings.file, fmt::format("model {} {} {}", choices, options.keeps_polygons, is_trusted),
+                [&] {
+                  if (!settings.scene.empty()) options.scene = settings.scene;
+                  if (!settings.variant.empty()) options.variant = settings.variant;
+                  Model model = read_model(settings.file, options);
+                  name_parts(model, settings.file.stem().string());
+                  return model;
+                });
 }
 
 std::shared_ptr<const FloatImage> FileCache::environment_map(const Path& file) {

@@ -11,7 +11,7 @@ namespace raykiln {
 /// Reads each file of a scene once. Any thread may call it, and a slow read holds up no other call.
 class FileCache final : public SceneFiles {
  public:
-  std::shared_ptr<const Model> model(const ModelSettings& settings) override;
+  std::shared_ptr<const Model> model(const ModelSettings& settings, bool is_trusted) override;
   std::shared_ptr<const FloatImage> environment_map(const Path& file) override;
   std::shared_ptr<const std::string> bytes(const Path& file) override;
   std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) override;

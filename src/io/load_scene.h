@@ -1,10 +1,12 @@
 #pragma once
 
 #include "scene/scene.h"
+#include "scene/trust.h"
 
 namespace raykiln {
 
 /// The scene that `raykiln render INPUT... --set KEY=VALUE...` would render.
-Scene load_scene(const std::vector<Path>& inputs, const std::vector<std::string>& sets = {});
+Scene load_scene(const std::vector<Path>& inputs, const std::vector<std::string>& sets = {},
+                 const Trust& trust = {});
 
 }  // namespace raykiln

@@ -12,6 +12,7 @@ struct ModelOptions {
   std::optional<std::string> variant;  ///< Which of its material variants, by name or index.
   /// For subdivision: meshes keep their polygons, and the parts of an OBJ file that share vertices are one.
   bool keeps_polygons = false;
+  bool is_trusted = false;  ///< Whether it may refer to files anywhere. See FileFinder.
 
   bool operator==(const ModelOptions&) const = default;
 };

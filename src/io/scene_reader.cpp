@@ -81,7 +81,7 @@ std::optional<std::string> node_text(const TomlNode& node) {
   if (node.kind == NodeKind::table || node.kind == NodeKind::list) return std::nullopt;
   const auto* text = std::get_if<std::string>(&node.value);
   if (node.kind == NodeKind::value && text) return *text;
-  if (node.is_integer || !node.origin.in_file) return node.origin.typed;
+  if (node.is_integer || !node.origin.in_file()) return node.origin.typed;
   return std::nullopt;
 }
 
@@ -142,7 +142,7 @@ class SceneReader {
       return;
     }
     const Words names = item_names(type.kind);
-    if (node.origin.in_file || (names.empty() && (node.find("file") || node.find("type"))))
+    if (node.origin.in_file() || (names.empty() && (node.find("file") || node.find("type"))))
       return read_section(new_item(type, node, {}), node);
     if (names.size() != 1)
       refuse_node(
@@ -189,7 +189,7 @@ class SceneReader {
     SectionId id{type.kind, item.key};
     // A file's word is a name as it stands, which spares listing all the others for each of its tables.
     const bool is_plain_name =
-        item.origin.in_file && type.kind != SectionKind::pass && is_identifier(item.key);
+        item.origin.in_file() && type.kind != SectionKind::pass && is_identifier(item.key);
     if (description_.find(id)) return id;
     const Words names = is_plain_name ? Words() : item_names(type.kind);
     if (const auto index = find_name_or_index(item.key, names)) return {type.kind, names[*index]};
@@ -197,7 +197,7 @@ class SceneReader {
       if (item.key == std::to_string(names.size())) return id;
       refuse_node(item, Section{id}.path(), no_such("pass", item.key, names));
     }
-    if (type.kind == SectionKind::model && !item.find("file") && !item.origin.in_file)
+    if (type.kind == SectionKind::model && !item.find("file") && !item.origin.in_file())
       refuse_node(item, Section{id}.path(), no_such("model", item.key, names));
     description_.edit(id).set("name", item.key);
     return id;
@@ -221,7 +221,7 @@ class SceneReader {
 
   void read_section(const SectionId& id, const TomlNode& node) {
     require_table(node, Section{id}.path());
-    if (id.kind == SectionKind::sky && !node.origin.in_file && !description_.find(id))
+    if (id.kind == SectionKind::sky && !node.origin.in_file() && !description_.find(id))
       description_.clear_environment_source();
     if (Section& section = description_.edit(id); section.origin.place.empty()) section.origin = node.origin;
     for (const TomlNode& child : node.children) {
@@ -271,7 +271,7 @@ class SceneReader {
                   "expected " + form.describe() + (has_stray_quotes ? ", without quotes" : ""));
     }
     if (form.type == ValueType::file) value = resolve_path(std::get<std::string>(*value)).string();
-    if (!node.origin.in_file) clear_rivals(id, node.key);
+    if (!node.origin.in_file()) clear_rivals(id, node.key);
     description_.edit(id).values[node.key] = {*value, node.origin};
   }
 
@@ -288,7 +288,7 @@ class SceneReader {
     if (id.kind == SectionKind::kernel && key == "name") {
       clear({"entry", "block", "grid", "shared_bytes"});
       description_.remove_if([](const Section& section) {
-        return section.id.kind > SectionKind::kernel && section.origin.in_file;
+        return section.id.kind > SectionKind::kernel && section.origin.in_file();
       });
     }
     if (id.kind == SectionKind::argument && (key == "value" || key == "buffer" || key.starts_with("bytes")))

@@ -95,7 +95,7 @@ class SceneWriter {
   /// A light from an edit may stand for a model's light, which only a given name does.
   static bool needs_name(const Section& section) {
     if (section.id.kind == SectionKind::model) return section.id.name != section.get<Path>("file").stem();
-    if (section.id.kind == SectionKind::light && section.origin.in_file)
+    if (section.id.kind == SectionKind::light && section.origin.in_file())
       return section.id.name != section.get<std::string>("type", "sun");
     return !section.id.name.empty();
   }

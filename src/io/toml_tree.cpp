@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/log.h"
 #include "core/text.h"
 #include "io/limits.h"
 
@@ -13,13 +14,13 @@ namespace {
 class TomlSource {
  public:
   TomlSource(std::string_view text, std::string name, bool is_file)
-      : text_(text), name_(std::move(name)), is_file_(is_file) {
+      : text_(text), name_(std::move(name)), file_(is_file ? std::make_shared<const Path>(name_) : nullptr) {
     for (size_t i = 0; i < text.size(); ++i)
       if (text[i] == '\n') line_starts_.push_back(i + 1);
   }
 
   std::string place(const toml::source_position& position) const {
-    return is_file_ ? fmt::format("{}:{}", name_, position.line) : name_;
+    return file_ ? fmt::format("{}:{}", name_, position.line) : name_;
   }
 
   std::string_view line(const toml::source_position& position) const {
@@ -27,7 +28,7 @@ class TomlSource {
   }
 
   TomlNode convert(const toml::node& node) const {
-    TomlNode result{.kind = TomlNode::Kind::value, .origin = {place(node.source().begin), {}, is_file_}};
+    TomlNode result{.kind = TomlNode::Kind::value, .origin = {place(node.source().begin), {}, file_}};
     const toml::table* table = node.as_table();
     if (table) {
       result.kind = TomlNode::Kind::table;
@@ -119,7 +120,7 @@ class TomlSource {
 
   std::string_view text_;
   std::string name_;
-  bool is_file_;
+  std::shared_ptr<const Path> file_;
   std::vector<size_t> line_starts_{0};
 };
 
@@ -155,8 +156,9 @@ TomlNode parse_toml_file(std::string_view text, const Path& file) {
       throw Error("{}: this is not UTF-8 text; save the file as UTF-8", file.string());
     const std::string_view line = source.line(position);
     const bool has_hard_space = line.find("\u00A0") != std::string_view::npos;
-    throw Error("{}: {}{}\n    {:.200}", source.place(position), error.description(),
-                has_hard_space ? "; this line has a no-break space" : "", line.substr(0, line.find('\r')));
+    throw MultilineError(
+        "{}: {}{}\n    {:.200}", log::printable(source.place(position)), log::printable(error.description()),
+        has_hard_space ? "; this line has a no-break space" : "", line.substr(0, line.find('\r')));
   }
 }
 

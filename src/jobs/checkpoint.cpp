@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "core/temporary_files.h"
 
 namespace raykiln {
 namespace {
@@ -81,12 +82,14 @@ Checkpoint parse_checkpoint(std::string_view bytes, std::string_view name) {
   return {{header.fingerprint, sizeof(header.fingerprint)}, std::move(film)};
 }
 
-Film open_checkpoint(const Path& file, const std::string& fingerprint, const Shot& shot) {
-  remove_abandoned_drafts(file);
+Film open_checkpoint(const Path& file, const Fingerprint& fingerprint, const Shot& shot) {
   check_writable(file, checkpoint_bytes(shot.region.pixels()));
   if (!exists(file)) return Film(shot);
   Checkpoint saved = parse_checkpoint(read_file(file), file.string());
-  if (saved.fingerprint != fingerprint || saved.film.size() != shot.region.size)
+  // A checkpoint from raykiln 0.1.0 knows nothing of the details.
+  const bool is_same_scene =
+      saved.fingerprint == fingerprint.whole() || saved.fingerprint == fingerprint.contents;
+  if (!is_same_scene || saved.film.size() != shot.region.size)
     throw Error(
         "{}: the checkpoint is from another scene, or from other settings. To start again, remove it or name "
         "another file",
@@ -98,14 +101,14 @@ Film open_checkpoint(const Path& file, const std::string& fingerprint, const Sho
   return std::move(saved.film);
 }
 
-void write_checkpoint(const Path& file, const std::string& fingerprint, const Film& film) {
+void write_checkpoint(const Path& file, const Fingerprint& fingerprint, const Film& film) {
   CheckpointHeader header{.version = checkpoint_version,
                           .first_sample = uint32_t(film.shot.first_sample),
                           .width = uint32_t(film.size().x),
                           .height = uint32_t(film.size().y),
                           .seconds = film.seconds};
   checkpoint_magic.copy(header.magic, sizeof(header.magic));
-  fingerprint.copy(header.fingerprint, sizeof(header.fingerprint));
+  fingerprint.whole().copy(header.fingerprint, sizeof(header.fingerprint));
   const std::string_view pixels = stored_bytes(film.pixels.data(), film.pixels.size());
   const uint64_t checksum = checksum_of(stored_bytes(&header), pixels);
   Draft draft(file);

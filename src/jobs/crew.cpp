@@ -92,7 +92,8 @@ void Crew::admit(Member& member) {
 void Crew::dismiss(Member& member, const Error& failure) {
   member.has_failed = true;
   if (std::all_of(members_.begin(), members_.end(), [](const Member& one) { return one.has_failed; })) throw;
-  log::warning("{} failed, and the other devices take its share: {}", member.info.id(), failure.what());
+  log::write_lines(log::Level::warning, fmt::format("{} failed, and the other devices take its share: {}",
+                                                    member.info.id(), log::printable(failure)));
 }
 
 std::vector<Crew::Member*> Crew::ready_members() {
@@ -173,6 +174,13 @@ bool Crew::is_one_piece(ivec2 size) const {
 bool Crew::is_starting() const {
   return std::any_of(members_.begin(), members_.end(),
                      [](const Member& one) { return one.starting.valid() && !has_arrived(one.starting); });
+}
+
+double Crew::late_compile_seconds() const {
+  double longest = 0;
+  for (const Member& member : members_)
+    if (member.worker) longest = std::max(longest, member.worker->late_compile_seconds());
+  return longest;
 }
 
 std::vector<DeviceReport> Crew::reports() const {

@@ -45,6 +45,8 @@ class Crew {
   /// Whether one device holds all of such a film at once, and no other could help.
   bool is_one_piece(ivec2 size) const;
   bool is_starting() const;
+  /// The longest that a device has waited for compilers since it started.
+  double late_compile_seconds() const;
   std::vector<DeviceReport> reports() const;
 
  private:

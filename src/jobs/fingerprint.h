@@ -1,15 +1,28 @@
 #pragma once
 
+#include "core/digest.h"
 #include "scene/assembler.h"
 
 namespace raykiln {
 
-/// 32 hexadecimal digits that stand for the bytes.
-std::string digest(std::string_view bytes);
+struct Fingerprint {
+  /// Stands for the keys given, and for the names and contents of the files read. It leaves out `spp`,
+  /// exposure, tone mapping and where the files are. It takes nothing that the program works out, so it is
+  /// the same on every machine and in every release.
+  std::string contents;
+  /// Stands for the rest: which folder holds which of a model's files, and what a kernel includes. It is
+  /// empty if there is nothing to tell, and unknown for checkpoints and parts from raykiln 0.1.0.
+  std::string details;
 
-/// Stands for all that decides a render's samples: the keys given, and the contents of the files read. It
-/// leaves out `spp`, exposure, tone mapping and where the files are. It takes nothing that the program works
-/// out, so it is the same on every machine and in every release.
-std::string scene_fingerprint(const SceneDescription& description, const Assembly& assembly);
+  /// The same scene, with more said about the render.
+  Fingerprint with(std::string_view more) const {
+    return {digest(contents + " " + std::string(more)), details};
+  }
+  /// Both as one digest.
+  std::string whole() const { return details.empty() ? contents : digest(contents + details); }
+};
+
+/// Stands for all that decides a render's samples.
+Fingerprint scene_fingerprint(const SceneDescription& description, const Assembly& assembly);
 
 }  // namespace raykiln

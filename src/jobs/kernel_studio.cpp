@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/stopwatch.h"
 #include "jobs/studio.h"
+#include "render/render_clock.h"
 
 namespace raykiln {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 /// The whole samples that end nearest the time limit. One that has begun is finished.
 int affordable_samples(const SamplingGoal& goal, const Pacer& pacer, double pixels, double elapsed) {
   if (!goal.seconds) return goal.samples;
-  const double paths = double(pacer.finished_paths()) + pacer.paths_per_second() * (*goal.seconds - elapsed);
+  const double paths = double(pacer.finished_paths()) * *goal.seconds / std::max(elapsed, 1e-9);
   const double begun = std::ceil(double(pacer.queued_paths()) / pixels);
   return int(std::clamp(std::max(std::round(paths / pixels), begun), 1.0, double(goal.samples)));
 }
@@ -36,19 +36,21 @@ class KernelStudio final : public Studio {
   Picture shoot(const Assignment& assignment, Film, const Oversight& oversight) override {
     renderer_->restart(assignment.scene, assignment.shot);
     device_->finish();
-    const Stopwatch watch;
-    Picture picture{.is_complete = sample(assignment, oversight)};
+    const RenderClock clock(*device_);
+    Picture picture{.is_complete = sample(assignment, oversight, clock)};
     const RenderStats stats = renderer_->stats();
-    report_.seconds += watch.seconds();
+    report_.seconds += clock.seconds();
     report_.bytes = device_->allocated_bytes();
-    report_.render = {stats.build_seconds, stats.compile_seconds, report_.render.paths + stats.paths,
+    report_.render = {stats.build_seconds, device_->compile_seconds(), report_.render.paths + stats.paths,
                       report_.render.rays + stats.rays};
 
     renderer_->present(*frame_);
     picture.colors = FloatImage(assignment.shot.region.size);
     frame_->read({&picture.colors.pixels[0].x, 4 * picture.colors.pixels.size()});
     const int samples = renderer_->samples();
-    picture.samples = {samples, samples, stats.paths};
+    const bool is_even =
+        stats.paths % (size_t(assignment.scene.render.size.x) * assignment.scene.render.size.y) == 0;
+    picture.samples = {samples, is_even ? samples : samples + 1, stats.paths};
     if (assignment.needs_film) picture.film = film_of(picture.colors, assignment.shot, samples);
     return picture;
   }
@@ -57,10 +59,9 @@ class KernelStudio final : public Studio {
 
  private:
   /// Returns once the device is idle: true at the goal, and false if it was stopped first.
-  bool sample(const Assignment& assignment, const Oversight& oversight) {
+  bool sample(const Assignment& assignment, const Oversight& oversight, const RenderClock& clock) {
     // A kernel draws the whole picture, whatever the region.
     const double pixels = double(assignment.scene.render.size.x) * assignment.scene.render.size.y;
-    const Stopwatch clock;
     Pacer pacer(*device_, headless_slice_seconds);
     int limit = assignment.goal.samples;
     while (!oversight.is_stopped()) {

@@ -15,6 +15,8 @@ namespace {
 constexpr int part_version = 1;
 constexpr double most_part_samples = 1 << 24;
 constexpr size_t most_listed_parts = 12;
+/// Parts from raykiln 0.1.0 lack it.
+constexpr const char* details_attribute = "raykiln.part.details";
 
 static_assert(sizeof(RkGuide) == 12 * sizeof(float), "other guides need another version of the format");
 
@@ -49,9 +51,16 @@ void check_same_render(const PartHeader& part, const PartHeader& first) {
   const auto refuse = [&](const std::string& difference) {
     throw Error("{} is from another render than {}: {}", part.file.string(), first.file.string(), difference);
   };
-  if (part.size != first.size ||
-      part.metadata.at("raykiln.part.render") != first.metadata.at("raykiln.part.render"))
+  const auto differs_in = [&](const std::string& key) {
+    return part.metadata.contains(key) && first.metadata.contains(key) &&
+           part.metadata.at(key) != first.metadata.at(key);
+  };
+  if (part.size != first.size || differs_in("raykiln.part.render") || differs_in(details_attribute))
     refuse("the scene or its settings differ");
+  for (const std::string key : {"exposure", "tonemap", "transparent"})
+    if (const std::string name = "raykiln." + key; differs_in(name))
+      refuse(
+          fmt::format("its film.{} is {}, and not {}", key, part.metadata.at(name), first.metadata.at(name)));
   if (part.part.count != first.part.count)
     refuse(fmt::format("it is one of {} parts, and not of {}", part.part.count, first.part.count));
   if (part.total_samples != first.total_samples)
@@ -109,12 +118,13 @@ void add_part(const PartHeader& header, Picture& whole) {
 
 }  // namespace
 
-void describe_part(Part part, int total, const std::string& fingerprint, ImageMetadata& metadata) {
+void describe_part(Part part, int total, const Fingerprint& fingerprint, ImageMetadata& metadata) {
   metadata["raykiln.part.version"] = std::to_string(part_version);
   metadata["raykiln.part.index"] = std::to_string(part.index);
   metadata["raykiln.part.count"] = std::to_string(part.count);
   metadata["raykiln.part.total_samples"] = std::to_string(total);
-  metadata["raykiln.part.render"] = fingerprint;
+  metadata["raykiln.part.render"] = fingerprint.contents;
+  metadata[details_attribute] = fingerprint.details;
 }
 
 bool is_part(const ImageMetadata& metadata) { return metadata.contains("raykiln.part.render"); }
@@ -141,9 +151,11 @@ std::vector<ImageChannel> part_channels(Picture& picture) {
 Picture merge_parts(const std::vector<Path>& files, bool allow_partial) {
   // In the order of their indices, so that the sums do not depend on the order of the files.
   std::map<int, PartHeader> parts;
+  std::optional<PartHeader> reference;
   for (const Path& file : files) {
     const PartHeader header = read_part_header(file);
-    if (!parts.empty()) check_same_render(header, parts.begin()->second);
+    if (reference) check_same_render(header, *reference);
+    if (!reference || !reference->metadata.contains(details_attribute)) reference = header;
     if (const auto [other, is_new] = parts.emplace(header.part.index, header); !is_new)
       throw Error("part {}/{} is given twice: as {} and as {}", header.part.index, header.part.count,
                   other->second.file.string(), file.string());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/fingerprint.h"
 #include "jobs/picture.h"
 
 // docs/long-renders.md has the format.
@@ -14,7 +15,7 @@ struct Part {
 };
 
 /// Adds the metadata that makes a picture a part of a render of `total` samples.
-void describe_part(Part part, int total, const std::string& fingerprint, ImageMetadata& metadata);
+void describe_part(Part part, int total, const Fingerprint& fingerprint, ImageMetadata& metadata);
 
 bool is_part(const ImageMetadata& metadata);
 

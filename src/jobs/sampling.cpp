@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/stopwatch.h"
+#include "render/render_clock.h"
 
 namespace raykiln {
 namespace {
@@ -52,7 +53,7 @@ class RoundRunner {
   }
 
  private:
-  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  double seconds() const { return earlier_seconds_ + render_clock_.seconds(); }
   double round_pixels() const { return double(noise_ ? noise_->noisy_pixels() : film_.pixels.size()); }
   bool is_late() const {
     return goal_.seconds && reached_ > 0 && seconds() > *goal_.seconds * (1 + tolerated_lateness);
@@ -74,7 +75,7 @@ class RoundRunner {
   }
 
   bool run_round(const Round& round) {
-    const Stopwatch watch;
+    const double start = seconds();
     round_start_paths_ = signals_.paths;
     for (std::vector<Rows> rows{{0, film_.size().y}}; !rows.empty();) {
       if (oversight_.is_stopped() || is_late()) return false;
@@ -83,7 +84,7 @@ class RoundRunner {
       rows = crew_.work(film_, rows, round, signals_, [this] { watch_over(); });
       film_.seconds = seconds();
     }
-    paths_per_second_ = double(signals_.paths - round_start_paths_) / watch.seconds();
+    paths_per_second_ = double(signals_.paths - round_start_paths_) / std::max(seconds() - start, 1e-6);
     show();
     return true;
   }
@@ -124,6 +125,7 @@ class RoundRunner {
   const SamplingGoal& goal_;
   const Oversight& oversight_;
   Stopwatch clock_;
+  RenderClock render_clock_{[this] { return crew_.late_compile_seconds(); }};
   double earlier_seconds_;
   double next_save_ = 0;
   Signals signals_;

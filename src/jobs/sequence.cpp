@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
+#include <set>
 
 #include "core/error.h"
 
@@ -31,7 +32,7 @@ std::vector<Take> plan_takes(const SequenceSettings& settings, Part part) {
 
 void check_name_pattern(const Path& pattern, const SequenceSettings& settings, std::string_view option) {
   const std::string text = pattern.string();
-  const bool has_number = text.find('#') != std::string::npos;
+  const bool has_number = pattern.filename().native().find('#') != std::string::npos;
   if (settings.frames && settings.frames->count() > 1 && !has_number)
     throw UsageError("{} {}: the name needs #### for the frame's number", option, text);
   if (settings.cameras.size() > 1 && text.find(camera_token) == std::string::npos &&
@@ -39,16 +40,29 @@ void check_name_pattern(const Path& pattern, const SequenceSettings& settings, s
     throw UsageError("{} {}: the name needs {} for the camera's name", option, text, camera_token);
 }
 
+std::vector<std::string> camera_file_names(const std::vector<std::string>& cameras) {
+  std::vector<std::string> names(cameras.size());
+  std::set<std::string> taken;
+  for (size_t i = 0; i < cameras.size(); ++i)
+    if (as_file_name(cameras[i]) == cameras[i] && taken.insert(cameras[i]).second) names[i] = cameras[i];
+  for (size_t i = 0; i < cameras.size(); ++i) {
+    if (!names[i].empty()) continue;
+    const std::string stem = names[i] = as_file_name(cameras[i]);
+    for (int count = 2; !taken.insert(names[i]).second; ++count) names[i] = fmt::format("{}_{}", stem, count);
+  }
+  return names;
+}
+
 Path name_of_take(const Path& pattern, const SequenceSettings& settings, const Take& take) {
   std::string name;
   for (std::string_view rest = pattern.native(); !rest.empty();) {
     size_t used = 1;
-    if (rest[0] == '#' && (take.frame || take.camera)) {
+    if (rest[0] == '#' && rest.find('/') == std::string_view::npos && (take.frame || take.camera)) {
       used = std::min(rest.find_first_not_of('#'), rest.size());
       name += fmt::format("{:0{}}", take.frame ? *take.frame : int(*take.camera), used);
     } else if (take.camera && rest.starts_with(camera_token)) {
       used = camera_token.size();
-      name += as_file_name(settings.cameras[*take.camera]);
+      name += settings.cameras[*take.camera];
     } else {
       name += rest[0];
     }

@@ -13,8 +13,8 @@ struct FrameRange {
 struct SequenceSettings {
   std::optional<FrameRange> frames;
   double fps = 24;
-  bool is_turntable = false;  ///< One turn over `frames`.
-  std::vector<std::string> cameras;
+  bool is_turntable = false;         ///< One turn over `frames`.
+  std::vector<std::string> cameras;  ///< As the user chose them, and then as `camera_file_names` gives them.
 };
 
 /// One picture of a sequence.
@@ -29,7 +29,11 @@ std::vector<Take> plan_takes(const SequenceSettings& settings, Part part = {});
 /// Throws a UsageError, which begins with `option`, unless the name differs from take to take.
 void check_name_pattern(const Path& pattern, const SequenceSettings& settings, std::string_view option);
 
-/// `pattern` with each run of `#` as the frame, padded with zeros, and `{camera}` as the camera's name.
+/// A different name for each camera, fit for a file. Names that are fit already stay as they are.
+std::vector<std::string> camera_file_names(const std::vector<std::string>& cameras);
+
+/// `pattern` with each run of `#` in its last part as the frame, padded with zeros, and `{camera}` as the
+/// camera's name.
 /// Without frames, `#` is the camera's index in the list.
 Path name_of_take(const Path& pattern, const SequenceSettings& settings, const Take& take);
 

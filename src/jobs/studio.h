@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/fingerprint.h"
 #include "jobs/picture.h"
 #include "jobs/sampling.h"
 
@@ -14,7 +15,7 @@ struct Assignment {
   int guide_samples = 0;    ///< At most.
   bool needs_film = false;  ///< Whether its sums are of use once it is developed.
   std::optional<Path> checkpoint;
-  std::string fingerprint;  ///< Of the checkpoint.
+  Fingerprint fingerprint;  ///< Of the checkpoint.
 };
 
 /// The checkpoint's film, or an empty one. It has no pixels where the studio needs none.

@@ -6,6 +6,7 @@
 #include "core/stopwatch.h"
 #include "render/denoise/guides.h"
 #include "render/path/path_tracer.h"
+#include "render/render_clock.h"
 
 namespace raykiln {
 namespace {
@@ -61,6 +62,7 @@ Worker::Worker(std::unique_ptr<compute::Device> device, std::shared_ptr<const Sc
   const RenderStats stats = tracer_->stats();
   rays_counted_ = stats.rays;
   report_.render = {stats.build_seconds, stats.compile_seconds + first_launch.seconds()};
+  first_compile_seconds_ = device_->compile_seconds();
 }
 
 Worker::~Worker() = default;
@@ -115,7 +117,7 @@ bool Worker::fill_listed(Film& film, Rows tile, const Round& round, int from, in
 }
 
 bool Worker::trace(int samples, std::span<RkFilmPixel> sums, Signals& signals) {
-  const Stopwatch watch;
+  const RenderClock clock(*device_);
   const uint64_t paths_before = pacer_.finished_paths();
   auto await = [&, told = paths_before](size_t unfinished) mutable {
     pacer_.wait(unfinished);
@@ -126,7 +128,8 @@ bool Worker::trace(int samples, std::span<RkFilmPixel> sums, Signals& signals) {
     pacer_.advance(*tracer_, {.sample_limit = limit}, *unused_frame_);
   }
   await(0);
-  report_.seconds += watch.seconds();
+  report_.seconds += clock.seconds();
+  report_.render.compile_seconds += clock.compile_seconds();
   tracer_->film().read_bytes(std::as_writable_bytes(sums), 0);
 
   const uint64_t rays = tracer_->stats().rays;

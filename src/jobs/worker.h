@@ -32,7 +32,7 @@ struct DeviceReport {
   compute::DeviceInfo device;
   RenderStats render;
   size_t bytes = 0;         ///< The most that it held.
-  double seconds = 0;       ///< With work queued, by the host's clock.
+  double seconds = 0;       ///< With work queued and no compiler running, by the host's clock.
   double busy_seconds = 0;  ///< By its own clock.
   bool has_failed = false;
 };
@@ -40,7 +40,7 @@ struct DeviceReport {
 /// One device with a path tracer, which adds samples to a film a tile at a time.
 class Worker {
  public:
-  /// Builds, compiles and traces one path, so that no later call waits for a compiler.
+  /// Builds, compiles and traces one path, so that only learning the lights may still need a compiler.
   Worker(std::unique_ptr<compute::Device> device, std::shared_ptr<const Scene> scene, GeometryCache& cache);
   ~Worker();
 
@@ -54,6 +54,8 @@ class Worker {
   /// In paths a second; a guess until it is measured.
   double speed() const;
   void set_shares_work(bool shares);
+  /// The time that it has waited for compilers since it started. Any thread may ask.
+  double late_compile_seconds() const { return device_->compile_seconds() - first_compile_seconds_; }
 
   compute::Device& device() { return *device_; }
   /// Each is compiled when it is first asked for.
@@ -72,6 +74,7 @@ class Worker {
   std::unique_ptr<compute::Texture> unused_frame_;
   std::unique_ptr<compute::Kernel> layer_kernel_;
   std::unique_ptr<Guides> guides_;
+  double first_compile_seconds_ = 0;
   double slice_seconds_;
   Pacer pacer_;
   Region last_tile_{ivec2(0), ivec2(1)};

@@ -9,7 +9,7 @@ namespace raykiln {
 std::unique_ptr<Renderer> make_renderer(compute::Device& device, const Scene& scene, GeometryCache* cache) {
   if (scene.kernel.is_path_tracer()) return std::make_unique<PathTracer>(device, scene, cache);
   auto renderer = make_custom_renderer(device, scene, {.geometry_cache = cache});
-  for (const std::string& warning : renderer->warnings()) log::warning("{}", warning);
+  for (const std::string& warning : renderer->warnings()) log::write_lines(log::Level::warning, warning);
   return renderer;
 }
 

@@ -31,7 +31,7 @@ struct LiveInputs {
 
 /// How much one call may queue.
 struct Slice {
-  uint64_t paths = 0;    ///< About this many camera paths. A user's kernel rounds up to whole pictures.
+  uint64_t paths = 0;    ///< About this many camera paths. A user's kernel may round up to whole pictures.
   int sample_limit = 0;  ///< No pixel gets more samples than this since the restart.
   LiveInputs live;
 };

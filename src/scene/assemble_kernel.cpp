@@ -72,10 +72,15 @@ KernelArgument kernel_argument(const Section& section, SceneFiles& files) {
 }
 
 KernelArguments kernel_arguments(const SceneDescription& description, std::string_view owner,
-                                 SceneFiles& files) {
+                                 SceneFiles& files, const Trust& trust) {
   KernelArguments arguments;
-  for (const Section* section : description.all(SectionKind::argument, owner))
+  for (const Section* section : description.all(SectionKind::argument, owner)) {
+    const std::string_view key = raw_file_key(*section);
+    if (std::error_code missing; !key.empty() && exists(section->get<Path>(key), missing) &&
+                                 !trust.allows_bytes(description, *section, key))
+      section->fail(key, "the file is outside the scene's folder, so it counts as missing; --trust reads it");
     arguments[section->id.name] = kernel_argument(*section, files);
+  }
   return arguments;
 }
 
@@ -95,7 +100,8 @@ KernelPass kernel_pass(const Section& section, KernelPass pass) {
 
 }  // namespace
 
-KernelSettings assemble_kernel(const SceneDescription& description, SceneFiles& files) {
+KernelSettings assemble_kernel_source(const SceneDescription& description, SceneFiles& files,
+                                      const Trust& trust) {
   const Section& section = description.get({SectionKind::kernel});
   KernelSettings kernel{.name = section.get<std::string>("name", "path"), .file = section.get<Path>("file")};
   if (section.has("file")) {
@@ -106,17 +112,22 @@ KernelSettings assemble_kernel(const SceneDescription& description, SceneFiles& 
   const Section& defines = description.get({SectionKind::defines});
   for (const auto& [name, given] : defines.values) {
     const std::string& text = kernel.defines[name] = std::get<std::string>(given.value);
-    if (kernel.file.empty() && given.origin.in_file &&
-        text.find_first_not_of("0123456789.+-ef") != std::string::npos)
+    if (kernel.file.empty() && given.origin.in_file() && !is_plain_number(text))
       defines.fail(name, "a built-in kernel takes only numbers, true and false");
   }
-  kernel.args = kernel_arguments(description, {}, files);
+  kernel.scene_without_consent = trust.scene_without_consent(description);
+  return kernel;
+}
 
-  const KernelPass shared = kernel_pass(section, {});
+KernelSettings assemble_kernel(const SceneDescription& description, SceneFiles& files, const Trust& trust) {
+  KernelSettings kernel = assemble_kernel_source(description, files, trust);
+  kernel.args = kernel_arguments(description, {}, files, trust);
+
+  const KernelPass shared = kernel_pass(description.get({SectionKind::kernel}), {});
   kernel.passes.clear();
   for (const Section* pass : description.all(SectionKind::pass))
     kernel.passes.emplace_back(kernel_pass(*pass, shared)).args =
-        kernel_arguments(description, pass->id.name, files);
+        kernel_arguments(description, pass->id.name, files, trust);
   if (kernel.passes.empty()) kernel.passes.push_back(shared);
   return kernel;
 }

@@ -11,9 +11,12 @@
 namespace raykiln {
 namespace {
 
+/// Each guess at a misspelt name looks at every name.
+constexpr size_t most_guesses = 100;
+
 /// A file may keep a section for a part that its model has since lost, but an option is meant now.
 void report_unmatched(const Section& section, const std::string& complaint, Scene& scene) {
-  if (!section.origin.in_file && !section.origin.place.empty()) section.fail({}, complaint);
+  if (!section.origin.in_file() && !section.origin.place.empty()) section.fail({}, complaint);
   scene.warnings.push_back(section.message({}, complaint));
 }
 
@@ -22,10 +25,14 @@ void place_objects(const SceneDescription& description, const PlacedModel& place
   const Model& model = *placed.model;
   scene.objects.insert(scene.objects.end(), model.objects.begin(), model.objects.end());
   const std::span objects = std::span(scene.objects).subspan(placed.first_object);
-  for (const Section* section : description.all(SectionKind::object, placed.name)) {
-    const auto index = find_object(model, *section);
+  size_t unmatched = 0;
+  for (const auto& [section, index] : object_sections(description, placed)) {
     if (!index) {
-      report_unmatched(*section, no_such("object", section->id.name, names_of(model.objects)), scene);
+      report_unmatched(*section,
+                       ++unmatched <= most_guesses
+                           ? no_such("object", section->id.name, names_of(model.objects))
+                           : "there is no such object",
+                       scene);
       continue;
     }
     Object& object = objects[*index];
@@ -84,13 +91,22 @@ void keep_materials(const std::vector<bool>& kept, Scene& scene) {
 
 }  // namespace
 
-std::optional<size_t> find_object(const Model& model, const Section& section) {
-  for (size_t i = 0; i < model.objects.size(); ++i)
-    if (model.objects[i].name == section.id.name) return i;
-  return std::nullopt;
+std::vector<ObjectSection> object_sections(const SceneDescription& description, const PlacedModel& placed) {
+  std::vector<ObjectSection> sections;
+  std::unordered_map<std::string_view, size_t> places;
+  for (const Section* section : description.all(SectionKind::object, placed.name)) {
+    places.emplace(section->id.name, sections.size());
+    sections.push_back({section});
+  }
+  const std::vector<Object>& objects = placed.model->objects;
+  for (size_t i = 0; i < objects.size() && !sections.empty(); ++i)
+    if (const auto place = places.find(objects[i].name); place != places.end())
+      sections[place->second].object = i;
+  return sections;
 }
 
-void place_models(const SceneDescription& description, SceneFiles& files, Assembly& assembly) {
+void place_models(const SceneDescription& description, SceneFiles& files, const Trust& trust,
+                  Assembly& assembly) {
   const auto sections = description.all(SectionKind::model);
   for (const Section* section : sections)
     if (!section->has("file")) section->fail({}, "it needs a file");
@@ -99,9 +115,11 @@ void place_models(const SceneDescription& description, SceneFiles& files, Assemb
   std::unordered_set<std::string> light_names;
   for (const Section* section : sections) {
     const auto settings = resolve<ModelSettings>(*section);
-    const PlacedModel placed{section->id.name,
-                             load_for(*section, "file", [&] { return files.model(settings); }),
-                             model_transform(settings), scene.objects.size()};
+    const PlacedModel placed{
+        section->id.name,
+        load_for(*section, "file",
+                 [&] { return files.model(settings, trust.allows_any_reference(*section)); }),
+        model_transform(settings), scene.objects.size()};
     const Model& model = *placed.model;
     const auto [first_material, is_first_use] = first_materials.try_emplace(&model, scene.materials.size());
     if (is_first_use) {
@@ -142,9 +160,8 @@ void assign_materials(const SceneDescription& description, Assembly& assembly) {
   for (const PlacedModel& placed : assembly.models) {
     const auto objects = std::span(scene.objects).subspan(placed.first_object, placed.model->objects.size());
     replace_materials(description.get({SectionKind::model, placed.name}), objects, scene.materials, by_name);
-    for (const Section* section : description.all(SectionKind::object, placed.name))
-      if (const auto index = find_object(*placed.model, *section))
-        replace_materials(*section, objects.subspan(*index, 1), scene.materials, by_name);
+    for (const auto& [section, index] : object_sections(description, placed))
+      if (index) replace_materials(*section, objects.subspan(*index, 1), scene.materials, by_name);
   }
 
   const std::vector<bool> used = used_materials(scene);
@@ -154,8 +171,6 @@ void assign_materials(const SceneDescription& description, Assembly& assembly) {
   keep_materials(used, scene);
   for (const Section* section : unused) {
     std::string complaint = "no model uses this material";
-    // Each guess looks at every name.
-    constexpr size_t most_guesses = 100;
     if (!scene.materials.empty() && unused.size() <= most_guesses)
       complaint +=
           "; did you mean " + format_value(nearest_name(section->id.name, names_of(scene.materials))) + "?";

@@ -23,8 +23,8 @@ void add_lights(const SceneDescription& description, std::vector<PlacedLight>& l
     const auto own =
         std::find_if(lights.begin(), own_end, [&](auto& one) { return one.section == section->id; });
     // A name that was made up from the light's type does not refer to a model's light.
-    const bool amends = own != own_end && (section->has("name") || !section->origin.in_file);
-    if (!amends && !section->has("type") && !section->origin.in_file && !section->origin.place.empty()) {
+    const bool amends = own != own_end && (section->has("name") || !section->origin.in_file());
+    if (!amends && !section->has("type") && !section->origin.in_file() && !section->origin.place.empty()) {
       Words names;
       for (const PlacedLight& other : lights) names.push_back(other.light.name);
       section->fail({}, no_such("light", section->id.name, names) + " (To add one, set its type.)");
@@ -42,12 +42,12 @@ void add_lights(const SceneDescription& description, std::vector<PlacedLight>& l
 /// A define is code too: it can put anything into a built-in kernel.
 void warn_of_code(const SceneDescription& description, Scene& scene) {
   const Section& kernel = description.get({SectionKind::kernel});
-  if (kernel.has("file") && kernel.values.at("file").origin.in_file)
+  if (kernel.has("file") && kernel.values.at("file").origin.in_file())
     return scene.warnings.push_back(
         kernel.message("file", "this scene runs a kernel of its own, which is code"));
   const Section& defines = description.get({SectionKind::defines});
   for (const auto& [name, given] : defines.values)
-    if (given.origin.in_file)
+    if (given.origin.in_file())
       return scene.warnings.push_back(defines.message(name, "this scene changes the kernel's code"));
 }
 
@@ -88,16 +88,29 @@ SectionId Assembly::section_of_object(size_t index) const {
   return {SectionKind::ground};
 }
 
+std::vector<Path> files_of(const SceneDescription& description, const std::vector<PlacedModel>& models) {
+  std::vector<Path> files;
+  for (const Section& section : description.sections())
+    for (const Setting& setting : settings_of(section.id.kind))
+      if (setting.form.type == ValueType::file && section.has(setting.key))
+        files.push_back(section.get<Path>(setting.key));
+  std::set<const Model*> seen;
+  for (const PlacedModel& placed : models)
+    if (seen.insert(placed.model.get()).second)
+      files.insert(files.end(), placed.model->references.begin(), placed.model->references.end());
+  return files;
+}
+
 Assembly SceneAssembler::assemble(const SceneDescription& description) {
   Assembly assembly;
   Scene& scene = assembly.scene;
   scene.render = resolve<RenderSettings>(description.get({SectionKind::render}));
-  scene.kernel = assemble_kernel(description, files_);
+  scene.kernel = assemble_kernel(description, files_, trust_);
   scene.film = resolve(description.get({SectionKind::film}),
                        FilmSettings{.tonemap = scene.kernel.plain ? ToneMap::none : ToneMap::neutral});
   warn_of_code(description, scene);
 
-  place_models(description, files_, assembly);
+  place_models(description, files_, trust_, assembly);
   if (assembly.models.empty() && scene.kernel.file.empty() && !description.find({SectionKind::environment}) &&
       !description.find({SectionKind::ground}))
     scene.warnings.emplace_back("the scene has no models");

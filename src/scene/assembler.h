@@ -7,6 +7,7 @@
 #include "scene/scene_files.h"
 #include "scene/sky.h"
 #include "scene/subdivision/subdivider.h"
+#include "scene/trust.h"
 
 namespace raykiln {
 
@@ -36,11 +37,14 @@ struct Assembly {
   SectionId section_of_object(size_t index) const;
 };
 
+/// The files that the description names and, once they are loaded, those that its models refer to.
+std::vector<Path> files_of(const SceneDescription& description, const std::vector<PlacedModel>& models = {});
+
 /// Turns descriptions into scenes. It remembers what is slow to work out, so assembling again after an
 /// edit is quick, and what the edit did not touch compares equal.
 class SceneAssembler {
  public:
-  explicit SceneAssembler(SceneFiles& files) : files_(files) {}
+  explicit SceneAssembler(SceneFiles& files, Trust trust = {}) : files_(files), trust_(std::move(trust)) {}
 
   /// A failure is an Error that names the place and the key.
   Assembly assemble(const SceneDescription& description);
@@ -52,6 +56,7 @@ class SceneAssembler {
   void add_ground(const Section& section, Assembly& assembly);
 
   SceneFiles& files_;
+  Trust trust_;
   Subdivider subdivider_;
   // What the next two hold for.
   std::vector<Object> measured_objects_;

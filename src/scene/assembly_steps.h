@@ -6,10 +6,16 @@
 namespace raykiln {
 
 /// Adds the models' objects, materials, cameras and lights.
-void place_models(const SceneDescription& description, SceneFiles& files, Assembly& assembly);
+void place_models(const SceneDescription& description, SceneFiles& files, const Trust& trust,
+                  Assembly& assembly);
 
-/// The object that an object's section names.
-std::optional<size_t> find_object(const Model& model, const Section& section);
+struct ObjectSection {
+  const Section* section;
+  std::optional<size_t> object;  ///< Its index in the model; none if the model has no such object.
+};
+
+/// The sections of a model's objects, in their order.
+std::vector<ObjectSection> object_sections(const SceneDescription& description, const PlacedModel& placed);
 
 /// Adds a player for each animated model, with its objects and cameras.
 void add_players(const SceneDescription& description, Assembly& assembly);
@@ -19,7 +25,10 @@ void add_riding_lights(const SceneDescription& description, Assembly& assembly);
 /// Applies the material sections and the replacements, and drops the materials that no object uses.
 void assign_materials(const SceneDescription& description, Assembly& assembly);
 
-KernelSettings assemble_kernel(const SceneDescription& description, SceneFiles& files);
+/// All that choosing a device needs: it has no arguments or passes.
+KernelSettings assemble_kernel_source(const SceneDescription& description, SceneFiles& files,
+                                      const Trust& trust);
+KernelSettings assemble_kernel(const SceneDescription& description, SceneFiles& files, const Trust& trust);
 
 /// Runs `load`, and blames a failure on the key that named the file.
 template <class Load>

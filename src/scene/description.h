@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,12 +32,13 @@ enum class SectionKind {
   pass,
 };
 
-/// Where something was given. It is for messages, so it takes no part in comparisons.
+/// Where something was given. It is for messages and for trust, so it takes no part in comparisons.
 struct Origin {
-  std::string place;  ///< "FILE:LINE", or the option. Empty for an edit in the viewer.
-  std::string typed;  ///< The value as it was typed.
-  bool in_file = false;
+  std::string place;                 ///< "FILE:LINE", or the option. Empty for an edit in the viewer.
+  std::string typed;                 ///< The value as it was typed.
+  std::shared_ptr<const Path> file;  ///< The scene file; null for what the user gave directly.
 
+  bool in_file() const { return file != nullptr; }
   bool operator==(const Origin&) const { return true; }
 };
 

@@ -66,6 +66,7 @@ struct KernelSettings {
   Path file;
   bool plain = false;  ///< The file does not use <raykiln.h>, so it needs the back end of its extension.
   std::map<std::string, std::string> defines;
+  Path scene_without_consent;  ///< See Trust. Empty: the kernel may run on any device.
   KernelArguments args;
   std::vector<KernelPass> passes{KernelPass{}};  ///< Never empty.
 

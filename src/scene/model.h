@@ -20,7 +20,8 @@ struct Model {
   std::shared_ptr<const Animation> animation;  ///< Null if it has no clips.
   std::vector<std::string> variants;           ///< The material variants that the file offers.
   std::vector<std::string> warnings;
-  std::vector<Path> files;  ///< Every file that was read, for reloading.
+  std::vector<Path> files;       ///< Every file that was read.
+  std::vector<Path> references;  ///< The files that it refers to, also those that were not read.
 };
 
 }  // namespace raykiln

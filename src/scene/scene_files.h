@@ -14,8 +14,8 @@ class SceneFiles {
  public:
   virtual ~SceneFiles() = default;
 
-  /// With its parts named by `name_parts`.
-  virtual std::shared_ptr<const Model> model(const ModelSettings& settings) = 0;
+  /// With its parts named by `name_parts`. Only a trusted model may refer to files anywhere.
+  virtual std::shared_ptr<const Model> model(const ModelSettings& settings, bool is_trusted) = 0;
   virtual std::shared_ptr<const FloatImage> environment_map(const Path& file) = 0;
   virtual std::shared_ptr<const std::string> bytes(const Path& file) = 0;
   /// A picture or, if `raw_size` has 1 to 3 numbers, raw float32 values.

@@ -16,14 +16,19 @@ bool joins_a_scene(const Path& file) {
          std::count(environment_extensions.begin(), environment_extensions.end(), lowercase_extension(file));
 }
 
-/// Beside the scene and named after it.
-Path suggested_file(Session& session, const char* extension) {
+/// The scene's own file, or else the first that was opened.
+Path main_file(Session& session) {
   const Path& stored = session.workspace.document().stored().file;
   const std::vector<Path>& inputs = session.workspace.opened_inputs();
-  return absolute(!stored.empty()  ? stored
-                  : inputs.empty() ? "scene"
-                                   : inputs[0])
-      .replace_extension(extension);
+  return absolute(!stored.empty() ? stored : inputs.empty() ? "scene" : inputs[0]);
+}
+
+/// Beside the scene and named after it, unless that is a texture or another of its files.
+Path suggested_picture(Session& session) {
+  const FileSet inputs = session.inputs();
+  Path file = main_file(session).replace_extension(".png");
+  while (inputs.contains(file)) file.replace_filename(file.stem().string() + "-render.png");
+  return file;
 }
 
 void write_shown_picture(Session& session, const Path& file) {
@@ -61,12 +66,12 @@ void ask_to_open(Session& session) {
   Words extensions{".toml"};
   for (const Words* more : {&model_extensions, &environment_extensions, &kernel_extensions})
     extensions.insert(extensions.end(), more->begin(), more->end());
-  session.file_request = {"Open", extensions, false, suggested_file(session, "").parent_path(),
+  session.file_request = {"Open", extensions, false, main_file(session).parent_path(),
                           [&session](const Path& file) { open_files(session, {file}); }};
 }
 
 void ask_to_add(Session& session, const std::string& title, const Words& extensions) {
-  session.file_request = {title, extensions, false, suggested_file(session, "").parent_path(),
+  session.file_request = {title, extensions, false, main_file(session).parent_path(),
                           [&session](const Path& file) { session.workspace.add_file(file); }};
 }
 
@@ -93,12 +98,12 @@ void ask_to_save_scene(Session& session, const std::function<void()>& then) {
   session.file_request = {"Save the scene",
                           {".toml"},
                           true,
-                          suggested_file(session, ".toml"),
+                          main_file(session).replace_extension(".toml"),
                           [&session, then](const Path& file) { save_scene_to(session, file, then); }};
 }
 
 void ask_to_save_image(Session& session) {
-  session.file_request = {"Save the image", image_extensions, true, suggested_file(session, ".png"),
+  session.file_request = {"Save the image", image_extensions, true, suggested_picture(session),
                           [&session](const Path& file) { write_shown_picture(session, file); }};
 }
 
@@ -114,18 +119,23 @@ void ask_to_render(Session& session) {
   const RenderSettings& render = session.scene().render;
   session.file_request = {
       fmt::format("Render {} × {} with {} samples", render.size.x, render.size.y, render.spp),
-      image_extensions, true, suggested_file(session, ".png"),
+      image_extensions, true, suggested_picture(session),
       [&session](const Path& file) { session.engine.start_final_render(session.scene(), file); }};
+}
+
+void ask_to_trust(Session& session) {
+  const Path& scene_file = session.scene().kernel.scene_without_consent;
+  session.trust_question = scene_file.empty() ? main_file(session) : scene_file;
 }
 
 std::string render_command_line(Session& session) {
   session.workspace.describe_time();
-  std::optional<Words> words = render_arguments(session.workspace.document());
+  std::optional<Words> words = render_arguments(session.workspace.document(), session.workspace.trust());
   if (!words) throw Error("options cannot say these edits; save the scene, and copy the command line then");
   words->insert(words->begin(), {"raykiln", "render"});
   if (const std::string& device = session.engine.devices().choice(); device != "auto")
     words->insert(words->end(), {"--device", device});
-  words->insert(words->end(), {"-o", suggested_file(session, ".png").string()});
+  words->insert(words->end(), {"-o", suggested_picture(session).string()});
   return shell_line(*words);
 }
 

@@ -20,6 +20,8 @@ void ask_to_save_image(Session& session);
 /// The same, to the first free name of shot-0001.png and so on, in the working folder.
 void save_numbered_shot(Session& session);
 void ask_to_render(Session& session);
+/// Whether the scene's folder may run kernels on a CPU device, and read files anywhere.
+void ask_to_trust(Session& session);
 /// The `raykiln render` that gives the scene as it stands.
 std::string render_command_line(Session& session);
 

@@ -16,15 +16,16 @@ struct Notices {
     Stopwatch age;
   };
 
-  void add(log::Level level, const std::string& text) {
-    log::write(level, text);
+  /// It keeps line breaks, so any name in the text must be printable.
+  void add_lines(log::Level level, const std::string& text) {
+    log::write_lines(level, text);
     std::erase_if(shown, [&](const Notice& notice) { return notice.text == text; });
     shown.push_back({level, text, {}});
     ++changes;
   }
-  void info(const std::string& text) { add(log::Level::info, text); }
-  void warning(const std::string& text) { add(log::Level::warning, text); }
-  void error(const std::string& text) { add(log::Level::error, text); }
+  void info(const std::string& text) { add_lines(log::Level::info, log::printable(text)); }
+  void warning(const std::string& text) { add_lines(log::Level::warning, log::printable(text)); }
+  void error(const std::exception& error) { add_lines(log::Level::error, log::printable(error)); }
 
   void expire() {
     changes += std::erase_if(shown, [](const Notice& notice) {

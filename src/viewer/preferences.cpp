@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iomanip>
 #include <sstream>
 
@@ -24,11 +23,6 @@ void Preferences::add_recent(const Path& file) {
   std::erase(recent_files, whole);
   recent_files.insert(recent_files.begin(), whole);
   recent_files.resize(std::min(recent_files.size(), most_recent_files));
-}
-
-Path config_folder() {
-  const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
-  return (config && *config ? Path(config) : Path(home ? home : ".") / ".config") / "raykiln";
 }
 
 Preferences read_preferences(const Path& file) {

@@ -22,9 +22,6 @@ struct Preferences {
   bool operator==(const Preferences&) const = default;
 };
 
-/// $XDG_CONFIG_HOME/raykiln, or ~/.config/raykiln.
-Path config_folder();
-
 /// What the file lacks, or gives wrongly, keeps its default.
 Preferences read_preferences(const Path& file);
 void write_preferences(const Preferences& preferences, const Path& file);

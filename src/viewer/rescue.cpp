@@ -1,34 +1,101 @@
 #include "viewer/rescue.h"
 
+#include <semaphore.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
+
 #include "core/log.h"
+#include "core/resources.h"
 #include "io/scene_writer.h"
-#include "viewer/preferences.h"
+#include "io/trust_file.h"
 
 namespace raykiln::viewer {
 namespace {
 
-CrashNotice::Legacy legacy_of(const SceneDescription& description) {
-  const Path folder = config_folder();
-  std::error_code ignored;
-  create_directories(folder, ignored);
-  const Path file = folder / fmt::format("rescued-{}-{}.toml", time(nullptr), getpid());
-  return {file, format_scene_file(description, folder),
-          fmt::format("The scene, with its unsaved edits, is in {}\n", log::printable(file.string()))};
+constexpr int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
+
+std::atomic<Rescue*> living_rescue = nullptr;
+std::atomic<int> stop_signal = 0;
+sem_t stop_request;
+struct sigaction earlier_actions[std::size(stop_signals)];
+
+void note_stop_signal(int signal) {
+  stop_signal = signal;
+  sem_post(&stop_request);
 }
 
 }  // namespace
 
-void Rescue::prepare(const Document& document, const Path& kernel) {
-  const bool has_edits = !kernel.empty() && document.has_unsaved_edits();
+Rescue::Rescue() : file_(config_folder() / fmt::format("rescued-{}-{}.toml", time(nullptr), getpid())) {
+  living_rescue = this;
+  // Xlib calls exit when the display goes.
+  std::atexit([] {
+    if (Rescue* rescue = living_rescue) rescue->write();
+  });
+  sem_init(&stop_request, 0, 0);
+  signal_thread_ = std::thread([this] {
+    TEMP_FAILURE_RETRY(sem_wait(&stop_request));
+    if (stop_signal == 0) return;
+    write();
+    _exit(128 + stop_signal);
+  });
+  struct sigaction action = {};
+  action.sa_handler = note_stop_signal;
+  action.sa_flags = SA_RESTART;
+  for (size_t i = 0; i < std::size(stop_signals); ++i) {
+    sigaction(stop_signals[i], nullptr, &earlier_actions[i]);
+    // nohup has SIGHUP ignored.
+    if (earlier_actions[i].sa_handler != SIG_IGN) sigaction(stop_signals[i], &action, nullptr);
+  }
+}
+
+Rescue::~Rescue() {
+  if (std::uncaught_exceptions() > 0) write();
+  for (size_t i = 0; i < std::size(stop_signals); ++i)
+    sigaction(stop_signals[i], &earlier_actions[i], nullptr);
+  sem_post(&stop_request);
+  signal_thread_.join();
+  living_rescue = nullptr;
+}
+
+void Rescue::prepare(Workspace& workspace) {
+  const Document& document = workspace.document();
+  const Path& kernel = workspace.scene().kernel.file;
+  const bool has_edits = document.has_unsaved_edits();
+  const std::lock_guard lock(mutex_);
   if (kernel == kernel_ && (has_edits ? unsaved_ == document.description() : !unsaved_)) return;
   kernel_ = kernel;
   unsaved_ = has_edits ? std::optional(document.description()) : std::nullopt;
-  if (kernel.empty())
-    notice_.reset();
-  else
-    notice_.emplace(kernel, unsaved_ ? legacy_of(*unsaved_) : CrashNotice::Legacy());
+  trust_ = workspace.trust();
+  if (kernel.empty()) return notice_.reset();
+  // A crashed process can only write what is ready.
+  CrashNotice::Legacy legacy;
+  if (unsaved_) {
+    std::error_code ignored;
+    create_directories(file_.parent_path(), ignored);
+    workspace.permit_copy(file_);
+    legacy = {file_, format_scene_file(*unsaved_, file_.parent_path()), message() + "\n"};
+  }
+  notice_.emplace(kernel, std::move(legacy));
+}
+
+void Rescue::write() {
+  const std::lock_guard lock(mutex_);
+  if (!unsaved_) return;
+  try {
+    create_directories(file_.parent_path());
+    write_file_atomically(file_, format_scene_file(*unsaved_, file_.parent_path()));
+    remember_permits(trust_.permits_for(*unsaved_, file_), trust_);
+    fmt::print(stderr, "{}\n", message());
+  } catch (const std::exception& error) {
+    log::error(error);
+  }
+}
+
+std::string Rescue::message() const {
+  return "The scene, with its unsaved edits, is in " + log::printable(file_.string());
 }
 
 }  // namespace raykiln::viewer

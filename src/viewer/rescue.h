@@ -1,20 +1,36 @@
 #pragma once
 
+#include <mutex>
+#include <thread>
+
 #include "render/custom/crash_notice.h"
-#include "viewer/edit/document.h"
+#include "viewer/edit/workspace.h"
 
 namespace raykiln::viewer {
 
-/// Leaves the unsaved scene in a file, if a user's kernel crashes the process.
+/// Leaves the unsaved scene in a file if the viewer ends without asking: by a signal, an error, the loss of
+/// its display, or the crash of a user's kernel. Only one may exist at a time.
 class Rescue {
  public:
-  /// Call it before the device sees a change. `kernel` is empty while a built-in one runs.
-  void prepare(const Document& document, const Path& kernel);
+  /// From now on SIGTERM, SIGINT and SIGHUP end the process here, even if the window's thread is stuck.
+  Rescue();
+  Rescue(const Rescue&) = delete;
+  Rescue& operator=(const Rescue&) = delete;
+  ~Rescue();
+
+  /// Call it after edits, and before the device sees them.
+  void prepare(Workspace& workspace);
 
  private:
-  Path kernel_;
+  void write();
+  std::string message() const;
+
+  Path file_, kernel_;
+  std::mutex mutex_;
   std::optional<SceneDescription> unsaved_;
+  Trust trust_;
   std::optional<CrashNotice> notice_;
+  std::thread signal_thread_;
 };
 
 }  // namespace raykiln::viewer

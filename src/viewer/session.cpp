@@ -2,8 +2,8 @@
 
 namespace raykiln::viewer {
 
-Session::Session(const display::Window& window, const std::string& device)
-    : workspace(notices, display::Window::wake),
+Session::Session(const display::Window& window, const std::string& device, Trust trust)
+    : workspace(notices, display::Window::wake, std::move(trust)),
       engine(window, device, notices, display::Window::wake),
       image_writing(display::Window::wake) {}
 
@@ -14,12 +14,19 @@ void Session::select(std::optional<SectionId> item, std::string material) {
   ++selection.changes;
 }
 
+FileSet Session::inputs() const {
+  FileSet files;
+  files.add(workspace.files());
+  files.add(kernel_files(scene().kernel));
+  return files;
+}
+
 bool Session::attempt(const std::function<void()>& action) {
   try {
     action();
     return true;
   } catch (const std::exception& error) {
-    notices.error(error.what());
+    notices.error(error);
     return false;
   }
 }

@@ -44,10 +44,12 @@ struct UnseenEdit {
 
 /// All that the panels show and change. They keep only their own widgets' state.
 struct Session {
-  Session(const display::Window& window, const std::string& device);
+  Session(const display::Window& window, const std::string& device, Trust trust);
 
   const Scene& scene() const { return workspace.scene(); }
   void select(std::optional<SectionId> item, std::string material = {});
+  /// The files that no output may replace, as they stand now.
+  FileSet inputs() const;
   /// A failure becomes a notice. Returns whether there was none.
   bool attempt(const std::function<void()>& action);
 
@@ -62,6 +64,7 @@ struct Session {
 
   std::optional<FileRequest> file_request;
   std::function<void()> after_unsaved_edits;  ///< Set while the user is asked what to do with them.
+  Path trust_question;  ///< Set while the user is asked whether to trust the folder of this file.
   Task<Path> image_writing;
   bool is_quitting = false;
 

@@ -4,7 +4,9 @@
 
 #include <cstdlib>
 
+#include "core/resources.h"
 #include "display/gui.h"
+#include "io/trust_file.h"
 #include "viewer/draw/viewport_painter.h"
 #include "viewer/file_actions.h"
 #include "viewer/rescue.h"
@@ -36,7 +38,7 @@ class Viewer {
       : quit_after_(settings.quit_after),
         window_({.size = preferences.window_size, .visible = false}),
         gui_(window_),
-        session_(window_, settings.device),
+        session_(window_, settings.device, read_trust(settings.trusts_all)),
         painter_(window_.gl_renderer()) {
     session_.preferences = preferences;
     if (!settings.inputs.empty() || !settings.overrides.empty())
@@ -73,11 +75,12 @@ class Viewer {
   Session session_;
   ViewportPainter painter_;
   Interface interface_;
-  Rescue rescue_;
+  std::optional<Rescue> rescue_{std::in_place};
 
   int frames_owed_ = settling_frames;
   bool has_new_picture_ = false;
   uint64_t openings_ = 0, assemblies_ = 0, opening_revision_ = 0;
+  uint64_t asked_opening_ = 0;  ///< The last for which the user was asked for consent.
   std::string title_, drawn_state_;
 };
 
@@ -95,6 +98,8 @@ void Viewer::run() {
              !window_.is_minimised())
       draw_frame(false);
   }
+  // The user has answered for any edits, or has asked for --quit-after.
+  rescue_.reset();
   if (session_.image_writing.is_pending()) session_.attempt([&] { session_.image_writing.take(); });
   remember();
 }
@@ -141,7 +146,7 @@ bool Viewer::update() {
   Engine& engine = session_.engine;
   const Viewport& viewport = interface_.viewport();
   if (session_.workspace.has_scene() && viewport.pixels.size.x > 0) {
-    rescue_.prepare(session_.workspace.document(), session_.scene().kernel.file);
+    rescue_->prepare(session_.workspace);
     const ViewOptions& view = session_.view;
     const bool is_new = engine.update(session_.scene(), session_.workspace.revision(),
                                       {.size = viewport.pixels.size,
@@ -157,6 +162,8 @@ bool Viewer::update() {
                                        .is_profiled = view.shows_statistics});
     if (is_new && engine.picture()->shown().revision >= opening_revision_) session_.has_picture = true;
     has_new_picture_ = has_new_picture_ || is_new;
+    if (engine.awaits_consent() && !quit_after_ && std::exchange(asked_opening_, openings_) != openings_)
+      ask_to_trust(session_);
     painter_.develop(session_, is_new, viewport.pixels, viewport.unit);
     interface_.take_pick(session_);
   }
@@ -258,6 +265,7 @@ void Viewer::remember() {
 
 ViewerReport Viewer::report() {
   ViewerReport report{.assembly = session_.workspace.assembly(),
+                      .inputs = session_.inputs(),
                       .load_seconds = session_.workspace.load_seconds(),
                       .frames = session_.frame_log.frames,
                       .figures = session_.frame_log.figures(),

@@ -13,11 +13,13 @@ struct ViewerSettings {
   std::vector<Override> overrides;
   std::string device = "auto";
   std::optional<double> quit_after;
+  bool trusts_all = false;
 };
 
 /// How things stood when the window closed. The render's figures are of the last picture.
 struct ViewerReport {
   Assembly assembly;
+  FileSet inputs;
   compute::DeviceInfo device;
   size_t device_bytes = 0;
   ivec2 size{0};

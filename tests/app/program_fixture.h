@@ -10,6 +10,7 @@
 
 #include "core/resources.h"
 #include "scene/value.h"
+#include "support/programs.h"
 #include "support/scratch_folder.h"
 
 namespace raykiln {
@@ -24,9 +25,12 @@ struct Finished {
 /// The raykiln beside this test program, running in `folder` with no display.
 class RunningProgram {
  public:
-  RunningProgram(const Path& folder, Words words) {
-    const Path program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("raykiln");
-    words.insert(words.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-C", folder, program});
+  /// `before` are variables as NAME=VALUE, and then perhaps a program that runs it.
+  RunningProgram(const Path& folder, Words words, const Words& before = {}) {
+    words.insert(words.begin(), beside_this_program("raykiln"));
+    words.insert(words.begin(), before.begin(), before.end());
+    words.insert(words.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-C", folder,
+                                 "XDG_CONFIG_HOME=" + folder.string()});
     std::vector<char*> arguments;
     arguments.reserve(words.size() + 1);
     for (std::string& word : words) arguments.push_back(word.data());
@@ -37,7 +41,7 @@ class RunningProgram {
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, logs_.write("err", "").c_str(), O_WRONLY, 0);
     const int failure = posix_spawnp(&id_, "env", &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (failure) throw Error("cannot start {}", program.string());
+    if (failure) throw Error("cannot start raykiln");
   }
   RunningProgram(const RunningProgram&) = delete;
   RunningProgram& operator=(const RunningProgram&) = delete;
@@ -78,7 +82,13 @@ class RunningProgram {
 
 class ProgramFixture : public testing::Test {
  protected:
-  Finished run(const Words& words) const { return RunningProgram(folder.path(), words).finish(); }
+  Finished run(const Words& words, const Words& before = {}) const {
+    return RunningProgram(folder.path(), words, before).finish();
+  }
+  /// With what follows the command in a shell, such as a redirection.
+  Finished run_in_shell(const Words& words, const std::string& sequel) const {
+    return run(words, {"sh", "-c", "\"$@\" " + sequel, "sh"});
+  }
   static std::string bundled(const std::string& name) { return data_folder() / "scenes" / (name + ".toml"); }
 
   ScratchFolder folder;

@@ -72,6 +72,19 @@ TEST_F(RenderCommand, StopsByTimeAtAWholeSampleOrAtAnExplicitCount) {
   EXPECT_EQ(stats()["spp"], 1);
 }
 
+TEST_F(RenderCommand, LeavesTheCompileAtAKernelsFirstLaunchOutOfItsTime) {
+  // Unrolling this takes a compiler far longer than the time given, and running it next to nothing.
+  folder.write("slow.cl",
+               "kernel void render(write_only image2d_t frame, int sample) {\n  float x = sample;\n"
+               "#pragma unroll\n  for (int i = 0; i < 50; ++i) x = sin(x) + exp(-x);\n"
+               "  write_imagef(frame, (int2)(get_global_id(0), get_global_id(1)), (float4)(x));\n}\n");
+  const Finished finished = run({"render", "slow.cl", "--device", "cpu", "--size", "8x8", "--time", "0.2",
+                                 "-o", "a.png", "--stats", "stats.json"},
+                                {"POCL_CACHE_DIR=" + (folder / "empty-cache").string()});
+  ASSERT_EQ(finished.status, 0) << finished.err;
+  EXPECT_GT(stats()["spp"], 1);
+}
+
 TEST_F(RenderCommand, SaysNothingWhenQuiet) {
   const Finished finished = run(words_for({"--spp", "1", "--quiet", "-o", "a.ppm"}));
   EXPECT_EQ(finished.status, 0);

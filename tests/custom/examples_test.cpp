@@ -110,6 +110,16 @@ TEST_P(Examples, ThePathTracerGivesClosedFormRadiance) {
   EXPECT_NEAR(mean_of(draw(sunny, 4)).y, 0.5 * 3 / M_PI, 1e-4);
 }
 
+TEST_P(Examples, AccumulatingDoesNotDrift) {
+  const Path kernel = folder.write("sum.cl", R"(#include <raykiln.h>
+    kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SCENE) {
+      RkScene scene = RK_OPEN_SCENE;
+      if (!rk_in_frame(&scene, rk_pixel())) return;
+      for (int i = 0; i < 1 << 21; ++i) rk_accumulate(&scene, frame, accumulator, rk_splat3(0.3f));
+    })");
+  EXPECT_NEAR(draw(floor_scene(kernel, {"render.size=[1,1]"}))[0].x, 0.3, 1e-5);
+}
+
 TEST_P(Examples, TheBuiltInKernelsRunByName) {
   const auto draw_floor = [&](const char* name, const std::vector<std::string>& sets = {}) {
     Scene scene = floor_scene(example("ao.cl"), sets);
@@ -154,7 +164,7 @@ TEST(ExampleSources, CompileAsCuda) {
                                             {.file = example("path.cl")}};
   for (compute::ProgramSource source : sources) {
     source.defines = switches;
-    source.fast_math = true;
+    source.fast_math = source.wants_bands = true;
     const compute::CompiledCuda compiled = compute::compile_cuda(source);
     EXPECT_EQ(compiled.log, "");
     EXPECT_EQ(compiled.signatures.at(0).find("frame")->kind, compute::ParameterKind::written_image);

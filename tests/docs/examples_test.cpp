@@ -116,7 +116,7 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
       const KernelSettings kernel = load_scene(inputs).kernel;
       if (!kernel.file.empty()) folder.write(kernel.file.filename(), kernel_for(kernel));
     }
-    Words words{"render", "-o", "example.png"};
+    Words words{"render", "--trust", "-o", "example.png"};
     words.insert(words.end(), inputs.begin(), inputs.end());
     try_raykiln(words);
   }

@@ -21,6 +21,7 @@ class FailingDevice final : public compute::Device {
 
   const compute::DeviceInfo& info() const override { return real_->info(); }
   size_t allocated_bytes() const override { return real_->allocated_bytes(); }
+  double compile_seconds() const override { return real_->compile_seconds(); }
   std::unique_ptr<compute::Buffer> create_buffer(size_t bytes) override {
     if (bytes > bytes_) throw compute::OutOfMemory("it is out of memory");
     return real_->create_buffer(bytes);

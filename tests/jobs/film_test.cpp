@@ -48,14 +48,14 @@ TEST(Checkpoint, ComesBackWholeAndIsRefusedAfterAnyDamage) {
   Film film = even_film({3, 2}, 7, 0.5f, 1);
   film.shot.first_sample = 40;
   film.seconds = 2.5;
-  write_checkpoint(folder / "a", digest("scene"), film);
-  const Film again = open_checkpoint(folder / "a", digest("scene"), film.shot);
+  write_checkpoint(folder / "a", {digest("scene")}, film);
+  const Film again = open_checkpoint(folder / "a", {digest("scene")}, film.shot);
   EXPECT_EQ(again.pixels, film.pixels);
   EXPECT_EQ(again.seconds, 2.5);
-  EXPECT_THAT(error_text([&] { open_checkpoint(folder / "a", digest("other"), film.shot); }),
+  EXPECT_THAT(error_text([&] { open_checkpoint(folder / "a", {digest("other")}, film.shot); }),
               HasSubstr("another scene"));
   EXPECT_THAT(error_text([&] {
-                open_checkpoint(folder / "a", digest("scene"), {film.shot.region, 80});
+                open_checkpoint(folder / "a", {digest("scene")}, {film.shot.region, 80});
               }),
               HasSubstr("began at sample 40"));
 
@@ -71,14 +71,16 @@ TEST(Checkpoint, ComesBackWholeAndIsRefusedAfterAnyDamage) {
               HasSubstr("version 2"));
 }
 
-TEST(Checkpoint, ClearsAwayOnlyItsOwnAbandonedDrafts) {
+TEST(Checkpoint, MindsTheDetailsOfAFingerprintUnlessItPredatesThem) {
   const ScratchFolder folder;
-  const Draft own(folder / "a");
-  Draft other(folder / "b");
-  open_checkpoint(folder / "a", digest(""), {{ivec2(0), ivec2(1)}});
-  other.publish();
-  remove(folder / "b");
-  EXPECT_TRUE(is_empty(folder.path()));
+  const Film film = even_film({1, 1}, 7, 0.5f, 1);
+  const Fingerprint older{digest("scene")}, first{older.contents, digest("a")},
+      swapped{older.contents, digest("b")};
+  write_checkpoint(folder / "a", older, film);
+  EXPECT_EQ(open_checkpoint(folder / "a", first, film.shot).pixels, film.pixels);
+  write_checkpoint(folder / "a", first, film);
+  EXPECT_EQ(open_checkpoint(folder / "a", first, film.shot).pixels, film.pixels);
+  EXPECT_THROW(open_checkpoint(folder / "a", swapped, film.shot), Error);
 }
 
 TEST(Fingerprint, FollowsModelsTexturesAndSettingsButNotSppOrTheFolder) {
@@ -94,7 +96,7 @@ TEST(Fingerprint, FollowsModelsTexturesAndSettingsButNotSppOrTheFolder) {
     SceneDescription description = describe_scene({folder / place / "a.toml"});
     for (const std::string& text : sets) apply_override(parse_override(text), description);
     FileCache files;
-    return scene_fingerprint(description, SceneAssembler(files).assemble(description));
+    return scene_fingerprint(description, SceneAssembler(files).assemble(description)).whole();
   };
   write_scene("here");
   write_scene("there");
@@ -120,12 +122,15 @@ TEST(Parts, CoverEverySampleOnce) {
 }
 
 TEST(Sequence, NamesItsTakesAndTurnsOnceWithoutRepeatingAFrame) {
-  const SequenceSettings settings{FrameRange{9, 12}, 4, true, {"front", "../up"}};
+  const SequenceSettings settings{FrameRange{9, 12}, 4, true, camera_file_names({"front", "../up"})};
   Words names;
   for (const Take& take : plan_takes(settings, {2, 2}))
     names.push_back(name_of_take("#/{camera}-###", settings, take));
-  EXPECT_EQ(names, (Words{"10/front-010", "12/front-012", "10/_._up-010", "12/_._up-012"}));
+  EXPECT_EQ(names, (Words{"#/front-010", "#/front-012", "#/_._up-010", "#/_._up-012"}));
   EXPECT_EQ(name_of_take("a#.png", {}, {}), "a#.png");
+  EXPECT_THROW(check_name_pattern("take #2/{camera}.png", settings, "-o"), UsageError);
+  EXPECT_EQ(camera_file_names({"in/out", "in_out", "a", "a", "a_2"}),
+            (Words{"in_out_2", "in_out", "a", "a_3", "a_2"}));
 
   Scene scene{.camera = {.position = {1, 2, 5}, .target = {1, 0, 1}}};
   pose_take(scene, settings, {10});

@@ -40,7 +40,30 @@ TEST(SceneText, StaysOnItsLineOfAKernel) {
 TEST(SceneText, CannotSteerTheTerminal) {
   testing::internal::CaptureStderr();
   log::warning("{}", "caf\u00e9\x1b[2J\r{}%s\n");
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "warning: caf\u00e9\\x1B[2J\\x0D{}%s\n\n");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "warning: caf\u00e9\\x1B[2J\\x0D{}%s\\x0A\n");
+}
+
+TEST(SceneText, CannotForgeALineOrTurnItsDirection) {
+  EXPECT_EQ(log::printable("a\u0085b\u009Bc\u202Ed\u2066e\u200Ff\u2028g\x9B"
+                           "h"),
+            R"(a\u0085b\u009Bc\u202Ed\u2066e\u200Ff\u2028g\x9Bh)");
+  const std::string ordinary = "\u05E9\u05DC\u05D5\u05DD \u0645\u06CC\u200C\u0631\u0648\u0645 \U0001F3FA\t";
+  EXPECT_EQ(log::printable(ordinary), ordinary);
+
+  const ScratchFolder folder;
+  const auto logged = [](const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      return log::printable(error);
+    }
+    return std::string();
+  };
+  EXPECT_THAT(logged([&] { load_scene({folder / "a\nerror: b.obj"}); }), HasSubstr("a\\x0Aerror: b.obj"));
+  EXPECT_THAT(logged([&] { load_scene({folder.write("a\nb.toml", "[x")}); }),
+              testing::AllOf(HasSubstr("a\\x0Ab.toml:1"), testing::EndsWith("\n    [x")));
+  EXPECT_EQ(log::printable(compute::BuildError("a\nb", "one\ntwo\u202E", {}, false)),
+            "a\\x0Ab does not compile:\none\ntwo\\u202E");
 }
 
 }  // namespace

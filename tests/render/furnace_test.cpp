@@ -26,7 +26,7 @@ class Furnace : public DeviceTest {
 
   static inline const std::shared_ptr<Mesh> sphere_ = sphere_mesh(4, true);
 };
-RAYKILN_ON_EVERY_DEVICE(Furnace);
+RAYKILN_ON_EVERY_CODE_PATH(Furnace);
 
 TEST_P(Furnace, RoughMaterialsLoseAndGainNothing) {
   for (const Material& material : lossless_materials()) expect_to_vanish(material);

@@ -50,7 +50,7 @@ class Learning : public DeviceTest {
     EXPECT_LT(noise * least_gain, noise_before);
   }
 };
-RAYKILN_ON_EVERY_DEVICE(Learning);
+RAYKILN_ON_EVERY_CODE_PATH(Learning);
 
 TEST_P(Learning, FindsTheSkyThroughAWindow) {
   for (const Scheduling scheduling : {Scheduling::loop, Scheduling::wavefront})

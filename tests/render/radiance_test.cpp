@@ -16,7 +16,7 @@ class Radiance : public DeviceTest {
   }
   static vec4 mean(const Scene& scene, int samples = 64) { return mean_of(picture(scene, samples)); }
 };
-RAYKILN_ON_EVERY_DEVICE(Radiance);
+RAYKILN_ON_EVERY_CODE_PATH(Radiance);
 
 TEST_P(Radiance, AGlowingRoomSumsItsBounces) {
   Scene scene = empty_scene();

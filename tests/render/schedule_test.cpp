@@ -32,7 +32,7 @@ class Schedules : public DeviceTest {
     return develop_picture(device(), renderer, shot.region.size);
   }
 };
-RAYKILN_ON_EVERY_DEVICE(Schedules);
+RAYKILN_ON_EVERY_CODE_PATH(Schedules);
 
 TEST_P(Schedules, SlicesRegionsAndSharesChangeNothing) {
   Scene scene = still_life();

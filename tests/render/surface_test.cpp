@@ -29,7 +29,7 @@ class Surfaces : public DeviceTest {
     return render_picture(device(), with_all_features(scene), samples);
   }
 };
-RAYKILN_ON_EVERY_DEVICE(Surfaces);
+RAYKILN_ON_EVERY_CODE_PATH(Surfaces);
 
 TEST_P(Surfaces, TexelsAreDecodedFromSrgbAndRowZeroIsOnTop) {
   auto image = std::make_shared<ByteImage>(ivec2(16, 16));

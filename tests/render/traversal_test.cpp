@@ -169,7 +169,7 @@ class Traversal : public DeviceTest {
   std::mt19937 random_{3};
   std::uniform_real_distribution<double> unit_{-1, 1};
 };
-RAYKILN_ON_EVERY_DEVICE(Traversal);
+RAYKILN_ON_EVERY_CODE_PATH(Traversal);
 
 TEST_P(Traversal, MatchesBruteForce) {
   Scene scene = empty_scene();

@@ -1,2 +1,2 @@
 raykiln_tests(viewer raykiln_viewer)
-add_dependencies(test-viewer raykiln)
+add_dependencies(test-viewer raykiln faulty-opencl)

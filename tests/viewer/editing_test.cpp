@@ -162,6 +162,27 @@ TEST_F(Editing, SavingOverAHandEditThatCannotBeReadKeepsACopy) {
   EXPECT_TRUE(comes_about([&] { return !notices.shown.empty(); }));
   workspace.save(folder / "scene.toml");
   EXPECT_EQ(read_file(folder / "scene.toml.bak"), broken);
+  folder.write("scene.toml", broken + "[");
+  workspace.save(folder / "scene.toml");
+  EXPECT_EQ(read_file(folder / "scene.toml.bak"), broken);
+  EXPECT_EQ(read_file(folder / "scene.toml.bak.2"), broken + "[");
+}
+
+TEST_F(Editing, SavingReplacesNoFileThatTheSceneReads) {
+  const std::string materials = read_file(folder / "cornell-box.mtl");
+  create_symlink("cornell-box.mtl", folder / "link.toml");
+  EXPECT_THROW(workspace.save(folder / "link.toml"), Error);
+  EXPECT_EQ(read_file(folder / "cornell-box.mtl"), materials);
+}
+
+TEST_F(Editing, TheCommandLineDoesNotVouchForAStrangersKernel) {
+  folder.write("k.cl", "");
+  open(folder.write("scene.toml", text + "[kernel]\nfile = 'k.cl'\n"));
+  // No option takes a key out of a file, so the line would have to name the kernel itself.
+  step([&] { workspace.edit({SectionKind::render}).values.clear(); });
+  EXPECT_FALSE(render_arguments(workspace.document()));
+  EXPECT_THAT(render_arguments(workspace.document(), {.covers_all = true}).value(),
+              testing::Contains("--trust"));
 }
 
 TEST_F(Editing, TheGizmoWorksInTheWorldAndAboutThePivot) {

@@ -7,6 +7,7 @@
 
 #include "core/stopwatch.h"
 #include "io/image_reader.h"
+#include "support/programs.h"
 #include "support/scratch_folder.h"
 #include "support/virtual_display.h"
 #include "viewer/edit/render_arguments.h"
@@ -21,21 +22,22 @@ inline bool eventually(const std::function<bool()>& attempt) {
 }
 
 /// A shell command that runs the raykiln beside this test program in `folder`.
-inline std::string raykiln_line(const ScratchFolder& folder, Words words) {
-  const Path program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("raykiln");
-  words.insert(words.begin(),
-               {"env", "-C", folder.path(), "XDG_CONFIG_HOME=" + folder.path().string(), program});
+inline std::string raykiln_line(const ScratchFolder& folder, Words words, const Words& variables = {}) {
+  words.insert(words.begin(), beside_this_program("raykiln"));
+  words.insert(words.begin(), variables.begin(), variables.end());
+  words.insert(words.begin(), {"env", "-C", folder.path(), "XDG_CONFIG_HOME=" + folder.path().string()});
   return shell_line(words) + " 2>" + shell_line({folder / "log"});
 }
 
 /// The real program in a window of 720 x 720, driven as a user would. Its picture is 390 x 668.
 class RunningViewer {
  public:
-  RunningViewer(const ScratchFolder& folder, const Words& words) : folder_(folder) {
+  RunningViewer(const ScratchFolder& folder, const Words& words, const Words& variables = {})
+      : folder_(folder) {
     ensure_display();
     folder.write("raykiln/viewer.txt", "window_width 720\nwindow_height 720\n");
     folder.write("log", "");
-    const std::string line = "exec " + raykiln_line(folder, words);
+    const std::string line = "exec " + raykiln_line(folder, words, variables);
     if (id_ = fork(); id_ == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       execlp("sh", "sh", "-c", line.c_str(), nullptr);
@@ -59,6 +61,7 @@ class RunningViewer {
     for (size_t at = 0; (at = words.find("WINDOW")) != std::string::npos;) words.replace(at, 6, window_);
     return xdotool(words);
   }
+  void signal(int number) const { kill(id_, number); }
   void click(int x, int y) const { send(fmt::format("mousemove --window WINDOW {} {} click 1", x, y)); }
   /// Into the slider at this height of the sidebar.
   void type_value(int y, const std::string& value) const {

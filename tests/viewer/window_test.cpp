@@ -45,6 +45,12 @@ kernel void render(write_only image2d_t frame, int width, int height,
     return [color](const FloatImage& shot) { return distance(vec3(shot.pixels.back()), color) < 0.01f; };
   }
 
+  static Path rescued_file(const RunningViewer& viewer) {
+    const std::string log = viewer.log(), lead = "unsaved edits, is in ";
+    if (log.find(lead) == std::string::npos) throw Error("no rescue file is named: {}", log);
+    return trim(std::string_view(log).substr(log.find(lead) + lead.size()));
+  }
+
   ScratchFolder folder;
 };
 RAYKILN_ON_EVERY_DEVICE(InAWindow);
@@ -122,16 +128,14 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SC
 })");
   const std::string text = fmt::format("[kernel]\nfile = \"bad.cl\"\nargs.photo.texture = \"{}\"\n",
                                        (data_folder() / "assets/fluting.png").string());
-  RunningViewer viewer(folder, {folder.write("scene.toml", text), "--device", device_id()});
+  RunningViewer viewer(folder, {folder.write("scene.toml", text), "--device", device_id(), "--trust"});
   ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
   viewer.type_value(first_argument_row, "40");
   if (!device().info().is_gpu) {
     // There, a kernel's fault is the process's.
     EXPECT_NE(viewer.exit_status(), 0);
-    const std::string log = viewer.log(), lead = "unsaved edits, is in ";
-    EXPECT_THAT(log, HasSubstr("crashed while it ran " + (folder / "bad.cl").string()));
-    ASSERT_THAT(log, HasSubstr(lead));
-    const Path rescued = trim(log.substr(log.find(lead) + lead.size()));
+    EXPECT_THAT(viewer.log(), HasSubstr("crashed while it ran " + (folder / "bad.cl").string()));
+    const Path rescued = rescued_file(viewer);
     EXPECT_THAT(read_file(rescued), HasSubstr("far = 40"));
     EXPECT_EQ(render({rescued, "--spp", "1", "--set", "kernel.args.far=0"}).size, ivec2(24));
     return;
@@ -141,6 +145,67 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SC
   viewer.send("mousemove --window WINDOW 100 600 key grave key ctrl+s key ctrl+q");
   EXPECT_EQ(viewer.exit_status(), 0) << viewer.log();
   EXPECT_THAT(read_file(folder / "scene.toml"), HasSubstr("far = 40"));
+}
+
+TEST_P(InAWindow, LeavesUnsavedEditsInAFileOnSigterm) {
+  folder.write("blue.h", "#define BLUE 0.0f\n");
+  write_kernel("1.0f");
+  RunningViewer viewer(folder, {kernel_name(), "--device", device_id(), "--spp", "1"});
+  ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
+  viewer.type_value(first_argument_row, "1");
+  ASSERT_TRUE(viewer.shows(is_all({1, 1, 0})));
+  viewer.signal(SIGTERM);
+  EXPECT_EQ(viewer.exit_status(), 143);
+  EXPECT_TRUE(is_all({1, 1, 0})(render({rescued_file(viewer)})));
+}
+
+TEST_P(InAWindow, AsksBeforeAScenesKernelRunsOnACpu) {
+  folder.write("blue.h", "#define BLUE 0.0f\n");
+  write_kernel("1.0f");
+  const Words words{folder.write("scene.toml", fmt::format("kernel.file = '{}'", kernel_name())), "--device",
+                    device_id(), "--spp", "1"};
+  RunningViewer viewer(folder, words);
+  if (!device().info().is_gpu) {
+    ASSERT_TRUE(viewer.says("add --trust")) << viewer.log();
+    // Saving the scene is no consent.
+    viewer.send("sleep 0.5 key Escape sleep 0.3 key ctrl+s");
+    ASSERT_TRUE(viewer.says("Saved")) << viewer.log();
+    EXPECT_FALSE(exists(folder / "raykiln/trusted.txt"));
+    viewer.send("key ctrl+t sleep 0.5 key t");
+  }
+  ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
+  EXPECT_TRUE(is_all({1, 0, 0})(render({"scene.toml"})));
+}
+
+TEST_P(InAWindow, NeitherOffersNorTakesATexturesNameForAPicture) {
+  const std::string texture = "P6 1 1 255 abc";
+  folder.write("crate.png", texture);
+  folder.write("crate.mtl", "newmtl m\nmap_Kd crate.png\n");
+  folder.write("crate.obj", "usemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  folder.write("blue.h", "#define BLUE 0.0f\n");
+  write_kernel("1.0f");
+  RunningViewer viewer(folder, {"crate.obj", kernel_name(), "--device", device_id(), "--spp", "1"});
+  ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
+  viewer.send("key ctrl+shift+c");
+  EXPECT_TRUE(viewer.says("-o " + (folder / "crate-render.png").string())) << viewer.log();
+  viewer.send("key ctrl+e sleep 0.5 type crate.png");
+  viewer.send("key Return sleep 0.5 key Return sleep 0.5 type other.png");
+  viewer.send("key Return");
+  EXPECT_TRUE(viewer.says("other.png")) << viewer.log();
+  EXPECT_EQ(read_file(folder / "crate.png"), texture);
+}
+
+TEST(WithAFaultyDevice, TheViewerGoesOnToTheNextAndSaysWhy) {
+  const ScratchFolder folder;
+  folder.write("k.cl",
+               "kernel void render(write_only image2d_t frame) {\n"
+               "  write_imagef(frame, (int2)(get_global_id(0), get_global_id(1)), (float4)(1.0f));\n}\n");
+  for (const char* fault : {"open", "build"}) {
+    RunningViewer viewer(folder, {"k.cl", "--spp", "1"}, with_faulty_device(fault));
+    ASSERT_TRUE(viewer.shows([](const FloatImage& shot) { return shot.pixels[0] == vec4(1); }))
+        << viewer.log();
+    EXPECT_THAT(viewer.log(), HasSubstr("opencl:0 (Faulty) cannot start, so opencl:1"));
+  }
 }
 
 TEST(WithoutInput, TheViewerClosesByItselfOrSaysWhyItCannotOpen) {

@@ -49,7 +49,7 @@ std::string error_name(CUresult status) {
 }
 
 void check(CUresult status, const char* call) {
-  if (status != CUDA_SUCCESS) throw Error("{} failed: {}", call, error_name(status));
+  if (status != CUDA_SUCCESS) throw DeviceError("{} failed: {}", call, error_name(status));
 }
 
 int device_attribute(CUdevice device, CUdevice_attribute attribute) {

@@ -36,6 +36,7 @@ struct Driver : Library {
   RAYKILN_CUDA_FUNCTION(cuMemcpyDtoHAsync);
   RAYKILN_CUDA_FUNCTION(cuMemcpy3DAsync);
   RAYKILN_CUDA_FUNCTION(cuMemsetD8Async);
+  RAYKILN_CUDA_FUNCTION(cuMemsetD32Async);
   RAYKILN_CUDA_FUNCTION(cuArray3DCreate);
   RAYKILN_CUDA_FUNCTION(cuArrayDestroy);
   RAYKILN_CUDA_FUNCTION(cuSurfObjectCreate);
@@ -45,6 +46,7 @@ struct Driver : Library {
   RAYKILN_CUDA_FUNCTION(cuModuleLoadData);
   RAYKILN_CUDA_FUNCTION(cuModuleUnload);
   RAYKILN_CUDA_FUNCTION(cuModuleGetFunction);
+  RAYKILN_CUDA_FUNCTION(cuModuleGetGlobal);
   RAYKILN_CUDA_FUNCTION(cuFuncGetAttribute);
   RAYKILN_CUDA_FUNCTION(cuFuncSetAttribute);
   RAYKILN_CUDA_FUNCTION(cuOccupancyMaxActiveBlocksPerMultiprocessor);

@@ -16,6 +16,15 @@ namespace {
 
 constexpr int oldest_nvrtc = 11, newest_nvrtc = 14;
 
+/// The nearest `include` folder above the library that has the toolkit's headers. NVIDIA's installer puts it
+/// beside `lib64`, and apt puts the two in /usr/include and /usr/lib/x86_64-linux-gnu.
+Path headers_for(const Path& library) {
+  std::error_code ignored;
+  for (Path folder = real_folder_of(library); folder.has_relative_path(); folder = folder.parent_path())
+    if (exists(folder / "include/cuda_fp16.h", ignored)) return folder / "include";
+  return {};
+}
+
 struct Nvrtc : Library {
   explicit Nvrtc(void* handle) : Library(handle, "NVRTC") {
     nvrtcVersion(&major, &minor);
@@ -24,7 +33,7 @@ struct Nvrtc : Library {
     architectures.resize(count);
     nvrtcGetSupportedArchs(architectures.data());
     if (Dl_info loaded; dladdr(reinterpret_cast<void*>(nvrtcVersion), &loaded))
-      headers = Path(loaded.dli_fname).parent_path().parent_path() / "include";
+      headers = headers_for(loaded.dli_fname);
   }
 
   RAYKILN_CUDA_FUNCTION(nvrtcVersion);
@@ -43,17 +52,26 @@ struct Nvrtc : Library {
 
   int major = 0, minor = 0;
   std::vector<int> architectures;  ///< Ascending.
-  Path headers;                    ///< The toolkit's, such as cuda_fp16.h.
+  Path headers;                    ///< The toolkit's, such as cuda_fp16.h; empty if there are none.
+
+  std::string name() const { return fmt::format("NVRTC {}.{}", major, minor); }
 };
 
-Nvrtc load_nvrtc(int newest) {
-  const char* home = std::getenv("CUDA_HOME");
+/// The newest version in the first of these folders that has it; an empty path stands for the system's own.
+void* open_nvrtc(int newest, const std::vector<Path>& folders) {
   for (int major = newest; major >= oldest_nvrtc; --major) {
     const std::string name = major == 11 ? "libnvrtc.so.11.2" : fmt::format("libnvrtc.so.{}", major);
-    for (const Path& folder :
-         {Path(), Path(home ? home : "/usr/local/cuda") / "lib64", Path("/opt/cuda/lib64")})
-      if (void* handle = dlopen((folder / name).c_str(), RTLD_LAZY)) return Nvrtc(handle);
+    for (const Path& folder : folders)
+      if (void* handle = dlopen((folder / name).c_str(), RTLD_LAZY)) return handle;
   }
+  return nullptr;
+}
+
+Nvrtc load_nvrtc(int newest) {
+  if (const char* home = std::getenv("CUDA_HOME"); home && *home)
+    if (void* handle = open_nvrtc(newest, {Path(home) / "lib64", Path(home) / "lib"})) return Nvrtc(handle);
+  if (void* handle = open_nvrtc(newest, {{}, "/usr/local/cuda/lib64", "/opt/cuda/lib64"}))
+    return Nvrtc(handle);
   throw Error(
       "NVRTC (libnvrtc.so), in a version from 11.2 to the driver's own, was not found; install the CUDA "
       "toolkit, or set CUDA_HOME");
@@ -92,7 +110,7 @@ class Compilation {
 
  private:
   static void check(nvrtcResult status) {
-    if (status != NVRTC_SUCCESS) throw Error("NVRTC failed: {}", nvrtc().nvrtcGetErrorString(status));
+    if (status != NVRTC_SUCCESS) throw DeviceError("NVRTC failed: {}", nvrtc().nvrtcGetErrorString(status));
   }
 
   nvrtcProgram program_ = nullptr;
@@ -126,12 +144,14 @@ CompiledBinary compile(const ExpandedSource& source, int architecture, bool fast
   const Nvrtc& api = nvrtc();
   const auto newer = std::upper_bound(api.architectures.begin() + 1, api.architectures.end(), architecture);
   const bool is_known = newer[-1] >= architecture;
-  // Warning 177 is for each function of a header that a kernel does not use.
   std::vector<std::string> options{
       is_known ? fmt::format("-arch=sm_{}", architecture) : fmt::format("-arch=compute_{}", newer[-1]),
-      "-default-device", "-std=c++17", "-diag-suppress=177", "-I" + api.headers.string()};
+      "-default-device", "-std=c++17"};
+  // Warning 177 is for each function of a header that a kernel does not use.
+  options.emplace_back("-diag-suppress=177");
+  if (!api.headers.empty()) options.push_back("-I" + api.headers.string());
   if (fast_math) options.insert(options.end(), {"-ftz=true", "-prec-div=false", "-prec-sqrt=false"});
-  std::string compiler = fmt::format("NVRTC {}.{}", api.major, api.minor);
+  std::string compiler = api.name();
   for (const std::string& option : options) compiler += ' ' + option;
   const CacheEntry entry({source.text, compiler});
   if (auto cached = entry.load()) return std::move(*cached);
@@ -141,8 +161,7 @@ CompiledBinary compile(const ExpandedSource& source, int architecture, bool fast
   CompiledBinary compiled{
       .log = with_usual_places(compilation.output(api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog))};
   if (status != NVRTC_SUCCESS)
-    throw BuildError(source.name, compiled.log.empty() ? api.nvrtcGetErrorString(status) : compiled.log,
-                     source.files);
+    throw source.failure(compiled.log.empty() ? api.nvrtcGetErrorString(status) : compiled.log);
   compiled.binary = is_known ? compilation.output(api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
                              : compilation.output(api.nvrtcGetPTXSize, api.nvrtcGetPTX);
   entry.store(compiled);
@@ -174,7 +193,8 @@ CompiledCuda compile_cuda(const ProgramSource& source, int architecture) {
   const ExpandedSource expanded =
       expand_for_device(source, {.backend = Backend::cuda, .is_gpu = true, .has_warps = architecture >= 70});
   CompiledBinary compiled = cuda::compile(expanded, architecture, source.fast_math);
-  return {std::move(compiled.binary), std::move(compiled.log), cuda::signatures_in(expanded, architecture)};
+  return {std::move(compiled.binary), std::move(compiled.log), cuda::signatures_in(expanded, architecture),
+          cuda::nvrtc().name()};
 }
 
 }  // namespace raykiln::compute

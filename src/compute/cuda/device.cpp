@@ -1,3 +1,4 @@
+#include "compute/compile_clock.h"
 #include "compute/cuda/compiler.h"
 #include "compute/cuda/cuda_backend.h"
 #include "compute/cuda/memory.h"
@@ -53,6 +54,7 @@ class CudaDevice final : public Device {
 
   const DeviceInfo& info() const override { return context_.info; }
   size_t allocated_bytes() const override { return context_.allocated_bytes; }
+  double compile_seconds() const override { return compile_clock_.seconds(); }
 
   std::unique_ptr<Buffer> create_buffer(size_t bytes) override {
     return std::make_unique<CudaBuffer>(context_, bytes);
@@ -61,7 +63,7 @@ class CudaDevice final : public Device {
     return std::make_unique<CudaTexture>(context_, shape);
   }
   std::unique_ptr<Program> build(const ProgramSource& source) override {
-    return build_program(context_, source);
+    return compile_clock_.time([&] { return build_program(context_, source); });
   }
 
   std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) override {
@@ -77,19 +79,21 @@ class CudaDevice final : public Device {
 
  private:
   Context context_;
+  CompileClock compile_clock_;
 };
 
-DeviceInfo describe_card(int index) {
+std::string name_of_card(CUdevice device) {
+  std::array<char, 256> name{};
+  driver().cuDeviceGetName(name.data(), name.size() - 1, device);
+  return name.data();
+}
+
+DeviceInfo describe_card(CUdevice device, int index) {
   const Driver& api = driver();
-  CUdevice device = 0;
-  check(api.cuDeviceGet(&device, index), "cuDeviceGet");
   const int version = driver_version();
   check_compiler(architecture_of(device), version);
 
-  DeviceInfo info{.backend = Backend::cuda, .index = index, .is_gpu = true};
-  std::array<char, 256> name{};
-  check(api.cuDeviceGetName(name.data(), name.size() - 1, device), "cuDeviceGetName");
-  info.name = name.data();
+  DeviceInfo info{.backend = Backend::cuda, .index = index, .name = name_of_card(device), .is_gpu = true};
   info.driver = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
   CUuuid uuid{};
   if (api.cuDeviceGetUuid(&uuid, device) == CUDA_SUCCESS)
@@ -104,20 +108,23 @@ DeviceInfo describe_card(int index) {
 }  // namespace
 
 // The driver numbers its devices from the fastest.
-std::vector<DeviceInfo> list_devices() {
+DeviceList list_devices() {
   int count = 0;
   check(driver().cuDeviceGetCount(&count), "cuDeviceGetCount");
-  std::vector<DeviceInfo> devices;
-  std::string reason = "the NVIDIA driver finds no GPU";
+  DeviceList list;
   for (int index = 0; index < count; ++index) {
+    CUdevice device = 0;
     try {
-      devices.push_back(describe_card(index));
+      check(driver().cuDeviceGet(&device, index), "cuDeviceGet");
+      list.devices.push_back(describe_card(device, index));
     } catch (const Error& error) {
-      reason = error.what();
+      list.dropped.push_back({Backend::cuda, name_of_card(device), error.what()});
     }
   }
-  if (devices.empty()) throw Error("{}", reason);
-  return devices;
+  if (list.devices.empty())
+    list.missing = {
+        {Backend::cuda, list.dropped.empty() ? "the NVIDIA driver finds no GPU" : list.dropped[0].reason}};
+  return list;
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info) { return std::make_unique<CudaDevice>(info); }

@@ -10,7 +10,7 @@ std::optional<std::string> why_no_cuda_compiler() {
 }
 
 CompiledCuda compile_cuda(const ProgramSource&, int) { throw Error("{}", *why_no_cuda_compiler()); }
-std::vector<DeviceInfo> cuda::list_devices() { throw Error("{}", *why_no_cuda_compiler()); }
+DeviceList cuda::list_devices() { throw Error("{}", *why_no_cuda_compiler()); }
 std::unique_ptr<Device> cuda::open_device(const DeviceInfo&) { throw Error("{}", *why_no_cuda_compiler()); }
 
 }  // namespace raykiln::compute

@@ -1,6 +1,7 @@
 #include "compute/cuda/program.h"
 
 #include <cstring>
+#include <utility>
 
 #include "compute/cuda/compiler.h"
 #include "compute/cuda/memory.h"
@@ -13,6 +14,9 @@ struct Module {
 
   Owned<CUmodule, &Driver::cuModuleUnload> handle;
   std::string binary;
+  /// See kernels/compat/cuda_bands.h. The address is 0 unless the program runs in bands.
+  CUdeviceptr first_block_row_address = 0;
+  int first_block_row = 0;
 };
 
 /// The symbol of a kernel that was not declared extern "C".
@@ -32,7 +36,7 @@ size_t expected_bytes(const Parameter& parameter) {
 
 class CudaKernel final : public NamedKernel {
  public:
-  CudaKernel(const Context& context, std::shared_ptr<const Module> module, const Signature& signature)
+  CudaKernel(const Context& context, std::shared_ptr<Module> module, const Signature& signature)
       : NamedKernel(signature),
         context_(context),
         module_(std::move(module)),
@@ -69,12 +73,19 @@ class CudaKernel final : public NamedKernel {
     if (!check_launch_shape(*this, shape)) return;
     if (shape.shared_bytes > allowed_shared_bytes_) allow_shared_bytes(shape.shared_bytes);
     const ivec3 block = shape.block.value_or(default_block(shape.threads));
-    const ivec3 grid = blocks_to_cover(shape.threads, block);
+    const ivec2 rows = block_rows(shape, block.y);
+    ivec3 grid = blocks_to_cover(shape.threads, block);
+    grid.y = rows.y - rows.x;
+    if (grid.y == 0) return;
+    if (std::exchange(module_->first_block_row, rows.x) != rows.x)
+      context_.check(
+          context_.api().cuMemsetD32Async(module_->first_block_row_address, rows.x, 1, context_.stream()),
+          "cuMemsetD32Async");
     const CUresult status =
         context_.api().cuLaunchKernel(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z,
                                       shape.shared_bytes, context_.stream(), pointers_.data(), nullptr);
     if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
-      throw Error(
+      throw DeviceError(
           "kernel '{}' cannot be launched as {} blocks of {}: it takes up to {} threads a block on this "
           "device ({})",
           signature().entry, size_text(grid), size_text(block), max_block_threads_, error_name(status));
@@ -160,7 +171,7 @@ class CudaKernel final : public NamedKernel {
   }
 
   const Context& context_;
-  std::shared_ptr<const Module> module_;
+  std::shared_ptr<Module> module_;
   CUfunction function_ = nullptr;
   int max_block_threads_ = 0;
   size_t allowed_shared_bytes_ = 0;
@@ -176,6 +187,10 @@ class CudaProgram final : public ProgramBase {
     module_->binary = std::move(compiled.binary);
     context.check(context.api().cuModuleLoadData(module_->handle.put(), module_->binary.data()),
                   "cuModuleLoadData");
+    if (source.runs_in_bands)
+      context.check(context.api().cuModuleGetGlobal(&module_->first_block_row_address, nullptr,
+                                                    module_->handle.get(), "rk_first_block_row"),
+                    "cuModuleGetGlobal");
   }
 
   std::unique_ptr<Kernel> kernel(std::string_view entry) const override {

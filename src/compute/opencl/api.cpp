@@ -55,7 +55,18 @@ std::string error_name(cl_int status) {
 }
 
 void check(cl_int status, const char* call) {
-  if (status != CL_SUCCESS) throw Error("{} failed: {}", call, error_name(status));
+  if (status != CL_SUCCESS) throw DeviceError("{} failed: {}", call, error_name(status));
+}
+
+void call_at_status(cl_event event, cl_int status, std::function<void()> action) {
+  using Action = std::function<void()>;
+  const auto call = [](cl_event, cl_int, void* held) {
+    (*std::unique_ptr<Action>(static_cast<Action*>(held)))();
+  };
+  auto* held = new Action(std::move(action));
+  const cl_int result = clSetEventCallback(event, status, call, held);
+  if (result != CL_SUCCESS) delete held;
+  check(result, "clSetEventCallback");
 }
 
 bool has_extension(cl_device_id device, std::string_view name) {
@@ -63,6 +74,12 @@ bool has_extension(cl_device_id device, std::string_view name) {
 }
 
 bool is_nvidia(cl_device_id device) { return has_extension(device, "cl_nv_device_attribute_query"); }
+
+OwnedEvent Context::queue_marker() const {
+  cl_event event = nullptr;
+  check_wait(clEnqueueMarkerWithWaitList(queue.get(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
+  return OwnedEvent(event);
+}
 
 void Context::report_fault(cl_int status) const {
   has_faulted = true;

@@ -2,7 +2,10 @@
 
 #include <CL/cl.h>
 
+#include <functional>
+
 #include "compute/backend.h"
+#include "compute/compile_clock.h"
 
 namespace raykiln::compute::opencl {
 
@@ -38,6 +41,9 @@ T device_property(cl_device_id device, cl_device_info property) {
   return value;
 }
 
+/// Has the driver call `action` once, from any thread, when the event reaches that status.
+void call_at_status(cl_event event, cl_int status, std::function<void()> action);
+
 bool has_extension(cl_device_id device, std::string_view name);
 bool is_nvidia(cl_device_id device);
 
@@ -45,11 +51,15 @@ bool is_nvidia(cl_device_id device);
 struct Context {
   DeviceInfo info;
   cl_device_id device = nullptr;
+  bool has_true_stamps = false;  ///< Whether the times of its markers are known to be right.
   Owned<cl_context, clReleaseContext> context;
   Owned<cl_command_queue, clReleaseCommandQueue> queue;
   std::atomic<size_t> allocated_bytes = 0;
   mutable std::atomic<bool> has_faulted = false;
+  /// The driver's callbacks share it, and may outlive the device.
+  std::shared_ptr<CompileClock> compile_clock = std::make_shared<CompileClock>();
 
+  OwnedEvent queue_marker() const;
   [[noreturn]] void report_fault(cl_int status) const;
   /// For calls that wait for the queue, which is where a kernel's fault comes to light.
   void check_wait(cl_int status, const char* call) const;

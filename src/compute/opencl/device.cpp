@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "compute/opencl/event.h"
 #include "compute/opencl/memory.h"
 #include "compute/opencl/opencl_backend.h"
 #include "compute/opencl/program.h"
@@ -11,52 +12,12 @@
 namespace raykiln::compute::opencl {
 namespace {
 
-class ClEvent final : public Event {
- public:
-  explicit ClEvent(const Context& context) : context_(context) {
-    cl_event event = nullptr;
-    context.check_wait(clEnqueueMarkerWithWaitList(context.queue.get(), 0, nullptr, &event),
-                       "clEnqueueMarkerWithWaitList");
-    event_.reset(event);
-    context.check_wait(clFlush(context.queue.get()), "clFlush");
-  }
-
-  bool done() const override {
-    cl_int state = CL_COMPLETE;
-    context_.check_wait(
-        clGetEventInfo(event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, nullptr),
-        "clGetEventInfo");
-    if (state < 0) context_.report_fault(state);
-    return state == CL_COMPLETE;
-  }
-
-  void wait() const override {
-    cl_event event = event_.get();
-    context_.check_wait(clWaitForEvents(1, &event), "clWaitForEvents");
-  }
-
-  double seconds_since(const Event& earlier) const override {
-    return 1e-9 * double(nanoseconds() - dynamic_cast<const ClEvent&>(earlier).nanoseconds());
-  }
-
- private:
-  int64_t nanoseconds() const {
-    wait();
-    cl_ulong time = 0;
-    check(clGetEventProfilingInfo(event_.get(), CL_PROFILING_COMMAND_END, sizeof(time), &time, nullptr),
-          "clGetEventProfilingInfo");
-    return time;
-  }
-
-  const Context& context_;
-  OwnedEvent event_;
-};
-
 class ClDevice final : public Device {
  public:
   ClDevice(const DeviceInfo& info, cl_device_id device, const std::optional<GraphicsContext>& graphics) {
     context_.info = info;
     context_.device = device;
+    context_.has_true_stamps = is_nvidia(device);
     // NVIDIA's driver shares without listing the extension, so it is simply tried.
     if (!graphics) {
       why_no_sharing_ = "the device was opened without a GL context";
@@ -77,6 +38,7 @@ class ClDevice final : public Device {
 
   const DeviceInfo& info() const override { return context_.info; }
   size_t allocated_bytes() const override { return context_.allocated_bytes; }
+  double compile_seconds() const override { return context_.compile_clock->seconds(); }
 
   std::unique_ptr<Buffer> create_buffer(size_t bytes) override {
     return std::make_unique<ClBuffer>(context_, bytes);
@@ -85,7 +47,7 @@ class ClDevice final : public Device {
     return std::make_unique<ClTexture>(context_, shape);
   }
   std::unique_ptr<Program> build(const ProgramSource& source) override {
-    return build_program(context_, source);
+    return context_.compile_clock->time([&] { return build_program(context_, source); });
   }
 
   std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) override {
@@ -96,7 +58,7 @@ class ClDevice final : public Device {
   }
 
   void launch(Kernel& kernel, const LaunchShape& shape) override { launch_kernel(context_, kernel, shape); }
-  std::unique_ptr<Event> record() override { return std::make_unique<ClEvent>(context_); }
+  std::unique_ptr<Event> record() override { return record_event(context_); }
   void finish() override { context_.check_wait(clFinish(context_.queue.get()), "clFinish"); }
 
  private:
@@ -135,32 +97,53 @@ int speed_rank(cl_device_id device) {
   return !is_gpu(device) ? 2 : device_property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? 1 : 0;
 }
 
-std::vector<cl_device_id> usable_devices() {
+std::string name_of_device(cl_device_id device) {
+  return std::string(trim(query_text(clGetDeviceInfo, device, CL_DEVICE_NAME)));
+}
+
+/// Null if it can be used.
+const char* why_unusable(cl_device_id device) {
+  if (!device_property<cl_bool>(device, CL_DEVICE_AVAILABLE))
+    return "its driver says that it is not available";
+  if (!device_property<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE)) return "its driver has no compiler";
+  if (!device_property<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT))
+    return "its driver has no support for images";
+  return nullptr;
+}
+
+struct Survey {
+  std::vector<cl_device_id> usable;  ///< Best first.
+  std::vector<DroppedDevice> dropped;
+};
+
+Survey survey_platforms() {
   cl_uint count = 0;
   if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
   std::vector<cl_platform_id> platforms(count);
   check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
-  std::vector<cl_device_id> devices;
+  Survey survey;
   for (cl_platform_id platform : platforms) {
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
-    devices.resize(devices.size() + count);
-    check(
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data() + devices.size() - count, nullptr),
-        "clGetDeviceIDs");
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) {
+      survey.dropped.push_back({Backend::opencl, query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
+                                "this driver offers no device"});
+      continue;
+    }
+    std::vector<cl_device_id> devices(count);
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr), "clGetDeviceIDs");
+    for (cl_device_id device : devices) {
+      if (const char* reason = why_unusable(device))
+        survey.dropped.push_back({Backend::opencl, name_of_device(device), reason});
+      else
+        survey.usable.push_back(device);
+    }
   }
-  std::erase_if(devices, [](cl_device_id device) {
-    return !device_property<cl_bool>(device, CL_DEVICE_AVAILABLE) ||
-           !device_property<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) ||
-           !device_property<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT);
-  });
-  std::stable_sort(devices.begin(), devices.end(),
-                   [](cl_device_id a, cl_device_id b) { return speed_rank(a) < speed_rank(b); });
-  return devices;
+  std::ranges::stable_sort(survey.usable, {}, speed_rank);
+  return survey;
 }
 
 DeviceInfo describe_device(cl_device_id device, int index) {
   DeviceInfo info{.backend = Backend::opencl, .index = index};
-  info.name = trim(query_text(clGetDeviceInfo, device, CL_DEVICE_NAME));
+  info.name = name_of_device(device);
   info.driver = query_text(clGetPlatformInfo, device_property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
                            CL_PLATFORM_NAME) +
                 ' ' + query_text(clGetDeviceInfo, device, CL_DRIVER_VERSION);
@@ -177,18 +160,22 @@ DeviceInfo describe_device(cl_device_id device, int index) {
 
 }  // namespace
 
-std::vector<DeviceInfo> list_devices() {
-  std::vector<DeviceInfo> devices;
-  for (cl_device_id device : usable_devices()) devices.push_back(describe_device(device, devices.size()));
-  if (devices.empty())
-    throw Error(
-        "no driver offers a device with images; install your GPU's OpenCL driver, or pocl-opencl-icd for the "
-        "CPU");
-  return devices;
+DeviceList list_devices() {
+  const Survey survey = survey_platforms();
+  DeviceList list{.dropped = survey.dropped};
+  for (cl_device_id device : survey.usable)
+    list.devices.push_back(describe_device(device, list.devices.size()));
+  if (list.devices.empty())
+    list.missing = {
+        {Backend::opencl,
+         fmt::format("no driver offers a device with images; install your GPU's OpenCL driver, or "
+                     "pocl-opencl-icd for the CPU. {}",
+                     opencl_gpu_advice)}};
+  return list;
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info, const std::optional<GraphicsContext>& graphics) {
-  const std::vector<cl_device_id> devices = usable_devices();
+  const std::vector<cl_device_id> devices = survey_platforms().usable;
   if (size_t(info.index) >= devices.size()) throw Error("there is no device {}", info.id());
   return std::make_unique<ClDevice>(info, devices[info.index], graphics);
 }

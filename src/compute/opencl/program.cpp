@@ -1,7 +1,9 @@
 #include "compute/opencl/program.h"
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <set>
 
 #include "compute/binary_cache.h"
 #include "compute/opencl/memory.h"
@@ -11,6 +13,9 @@
 
 namespace raykiln::compute::opencl {
 namespace {
+
+/// PoCL has other code for grids with so many threads along an axis.
+constexpr size_t smallest_large_grid = 65535;
 
 using OwnedProgram = Owned<cl_program, clReleaseProgram>;
 
@@ -62,20 +67,54 @@ class ClKernel final : public NamedKernel {
     if (!block && required_block_[0] != 0)
       block = ivec3(required_block_[0], required_block_[1], required_block_[2]);
     if (!block) block = tile_for(shape.threads);
-    std::array<size_t, 3> global{}, local{};
-    cl_uint dimensions = 1;
-    for (int axis = 0; axis < 3; ++axis) {
+    std::array<size_t, 3> offset{}, global{}, local{};
+    cl_uint dimensions = shape.band ? 3 : 1;
+    for (cl_uint axis = 0; axis < 3; ++axis) {
       local[axis] = block ? (*block)[axis] : 1;
       global[axis] = (shape.threads[axis] + local[axis] - 1) / local[axis] * local[axis];
-      if (global[axis] > 1) dimensions = axis + 1;
+      if (global[axis] > 1) dimensions = std::max(dimensions, axis + 1);
     }
-    const cl_int status =
-        clEnqueueNDRangeKernel(context_.queue.get(), kernel_.get(), dimensions, nullptr, global.data(),
-                               block ? local.data() : nullptr, 0, nullptr, nullptr);
-    if (status != CL_SUCCESS) fail_launch(status, block);
+    if (shape.band) {
+      const ivec2 rows = block_rows(shape, int(local[1]));
+      if (rows.x == rows.y) return;
+      offset[1] = rows.x * local[1];
+      global[1] = (rows.y - rows.x) * local[1];
+      // PoCL compiles once for offsets of zero and once for others. Such a program never reads the third
+      // axis.
+      offset[2] = context_.info.is_gpu ? 0 : 1;
+    }
+    const auto enqueue = [&](cl_event* event) {
+      const cl_int status =
+          clEnqueueNDRangeKernel(context_.queue.get(), kernel_.get(), dimensions, offset.data(),
+                                 global.data(), block ? local.data() : nullptr, 0, nullptr, event);
+      if (status != CL_SUCCESS) fail_launch(status, block);
+    };
+    const bool is_large = std::ranges::max(global) >= smallest_large_grid;
+    if (!context_.info.is_gpu && launched_shapes_.emplace(local, shape.band.has_value(), is_large).second)
+      time_late_compile(enqueue);
+    else
+      enqueue(nullptr);
   }
 
  private:
+  /// PoCL compiles when a kernel's turn first comes with a new shape: after earlier work, and before it runs.
+  void time_late_compile(const std::function<void(cl_event*)>& enqueue) const {
+    const std::shared_ptr<CompileClock> clock = context_.compile_clock;
+    const auto stop = [clock, once = std::make_shared<std::once_flag>()] {
+      std::call_once(*once, [&] { clock->stop(); });
+    };
+    call_at_status(context_.queue_marker().get(), CL_COMPLETE, [clock] { clock->start(); });
+    try {
+      cl_event launch = nullptr;
+      enqueue(&launch);
+      const OwnedEvent owned(launch);
+      for (const cl_int status : {CL_RUNNING, CL_COMPLETE}) call_at_status(launch, status, stop);
+    } catch (const Error&) {
+      stop();
+      throw;
+    }
+  }
+
   /// Left to themselves drivers take rows, whose rays stray further apart than a tile's, and PoCL compiles
   /// again for each size that it picks. The threads must stay exactly as many, though.
   std::optional<ivec3> tile_for(ivec3 threads) const {
@@ -106,13 +145,14 @@ class ClKernel final : public NamedKernel {
   [[noreturn]] void fail_launch(cl_int status, const std::optional<ivec3>& block) const {
     context_.check_wait(clFinish(context_.queue.get()), "clFinish");
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) context_.check_wait(status, "clEnqueueNDRangeKernel");
-    if (!block) throw Error("kernel '{}' cannot be launched: {}", signature().entry, error_name(status));
+    if (!block)
+      throw DeviceError("kernel '{}' cannot be launched: {}", signature().entry, error_name(status));
     const std::string rule =
         required_block_[0]
             ? "it requires " + size_text({required_block_[0], required_block_[1], required_block_[2]})
             : fmt::format("it takes up to {} threads a block on this device", max_block_threads_);
-    throw Error("kernel '{}' cannot be launched in blocks of {}: {} ({})", signature().entry,
-                size_text(*block), rule, error_name(status));
+    throw DeviceError("kernel '{}' cannot be launched in blocks of {}: {} ({})", signature().entry,
+                      size_text(*block), rule, error_name(status));
   }
 
   void bind_local_memory(size_t bytes) {
@@ -180,6 +220,7 @@ class ClKernel final : public NamedKernel {
   Owned<cl_kernel, clReleaseKernel> kernel_;
   std::vector<size_t> local_parameters_;
   std::array<size_t, 3> required_block_{};
+  std::set<std::tuple<std::array<size_t, 3>, bool, bool>> launched_shapes_;  ///< Block, banded, large.
   size_t max_block_threads_ = 0;
   cl_ulong static_local_bytes_ = 0;
 };
@@ -270,8 +311,7 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
   const std::string raw_log =
       query_text(clGetProgramBuildInfo, program.get(), context.device, CL_PROGRAM_BUILD_LOG);
   const std::string log(trim(with_true_places(without_driver_noise(raw_log), expanded.text)));
-  if (status != CL_SUCCESS)
-    throw BuildError(expanded.name, log.empty() ? error_name(status) : log, expanded.files);
+  if (status != CL_SUCCESS) throw expanded.failure(log.empty() ? error_name(status) : log);
   if (use_cache) entry.store({binary_of(program.get()), log});
   return std::make_unique<ClProgram>(context, std::move(program), true, expanded, log);
 }

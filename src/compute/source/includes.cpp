@@ -4,7 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "compute/errors.h"
+#include "compute/source/grid_use.h"
+#include "compute/source/hidden_includes.h"
 #include "compute/source/tokens.h"
 #include "core/resources.h"
 #include "core/text.h"
@@ -91,12 +92,18 @@ class IncludeExpander {
     result_.name = !source.resource.empty() ? "kernels/" + source.resource
                    : source.file.empty()    ? "<text>"
                                             : source.file.string();
+    result_.is_built_in = !source.resource.empty();
+    result_.runs_in_bands = source.wants_bands;
+    if (source.confines_includes) confined_to_ = source.file.parent_path();
     try {
       add_defines(source.defines);
       add_file(open_main_file(source));
     } catch (const Error& error) {
-      throw BuildError(result_.name, error.what(), result_.files);
+      throw result_.failure(log::printable(error));
     }
+    if (confined_to_) disable_hidden_includes(result_.text, toolkit_includes_);
+    if (result_.runs_in_bands && backend_ == Backend::cuda)
+      result_.text.insert(0, find_resource("kernels/compat/cuda_bands.h").value());
     return std::move(result_);
   }
 
@@ -126,7 +133,7 @@ class IncludeExpander {
 
   std::optional<SourceFile> open_built_in(const Path& path) {
     const std::string name = path.lexically_normal();
-    auto text = find_resource(name);
+    auto text = name.starts_with("kernels/") ? find_resource(name) : std::nullopt;
     if (!text) return std::nullopt;
     if (const auto folder = resource_override_folder()) note_file(*folder / name);
     result_.built_in.push_back(name);
@@ -138,6 +145,7 @@ class IncludeExpander {
     const bool on_disk = look_beside && parent.origin == SourceFile::Origin::disk;
     if (std::error_code ignored; on_disk && is_regular_file(beside, ignored)) {
       note_file(beside);
+      if (confined_to_ && !lies_within(beside, *confined_to_)) return std::nullopt;
       return SourceFile{SourceFile::Origin::disk, beside, read_file(beside)};
     }
     if (look_beside && parent.origin == SourceFile::Origin::built_in)
@@ -160,6 +168,7 @@ class IncludeExpander {
       if (trim(line).ends_with('\\') || !tokenize(line + "\nnext").rbegin()[1].is("next"))
         throw Error("the define {} = {} would run on into the next line", name, value);
       result_.text += line + '\n';
+      if (reads_grid_rows(tokenize(value))) result_.runs_in_bands = false;
     }
   }
 
@@ -184,6 +193,10 @@ class IncludeExpander {
     const std::string text = with_plain_line_ends(without_byte_order_mark(file.text));
     const Tokens tokens = tokenize(text);
     const std::vector<SourceLine> lines = split_lines(tokens);
+    // The prelude defines the names that are looked for.
+    const bool is_prelude =
+        file.origin == SourceFile::Origin::built_in && file.name.native().starts_with("kernels/compat/");
+    if (result_.runs_in_bands && !is_prelude && reads_grid_rows(tokens)) result_.runs_in_bands = false;
     const bool once = std::any_of(lines.begin(), lines.end(), is_pragma_once);
     const bool guarded = has_include_guard(lines);
     if (once || guarded) {
@@ -207,6 +220,7 @@ class IncludeExpander {
       const char* end = line.end.text.data() + line.end.text.size();
       const bool replaced = is_pragma_once(line) || (line.directive == "include" && add_include(file, line));
       if (!replaced) result_.text.append(begin, end);
+      if (!replaced && line.directive == "include") result_.runs_in_bands = false;
       begin = end;
 
       const bool ends_branch = line.directive.starts_with("el") || line.directive == "endif";
@@ -231,9 +245,11 @@ class IncludeExpander {
     std::replace(name.begin(), name.end(), '\\', '/');
 
     const auto file = open_included(parent, name, quoted);
-    if (!file) return false;
-    if (open_files_.size() < max_include_depth &&
-        std::count(open_files_.begin(), open_files_.end(), file->identity()) < 2)
+    if (!file && !confined_to_) return false;
+    if (!file)
+      add_confined_include(name, quoted);
+    else if (open_files_.size() < max_include_depth &&
+             std::count(open_files_.begin(), open_files_.end(), file->identity()) < 2)
       add_file(*file);
     else
       result_.text +=
@@ -242,7 +258,24 @@ class IncludeExpander {
     return true;
   }
 
+  /// A compiler would look for the name in the working folder, or take it as a whole path.
+  void add_confined_include(const Path& name, bool quoted) {
+    const bool is_toolkit_header = backend_ == Backend::cuda && !quoted && name.is_relative() &&
+                                   std::count(name.begin(), name.end(), "..") == 0;
+    if (is_toolkit_header) {
+      toolkit_includes_.insert(result_.text.size());
+      result_.text += fmt::format("#include <{}>", name.string());
+      result_.runs_in_bands = false;
+    } else {
+      result_.text +=
+          fmt::format("#error {} is not within the folder of the kernel; --trust lets it include any file",
+                      as_literal(name.string()));
+    }
+  }
+
   Backend backend_;
+  std::optional<Path> confined_to_;
+  std::set<size_t> toolkit_includes_;  ///< Their offsets in the text.
   ExpandedSource result_;
   std::map<std::string, SingleFile> single_files_;
   std::vector<std::string> open_files_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/device_info.h"
+#include "compute/errors.h"
 #include "compute/program.h"
 
 namespace raykiln::compute {
@@ -11,10 +12,15 @@ struct ExpandedSource {
   std::string text;                   ///< With the defines first, and #line directives for true places.
   std::vector<Path> files;            ///< As Program::files.
   std::vector<std::string> built_in;  ///< The names of the built-in files in it, such as "kernels/raykiln.h".
+  bool is_built_in = false;           ///< Whether the main file is.
+  bool runs_in_bands = false;         ///< As Program::runs_in_bands.
+
+  BuildError failure(std::string_view log) const { return {name, log, files, is_built_in}; }
 };
 
 /// Conditions are not evaluated, since only the compiler knows all macros: includes are expanded in every
-/// branch. One that names no file of ours is left to the compiler, which may know it or skip it.
+/// branch. One that names no file of ours is left to the compiler, which may know it or skip it. Where
+/// includes are confined, the compiler is left only the headers of the CUDA toolkit.
 ExpandedSource expand_includes(const ProgramSource& source, Backend backend);
 
 }  // namespace raykiln::compute

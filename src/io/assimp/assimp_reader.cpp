@@ -139,7 +139,7 @@ class AssimpSceneReader {
 Model read_with_assimp(const Path& path, std::string bytes, const ModelOptions& options) {
   aiScene scene;
   import_in_isolation(prepare_for_assimp(path, std::move(bytes)), lowercase_extension(path), scene);
-  ModelDraft draft(path);
+  ModelDraft draft(path, options);
   AssimpSceneReader(scene, draft, options.keeps_polygons).read();
   return draft.finish();
 }

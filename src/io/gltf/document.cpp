@@ -34,7 +34,8 @@ std::string percent_decoded(std::string_view text) {
 
 }  // namespace
 
-Document::Document(Path path, std::string bytes) : path_(std::move(path)), bytes_(std::move(bytes)) {
+Document::Document(Path path, std::string bytes, FileFinder& finder)
+    : path_(std::move(path)), bytes_(std::move(bytes)), finder_(finder) {
   const bool binary = bytes_.starts_with("glTF");
   if (!binary) bytes_ = without_signature(std::move(bytes_));
   json_ = parse_json(binary ? split_container() : bytes_, path_);
@@ -88,8 +89,9 @@ std::string_view Document::buffer(size_t index) const {
   if (is_data_uri(uri.text())) return cached.bytes.emplace(decode_data_uri(uri));
 
   const std::string reference = file_reference(uri.text());
-  const auto file = finder_.find(path_.parent_path(), reference);
-  if (!file) throw Error("its buffer \"{}\" is missing", reference);
+  const auto file = finder_.find(path_.parent_path(), reference, FileFinder::Kind::raw_bytes);
+  if (!file)
+    throw Error("its buffer \"{}\" {}", reference, finder_.why_not_found(path_.parent_path(), reference));
   std::string bytes = read_input(*file);
   if (const size_t length = buffer["byteLength"].whole(); bytes.size() < length)
     throw Error("{}: the file is cut off: it has {} of {} bytes", file->string(), bytes.size(), length);

@@ -11,7 +11,7 @@ namespace raykiln::gltf {
 /// A .gltf or .glb file: its JSON, and its buffers, which are read or unpacked when first used.
 class Document {
  public:
-  Document(Path path, std::string bytes);
+  Document(Path path, std::string bytes, FileFinder& finder);
 
   Json root() const { return {json_.get(), json_.get()}; }
 
@@ -39,7 +39,7 @@ class Document {
   std::string bytes_;
   std::optional<std::string_view> binary_chunk_;
   std::shared_ptr<const nlohmann::json> json_;
-  mutable FileFinder finder_;
+  FileFinder& finder_;
   mutable std::vector<Cached> buffers_, unpacked_views_;
 };
 

@@ -260,8 +260,8 @@ class SceneReader {
 }  // namespace gltf
 
 Model read_gltf(const Path& path, std::string bytes, const ModelOptions& options) {
-  const gltf::Document document(path, std::move(bytes));
-  ModelDraft draft(path);
+  ModelDraft draft(path, options);
+  const gltf::Document document(path, std::move(bytes), draft.finder);
   gltf::SceneReader(document, draft).read(options);
   Model model = draft.finish();
   for (Path& file : document.files()) model.files.push_back(std::move(file));

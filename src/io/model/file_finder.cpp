@@ -1,11 +1,27 @@
 #include "io/model/file_finder.h"
 
+#include <cstdlib>
 #include <vector>
 
 #include "core/text.h"
 #include "io/input_file.h"
 
 namespace raykiln {
+namespace {
+
+bool is_usual_asset_folder(const Path& folder) {
+  static const std::set<std::string> names{"textures", "texture",      "tex",      "maps",
+                                           "map",      "materials",    "material", "mtl",
+                                           "mtls",     "sourceimages", "images",   "bitmaps"};
+  const std::string name = lowercase(folder.filename().string());
+  // On a French desktop, ~/Images holds the user's own photographs.
+  const char* home = std::getenv("HOME");
+  std::error_code ignored;
+  return names.contains(name) &&
+         !(name == "images" && home && equivalent(folder.parent_path(), home, ignored));
+}
+
+}  // namespace
 
 std::optional<Path> FileFinder::find_entry(const Path& folder, const std::string& name) {
   std::error_code failure;
@@ -33,21 +49,55 @@ std::optional<Path> FileFinder::find_under(const Path& folder, std::span<const s
   return is_regular_file(*path, failure) ? path : std::nullopt;
 }
 
-std::optional<Path> FileFinder::find(const Path& folder, std::string_view reference) {
+bool FileFinder::is_in_reach(const Path& file, Kind kind) const {
+  if (is_trusted_ || lies_within(file, model_folder_)) return true;
+  if (kind == Kind::raw_bytes) return false;
+  std::error_code failure;
+  for (Path folder = canonical(file, failure).parent_path(); folder.has_relative_path();
+       folder = folder.parent_path())
+    if (folder.parent_path() == model_folder_.parent_path()) return is_usual_asset_folder(folder);
+  return false;
+}
+
+std::optional<Path> FileFinder::find(const Path& folder, std::string_view reference, Kind kind) {
+  return search(folder, reference, [&](const Path& file) {
+    const std::lock_guard lock(mutex_);
+    references_.insert(file);
+    return is_in_reach(file, kind);
+  });
+}
+
+std::string_view FileFinder::why_not_found(const Path& folder, std::string_view reference) {
+  return search(folder, reference, [](const Path&) { return true; })
+             ? "is outside the model's folder, so it counts as missing (--trust reads it)"
+             : "is missing";
+}
+
+std::vector<Path> FileFinder::references() const {
+  const std::lock_guard lock(mutex_);
+  return {references_.begin(), references_.end()};
+}
+
+std::optional<Path> FileFinder::search(const Path& folder, std::string_view reference,
+                                       const std::function<bool(const Path&)>& accepts) {
   std::string text(trim(reference));
   if (text.size() > 1 && text.front() == '"' && text.back() == '"') text = text.substr(1, text.size() - 2);
   std::replace(text.begin(), text.end(), '\\', '/');
   std::error_code failure;
-  if (is_regular_file(folder / text, failure)) return folder / text;
+  if (is_regular_file(folder / text, failure) && accepts(folder / text)) return folder / text;
 
   std::vector<std::string> parts;
   for (const Path& part : Path(text).relative_path()) parts.push_back(part.string());
   if (parts.empty()) return {};
+  const auto guess = [&](std::span<const std::string> tail) {
+    const std::optional<Path> path = find_under(folder, tail);
+    return path && accepts(*path) ? path : std::nullopt;
+  };
   for (size_t first = 0; first < parts.size(); ++first)
-    if (auto path = find_under(folder, std::span(parts).subspan(first))) return path;
+    if (auto path = guess(std::span(parts).subspan(first))) return path;
   // Model sites repack a download with its pictures in a folder of their own.
-  if (auto path = find_under(folder, std::vector<std::string>{"textures", parts.back()})) return path;
-  return find_under(folder, std::vector<std::string>{"..", "textures", parts.back()});
+  if (auto path = guess(std::vector<std::string>{"textures", parts.back()})) return path;
+  return guess(std::vector<std::string>{"..", "textures", parts.back()});
 }
 
 }  // namespace raykiln

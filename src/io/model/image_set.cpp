@@ -46,7 +46,7 @@ SharedImage ImageSet::file(const Path& folder, const std::string& reference) {
     entry.path = *path;
     entry.bytes = [file = *path] { return read_input(file); };
   } else {
-    entry.failure = fmt::format("the texture \"{}\" is missing", name);
+    entry.failure = fmt::format("the texture \"{}\" {}", name, finder_.why_not_found(folder, reference));
   }
   return known = entry.image;
 }

@@ -153,6 +153,7 @@ Model ModelDraft::finish() {
   for (Material& material : model.materials) clamp_to_valid_ranges(material);
   model.files.insert(model.files.begin(), path_);
   images.decode(model);
+  model.references = finder.references();
   add_tangents();
   pose_rigs();
 

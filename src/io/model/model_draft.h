@@ -5,13 +5,14 @@
 #include <set>
 
 #include "io/model/image_set.h"
+#include "io/model_file.h"
 
 namespace raykiln {
 
 /// A model while a reader fills it. `finish` does what every format needs afterwards.
 class ModelDraft {
  public:
-  explicit ModelDraft(Path path) : path_(std::move(path)) {}
+  ModelDraft(const Path& path, const ModelOptions& options) : finder(path, options.is_trusted), path_(path) {}
 
   Model model;  ///< Cameras need only the right direction: their targets are placed later.
   FileFinder finder;

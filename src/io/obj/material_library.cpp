@@ -51,8 +51,8 @@ void MaterialLibrary::add_files(std::string_view names) {
       add_file(*path);
     } else {
       lacks_file_ = true;
-      draft_.warn(
-          fmt::format("the material file \"{}\" is missing; plain surfaces stand in", unicode_name(name)));
+      draft_.warn(fmt::format("the material file \"{}\" {}; plain surfaces stand in", unicode_name(name),
+                              draft_.finder.why_not_found(folder, name)));
     }
   }
 }

@@ -85,6 +85,7 @@ std::string clean_texture(std::string_view rest, const Path& folder, FileFinder&
   for (std::string_view tail = rest; !tail.empty();)
     if (!move_texture_option(tail, options) && !take_word(tail).empty()) name_end = tail.data();
   const std::string_view name(rest.data(), name_end - rest.data());
+  finder.find(folder, name);  // It notes the file, even if no face uses the material.
   return name.empty() ? "" : fmt::format("{} {}", options, name);
 }
 
@@ -143,6 +144,10 @@ std::vector<MtlMaterial> read_mtl(const Path& path, ModelDraft& draft) {
       clean_texts.emplace_back();
     }
     const MtlKey* key = find_mtl_key(statement->keyword);
+    // The finder notes a map that is ignored too, so that no output replaces it.
+    if (!key && (statement->keyword.starts_with("map_") || statement->keyword == "disp" ||
+                 statement->keyword == "decal"))
+      clean_texture(statement->arguments, path.parent_path(), draft.finder);
     if (!key || materials.empty()) continue;
     const std::string value = key->kind == ValueKind::texture
                                   ? clean_texture(statement->arguments, path.parent_path(), draft.finder)

@@ -165,7 +165,7 @@ void add_objects(ObjContents contents, ModelDraft& draft, bool keeps_polygons) {
 
 Model read_obj(const Path& path, std::string bytes, const ModelOptions& options) {
   obj::ObjContents contents = obj::parse_obj(without_signature(std::move(bytes)), path);
-  ModelDraft draft(path);
+  ModelDraft draft(path, options);
   obj::add_objects(std::move(contents), draft, options.keeps_polygons);
   return draft.finish();
 }

@@ -228,7 +228,7 @@ class PlyMeshReader {
 Model read_ply(const Path& path, std::string bytes, const ModelOptions& options) {
   bytes = without_signature(std::move(bytes));
   ply::PlyFile file(bytes, path);
-  ModelDraft draft(path);
+  ModelDraft draft(path, options);
   ply::PlyMeshReader(file, options.keeps_polygons).read(draft);
   return draft.finish();
 }

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "compute/source/includes.h"
+#include "core/log.h"
 #include "core/stopwatch.h"
 #include "render/custom/argument_memory.h"
 #include "render/custom/frame_tools.h"
+#include "render/custom/kernel_devices.h"
 #include "render/device_scene.h"
 
 namespace raykiln {
@@ -14,7 +16,9 @@ namespace {
 compute::ProgramSource source_of(const KernelSettings& kernel) {
   return {.resource = kernel.file.empty() ? "entry/" + kernel.name + ".cl" : "",
           .file = kernel.file,
-          .defines = kernel.defines};
+          .defines = kernel.defines,
+          .confines_includes = !kernel.scene_without_consent.empty(),
+          .wants_bands = true};
 }
 
 bool includes_raykiln_header(const KernelSettings& kernel, compute::Backend backend) {
@@ -62,11 +66,9 @@ class KernelRunner final : public CustomRenderer {
   }
 
   uint64_t advance(const Slice& slice, compute::Texture& frame) override {
-    const int64_t wanted =
-        std::min<uint64_t>((std::max<uint64_t>(slice.paths, 1) - 1) / pixels() + 1, INT32_MAX);
-    const int64_t count = std::min<int64_t>(wanted, slice.sample_limit - samples_);
-    if (count <= 0) return 0;
-    if (samples_ == 0) reset_memory(frame);
+    if (samples_ >= slice.sample_limit) return 0;
+    const uint64_t earlier_paths = paths();
+    if (earlier_paths == 0) reset_memory(frame);
     const auto textures = memory_.borrow_textures();
     for (size_t i = 0; i < loaded_.kernels.size() && !is_bound_; ++i) {
       const PassPlan& pass = loaded_.plan.passes[i];
@@ -74,18 +76,21 @@ class KernelRunner final : public CustomRenderer {
       if (pass.takes_scene) device_scene_->bind(*loaded_.kernels[i]);
     }
     is_bound_ = true;
-    for (int64_t launch = 0; launch < count; ++launch) {
-      for (size_t i = 0; i < loaded_.kernels.size(); ++i)
-        launch_pass(loaded_.plan.passes[i], *loaded_.kernels[i], slice.live, whole_ ? *whole_ : frame);
-      ++samples_;
-    }
+    if (paths_ahead_ == 0) live_ = slice.live;
+    const uint64_t wanted = std::max<uint64_t>(slice.paths, 1);
+    // A band that would leave only a little of the sample is not worth the launch that follows it.
+    const bool ends_sample =
+        !loaded_.program->runs_in_bands() || wanted + wanted / 2 >= pixels() - paths_ahead_;
+    const uint64_t samples = ends_sample && paths_ahead_ == 0 ? (wanted - 1) / pixels() + 1 : 1;
+    for (uint64_t i = 0; i < samples && samples_ < slice.sample_limit; ++i)
+      launch_until(ends_sample ? pixels() : end_of_band(wanted), whole_ ? *whole_ : frame);
     // A fault must be known before lent textures go back, or their owner would wait for them forever.
     if (options_.make_texture && !textures.empty()) device_.finish();
-    return count * pixels();
+    return paths() - earlier_paths;
   }
 
   void present(compute::Texture& frame) override {
-    if (samples_ == 0)
+    if (paths() == 0)
       tools_.clear(frame);
     else if (whole_)
       tools_.crop(*whole_, region_.corner, frame);
@@ -97,7 +102,7 @@ class KernelRunner final : public CustomRenderer {
     device_.finish();
     return {.build_seconds = device_scene_ ? device_scene_->build_seconds() : 0,
             .compile_seconds = compile_seconds_,
-            .paths = samples_ * pixels(),
+            .paths = paths(),
             .rays = device_scene_ ? device_scene_->rays() : 0};
   }
 
@@ -110,7 +115,8 @@ class KernelRunner final : public CustomRenderer {
   compute::ProgramSource source() const override { return source_for(scene_.kernel); }
 
   std::vector<std::string> warnings() const override {
-    std::vector<std::string> warnings = loaded_.plan.warnings;
+    std::vector<std::string> warnings;
+    for (const std::string& warning : loaded_.plan.warnings) warnings.push_back(log::printable(warning));
     if (std::string log = loaded_.program->log(); !log.empty()) warnings.push_back(std::move(log));
     return warnings;
   }
@@ -122,11 +128,37 @@ class KernelRunner final : public CustomRenderer {
 
  private:
   size_t pixels() const { return size_t(scene_.render.size.x) * scene_.render.size.y; }
+  uint64_t paths() const { return samples_ * pixels() + paths_ahead_; }
+
+  /// A band is at least a row of blocks.
+  uint64_t end_of_band(uint64_t wanted) const {
+    const uint64_t step =
+        uint64_t(scene_.render.size.x) * loaded_.plan.passes[0].pass.block.value_or(ivec3(8)).y;
+    return std::min<uint64_t>((paths_ahead_ + wanted + step - 1) / step * step, pixels());
+  }
+
+  /// Takes the present sample on until so many of its paths are done. Its passes have equal shares of them.
+  void launch_until(uint64_t end, compute::Texture& frame) {
+    const auto passes = int64_t(loaded_.kernels.size()), all = int64_t(pixels());
+    for (int64_t i = 0; i < passes; ++i) {
+      const PassPlan& pass = loaded_.plan.passes[i];
+      compute::LaunchShape shape = launch_shape(pass.pass, scene_.render.size);
+      const auto row_at = [&](uint64_t paths) {
+        return int(std::clamp(int64_t(paths) * passes - i * all, int64_t(0), all) * shape.threads.y / all);
+      };
+      if (loaded_.program->runs_in_bands()) shape.band = {row_at(paths_ahead_), row_at(end)};
+      fill_in(pass, *loaded_.kernels[i], frame);
+      device_.launch(*loaded_.kernels[i], shape);
+    }
+    paths_ahead_ = end % pixels();
+    if (paths_ahead_ == 0) ++samples_;
+  }
 
   bool has_same_source(const KernelSettings& kernel) const {
     const KernelSettings& old = scene_.kernel;
     return loaded_.program && kernel.name == old.name && kernel.file == old.file &&
-           kernel.plain == old.plain && kernel.defines == old.defines;
+           kernel.plain == old.plain && kernel.defines == old.defines &&
+           kernel.scene_without_consent == old.scene_without_consent;
   }
 
   compute::ProgramSource source_for(const KernelSettings& kernel) const {
@@ -154,6 +186,7 @@ class KernelRunner final : public CustomRenderer {
   }
 
   void take_scene(const Scene& scene) {
+    check_consent(scene.kernel, device_.info());
     const bool same_source = has_same_source(scene.kernel);
     // Before anything changes, since this is what refuses an argument.
     LoadedKernel loaded = same_source ? load(loaded_.program, scene.kernel) : LoadedKernel{};
@@ -176,6 +209,7 @@ class KernelRunner final : public CustomRenderer {
 
   void start_empty_picture() {
     samples_ = 0;
+    paths_ahead_ = 0;
     is_bound_ = false;
     if (device_scene_) device_scene_->reset_rays();
   }
@@ -200,8 +234,7 @@ class KernelRunner final : public CustomRenderer {
     tools_.clear(whole_ ? *whole_ : frame);
   }
 
-  void launch_pass(const PassPlan& pass, compute::Kernel& kernel, const LiveInputs& live,
-                   compute::Texture& frame) {
+  void fill_in(const PassPlan& pass, compute::Kernel& kernel, const compute::Texture& frame) {
     const Camera& camera = scene_.camera;
     const CameraAxes axes = camera_axes(camera);
     const dvec3 origin = device_scene_ && loaded_.plan.takes_scene() ? device_scene_->origin() : dvec3(0);
@@ -213,8 +246,8 @@ class KernelRunner final : public CustomRenderer {
         case Automatic::width:           kernel.set(name, scene_.render.size.x); break;
         case Automatic::height:          kernel.set(name, scene_.render.size.y); break;
         case Automatic::sample:          kernel.set(name, samples_); break;
-        case Automatic::time:            kernel.set(name, live.time); break;
-        case Automatic::mouse:           kernel.set(name, live.mouse); break;
+        case Automatic::time:            kernel.set(name, live_.time); break;
+        case Automatic::mouse:           kernel.set(name, live_.mouse); break;
         case Automatic::accumulator:     kernel.set(name, *accumulator_); break;
         case Automatic::camera_position: kernel.set(name, vec4(camera.position - origin, 0)); break;
         case Automatic::camera_right:    kernel.set(name, vec4(axes.right, 0)); break;
@@ -224,7 +257,6 @@ class KernelRunner final : public CustomRenderer {
       }
       // clang-format on
     }
-    device_.launch(kernel, launch_shape(pass.pass, scene_.render.size));
   }
 
   compute::Device& device_;
@@ -241,10 +273,21 @@ class KernelRunner final : public CustomRenderer {
   std::map<std::string, std::string> compiled_defines_;
   bool is_bound_ = false;
   int samples_ = 0;
+  uint64_t paths_ahead_ = 0;  ///< Of the sample that is under way.
+  LiveInputs live_;           ///< As at its start.
   double compile_seconds_ = 0;
 };
 
 }  // namespace
+
+std::vector<Path> kernel_files(const KernelSettings& kernel) {
+  if (kernel.file.empty()) return {};
+  try {
+    return compute::expand_includes(source_of(kernel), compute::Backend::opencl).files;
+  } catch (const compute::BuildError& error) {
+    return error.files();
+  }
+}
 
 std::unique_ptr<CustomRenderer> make_custom_renderer(compute::Device& device, const Scene& scene,
                                                      CustomOptions options) {

@@ -17,7 +17,8 @@ struct CustomOptions {
   GeometryCache* geometry_cache = nullptr;
 };
 
-/// Runs a user's kernel, or a built-in one other than `path`. A sample is one launch of every pass. The
+/// Runs a user's kernel, or a built-in one other than `path`. A sample is one launch of every pass, in
+/// bands of rows if a slice is smaller and the kernel cannot tell. The
 /// kernel itself writes `frame`, so give `advance` and `present` the same texture until the next restart.
 ///
 /// A change of arguments, passes, camera or size is quick: `restart` takes it without compiling. If `restart`
@@ -28,7 +29,7 @@ class CustomRenderer : public Renderer {
   virtual const std::vector<KernelControl>& controls() const = 0;
   /// Whether the kernel takes `time` or `mouse`, so that its picture is never finished.
   virtual bool is_live() const = 0;
-  /// The compiler's, and those for forgiven arguments.
+  /// The compiler's, and those for forgiven arguments. They are fit for log::write_lines.
   virtual std::vector<std::string> warnings() const = 0;
 
   /// Null for a kernel without <raykiln.h>.
@@ -43,6 +44,9 @@ class CustomRenderer : public Renderer {
   /// them, it throws an Error and the old one goes on.
   virtual void replace_program(std::unique_ptr<compute::Program> program) = 0;
 };
+
+/// A user's kernel file, and those that it includes or looks for. None for a built-in kernel.
+std::vector<Path> kernel_files(const KernelSettings& kernel);
 
 /// What `make_renderer` gives unless `scene.kernel.is_path_tracer()`.
 std::unique_ptr<CustomRenderer> make_custom_renderer(compute::Device& device, const Scene& scene,

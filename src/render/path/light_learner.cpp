@@ -54,10 +54,13 @@ uint32_t LightLearner::end_of_lesson(uint32_t sample) const {
 
 bool LightLearner::has_kernels() {
   if (survey_) return true;
-  if (!program_.valid())
+  if (!program_.valid()) {
+    // The compiler's time is left out of a render's, so none of the render's may pass meanwhile.
+    device_.finish();
     program_ = std::async(std::launch::async, [&device = device_, source = source_for(defines_)] {
       return device.build(source);
     });
+  }
   if (program_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) return false;
   take_kernels(*program_.get());
   return true;

@@ -104,9 +104,8 @@ void Subdivider::apply(const SceneDescription& description, SceneFiles& files, A
   entries_ = std::move(entries);
 
   for (const PlacedModel& placed : assembly.models)
-    for (const Section* section : description.all(SectionKind::object, placed.name))
-      if (const auto index = find_object(*placed.model, *section))
-        read_offsets(*section, scene.objects[placed.first_object + *index], scene);
+    for (const auto& [section, index] : object_sections(description, placed))
+      if (index) read_offsets(*section, scene.objects[placed.first_object + *index], scene);
 }
 
 }  // namespace raykiln

@@ -35,6 +35,14 @@ SceneDescription with_changes(SceneDescription target, const SceneDescription& b
   return target;
 }
 
+/// NAME.bak, or else NAME.bak.2 and so on.
+Path free_backup_name(const Path& file) {
+  Path name = file.string() + ".bak";
+  for (int count = 2; exists(symlink_status(name)); ++count)
+    name = fmt::format("{}.bak.{}", file.string(), count);
+  return name;
+}
+
 SceneDescription without_camera(SceneDescription description) {
   description.remove({SectionKind::camera});
   return description;
@@ -89,7 +97,7 @@ void Document::save(const Path& file) {
   const bool is_own = equivalent(file, stored_.file, missing);
   const std::string replaced = is_regular_file(file, missing) ? read_file(file) : "";
   // It was edited by hand, and could not be read back in.
-  if (is_own && replaced != stored_.text) write_file_atomically(file.string() + ".bak", replaced);
+  if (is_own && replaced != stored_.text) write_file_atomically(free_backup_name(file), replaced);
   std::string text = format_for_saving(current_, file.parent_path());
   if (!is_own) text = carry_comments(stored_.text, text);
   text = carry_comments(replaced, text);

@@ -54,10 +54,13 @@ std::optional<Words> arguments_from(const StoredScene& start, const SceneDescrip
 
 }  // namespace
 
-std::optional<Words> render_arguments(const Document& document) {
+std::optional<Words> render_arguments(const Document& document, const Trust& trust) {
   // An option cannot take a key out of a file, but options alone may still say it all.
   auto words = arguments_from(document.stored(), document.description());
-  return words ? words : arguments_from({}, document.description());
+  if (!words && trust.scene_without_consent(document.description()).empty())
+    words = arguments_from({}, document.description());
+  if (words && trust.covers_all) words->emplace_back("--trust");
+  return words;
 }
 
 std::string shell_line(const Words& words) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/file_cache.h"
+#include "io/trust_file.h"
 #include "scene/settings.h"
 
 namespace raykiln::viewer {
@@ -28,16 +29,16 @@ void mark_movable(const std::vector<Object>& before, std::vector<Object>& object
 
 /// A load works on a new one, so that the old scene can still be edited if it fails.
 struct Workspace::Loader {
-  explicit Loader(const Loader* earlier) {
+  Loader(const Loader* earlier, const Trust& trust) : assembler(files, trust) {
     if (earlier) files.copy_unchanged(earlier->files);
   }
 
   FileCache files;
-  SceneAssembler assembler{files};
+  SceneAssembler assembler;
 };
 
-Workspace::Workspace(Notices& notices, const Wake& wake)
-    : notices_(notices), loading_(wake), assembling_(wake) {}
+Workspace::Workspace(Notices& notices, const Wake& wake, Trust trust)
+    : notices_(notices), trust_(std::move(trust)), loading_(wake), assembling_(wake) {}
 
 Workspace::~Workspace() = default;
 
@@ -57,7 +58,10 @@ void Workspace::update(double patience_seconds) {
     });
     if (assembling_.is_done(patience_seconds)) take_assembled();
   } else if (!loading_.is_pending()) {
-    if (const auto change = watch_.poll()) start_reloading(*change);
+    if (std::exchange(has_new_trust_, false))
+      start_reloading({});
+    else if (const auto change = watch_.poll())
+      start_reloading(*change);
   }
 }
 
@@ -77,8 +81,8 @@ double Workspace::scene_radius() const {
 void Workspace::start_opening() {
   opening_ = std::exchange(next_opening_, std::nullopt);
   loading_name_ = opening_->inputs.empty() ? "the scene" : opening_->inputs[0];
-  loading_.start([request = *opening_, earlier = loader_] {
-    Loaded loaded{std::make_shared<Loader>(earlier.get())};
+  loading_.start([request = *opening_, earlier = loader_, trust = trust_] {
+    Loaded loaded{std::make_shared<Loader>(earlier.get(), trust)};
     loaded.description = describe_scene(request.inputs, request.overrides);
     for (const Path& input : request.inputs)
       if (is_scene_file(input)) loaded.stored = read_stored(input);
@@ -93,18 +97,19 @@ void Workspace::start_reloading(const FileWatch::Change& change) {
     try {
       if (read_file(stored.file) == stored.text) return;  // Saving it here did that.
     } catch (const Error& error) {
-      return notices_.error(error.what());
+      return notices_.error(error);
     }
   }
   const bool has_new_text = std::count(change.files.begin(), change.files.end(), stored.file) > 0;
-  loading_name_ = change.files[0];
-  loading_.start([document = Document(description(), stored), earlier = loader_, has_new_text] {
-    Loaded loaded{std::make_shared<Loader>(earlier.get()), document.stored()};
-    if (has_new_text) loaded.stored = read_stored(loaded.stored.file);
-    loaded.description = document.merged_with(loaded.stored);
-    loaded.assembly = loaded.loader->assembler.assemble(loaded.description);
-    return loaded;
-  });
+  loading_name_ = change.files.empty() ? "the scene" : change.files[0];
+  loading_.start(
+      [document = Document(description(), stored), earlier = loader_, trust = trust_, has_new_text] {
+        Loaded loaded{std::make_shared<Loader>(earlier.get(), trust), document.stored()};
+        if (has_new_text) loaded.stored = read_stored(loaded.stored.file);
+        loaded.description = document.merged_with(loaded.stored);
+        loaded.assembly = loaded.loader->assembler.assemble(loaded.description);
+        return loaded;
+      });
 }
 
 void Workspace::take_loaded() {
@@ -114,7 +119,7 @@ void Workspace::take_loaded() {
     loaded = loading_.take();
   } catch (const std::exception& error) {
     if (request && request->is_required) throw;
-    return notices_.error(error.what());
+    return notices_.error(error);
   }
   if (request) {
     document_ = Document(loaded.description, loaded.stored);
@@ -137,7 +142,7 @@ void Workspace::take_assembled() {
     take(assembling_.take());
   } catch (const std::exception& error) {
     document_.reject(assembled_);
-    notices_.error(error.what());
+    notices_.error(error);
   }
 }
 
@@ -164,16 +169,21 @@ void Workspace::take(Loaded loaded) {
   watch_files();
 }
 
-void Workspace::watch_files() {
-  std::vector<Path> files;
+std::vector<Path> Workspace::files() const {
+  std::vector<Path> files = files_of(assembled_, assembly_.models);
   if (!document_.stored().file.empty()) files.push_back(document_.stored().file);
-  for (const Section& section : assembled_.sections())
-    for (const Setting& setting : settings_of(section.id.kind))
-      if (setting.form.type == ValueType::file && section.has(setting.key))
-        files.push_back(section.get<Path>(setting.key));
-  for (const PlacedModel& placed : assembly_.models)
-    files.insert(files.end(), placed.model->files.begin(), placed.model->files.end());
-  watch_.watch(files);
+  return files;
+}
+
+void Workspace::watch_files() { watch_.watch(files()); }
+
+void Workspace::trust_folder_of(const Path& file) {
+  raykiln::trust_folder_of(file, trust_);
+  has_new_trust_ = true;
+}
+
+void Workspace::permit_copy(const Path& file) {
+  remember_permits(trust_.permits_for(description(), file), trust_);
 }
 
 void Workspace::show_time(double time, bool blurs) {
@@ -192,8 +202,12 @@ void Workspace::describe_time() {
 }
 
 void Workspace::save(const Path& file) {
+  FileSet inputs;
+  inputs.add(files_of(assembled_, assembly_.models));
+  check_is_no_input(file, inputs);
   describe_time();
   document_.save(file);
+  permit_copy(file);
   watch_files();
 }
 

@@ -13,7 +13,7 @@ namespace raykiln::viewer {
 /// whatever fails leaves the scene as it was. It needs no window and no device.
 class Workspace {
  public:
-  Workspace(Notices& notices, const Wake& wake);
+  Workspace(Notices& notices, const Wake& wake, Trust trust = {});
   ~Workspace();
 
   /// Replaces the document, once these have loaded. With `is_required`, `update` throws if they do not.
@@ -31,6 +31,14 @@ class Workspace {
   const Assembly& assembly() const { return assembly_; }
   const Scene& scene() const { return assembly_.scene; }
   double scene_radius() const;
+  /// The scene's own file, and those that it and its models name.
+  std::vector<Path> files() const;
+
+  const Trust& trust() const { return trust_; }
+  /// Trusts the file's folder, now and in later runs, and loads what was left out.
+  void trust_folder_of(const Path& file);
+  /// Lets a copy of the scene in this file do what the scene may do now.
+  void permit_copy(const Path& file);
 
   // Counts that rise with each change of the scene, each but the camera's moves, and each opening.
   uint64_t revision() const { return revision_; }
@@ -88,6 +96,8 @@ class Workspace {
   void watch_files();
 
   Notices& notices_;
+  Trust trust_;
+  bool has_new_trust_ = false;
   Document document_;
   std::shared_ptr<Loader> loader_;
   SceneDescription assembled_;  ///< What `assembly_` was made from.

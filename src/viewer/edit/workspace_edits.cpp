@@ -57,7 +57,12 @@ void Workspace::add_file(const Path& file) {
 
 void Workspace::choose_kernel(const std::string& key, const std::string& value) {
   SceneDescription& changed = document_.change();
-  if (changed.get({SectionKind::kernel}).get<std::string>(key) == value) return;
+  if (changed.get({SectionKind::kernel}).get<std::string>(key) == value) {
+    // To name the scene's own kernel is to consent to it.
+    changed.edit({SectionKind::kernel}).set(key, value);
+    has_new_trust_ = !scene().kernel.scene_without_consent.empty();
+    return;
+  }
   changed.remove_if([](const Section& section) { return section.id.kind >= SectionKind::kernel; });
   changed.edit({SectionKind::kernel}).set(key, value);
 }

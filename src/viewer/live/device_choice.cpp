@@ -20,10 +20,13 @@ DeviceChoice::DeviceChoice(std::string choice, const Wake& wake)
 void DeviceChoice::ask() {
   asked_ = wanted_;
   answer_.reset();
-  choosing_.start([question = asked_] {
+  choosing_.start([question = asked_, failed = failed_] {
     // A CPU device's threads start from this one and inherit its priority, so the window comes before them.
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + device_niceness);
-    return choose_devices_for({.file = question.kernel_file, .plain = question.is_plain}, question.choice)[0];
+    const KernelSettings kernel{.file = question.kernel_file, .plain = question.is_plain};
+    const compute::DeviceInfo best = choose_devices_for(kernel, question.choice)[0];
+    return failed.contains(best.id()) ? next_device_for(kernel, question.choice, failed).value_or(best)
+                                      : best;
   });
 }
 
@@ -36,6 +39,14 @@ const std::optional<compute::DeviceInfo>& DeviceChoice::update(const KernelSetti
   else if (choosing_.is_pending())
     answer_ = choosing_.take();
   return answer_;
+}
+
+std::optional<compute::DeviceInfo> DeviceChoice::fall_back(const KernelSettings& kernel) {
+  if (!answer_) return std::nullopt;
+  failed_.insert(answer_->id());
+  auto next = next_device_for(kernel, choice(), failed_);
+  if (next) answer_ = next;
+  return next;
 }
 
 const compute::DeviceList& DeviceChoice::list() {

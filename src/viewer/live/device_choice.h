@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "compute/devices.h"
 #include "scene/kernel_settings.h"
 #include "viewer/task.h"
@@ -15,6 +17,9 @@ class DeviceChoice {
   /// As `--device` spells it.
   const std::string& choice() const { return wanted_.choice; }
   void choose(std::string choice) { wanted_.choice = std::move(choice); }
+  /// Under `auto`, gives up the present device for the rest of the run, and returns the next. If there is
+  /// none, all stays as it is.
+  std::optional<compute::DeviceInfo> fall_back(const KernelSettings& kernel);
 
   /// The device, once it is known; none while it is being looked for, and if there is none. Why there is
   /// none is thrown once.
@@ -36,6 +41,7 @@ class DeviceChoice {
   void ask();
 
   Question wanted_, asked_;
+  std::set<std::string> failed_;
   std::optional<compute::DeviceInfo> answer_;
   std::optional<compute::DeviceList> list_;
   Task<compute::DeviceInfo> choosing_;

@@ -28,6 +28,8 @@ class Engine {
   DeviceChoice& devices() { return devices_; }
   /// Why there is no picture of the scene as it stands; or nothing.
   const std::string& problem() const { return problem_.empty() && picture_ ? picture_->problem() : problem_; }
+  /// Whether the problem is that the scene's kernel may not run on this device without the user's consent.
+  bool awaits_consent() const { return awaits_consent_; }
   std::string activity() const;
   /// Whether it could not go without waiting.
   bool is_busy() const { return devices_.is_busy() || (picture_ && picture_->is_busy()) || final_render_; }
@@ -39,6 +41,9 @@ class Engine {
  private:
   /// Returns whether the picture's device is the one that is wanted.
   bool settle_device(const KernelSettings& kernel);
+  /// Returns whether `auto` has another device to go on with.
+  bool fall_back(const KernelSettings& kernel, const compute::DeviceInfo& failed, const std::string& reason);
+  bool open_picture(const KernelSettings& kernel, const compute::DeviceInfo& device);
   void finish_final_render();
 
   const display::Window& window_;
@@ -49,7 +54,7 @@ class Engine {
   GeometryCache cache_;
   std::unique_ptr<LivePicture> picture_;
   std::unique_ptr<FinalRender> final_render_;
-  bool is_settled_ = false;
+  bool is_settled_ = false, awaits_consent_ = false;
 };
 
 }  // namespace raykiln::viewer

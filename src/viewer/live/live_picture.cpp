@@ -1,5 +1,6 @@
 #include "viewer/live/live_picture.h"
 
+#include "render/custom/kernel_devices.h"
 #include "viewer/edit/navigation.h"
 
 namespace raykiln::viewer {
@@ -37,8 +38,10 @@ bool LivePicture::update(const Scene& scene, uint64_t revision, const PictureReq
     step(scene, revision, request);
   } catch (const Error& error) {
     has_faulted_ = dynamic_cast<const compute::DeviceFault*>(&error) != nullptr;
-    if (problem_ != error.what()) log::write(log::Level::error, error.what());
-    problem_ = error.what();
+    // A user's kernel may ask for a launch that no device can make.
+    has_launch_failure_ = !has_faulted_ && kit() && kit()->tracer && is_device_failure(error);
+    if (problem_ != log::printable(error)) log::error(error);
+    problem_ = log::printable(error);
     batch_.reset();
     is_finished_ = true;
     // The dead device may still hold the textures, and GL would wait for them forever.
@@ -67,6 +70,11 @@ void LivePicture::step(const Scene& scene, uint64_t revision, const PictureReque
   // as long. That costs nothing, since both use the same cores.
   if (has_new_picture_ && !is_changed_ && !device_->info().is_gpu) return;
   if (wants_work() || wanted_pick_) queue_batch();
+}
+
+bool LivePicture::take_failure_to_start() {
+  const bool has_failed = keeper_.take_device_failure() || std::exchange(has_launch_failure_, false);
+  return has_failed && !shown_.canvas;
 }
 
 void LivePicture::forget_scene() {

@@ -74,6 +74,8 @@ class LivePicture {
   bool is_busy() const { return keeper_.is_working() || waiting_.is_running() || has_faulted_; }
   bool has_faulted() const { return has_faulted_; }
   const std::string& problem() const { return problem_.empty() ? keeper_.problem() : problem_; }
+  /// Whether the device has failed since the last call, before it gave any picture.
+  bool take_failure_to_start();
   std::string activity() const;
 
   /// `place` runs from 0 to 1. The answer comes with a later `update`.
@@ -151,7 +153,7 @@ class LivePicture {
   bool is_finished_ = true;  ///< At this level.
   bool is_changed_ = false;  ///< The next batch is the first since a change, and must give a whole picture.
   bool awaits_scene_ = false;
-  bool has_faulted_ = false;
+  bool has_faulted_ = false, has_launch_failure_ = false;
   std::string problem_;
 
   std::map<int, std::shared_ptr<Canvas>> canvases_;  ///< By level.

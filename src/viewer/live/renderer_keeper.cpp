@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "display/shared.h"
+#include "render/custom/kernel_devices.h"
 
 namespace raykiln::viewer {
 namespace {
@@ -126,18 +127,18 @@ bool RendererKeeper::attempt(const Action& action) {
     action();
   } catch (const compute::DeviceFault&) {
     throw;
-  } catch (const compute::BuildError& error) {
-    problem_ = error.what();
-    failed_files_ = error.files();
   } catch (const std::exception& error) {
-    problem_ = error.what();
+    problem_ = log::printable(error);
+    has_device_failure_ = is_device_failure(error);
+    if (const auto* build = dynamic_cast<const compute::BuildError*>(&error)) failed_files_ = build->files();
   }
   renew_watch();
   if (!problem_.empty()) {
-    log::write(log::Level::error, problem_);
+    log::write_lines(log::Level::error, problem_);
     save_time_.reset();
   } else if (kit_->custom) {
-    for (const std::string& warning : kit_->custom->warnings()) notices_.warning(warning);
+    for (const std::string& warning : kit_->custom->warnings())
+      notices_.add_lines(log::Level::warning, warning);
   }
   return problem_.empty();
 }

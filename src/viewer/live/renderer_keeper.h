@@ -48,6 +48,8 @@ class RendererKeeper {
   std::string activity() const;
   /// Why the scene has no renderer of its own; or nothing.
   const std::string& problem() const { return problem_; }
+  /// Whether building has failed since the last call, through a fault of the device or its compiler.
+  bool take_device_failure() { return std::exchange(has_device_failure_, false); }
   /// When the kernel's files were saved, if the kit has been renewed for that since the last call.
   std::optional<FileWatch::Time> take_reload_time() { return std::exchange(reload_time_, std::nullopt); }
 
@@ -68,6 +70,7 @@ class RendererKeeper {
   bool is_current_ = false;
 
   std::string problem_;
+  bool has_device_failure_ = false;
   std::optional<Scene> attempted_;  ///< Building for this is under way, or has failed.
   std::vector<Path> failed_files_;
   FileWatch watch_{0.04};

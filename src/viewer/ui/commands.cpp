@@ -103,6 +103,7 @@ std::vector<Command> file_commands() {
   return {
       {"Open…", "Ctrl+O", ask_to_open, always},
       {"Add a model…", "Ctrl+I", [](Session& s) { ask_to_add(s, "Add a model", model_extensions); }},
+      {"Trust the scene's folder…", "Ctrl+T", ask_to_trust},
       grouped({"Save", "Ctrl+S", [](Session& s) { save_scene(s); }}),
       {"Save as…", "Ctrl+Shift+S", [](Session& s) { ask_to_save_scene(s); }},
       grouped({"Save the image…", "Ctrl+E", ask_to_save_image}),

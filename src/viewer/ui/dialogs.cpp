@@ -68,6 +68,30 @@ void ask_about_edits(Session& session, int key) {
   ImGui::EndPopup();
 }
 
+void ask_about_trust(Session& session, int key) {
+  if (!begin_dialog("trust", "Trust this folder?", 480)) return;
+  wrapped_text(log::printable(real_folder_of(session.trust_question).string()), display::accent_color);
+  if (session.engine.awaits_consent())
+    wrapped_text(log::printable(session.trust_question.filename().string()) +
+                 " brings code of its own, which would run with your rights on this CPU device.");
+  wrapped_text(
+      "Scenes and models in a trusted folder may run their kernels, and read files anywhere. Your answer is "
+      "remembered if you trust it.",
+      display::label_color);
+  ImGui::Spacing();
+  constexpr size_t trust = 0, cancel = 1;
+  // Enter is too easily pressed by habit.
+  std::optional<size_t> answer = button_row({"Trust (T)", "Not now"});
+  if (key == GLFW_KEY_T) answer = trust;
+  if (key == GLFW_KEY_ESCAPE) answer = cancel;
+  if (answer) {
+    const Path file = std::exchange(session.trust_question, {});
+    if (answer == trust) session.workspace.trust_folder_of(file);
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
 void draw_render_progress(FinalRender& render, int key) {
   if (!begin_dialog("rendering", "Rendering " + render.file().filename().string(), 420)) return;
   ImGui::ProgressBar(float(render.progress()), {-FLT_MIN, scaled(8)}, "");
@@ -95,6 +119,8 @@ void draw_dialogs(Session& session, int key) {
     ask_about_edits(session, key);
   else if (FinalRender* render = session.engine.final_render())
     draw_render_progress(*render, key);
+  else if (!session.trust_question.empty())
+    ask_about_trust(session, key);
   else if (session.view.shows_keys)
     draw_key_sheet(session, key);
 }

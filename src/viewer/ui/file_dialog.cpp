@@ -84,10 +84,11 @@ bool FileDialog::draw_entries(const FileRequest& request) {
   return is_chosen;
 }
 
-std::optional<Path> FileDialog::accept(const FileRequest& request) {
+std::optional<Path> FileDialog::accept(Session& session, const FileRequest& request) {
   wants_focus_ = true;
   if (name_.empty()) return std::nullopt;
   Path file = name_.starts_with("~/") ? home_folder() / name_.substr(2) : folder_ / name_;
+  file = file.lexically_normal();
   std::error_code missing;
   if (is_directory(file, missing)) {
     enter(file, request);
@@ -98,10 +99,14 @@ std::optional<Path> FileDialog::accept(const FileRequest& request) {
   const bool is_there = exists(file, missing);
   if (!request.is_saving && !is_there) {
     complaint_ = "There is no " + file.string();
+  } else if (request.is_saving && session.inputs().contains(file) &&
+             !(is_scene_file(file) &&
+               equivalent(file, session.workspace.document().stored().file, missing))) {
+    complaint_ = "The scene reads " + file.filename().string() + ", so choose another name.";
   } else if (request.is_saving && is_there && std::exchange(warned_about_, file) != file) {
     complaint_ = file.filename().string() + " exists. Save again to replace it.";
   } else {
-    return file.lexically_normal();
+    return file;
   }
   return std::nullopt;
 }
@@ -125,7 +130,7 @@ void FileDialog::draw(Session& session, int key) {
   if (!complaint_.empty()) wrapped_text(complaint_, display::warning_color);
   ImGui::Spacing();
   const auto pressed = button_row({request.is_saving ? "Save" : "Open", "Cancel"}, 0);
-  const std::optional<Path> file = is_accepted || pressed == 0u ? accept(request) : std::nullopt;
+  const std::optional<Path> file = is_accepted || pressed == 0u ? accept(session, request) : std::nullopt;
   if (file || pressed == 1u || key == GLFW_KEY_ESCAPE) {
     session.file_request.reset();
     is_open_ = false;

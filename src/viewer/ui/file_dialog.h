@@ -21,7 +21,7 @@ class FileDialog {
   /// Returns whether a row was double-clicked.
   bool draw_entries(const FileRequest& request);
   /// The file, if the name is one that will do. A folder is entered instead.
-  std::optional<Path> accept(const FileRequest& request);
+  std::optional<Path> accept(Session& session, const FileRequest& request);
 
   bool is_open_ = false, wants_focus_ = false;
   Path folder_;

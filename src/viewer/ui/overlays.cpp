@@ -25,6 +25,8 @@ void draw_problem(Session& session, const Viewport& viewport) {
   if (first_end < problem.size()) wrapped_text(std::string_view(problem).substr(first_end + 1));
   if (session.engine.has_faulted())
     wrapped_text("Your settings are still here: Ctrl+S saves them.", display::label_color);
+  else if (session.engine.awaits_consent())
+    wrapped_text("Ctrl+T asks the question again.", display::label_color);
   else if (session.has_picture && session.engine.custom())
     wrapped_text("The last good kernel is shown.", display::label_color);
   ImGui::End();

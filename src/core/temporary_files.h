@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/files.h"
+
+// Hidden files beside a target. Each is locked while its process lives, which tells it from what a killed one
+// left behind. A process clears those from a folder before it first writes there.
+namespace raykiln {
+
+/// A new file beside `target`, removed again unless it is published. So `target` is always whole: old or new.
+class Draft {
+ public:
+  explicit Draft(const Path& target);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  void write(std::string_view bytes) { write_at(end_, bytes); }
+  void write_at(uint64_t offset, std::string_view bytes);
+  /// Throws if the disk has no room for so many bytes.
+  void check_room(uint64_t bytes) const;
+  /// Syncs, and renames it to the target.
+  void publish();
+
+ private:
+  Path target_, resolved_, path_;
+  int descriptor_ = -1;
+  uint64_t end_ = 0;
+};
+
+/// Keeps a file to one holder at a time. The file need not exist, and may be replaced meanwhile.
+class FileLock {
+ public:
+  /// Throws if another has it.
+  explicit FileLock(const Path& target);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+ private:
+  Path path_;
+  int descriptor_ = -1;
+};
+
+/// Removes the drafts and locks that killed processes left in the folder.
+void remove_abandoned_files(const Path& folder);
+
+/// The file that writing to `target` replaces, as an absolute path without links.
+Path written_file(const Path& target);
+
+}  // namespace raykiln

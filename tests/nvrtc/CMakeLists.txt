@@ -1,0 +1,1 @@
+raykiln_tests(nvrtc raykiln_compute)

@@ -1,0 +1,66 @@
+// A program of its own, since a process loads one NVRTC.
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "compute/devices.h"
+#include "core/resources.h"
+
+namespace raykiln {
+namespace {
+
+/// scripts/test fetches NVRTC 11.8, which is Debian 12's.
+class OldToolkit : public testing::Test {
+ protected:
+  void SetUp() override {
+    const char* toolkit = std::getenv("RAYKILN_TEST_OLD_CUDA");
+    if (!toolkit) GTEST_SKIP() << "RAYKILN_TEST_OLD_CUDA names no toolkit";
+    setenv("CUDA_HOME", toolkit, 1);
+  }
+
+  static void expect_to_compile(compute::ProgramSource source, int architecture) {
+    source.defines = {{"RK_HAS_INSTANCES", "1"},
+                      {"RK_HAS_CUTOUTS", "2"},
+                      {"RK_HAS_LAYERS", "1"},
+                      {"RK_HAS_MEDIA", "1"},
+                      {"RK_VALUES", "3"}};
+    source.fast_math = true;
+    const compute::CompiledCuda compiled = compute::compile_cuda(source, architecture);
+    EXPECT_EQ(compiled.compiler, "NVRTC 11.8");
+    EXPECT_THAT(compiled.binary, testing::StartsWith("\177ELF")) << source.resource << source.file;
+    EXPECT_EQ(compiled.log, "") << source.resource << source.file;
+  }
+};
+
+TEST_F(OldToolkit, CompilesEveryKernelForMaxwell) {
+  int count = 0;
+  for (const Path folder : {"entry", "deform"})
+    for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "kernels" / folder)) {
+      const Path name = entry.path().filename();
+      // That one is for CPUs.
+      if (name.extension() != ".cl" || name == "path_loop.cl") continue;
+      expect_to_compile({.resource = folder / name}, 50);
+      ++count;
+    }
+  EXPECT_GT(count, 15);
+}
+
+TEST_F(OldToolkit, CompilesTheDotProductAndWarpVotesOfLaterCards) {
+  for (const int architecture : {61, 90})
+    expect_to_compile({.resource = "entry/wavefront_trace.cl"}, architecture);
+}
+
+TEST_F(OldToolkit, CompilesTheExamplesInBands) {
+  for (const char* name : {"ao.cl", "spheres.cu"})
+    expect_to_compile({.file = data_folder() / "kernels/examples" / name, .wants_bands = true}, 86);
+}
+
+TEST_F(OldToolkit, FindsItsHeadersWhereAptPutsThem) {
+  expect_to_compile(
+      {.text = "#include <cuda_fp16.h>\n"
+               "__global__ void render(float* out) { *out = __half2float(__float2half(*out)); }"},
+      75);
+}
+
+}  // namespace
+}  // namespace raykiln
