@@ -3,7 +3,7 @@
 install(TARGETS raykiln DESTINATION bin)
 install(DIRECTORY ../assets ../docs ../kernels ../scenes DESTINATION share/raykiln
         REGEX "/assets/source$" EXCLUDE)
-install(FILES ../README.md DESTINATION share/raykiln OPTIONAL)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION share/raykiln OPTIONAL)
 install(FILES ../LICENSE DESTINATION share/doc/raykiln RENAME copyright)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME raykiln)
 install(FILES raykiln.desktop DESTINATION share/applications)

@@ -111,34 +111,34 @@ const char* why_unusable(cl_device_id device) {
   return nullptr;
 }
 
-struct Survey {
+struct Inventory {
   std::vector<cl_device_id> usable;  ///< Best first.
   std::vector<DroppedDevice> dropped;
 };
 
-Survey survey_platforms() {
+Inventory take_inventory() {
   cl_uint count = 0;
   if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
   std::vector<cl_platform_id> platforms(count);
   check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
-  Survey survey;
+  Inventory inventory;
   for (cl_platform_id platform : platforms) {
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) {
-      survey.dropped.push_back({Backend::opencl, query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
-                                "this driver offers no device"});
+      inventory.dropped.push_back({Backend::opencl, query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
+                                   "this driver offers no device"});
       continue;
     }
     std::vector<cl_device_id> devices(count);
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr), "clGetDeviceIDs");
     for (cl_device_id device : devices) {
       if (const char* reason = why_unusable(device))
-        survey.dropped.push_back({Backend::opencl, name_of_device(device), reason});
+        inventory.dropped.push_back({Backend::opencl, name_of_device(device), reason});
       else
-        survey.usable.push_back(device);
+        inventory.usable.push_back(device);
     }
   }
-  std::ranges::stable_sort(survey.usable, {}, speed_rank);
-  return survey;
+  std::ranges::stable_sort(inventory.usable, {}, speed_rank);
+  return inventory;
 }
 
 DeviceInfo describe_device(cl_device_id device, int index) {
@@ -161,9 +161,9 @@ DeviceInfo describe_device(cl_device_id device, int index) {
 }  // namespace
 
 DeviceList list_devices() {
-  const Survey survey = survey_platforms();
-  DeviceList list{.dropped = survey.dropped};
-  for (cl_device_id device : survey.usable)
+  const Inventory inventory = take_inventory();
+  DeviceList list{.dropped = inventory.dropped};
+  for (cl_device_id device : inventory.usable)
     list.devices.push_back(describe_device(device, list.devices.size()));
   if (list.devices.empty())
     list.missing = {
@@ -175,7 +175,7 @@ DeviceList list_devices() {
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info, const std::optional<GraphicsContext>& graphics) {
-  const std::vector<cl_device_id> devices = survey_platforms().usable;
+  const std::vector<cl_device_id> devices = take_inventory().usable;
   if (size_t(info.index) >= devices.size()) throw Error("there is no device {}", info.id());
   return std::make_unique<ClDevice>(info, devices[info.index], graphics);
 }
