@@ -11,6 +11,16 @@ RK_INLINE float3 rk_xyz(float4 v) { return make_float3(v.x, v.y, v.z); }
 RK_INLINE float4 rk_float4(float3 v, float w) { return make_float4(v.x, v.y, v.z, w); }
 RK_INLINE float3 rk_splat3(float value) { return make_float3(value, value, value); }
 
+// OpenCL leaves the precision of native_ functions to the driver. NVIDIA's are good to the last bits, and
+// Intel's only to 12, which would put a hit off its surface.
+#if defined(__CUDACC__) || RK_WARPS
+#define RK_PRECISE_NATIVES 1
+#else
+#define RK_PRECISE_NATIVES 0
+#endif
+
+RK_INLINE float rk_reciprocal(float x) { return RK_PRECISE_NATIVES ? native_recip(x) : 1.0f / x; }
+
 // Every lane of a warp must reach a vote or a broadcast. Without warps, each thread is one by itself.
 #if RK_WARPS
 #define RK_WARP_SIZE 32

@@ -42,7 +42,7 @@ typedef struct {
 /// From the edge functions opposite each corner, and the corners' heights along the ray's axis.
 RK_INLINE bool rk_find_crossing(const RkRayFrame* ray, float3 weights, float3 heights, float reach,
                                 RkCrossing* crossing) {
-  const float scale = native_recip(weights.x + weights.y + weights.z);
+  const float scale = rk_reciprocal(weights.x + weights.y + weights.z);
   crossing->u = weights.y * scale;
   crossing->v = weights.z * scale;
   // With no area the weights are NaN, which fails the comparisons below.

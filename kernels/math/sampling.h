@@ -12,7 +12,7 @@ RK_INLINE float rk_acute_sine(float x) {
 /// `turns` is from 0 to 1.
 RK_INLINE float2 rk_on_circle(float turns) {
   const float angle = (2.0f * turns - 1.0f) * RK_PI;
-  if (RK_GPU) return make_float2(native_cos(angle), native_sin(angle));
+  if (RK_PRECISE_NATIVES) return make_float2(native_cos(angle), native_sin(angle));
   const float sine = rk_acute_sine(0.5f * angle), cosine = rk_acute_sine(0.5f * (RK_PI - fabs(angle)));
   return make_float2(cosine * cosine - sine * sine, 2.0f * sine * cosine);
 }

@@ -98,7 +98,8 @@ TEST_P(Rebuilding, FollowsIncludesAndDefinesAndSurvivesDamage) {
   EXPECT_EQ(run("2", "(5 + 5)"), 12);
   EXPECT_EQ(run("1", "20"), 21);
   EXPECT_EQ(run("1", "20"), 21);
-  EXPECT_EQ(cache.entries().size(), device().info().is_gpu ? 3 : 0);
+  EXPECT_EQ(cache.entries().size(),
+            device().info().driver.starts_with("Portable Computing Language") ? 0 : 3);
   for (const Path& entry : cache.entries()) write_file_atomically(entry, read_file(entry).substr(0, 100));
   EXPECT_EQ(run("1", "20"), 21);
 }

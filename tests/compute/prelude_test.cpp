@@ -86,8 +86,14 @@ TEST_P(Prelude, FunctionsMeanWhatTheyDoInOpenCl) {
   evaluate->set("u", 0x12345678u);
   device().launch(*evaluate, {.block = ivec3(1)});
   const auto results = out->read<float>();
-  for (size_t i = 0; i < results.size(); ++i)
-    EXPECT_NEAR(results[i], prelude_cases[i].second, 2e-5) << prelude_cases[i].first;
+  // Intel's own natives have 12 bits, as OpenCL allows, and it normalizes zero to NaN. Built-in kernels need
+  // neither.
+  const bool is_intel = device().info().driver.starts_with("Intel");
+  for (size_t i = 0; i < results.size(); ++i) {
+    const std::string_view text = prelude_cases[i].first;
+    if (is_intel && (text.starts_with("native_") || text == "normalize(a - a).x")) continue;
+    EXPECT_NEAR(results[i], prelude_cases[i].second, 2e-5) << text;
+  }
 }
 
 TEST_P(Prelude, WarpsVoteAndBroadcast) {

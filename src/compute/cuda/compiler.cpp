@@ -32,8 +32,14 @@ struct Nvrtc : Library {
     nvrtcGetNumSupportedArchs(&count);
     architectures.resize(count);
     nvrtcGetSupportedArchs(architectures.data());
-    if (Dl_info loaded; dladdr(reinterpret_cast<void*>(nvrtcVersion), &loaded))
-      headers = headers_for(loaded.dli_fname);
+    Dl_info loaded{};
+    if (!dladdr(reinterpret_cast<void*>(nvrtcVersion), &loaded)) return;
+    headers = headers_for(loaded.dli_fname);
+    // Early versions look for their second library only on the system's path.
+    dlopen(Path(loaded.dli_fname)
+               .replace_filename(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor))
+               .c_str(),
+           RTLD_LAZY);
   }
 
   RAYKILN_CUDA_FUNCTION(nvrtcVersion);

@@ -297,7 +297,7 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
   const ExpandedSource expanded = expand_for_device(source, context.info);
   const std::string options = build_options(context.device, source);
   // PoCL keeps a cache of its own, and asking it for a binary compiles every kernel a second time.
-  const bool use_cache = context.info.is_gpu;
+  const bool use_cache = !context.info.driver.starts_with("Portable Computing Language");
   const CacheEntry entry({expanded.text, options, context.info.name, context.info.driver});
   if (const auto cached = use_cache ? entry.load() : std::nullopt)
     if (OwnedProgram program = load_binary(context, cached->binary, options))
