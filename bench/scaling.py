@@ -84,6 +84,11 @@ def scene_lights(folder: Path, count: int) -> Path:
     return write(folder / "scene.toml", [f'[[model]]\nfile = "{obj_objects(folder, 1).name}"', *lights])
 
 
+def scene_objects(folder: Path, count: int) -> Path:
+    entries = [f"[model.object.thing{i}]\noffset = [0, 1, 0]" for i in range(count)]
+    return write(folder / "scene.toml", [f'[[model]]\nfile = "{obj_objects(folder, count).name}"', *entries])
+
+
 Maker = Callable[[Path, int], Path]
 CASES: dict[str, tuple[Maker, int]] = {
     "Triangles in an OBJ file": (triangles, 250_000),
@@ -92,6 +97,7 @@ CASES: dict[str, tuple[Maker, int]] = {
     "Materials": (materials, 5_000),
     "Textures of 256 x 256": (textures, 200),
     "Models in a scene file, each with a material": (scene_models, 5_000),
+    "Objects moved by a scene file": (scene_objects, 2_000),
     "Lights in a scene file": (scene_lights, 5_000),
 }
 

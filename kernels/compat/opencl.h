@@ -17,7 +17,12 @@
 #define make_uint4(x, y, z, w) ((uint4)((uint)(x), (uint)(y), (uint)(z), (uint)(w)))
 
 #define RK_INLINE static inline __attribute__((always_inline))
+#ifdef __SPIR__
+// Intel's vectoriser gives wrong results from functions that are not inlined.
+#define RK_NOINLINE RK_INLINE
+#else
 #define RK_NOINLINE static __attribute__((noinline))
+#endif
 #define RK_UNROLL _Pragma("unroll")
 #define RK_CONSTANT __constant
 #define RK_LOCAL __local

@@ -15,8 +15,11 @@ class TomlSource {
  public:
   TomlSource(std::string_view text, std::string name, bool is_file)
       : text_(text), name_(std::move(name)), file_(is_file ? std::make_shared<const Path>(name_) : nullptr) {
-    for (size_t i = 0; i < text.size(); ++i)
-      if (text[i] == '\n') line_starts_.push_back(i + 1);
+    for (size_t i = 0; i < text.size(); ++i) {
+      const size_t code_points = i - continuations_.size();
+      if (text[i] == '\n') line_starts_.push_back(code_points + 1);
+      if ((text[i] & 0xC0) == 0x80) continuations_.push_back(code_points);
+    }
   }
 
   std::string place(const toml::source_position& position) const {
@@ -104,13 +107,13 @@ class TomlSource {
     return children;
   }
 
-  /// The parser counts columns in code points.
+  /// The parser counts columns in code points. A script may write a whole scene on one line, so none is
+  /// scanned.
   size_t offset(const toml::source_position& position) const {
     if (position.line == 0 || position.line > line_starts_.size()) return text_.size();
-    size_t at = line_starts_[position.line - 1];
-    for (toml::source_index column = 1; column < position.column && at < text_.size(); ++column)
-      for (++at; at < text_.size() && (text_[at] & 0xC0) == 0x80;) ++at;
-    return at;
+    const size_t code_points = line_starts_[position.line - 1] + std::max<size_t>(position.column, 1) - 1;
+    const size_t more_bytes = std::ranges::upper_bound(continuations_, code_points) - continuations_.begin();
+    return std::min(code_points + more_bytes, text_.size());
   }
 
   std::string_view between(const toml::source_position& begin, const toml::source_position& end) const {
@@ -121,7 +124,8 @@ class TomlSource {
   std::string_view text_;
   std::string name_;
   std::shared_ptr<const Path> file_;
-  std::vector<size_t> line_starts_{0};
+  /// Both in code points: where each line starts, and how many have begun before each continuation byte.
+  std::vector<size_t> line_starts_{0}, continuations_;
 };
 
 /// The parser limits how deep brackets nest, but it follows the dots of a key until its stack overflows.

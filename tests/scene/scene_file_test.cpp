@@ -68,6 +68,8 @@ TEST_F(SceneFile, NamesThePlaceKeyAndValueOfAMistake) {
       {"[film]\ntonemap = 'filmic'", R"(= 'filmic': expected "neutral", "agx", "aces" or "none")"},
       {"[film]\nexposure = 0,5", "scene.toml:2: "},
       {"[film]\nexposure = '1'", "without quotes"},
+      {"# \U0001F3FA\nmaterial = { 'é\u20AC' = { ior = 2 }, b = { ior = 'é\u20AC' }, 'ü' = {} }",
+       "material.b.ior = 'é\u20AC': expected"},
       {"version =\u00A01", "no-break space"},
       {"[[render]]", "single brackets"},
       {"version = 2", "version = 2: expected the number 1"},
