@@ -5,7 +5,12 @@
 #include <integrator/path.h>
 #include <shading/fetch_ahead.h>
 
-#define PIXELS_A_TAKE 32u
+#ifdef RK_SHORT_LOOPS
+#define ONE_TAKE 1
+#else
+#define ONE_TAKE 0
+#endif
+#define PIXELS_A_TAKE (ONE_TAKE ? 1u : 32u)
 
 typedef struct {
   RkPath path;
@@ -34,6 +39,7 @@ RK_INLINE void begin_sample(const RkScene* scene, const Pixels* pixels, Lane* la
 /// Returns whether there was one left.
 RK_INLINE bool take_pixel(Pixels* pixels, Lane* lane) {
   if (pixels->next == pixels->end) {
+    if (ONE_TAKE && pixels->end > 0u) return false;
     pixels->next = atomic_add(pixels->taken, PIXELS_A_TAKE);
     pixels->end = pixels->next + PIXELS_A_TAKE;
   }

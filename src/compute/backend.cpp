@@ -48,6 +48,7 @@ bool check_launch_shape(const Kernel& kernel, const LaunchShape& shape) {
 ExpandedSource expand_for_device(ProgramSource source, const DeviceInfo& device) {
   source.defines["RK_GPU"] = device.is_gpu ? "1" : "0";
   source.defines["RK_WARPS"] = device.has_warps ? "1" : "0";
+  if (device.limits_loops) source.defines["RK_SHORT_LOOPS"] = "1";
   return expand_includes(source, device.backend);
 }
 

@@ -18,6 +18,8 @@ struct DeviceInfo {
   bool is_gpu = false;
   /// An NVIDIA GPU from Volta on, under either API: kernels may use warp votes through inline PTX.
   bool has_warps = false;
+  /// Mesa's llvmpipe ends a thread's loops after 65,535 turns in all, so no thread may be given much work.
+  bool limits_loops = false;
   int compute_units = 1;
   size_t memory_bytes = 0;
   size_t max_buffer_bytes = 0;

@@ -179,6 +179,16 @@ TEST_F(LongRender, OpensTheStoredFilesOfVersion1) {
   EXPECT_NEAR(plane("merged.exr", "depth.Z")[5], 4, 1e-4);
 }
 
+TEST_F(LongRender, GoesOnFromStoredFilesThatKnowNothingOfTheirTexturesFolders) {
+  const Path scene = stored / "folders/c.obj";
+  copy_file(stored / "folders/version-1.ckpt", folder / "c");
+  EXPECT_THAT(succeed({"render", scene, "--size", "4x3", "--spp", "8", "--checkpoint", "c", "-o", "a.exr"}),
+              HasSubstr("resuming from c, at 4 spp"));
+  succeed({"render", scene, "--size", "4x3", "--spp", "4", "--part", "2/2", "-o", "2.exr"});
+  succeed({"merge", stored / "folders/version-1-part-1.exr", "2.exr", "-o", "a.exr"});
+  EXPECT_EQ(metadata("a.exr")["raykiln.samples"], "4");
+}
+
 TEST_F(LongRender, ATurntableKeepsALongModelInThePicture) {
   folder.write("plank.obj", "v -5 0 -1\nv 5 0 -1\nv 5 0 1\nv -5 0 1\nf 4 3 2 1\n");
   succeed({"render", "plank.obj", "--size", "48x24", "--spp", "1", "--kernel", "normals", "--turntable",

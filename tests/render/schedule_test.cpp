@@ -35,6 +35,8 @@ class Schedules : public DeviceTest {
 RAYKILN_ON_EVERY_CODE_PATH(Schedules);
 
 TEST_P(Schedules, SlicesRegionsAndSharesChangeNothing) {
+  if (GetParam() == DeviceSlot::cpu_as_gpu && device().info().driver.starts_with("Intel"))
+    GTEST_SKIP() << "with Intel's vectoriser, a thread's last bits depend on its neighbours";
   Scene scene = still_life();
   const Region all{{0, 0}, scene.render.size};
   PathTracer tracer(device(), scene);

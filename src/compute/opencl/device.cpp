@@ -92,13 +92,16 @@ bool is_gpu(cl_device_id device) {
   return device_property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
 }
 
-/// Cards, then GPUs that share the CPU's memory, then the rest.
-int speed_rank(cl_device_id device) {
-  return !is_gpu(device) ? 2 : device_property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? 1 : 0;
-}
-
 std::string name_of_device(cl_device_id device) {
   return std::string(trim(query_text(clGetDeviceInfo, device, CL_DEVICE_NAME)));
+}
+
+bool is_llvmpipe(cl_device_id device) { return name_of_device(device).starts_with("llvmpipe"); }
+
+/// Cards, then GPUs that share the CPU's memory, then CPUs, and last Mesa's emulation of a GPU.
+int speed_rank(cl_device_id device) {
+  if (is_llvmpipe(device)) return 3;
+  return !is_gpu(device) ? 2 : device_property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? 1 : 0;
 }
 
 /// Null if it can be used.
@@ -152,6 +155,7 @@ DeviceInfo describe_device(cl_device_id device, int index) {
   info.is_gpu = is_gpu(device);
   info.has_warps =
       is_nvidia(device) && device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+  info.limits_loops = is_llvmpipe(device);
   info.compute_units = device_property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
   info.memory_bytes = device_property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.max_buffer_bytes = device_property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);

@@ -25,17 +25,26 @@ class LoopSchedule final : public Schedule {
   void trace(const RkBatch& batch, const LightCells& cells, const compute::Buffer& listed,
              const compute::Buffer& film) override {
     cells.bind(*kernel_);
-    kernel_->set("batch", batch);
     kernel_->set("listed", listed);
     kernel_->set("film", film);
     clock_.begin("paths");
-    taken_->clear();
-    device_.launch(*kernel_,
-                   {.threads = {threads_a_core * device_.info().compute_units, 1, 1}, .block = ivec3(1)});
+    if (device_.info().limits_loops) {
+      RkBatch one = batch;
+      for (one.samples = 1; one.first_sample < batch.first_sample + batch.samples; ++one.first_sample)
+        launch(one, batch.pixels);
+    } else {
+      launch(batch, threads_a_core * device_.info().compute_units);
+    }
     clock_.begin(nullptr);
   }
 
  private:
+  void launch(const RkBatch& batch, uint32_t threads) {
+    kernel_->set("batch", batch);
+    taken_->clear();
+    device_.launch(*kernel_, {.threads = {threads, 1, 1}, .block = ivec3(1)});
+  }
+
   compute::Device& device_;
   StageClock& clock_;
   std::unique_ptr<compute::Kernel> kernel_;
