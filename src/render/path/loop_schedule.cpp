@@ -6,6 +6,8 @@ namespace {
 /// Threads take pixels until none are left. PoCL hands out blocks in long runs, so a core may get none unless
 /// there are many.
 constexpr uint32_t threads_a_core = 64;
+/// It runs threads as the lanes of a vector, and a lane with no thread never leaves its loops.
+constexpr int llvmpipe_block = 16;
 
 class LoopSchedule final : public Schedule {
  public:
@@ -31,18 +33,18 @@ class LoopSchedule final : public Schedule {
     if (device_.info().limits_loops) {
       RkBatch one = batch;
       for (one.samples = 1; one.first_sample < batch.first_sample + batch.samples; ++one.first_sample)
-        launch(one, batch.pixels);
+        launch(one, batch.pixels, llvmpipe_block);
     } else {
-      launch(batch, threads_a_core * device_.info().compute_units);
+      launch(batch, threads_a_core * device_.info().compute_units, 1);
     }
     clock_.begin(nullptr);
   }
 
  private:
-  void launch(const RkBatch& batch, uint32_t threads) {
+  void launch(const RkBatch& batch, uint32_t threads, int block) {
     kernel_->set("batch", batch);
     taken_->clear();
-    device_.launch(*kernel_, {.threads = {threads, 1, 1}, .block = ivec3(1)});
+    device_.launch(*kernel_, {.threads = {threads, 1, 1}, .block = ivec3(block, 1, 1)});
   }
 
   compute::Device& device_;
