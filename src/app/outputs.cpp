@@ -92,8 +92,9 @@ void warn_of_lost_alpha(const std::vector<Path>& outputs, const FilmSettings& fi
       log::warning("{} cannot be transparent, so its background is black", output.string());
 }
 
-bool is_complete_picture(const Path& file, ivec2 size) {
-  return is_whole_image_file(file, size) && !image_has_metadata(file, incomplete_mark);
+bool is_complete_picture(const Path& file, ivec2 size, bool is_part) {
+  return is_whole_image_file(file, size) && !image_has_metadata(file, incomplete_mark) &&
+         (lowercase_extension(file) != ".exr" || image_has_metadata(file, part_mark) == is_part);
 }
 
 std::unique_ptr<StillDenoiser> choose_denoiser(const Options& options,

@@ -18,8 +18,9 @@ void check_outputs(const Options& options, const std::vector<PictureFiles>& pict
                    ivec2 size);
 void warn_of_lost_alpha(const std::vector<Path>& outputs, const FilmSettings& film);
 
-/// Whether the file is a whole picture of this size, and is not marked as incomplete.
-bool is_complete_picture(const Path& file, ivec2 size);
+/// Whether the file is a whole picture of this size, and is not marked as incomplete. It must be a part
+/// of a render if `is_part`, and otherwise not.
+bool is_complete_picture(const Path& file, ivec2 size, bool is_part);
 
 /// The denoiser that the options ask for, or null. It says which it is. The built-in one runs on `device`, or
 /// else on the best that works.

@@ -86,8 +86,9 @@ std::vector<Take> RenderPlan::load() {
       plan_takes(sequence_, options_.part && !shares_samples() ? options_.part->value : Part());
   if (!options_.skip_existing) return takes;
   const size_t skipped = std::erase_if(takes, [&](const Take& take) {
-    return std::ranges::all_of(outputs_of(take).outputs,
-                               [&](const Path& file) { return is_complete_picture(file, region_.size); });
+    return std::ranges::all_of(outputs_of(take).outputs, [&](const Path& file) {
+      return is_complete_picture(file, region_.size, shares_samples());
+    });
   });
   if (skipped > 0) log::info("skipping {} of {}: already complete", skipped, skipped + takes.size());
   return takes;

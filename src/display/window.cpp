@@ -50,6 +50,10 @@ void* call_egl(const char* name) {
 }  // namespace
 
 Window::Glfw::Glfw() {
+#ifdef GLFW_PLATFORM
+  // GLFW 3.4 would try Wayland first, which prints an error or finds another session's desktop.
+  if (!std::getenv("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (!glfwInit()) throw Error("cannot open a window ({}); `raykiln render` needs no display", glfw_error());
 }
 

@@ -55,7 +55,7 @@ void check_same_render(const PartHeader& part, const PartHeader& first) {
     return part.metadata.contains(key) && first.metadata.contains(key) &&
            part.metadata.at(key) != first.metadata.at(key);
   };
-  if (part.size != first.size || differs_in("raykiln.part.render") || differs_in(details_attribute))
+  if (part.size != first.size || differs_in(part_mark) || differs_in(details_attribute))
     refuse("the scene or its settings differ");
   for (const std::string key : {"exposure", "tonemap", "transparent"})
     if (const std::string name = "raykiln." + key; differs_in(name))
@@ -123,11 +123,11 @@ void describe_part(Part part, int total, const Fingerprint& fingerprint, ImageMe
   metadata["raykiln.part.index"] = std::to_string(part.index);
   metadata["raykiln.part.count"] = std::to_string(part.count);
   metadata["raykiln.part.total_samples"] = std::to_string(total);
-  metadata["raykiln.part.render"] = fingerprint.contents;
+  metadata[part_mark] = fingerprint.contents;
   metadata[details_attribute] = fingerprint.details;
 }
 
-bool is_part(const ImageMetadata& metadata) { return metadata.contains("raykiln.part.render"); }
+bool is_part(const ImageMetadata& metadata) { return metadata.contains(part_mark); }
 
 std::vector<ImageChannel> part_channels(Picture& picture) {
   picture.metadata["raykiln.part.guide_samples"] = std::to_string(picture.guides.samples);

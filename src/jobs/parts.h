@@ -6,6 +6,9 @@
 // docs/long-renders.md has the format.
 namespace raykiln {
 
+/// The metadata that only a part has.
+inline constexpr const char* part_mark = "raykiln.part.render";
+
 /// Share `index`, from 1, of `count`.
 struct Part {
   int index = 1, count = 1;

@@ -86,6 +86,10 @@ TEST_F(Safety, SkipsOnlyAWholePictureOfTheJobsSize) {
     EXPECT_THAT(succeed(job), HasSubstr("skipping 1 of 5")) << extension;
     for (int frame = 2; frame <= 5; ++frame) EXPECT_EQ(read_float_image(folder / name(frame)).size, ivec2(8));
   }
+  const Words part = render({"k.cl", "--part", "1/2", "--skip-existing", "-o", "1.exr"});
+  EXPECT_THAT(succeed(part), HasSubstr("wrote"));
+  EXPECT_THAT(succeed(part), HasSubstr("skipping"));
+  EXPECT_THAT(succeed(render({"k.cl", "--skip-existing", "-o", "1.exr"})), HasSubstr("wrote"));
 }
 
 TEST_F(Safety, NoTwoPicturesOfAJobShareAName) {

@@ -122,7 +122,7 @@ class ClKernel final : public NamedKernel {
     const bool fits =
         threads.x % tile.x == 0 && threads.y % tile.y == 0 && max_block_threads_ >= size_t(tile.x) * tile.y;
     if (fits) return tile;
-    return context_.info.is_gpu ? std::nullopt : std::optional(ivec3(1));
+    return context_.info.is_gpu || context_.info.limits_loops ? std::nullopt : std::optional(ivec3(1));
   }
 
   void compare_with_driver(bool has_source) const {

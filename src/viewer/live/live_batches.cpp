@@ -5,6 +5,9 @@ namespace raykiln::viewer {
 namespace {
 
 constexpr double busy_gpu_slice_seconds = 0.014, calm_gpu_slice_seconds = 0.033, cpu_slice_seconds = 0.04;
+/// Each slice takes a frame of the window, so a picture that moves by itself is split only when it is slow
+/// anyway.
+constexpr double live_slice_seconds = 0.1;
 /// One ray and its surface cost about a quarter of a path.
 constexpr uint64_t first_hits_a_path = 4;
 /// One of the denoiser's steps costs a pixel about an eighth of a path.
@@ -41,9 +44,10 @@ bool LivePicture::is_marking() const {
 int LivePicture::goal() const { return level_ > 0 ? 1 : is_live() ? INT32_MAX : scene_.render.spp; }
 
 void LivePicture::queue_batch() {
-  pacer_.set_slice_seconds(!device_->info().is_gpu           ? cpu_slice_seconds
-                           : request_.is_in_use || is_live() ? busy_gpu_slice_seconds
-                                                             : calm_gpu_slice_seconds);
+  pacer_.set_slice_seconds(is_live()                 ? live_slice_seconds
+                           : !device_->info().is_gpu ? cpu_slice_seconds
+                           : request_.is_in_use      ? busy_gpu_slice_seconds
+                                                     : calm_gpu_slice_seconds);
   Batch batch{device_->record()};
   if (const auto place = std::exchange(wanted_pick_, std::nullopt); place && kit()->inspector) {
     keeper_.kit()->inspector->pick(*place);
@@ -121,9 +125,8 @@ bool LivePicture::trace(compute::Texture& frame) {
   const bool is_presentable = is_whole() && progress_.presented_samples == 0;
   if (has_guides() && !is_presentable) {
     // A picture that moves by itself is wanted once a frame.
-    const bool takes_one_sample = is_changed_ || is_live();
-    progress_.paths +=
-        takes_one_sample ? renderer.advance(slice, frame) : pacer_.advance(renderer, slice, frame);
+    if (is_live()) slice.sample_limit = renderer.samples() + 1;
+    progress_.paths += is_changed_ ? renderer.advance(slice, frame) : pacer_.advance(renderer, slice, frame);
   }
   if (!has_guides()) {
     kit.tracer->stage_clock().begin("guides");

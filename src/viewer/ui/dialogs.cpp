@@ -74,10 +74,8 @@ void ask_about_trust(Session& session, int key) {
   if (session.engine.awaits_consent())
     wrapped_text(log::printable(session.trust_question.filename().string()) +
                  " brings code of its own, which would run with your rights on this CPU device.");
-  wrapped_text(
-      "Scenes and models in a trusted folder may run their kernels, and read files anywhere. Your answer is "
-      "remembered if you trust it.",
-      display::label_color);
+  wrapped_text("From then on, the scenes and models in it may run their kernels, and read files anywhere.",
+               display::label_color);
   ImGui::Spacing();
   constexpr size_t trust = 0, cancel = 1;
   // Enter is too easily pressed by habit.
