@@ -4,16 +4,15 @@
 #include <cctype>
 
 #include "core/error.h"
-#include "io/image/decoders.h"
+#include "io/image/byte_reader.h"
 
 namespace raykiln {
 namespace {
 
-class PnmReader {
+class PnmReader : ByteReader {
  public:
   PnmReader(std::string_view bytes, std::string_view name)
-      : rest_(bytes.substr(2)),
-        name_(name),
+      : ByteReader(bytes.substr(2), name),
         is_text_(bytes[1] < '4'),
         is_bitmap_(bytes[1] == '1' || bytes[1] == '4'),
         channels_(bytes[1] == '3' || bytes[1] == '6' ? 3 : 1) {}
@@ -44,14 +43,6 @@ class PnmReader {
   }
 
  private:
-  std::string_view take(size_t count) {
-    if (count > rest_.size()) throw CutOffError(name_);
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(count);
-    return taken;
-  }
-  uint8_t next_byte() { return take(1)[0]; }
-
   void skip_comment() {
     if (rest_.starts_with('#')) take(rest_.find_first_of("\r\n"));
   }
@@ -79,7 +70,6 @@ class PnmReader {
     return float(std::min(value, largest_)) / float(largest_);
   }
 
-  std::string_view rest_, name_;
   bool is_text_, is_bitmap_;
   int channels_;
   uint32_t largest_ = 1;

@@ -5,14 +5,14 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "io/image/decoders.h"
+#include "io/image/byte_reader.h"
 
 namespace raykiln {
 namespace {
 
-class RadianceReader {
+class RadianceReader : ByteReader {
  public:
-  RadianceReader(std::string_view bytes, std::string_view name) : rest_(bytes), name_(name) {}
+  RadianceReader(std::string_view bytes, std::string_view name) : ByteReader(bytes, name) {}
 
   FloatImage read() {
     for (std::string_view line = next_line(); !line.empty(); line = next_line())
@@ -41,13 +41,6 @@ class RadianceReader {
   }
 
  private:
-  std::string_view take(size_t count) {
-    if (count > rest_.size()) throw CutOffError(name_);
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(count);
-    return taken;
-  }
-  uint8_t next_byte() { return take(1)[0]; }
   std::string_view next_line() { return trim(take(std::min(rest_.find('\n'), rest_.size()) + 1)); }
 
   void read_row(std::vector<u8vec4>& row) {
@@ -67,8 +60,6 @@ class RadianceReader {
         for (size_t i = 0; i < count; ++i) row[x++][channel] = values[repeats ? 0 : i];
       }
   }
-
-  std::string_view rest_, name_;
 };
 
 }  // namespace
