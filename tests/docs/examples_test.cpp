@@ -3,6 +3,7 @@
 #include "app/command_line.h"
 #include "app/program_fixture.h"
 #include "docs/page.h"
+#include "docs/script_arguments.h"
 #include "docs/shell.h"
 #include "docs/stand_ins.h"
 #include "io/file_cache.h"
@@ -52,21 +53,8 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
       const bool is_program = *word == "scripts/run" || word->ends_with("/bin/raykiln") ||
                               *word == "build/raykiln" || (*word == "raykiln" && word == words.begin());
       if (is_program) return try_raykiln({word + 1, words.end()});
-      if (word->starts_with("scripts/") || word->starts_with("bench/"))
-        return check_script(*word, {word + 1, words.end()});
+      if (is_script(*word)) return check_script(*word, {word + 1, words.end()});
     }
-  }
-
-  /// These install packages, take minutes or need outside data, so only their names are checked.
-  static void check_script(const Path& script, const Words& arguments) {
-    ASSERT_TRUE(exists(data_folder() / script));
-    std::string sources = read_file(data_folder() / "src/app/command_line.cpp");
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(data_folder() / *script.begin()))
-      if (entry.is_regular_file()) sources += read_file(entry.path());
-    for (const std::string& word : arguments)
-      if (word.starts_with("--") && !word.starts_with("--gtest")) {
-        EXPECT_NE(sources.find(word.substr(0, word.find('='))), std::string::npos) << word;
-      }
   }
 
   void try_raykiln(Words words) {
@@ -144,9 +132,12 @@ TEST_P(Examples, Work) {
     SCOPED_TRACE(fmt::format("{}:{}", GetParam(), block.line));
     EXPECT_NO_THROW(try_block(block));
   }
-  // Commands inside a sentence or a table, if they name a file.
-  for (const std::string& command : find_all(page.prose, R"(`(raykiln [^`\n|]*\w\.[a-z][^`\n|]*)`)"))
-    EXPECT_NO_THROW(try_script(command)) << command;
+  // Commands inside a sentence or a table: raykiln's if they name a file, and scripts' if they have
+  // arguments.
+  for (const std::string& span : find_all(page.prose, R"(`([^`\n]+)`)"))
+    if (!find_all(span, R"(^(raykiln [^|]*\w\.[a-z][^|]*$|.*\b(scripts|bench)/\S+ \S))").empty()) {
+      EXPECT_NO_THROW(try_script(span)) << span;
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Page, Examples, testing::ValuesIn(page_names()), [](const auto& page) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/resources.h"
+#include "docs/script_arguments.h"
 #include "docs/shell.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
@@ -9,6 +10,29 @@ namespace raykiln::docs {
 namespace {
 
 using testing::AllOf, testing::HasSubstr, testing::Not;
+
+TEST(Scripts, AreCheckedAgainstTheirOwnOptions) {
+  struct Case {
+    std::string script;
+    Words right, wrong;
+  };
+  // Most of the wrong options are right for another script in the same folder.
+  const std::vector<Case> cases = {
+      {"bench/viewer.py", {"SCENES", "--slow"}, {"SCENES", "--kills", "3"}},
+      {"bench/viewer.py", {"SCENES", "--only", "sponza"}, {"SCENES", "--only", "kitchen"}},
+      {"bench/validate", {"jobs", "kills", "a.toml", "--kills", "3"}, {"jobs", "kills", "a.toml", "--slow"}},
+      {"bench/validate", {"large-scenes", "a.toml"}, {"scenes", "a.toml"}},
+      {"build/raykiln-bench", {"a.toml", "--ao", "a.cl"}, {"a.toml", "--spp", "4"}},
+      {"scripts/test", {"--own-display", "--gtest_filter=A"}, {"--quick"}},
+      {"scripts/render-on-slurm", {"2", "a.exr", "a.toml", "--spp", "4"}, {"2", "a.exr", "a.toml", "--json"}},
+      {"scripts/check-kernels", {"oclgrind"}, {"valgrind"}},
+      {"scripts/package", {}, {"--own-display"}}};
+  for (const auto& [script, right, wrong] : cases) {
+    EXPECT_NO_THROW(check_script(script, right)) << script;
+    EXPECT_ANY_THROW(check_script(script, wrong)) << script;
+  }
+  EXPECT_ANY_THROW(check_script("scripts/absent", {}));
+}
 
 TEST(Scripts, StopOnAReleaseThatIsTooOld) {
   const ScratchFolder folder;
