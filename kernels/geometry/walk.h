@@ -10,7 +10,8 @@
 #define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
 #define RK_ANY 2
 
-/// A reference and, unless any hit will do, the key of its box.
+/// A reference and, unless any hit will do, the key of its box. Stacks are private, since one in shared
+/// memory is no faster.
 typedef uint2 RkStackEntry;
 
 typedef struct {
@@ -86,6 +87,7 @@ RK_INLINE bool rk_visit_node(RkWalk* walk, RkTransform node, int query) {
   const uint4 keys = rk_child_keys(&walk->ray, node, walk->hit.distance);
   const uint base = walk->at + as_uint(node.y.w);
   uint a = keys.x, b = keys.y, c = keys.z, d = keys.w;
+  // Sorting the children by distance does not make shadow rays faster.
   if (query == RK_ANY) {
     uint next = d;
     if (c != RK_MISSED && next != RK_MISSED) rk_push(walk, base + (next & 0xffu), 0u, query);

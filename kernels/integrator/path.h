@@ -16,7 +16,7 @@
 #define RK_PATH_DISPERSED 0x20000000u     // It carries one wavelength.
 #define RK_PATH_THROUGH_PANE 0x40000000u  // Since light was last sampled.
 
-#define RK_FIRST_ROULETTE 2
+#define RK_FIRST_ROULETTE 2  // Starting earlier gives more samples, but no less error in equal time.
 #define RK_DIMENSIONS_A_STEP 4u
 
 typedef struct {
