@@ -7,6 +7,7 @@
 
 #include "compute/devices.h"
 #include "core/text.h"
+#include "display/display_loss.h"
 
 // Declared here because <GL/glx.h> brings X11's macros, and a Window of its own.
 extern "C" void* glXGetCurrentContext();
@@ -112,6 +113,7 @@ bool Window::is_minimised() const {
 
 bool Window::take_close_request() {
   const bool is_asked = glfwWindowShouldClose(handle());
+  if (is_asked) check_wayland_connection();
   glfwSetWindowShouldClose(handle(), GLFW_FALSE);
   return is_asked;
 }

@@ -8,6 +8,7 @@
 
 #include "core/log.h"
 #include "core/resources.h"
+#include "display/display_loss.h"
 #include "io/scene_writer.h"
 #include "io/trust_file.h"
 
@@ -30,9 +31,10 @@ void note_stop_signal(int signal) {
 
 Rescue::Rescue() : file_(config_folder() / fmt::format("rescued-{}-{}.toml", time(nullptr), getpid())) {
   living_rescue = this;
-  // Xlib calls exit when the display goes.
-  std::atexit([] {
+  display::set_display_loss_handler([] {
+    log::write(log::Level::error, "the connection to the display was lost");
     if (Rescue* rescue = living_rescue) rescue->write();
+    _exit(1);
   });
   sem_init(&stop_request, 0, 0);
   signal_thread_ = std::thread([this] {

@@ -147,16 +147,22 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SC
   EXPECT_THAT(read_file(folder / "scene.toml"), HasSubstr("far = 40"));
 }
 
-TEST_P(InAWindow, LeavesUnsavedEditsInAFileOnSigterm) {
+TEST_P(InAWindow, LeavesUnsavedEditsInAFileOnSigtermOrTheLossOfItsDisplay) {
   folder.write("blue.h", "#define BLUE 0.0f\n");
   write_kernel("1.0f");
-  RunningViewer viewer(folder, {kernel_name(), "--device", device_id(), "--spp", "1"});
-  ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
-  viewer.type_value(first_argument_row, "1");
-  ASSERT_TRUE(viewer.shows(is_all({1, 1, 0})));
-  viewer.signal(SIGTERM);
-  EXPECT_EQ(viewer.exit_status(), 143);
-  EXPECT_TRUE(is_all({1, 1, 0})(render({rescued_file(viewer)})));
+  for (const bool loses_display : {false, true}) {
+    RunningViewer viewer(folder, {kernel_name(), "--device", device_id(), "--spp", "1"});
+    ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
+    viewer.type_value(first_argument_row, "1");
+    ASSERT_TRUE(viewer.shows(is_all({1, 1, 0})));
+    if (loses_display)
+      viewer.send("windowkill WINDOW");
+    else
+      viewer.signal(SIGTERM);
+    EXPECT_EQ(viewer.exit_status(), loses_display ? 1 : 143);
+    EXPECT_EQ(viewer.log().find("the display was lost") != std::string::npos, loses_display);
+    EXPECT_TRUE(is_all({1, 1, 0})(render({rescued_file(viewer)})));
+  }
 }
 
 TEST_P(InAWindow, AsksBeforeAScenesKernelRunsOnACpu) {
