@@ -62,10 +62,10 @@ struct ProgramSource {
   Path file;
   std::string text;
   std::map<std::string, std::string> defines;
-  /// Approximate division and square roots, and no denormals. Never reorders, nor assumes finite values.
-  bool fast_math = false;
   /// A thread's registers under NVIDIA's OpenCL, which ignores RK_BLOCK's second number. 0: no limit.
   int max_registers = 0;
+  /// Approximate division and square roots, and no denormals. Never reorders, nor assumes finite values.
+  bool fast_math = false;
   /// For a stranger's `file`: it may include only built-in files and those within its own folder.
   bool confines_includes = false;
   /// Prepares it for LaunchShape::band, unless the source could tell bands from a whole launch.

@@ -13,7 +13,7 @@ struct Permit {
   Path scene_file;
   std::string subject;
 
-  auto operator<=>(const Permit&) const = default;
+  auto operator<=>(const Permit&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// What the user has consented to.

@@ -11,8 +11,8 @@ compute::ProgramSource wavefront_source(std::string resource, const Defines& def
   constexpr int registers_a_compute_unit = 65536;
   return {.resource = std::move(resource),
           .defines = defines,
-          .fast_math = true,
-          .max_registers = registers_a_compute_unit / wavefront_block / blocks / 8 * 8};
+          .max_registers = registers_a_compute_unit / wavefront_block / blocks / 8 * 8,
+          .fast_math = true};
 }
 
 QueueTracer::QueueTracer(compute::Device& device, const Defines& defines) {
