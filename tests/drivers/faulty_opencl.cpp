@@ -60,10 +60,10 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
   return REAL(clCreateCommandQueue)(context, real_device(device), properties, errcode_ret);
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* devices,
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* device_list,
                       const char* options, void (*notify)(cl_program, void*), void* data) {
-  if (devices[0] == faulty) return CL_BUILD_PROGRAM_FAILURE;
-  return REAL(clBuildProgram)(program, num_devices, devices, options, notify, data);
+  if (device_list[0] == faulty) return CL_BUILD_PROGRAM_FAILURE;
+  return REAL(clBuildProgram)(program, num_devices, device_list, options, notify, data);
 }
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name,
