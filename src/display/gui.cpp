@@ -31,11 +31,14 @@ void Gui::begin_frame(float zoom) {
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  // The interface is laid out in pixels, as its fonts and the picture are.
-  const ivec2 size = window_.framebuffer_size();
-  ImGui::GetIO().DisplaySize = {float(size.x), float(size.y)};
-  ImGui::GetIO().DisplayFramebufferScale = {1, 1};
-  input_.feed_frame(window_.pixels_a_unit());
+  // GLFW's units are not pixels on a scaled Wayland desktop. The interface is laid out in pixels, as its
+  // fonts and the picture are. The back end's sizes are reused, since under X11 each query is a round trip.
+  ImGuiIO& io = ImGui::GetIO();
+  const vec2 pixels_a_unit(io.DisplayFramebufferScale.x, io.DisplayFramebufferScale.y);
+  const vec2 size = round(vec2(io.DisplaySize.x, io.DisplaySize.y) * pixels_a_unit);
+  io.DisplaySize = {size.x, size.y};
+  io.DisplayFramebufferScale = {1, 1};
+  input_.feed_frame(pixels_a_unit);
   ImGui::NewFrame();
 }
 

@@ -95,12 +95,6 @@ ivec2 Window::framebuffer_size() const {
   return size;
 }
 
-vec2 Window::pixels_a_unit() const {
-  ivec2 units(0);
-  glfwGetWindowSize(handle(), &units.x, &units.y);
-  return units.x > 0 && units.y > 0 ? vec2(framebuffer_size()) / vec2(units) : vec2(1);
-}
-
 float Window::content_scale() const {
   float scale = 1;
   glfwGetWindowContentScale(handle(), &scale, nullptr);

@@ -26,8 +26,6 @@ class Window {
 
   /// In pixels.
   ivec2 framebuffer_size() const;
-  /// GLFW gives the mouse's place in the window's units, which on a scaled Wayland desktop are not pixels.
-  vec2 pixels_a_unit() const;
   float content_scale() const;
   bool is_minimised() const;
   /// Whether the user has asked to close it since the last call.
