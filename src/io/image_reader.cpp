@@ -81,7 +81,7 @@ ByteImage quantize_image(const FloatImage& image, bool srgb) {
 ByteImage decode_image(std::string_view bytes, std::string_view name, bool srgb) {
   check_image_is_whole(bytes, name);
   if (const auto linear = decode_linear_image(bytes, name)) return quantize_image(*linear, srgb);
-  if (is_pnm(bytes)) return quantize_image(decode_pnm(bytes, name), false);
+  if (is_pnm(bytes)) return decode_pnm_to_bytes(bytes, name);
   if (bytes.starts_with("RIFF")) return decode_webp(bytes, name);
   return decode_with_stb(bytes, name, stbi_load_from_memory);
 }

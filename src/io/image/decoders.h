@@ -24,6 +24,7 @@ void check_image_is_whole(std::string_view bytes, std::string_view name);
 bool is_pnm(std::string_view bytes);
 /// From 0 to 1, as encoded.
 FloatImage decode_pnm(std::string_view bytes, std::string_view name);
+ByteImage decode_pnm_to_bytes(std::string_view bytes, std::string_view name);
 FloatImage decode_exr(std::string_view bytes, std::string_view name);
 FloatImage decode_radiance(std::string_view bytes, std::string_view name);
 

@@ -2,6 +2,9 @@
 // 8 bits, and overruns its buffer on 16-bit greys.
 #include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <span>
+#include <vector>
 
 #include "core/error.h"
 #include "io/image/byte_reader.h"
@@ -17,7 +20,9 @@ class PnmReader : ByteReader {
         is_bitmap_(bytes[1] == '1' || bytes[1] == '4'),
         channels_(bytes[1] == '3' || bytes[1] == '6' ? 3 : 1) {}
 
-  FloatImage read() {
+  /// `convert` turns a value from 0 to 1 into a channel.
+  template <class Channel>
+  Image<glm::vec<4, Channel>> read(Channel (*convert)(float)) {
     const uint32_t width = next_number(), height = next_number();
     largest_ = is_bitmap_ ? 1 : next_number();
     // The header's last number may be only the start of one.
@@ -32,13 +37,20 @@ class PnmReader : ByteReader {
                                                  : row_values * (largest_ > 255 ? 2 : 1);
     if (rest_.size() < fewest_row_bytes * height) throw CutOffError(name_);
 
-    FloatImage image(ivec2(width, height));
-    for (int y = 0; y < image.size.y; ++y)
-      for (int x = 0; x < image.size.x; ++x) {
-        vec4& pixel = image.at(x, y);
-        pixel = vec4(vec3(next_value(x)), 1);
-        for (int channel = 1; channel < channels_; ++channel) pixel[channel] = next_value(x);
+    std::vector<Channel> levels(largest_ + 1);
+    for (uint32_t value = 0; value <= largest_; ++value)
+      levels[value] = convert(float(value) / float(largest_));
+    Image<glm::vec<4, Channel>> image(ivec2(width, height));
+    std::vector<uint16_t> row(row_values);
+    const size_t step = channels_ == 3 ? 1 : 0;
+    for (int y = 0; y < image.size.y; ++y) {
+      read_row(row);
+      const uint16_t* value = row.data();
+      for (auto& pixel : std::span(&image.at(0, y), width)) {
+        pixel = {levels[value[0]], levels[value[step]], levels[value[2 * step]], levels[largest_]};
+        value += channels_;
       }
+    }
     return image;
   }
 
@@ -58,22 +70,27 @@ class PnmReader : ByteReader {
     return number;
   }
 
-  /// From 0 to 1. In a bitmap a set bit is black, and each row begins with a new byte.
-  float next_value(int x) {
-    if (is_bitmap_ && is_text_) return next_number(1) == 0 ? 1 : 0;
-    if (is_bitmap_) {
-      if (x % 8 == 0) bits_ = next_byte();
-      return bits_ >> (7 - x % 8) & 1 ? 0 : 1;
+  /// From 0 to the largest value. In a bitmap a set bit is black, and each row begins with a new byte.
+  void read_row(std::span<uint16_t> row) {
+    if (is_text_) {
+      for (uint16_t& value : row)
+        value = is_bitmap_ ? next_number(1) == 0 : std::min(next_number(), largest_);
+    } else if (is_bitmap_) {
+      const std::string_view bytes = take((row.size() + 7) / 8);
+      for (size_t i = 0; i < row.size(); ++i) row[i] = (uint8_t(bytes[i / 8]) >> (7 - i % 8) & 1) == 0;
+    } else if (largest_ > 255) {
+      const std::string_view bytes = take(2 * row.size());
+      for (size_t i = 0; i < row.size(); ++i)
+        row[i] = std::min<uint32_t>(uint8_t(bytes[2 * i]) << 8 | uint8_t(bytes[2 * i + 1]), largest_);
+    } else {
+      std::ranges::transform(take(row.size()), row.begin(),
+                             [largest = uint8_t(largest_)](uint8_t byte) { return std::min(byte, largest); });
     }
-    uint32_t value = is_text_ ? next_number() : next_byte();
-    if (!is_text_ && largest_ > 255) value = value << 8 | next_byte();
-    return float(std::min(value, largest_)) / float(largest_);
   }
 
   bool is_text_, is_bitmap_;
   int channels_;
   uint32_t largest_ = 1;
-  uint8_t bits_ = 0;
 };
 
 }  // namespace
@@ -82,6 +99,12 @@ bool is_pnm(std::string_view bytes) {
   return bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6';
 }
 
-FloatImage decode_pnm(std::string_view bytes, std::string_view name) { return PnmReader(bytes, name).read(); }
+FloatImage decode_pnm(std::string_view bytes, std::string_view name) {
+  return PnmReader(bytes, name).read<float>([](float value) { return value; });
+}
+
+ByteImage decode_pnm_to_bytes(std::string_view bytes, std::string_view name) {
+  return PnmReader(bytes, name).read<uint8_t>([](float value) { return uint8_t(std::lround(value * 255)); });
+}
 
 }  // namespace raykiln
