@@ -42,6 +42,11 @@ __device__ float intersect(const Sphere& sphere, Vec origin, Vec direction) {
   return half_chord2 < 0.0f ? -1.0f : along - sqrtf(half_chord2);
 }
 
+// Stochastic rounding, by `u` from 0 to 1. A sum that is rounded to nearest drifts over millions of samples.
+__device__ float add(float sum, float term, float u) {
+  return sum + (term + (u - 0.5f) * (nextafterf(sum, 2.0f * sum) - sum));
+}
+
 extern "C" __global__ void render(cudaSurfaceObject_t frame, int width, int height, int sample,
                                   float4* accumulator, float4 camera_position, float4 camera_right,
                                   float4 camera_up, float4 camera_forward, float camera_fov,
@@ -84,7 +89,10 @@ extern "C" __global__ void render(cudaSurfaceObject_t frame, int width, int heig
     weight = weight * nearest->color;
   }
 
-  const Vec sum = vec(accumulator[y * width + x]) + color, mean = sum * (1.0f / (sample + 1));
+  const Vec earlier = vec(accumulator[y * width + x]);
+  const float u = uniform(state);
+  const Vec sum{add(earlier.x, color.x, u), add(earlier.y, color.y, u), add(earlier.z, color.z, u)};
+  const Vec mean = sum * (1.0f / (sample + 1));
   accumulator[y * width + x] = make_float4(sum.x, sum.y, sum.z, 0.0f);
   surf2Dwrite(make_float4(mean.x, mean.y, mean.z, 1.0f), frame, x * sizeof(float4), y);
 }
