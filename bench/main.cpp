@@ -6,6 +6,7 @@
 #include "export.h"
 #include "io/image_writer.h"
 #include "io/load_scene.h"
+#include "process/setup.h"
 #include "rendering.h"
 #include "table.h"
 #include "traversal.h"
@@ -120,6 +121,7 @@ void export_all(const Options& options) {
 }  // namespace raykiln::bench
 
 int main(int argc, char** argv) try {
+  raykiln::process::set_up_program();
   raykiln::bench::Options options;
   CLI::App app("Measures traversal and rendering, and prints a table.");
   app.add_option("scenes", options.scenes, "Scene files")->required();

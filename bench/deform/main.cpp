@@ -6,6 +6,7 @@
 #include "core/stopwatch.h"
 #include "io/load_scene.h"
 #include "probe.h"
+#include "process/setup.h"
 #include "reference.h"
 #include "render/renderer.h"
 
@@ -79,6 +80,7 @@ void measure_playing(compute::Device& device, const Path& model) {
 
 int main(int argc, char** argv) try {
   using namespace raykiln;
+  process::set_up_program();
   if (argc < 2 || argv[1][0] == '-') throw Error("usage: raykiln-bench-deform DEVICE [ANIMATED-MODEL...]");
   const compute::DeviceInfo info = compute::choose_devices(argv[1]).front();
   fmt::print("{}: {}, driver {}\n", info.id(), info.name, info.driver);

@@ -6,4 +6,4 @@ raykiln_folder(app USES jobs render io viewer PRIVATE CLI11::CLI11 nlohmann_json
 set_source_files_properties(command_line.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(raykiln main.cpp)
-target_link_libraries(raykiln PRIVATE raykiln_app)
+target_link_libraries(raykiln PRIVATE raykiln_app raykiln_process)

@@ -7,9 +7,8 @@
 #include "app/command_line.h"
 #include "app/commands.h"
 #include "app/stop_signal.h"
-#include "compute/devices.h"
 #include "core/log.h"
-#include "core/parallel.h"
+#include "process/setup.h"
 
 namespace raykiln {
 namespace {
@@ -23,10 +22,7 @@ void fill_closed_streams() {
 
 int run_command(const Options& options) {
   if (options.quiet) log::set_threshold(log::Level::error);
-  if (options.threads) {
-    limit_threads(*options.threads);
-    compute::limit_cpu_threads(*options.threads);
-  }
+  if (options.threads) process::limit_all_threads(*options.threads);
   switch (options.command) {
     case Command::view:
       return view_command(options);
@@ -48,6 +44,7 @@ int run_command(const Options& options) {
 int main(int argc, char** argv) {
   using namespace raykiln;
   fill_closed_streams();
+  process::set_up_program();
   exit_on_stop_signals();
   // A limit on file sizes, or a log that nobody reads any more, must not end a render.
   for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);

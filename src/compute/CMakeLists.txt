@@ -19,10 +19,3 @@ target_compile_definitions(raykiln_compute PRIVATE CL_TARGET_OPENCL_VERSION=120)
 if(RAYKILN_HAS_CUDA)
   target_include_directories(raykiln_compute SYSTEM PRIVATE ${RAYKILN_CUDA_INCLUDE})
 endif()
-
-# See opencl/pocl_fixpoint.cpp.
-set(parse_pass_pipeline
-    _ZN4llvm11PassBuilder17parsePassPipelineERNS_11PassManagerINS_6ModuleENS_15AnalysisManagerIS2_JEEEJEEENS_9StringRefE)
-target_compile_definitions(raykiln_compute PRIVATE RAYKILN_PARSE_PASS_PIPELINE="${parse_pass_pipeline}")
-target_link_options(raykiln_compute INTERFACE
-                    LINKER:--undefined=${parse_pass_pipeline},--export-dynamic-symbol=${parse_pass_pipeline})

@@ -31,10 +31,10 @@ void check_texture_shape(const TextureShape& shape, ivec3 limit) {
                 size_text(shape.size), size_text(limit));
 }
 
-void check_texture_values(const TextureShape& shape, size_t values) {
-  if (values != shape.values())
-    throw Error("a {} texture of {} channels holds {} values, not {}", size_text(shape.size), shape.channels,
-                shape.values(), values);
+void check_texture_bytes(const TextureShape& shape, size_t bytes) {
+  if (bytes != shape.bytes())
+    throw Error("a {} texture of {} channels holds {} bytes, not {}", size_text(shape.size), shape.channels,
+                shape.bytes(), bytes);
 }
 
 bool check_launch_shape(const Kernel& kernel, const LaunchShape& shape) {

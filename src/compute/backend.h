@@ -27,7 +27,7 @@ OutOfMemory out_of_memory(const DeviceInfo& device, size_t wanted, size_t held, 
 void check_buffer_range(const Buffer& buffer, size_t offset, size_t bytes);
 /// `limit` is the device's largest size for that many dimensions.
 void check_texture_shape(const TextureShape& shape, ivec3 limit);
-void check_texture_values(const TextureShape& shape, size_t values);
+void check_texture_bytes(const TextureShape& shape, size_t bytes);
 /// False if there is nothing to run.
 bool check_launch_shape(const Kernel& kernel, const LaunchShape& shape);
 std::string size_text(ivec3 size);

@@ -20,7 +20,7 @@ struct LaunchShape {
   std::optional<ivec2> band;
 };
 
-/// A point in a device's queue.
+/// A point in a stream.
 class Event {
  public:
   virtual ~Event() = default;
@@ -31,11 +31,25 @@ class Event {
   virtual double seconds_since(const Event& earlier) const = 0;
 };
 
-/// One device with one in-order queue. Any thread may call it, and it outlives all that it makes.
-class Device {
+/// An in-order queue of a device. Any thread may call it.
+class Stream {
  public:
-  virtual ~Device() = default;
+  virtual ~Stream() = default;
 
+  /// Queues the kernel with the values bound now, and does not wait.
+  virtual void launch(Kernel& kernel, const LaunchShape& shape) = 0;
+  /// An event that is done once all work queued so far is. It also starts that work.
+  virtual std::unique_ptr<Event> record() = 0;
+  /// Holds back later work until this event of the same device is done. The drivers' streams do so without
+  /// blocking the caller.
+  virtual void wait_for(const Event& event) { event.wait(); }
+  virtual void finish() = 0;
+};
+
+/// A device, and its main stream, on which its buffers and textures are read, written and freed. It outlives
+/// all that it makes.
+class Device : public Stream {
+ public:
   virtual const DeviceInfo& info() const = 0;
   /// Held by live buffers and textures.
   virtual size_t allocated_bytes() const = 0;
@@ -54,11 +68,8 @@ class Device {
   virtual std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) = 0;
   virtual std::unique_ptr<Imported<Buffer>> import_buffer(const GraphicsBuffer& buffer) = 0;
 
-  /// Queues the kernel with the values bound now, and does not wait.
-  virtual void launch(Kernel& kernel, const LaunchShape& shape) = 0;
-  /// An event that is done once all work queued so far is. It also starts that work.
-  virtual std::unique_ptr<Event> record() = 0;
-  virtual void finish() = 0;
+  /// Only events order it with other streams. What its launches use must live until they are done.
+  virtual std::unique_ptr<Stream> create_stream() { throw Error("{} has only one stream", info().name); }
 
   template <class Range>
   std::unique_ptr<Buffer> upload(const Range& items) {

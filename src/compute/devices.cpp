@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 
 #include "compute/cuda/cuda_backend.h"
 #include "compute/opencl/opencl_backend.h"
@@ -124,10 +123,12 @@ std::vector<DeviceInfo> choose_devices(std::string_view choice, std::optional<Ba
   return chosen;
 }
 
-void limit_cpu_threads(int count) {
-  // PoCL's name for it before version 4, and from then on.
-  for (const char* variable : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"})
-    setenv(variable, std::to_string(count).c_str(), 1);
+ThreadContextGuard::ThreadContextGuard(Backend backend) {
+  if (backend == Backend::cuda) context_ = cuda::thread_context();
+}
+
+ThreadContextGuard::~ThreadContextGuard() {
+  if (context_) cuda::set_thread_context(*context_);
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info, const std::optional<GraphicsContext>& graphics) {

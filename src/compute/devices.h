@@ -36,12 +36,22 @@ DeviceList list_devices();
 /// end counts. `auto` asks no more drivers than it must, since starting one takes time.
 std::vector<DeviceInfo> choose_devices(std::string_view choice, std::optional<Backend> required = {});
 
-/// Caps the threads of CPU devices. Call it before any other function here.
-void limit_cpu_threads(int count);
-
 /// With `graphics`, which must be current, the device can import that context's objects if the driver allows.
 std::unique_ptr<Device> open_device(const DeviceInfo& info,
                                     const std::optional<GraphicsContext>& graphics = {});
+
+/// Calls on a CUDA device make its context current on their thread. This puts back the one that was, for a
+/// program that uses CUDA itself.
+class ThreadContextGuard {
+ public:
+  explicit ThreadContextGuard(Backend backend);
+  ThreadContextGuard(const ThreadContextGuard&) = delete;
+  ThreadContextGuard& operator=(const ThreadContextGuard&) = delete;
+  ~ThreadContextGuard();
+
+ private:
+  std::optional<void*> context_;
+};
 
 /// Why `compile_cuda` cannot work here, or nothing if it can.
 std::optional<std::string> why_no_cuda_compiler();

@@ -16,6 +16,7 @@ class NamedKernel : public Kernel {
   void set(std::string_view name, const Buffer& buffer) final;
   void set(std::string_view name, const Texture& texture) final;
   void set(std::string_view name, const Texture& texture, const Sampler& sampler) final;
+  void set_value(std::string_view name, std::span<const std::byte> value, Numbers numbers) final;
 
   /// Throws unless every parameter has a value.
   void check_complete() const;
@@ -45,7 +46,6 @@ class NamedKernel : public Kernel {
   /// A vector of three may come with or without its padding.
   virtual void bind_value(size_t index, std::span<const std::byte> value) = 0;
 
-  void set_value(std::string_view name, std::span<const std::byte> value, Numbers numbers) final;
   size_t index_of(std::string_view name) const;
   size_t index_of(std::string_view name, ParameterKind kind, std::string_view given) const;
   void check_dimensions(size_t index, const Texture& texture) const;

@@ -17,6 +17,8 @@ namespace raykiln::compute {
 /// the caller keeps bound buffers and textures alive. A name or type that does not fit is an Error.
 class Kernel {
  public:
+  enum class Numbers { unknown, integers, floats };
+
   virtual ~Kernel() = default;
 
   virtual const Signature& signature() const = 0;
@@ -27,6 +29,7 @@ class Kernel {
   virtual void set(std::string_view name, const Texture& texture) = 0;
   /// A texture that the kernel reads. Under OpenCL this also fills `NAME_sampler`, if there is one.
   virtual void set(std::string_view name, const Texture& texture, const Sampler& sampler) = 0;
+  virtual void set_value(std::string_view name, std::span<const std::byte> value, Numbers numbers) = 0;
   void set_bytes(std::string_view name, std::span<const std::byte> value) {
     set_value(name, value, Numbers::unknown);
   }
@@ -40,11 +43,6 @@ class Kernel {
 
   /// How many blocks of this many threads the whole device holds at once; an estimate under OpenCL.
   virtual int resident_blocks(int block_threads) const = 0;
-
- protected:
-  enum class Numbers { unknown, integers, floats };
-
-  virtual void set_value(std::string_view name, std::span<const std::byte> value, Numbers numbers) = 0;
 
  private:
   template <class T>

@@ -15,6 +15,8 @@ struct GraphicsContext {
   Api api = Api::opengl_glx;
   void* display = nullptr;
   void* context = nullptr;
+
+  bool operator==(const GraphicsContext&) const = default;
 };
 
 /// CUDA cannot import a 1D texture, so for a 1D shape it takes a 2D texture of one row.

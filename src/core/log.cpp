@@ -2,10 +2,9 @@
 
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <cstdio>
+#include <mutex>
 
 #include "core/error.h"
 
@@ -13,6 +12,17 @@ namespace raykiln::log {
 namespace {
 
 std::atomic<Level> threshold = Level::info;
+
+struct Output {
+  std::recursive_mutex mutex;  ///< A sink may call what logs.
+  Sink sink;
+};
+
+/// Never destroyed, since other threads may log while the process exits.
+Output& output() {
+  static Output& only = *new Output;
+  return only;
+}
 
 bool steers_text(UChar32 c) {
   return (U_GET_GC_MASK(c) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) != 0 ||
@@ -38,6 +48,11 @@ std::string escaped(std::string_view text, bool keeps_lines) {
 
 }  // namespace
 
+void set_sink(Sink sink) {
+  const std::lock_guard lock(output().mutex);
+  output().sink = std::move(sink);
+}
+
 void set_threshold(Level level) { threshold = level; }
 
 bool is_shown(Level level) { return level >= threshold; }
@@ -52,10 +67,9 @@ void write(Level level, std::string_view message) { write_lines(level, printable
 
 void write_lines(Level level, std::string_view lines) {
   if (!is_shown(level)) return;
-  const char* prefix = level == Level::error ? "error: " : level == Level::warning ? "warning: " : "";
-  // On a terminal, a progress bar may stand on this line.
-  const char* erase = isatty(STDERR_FILENO) ? "\r\x1b[K" : "";
-  std::fputs(fmt::format("{}{}{}\n", erase, prefix, escaped(lines, true)).c_str(), stderr);
+  const std::lock_guard lock(output().mutex);
+  // A copy, since a sink may replace itself.
+  if (const Sink sink = output().sink) sink(level, escaped(lines, true));
 }
 
 }  // namespace raykiln::log

@@ -3,11 +3,17 @@
 #include <fmt/core.h>
 
 #include <exception>
+#include <functional>
 #include <string_view>
 
 namespace raykiln::log {
 
 enum class Level { info, warning, error };
+
+/// Receives printable text, with no final line break, from any thread but never from two at once.
+using Sink = std::function<void(Level, std::string_view)>;
+/// Without a sink, which is how a process starts, messages are dropped.
+void set_sink(Sink sink);
 
 /// Drops messages below `level`.
 void set_threshold(Level level);
@@ -19,7 +25,7 @@ std::string printable(std::string_view text);
 /// The printable message, in several lines only for a MultilineError.
 std::string printable(const std::exception& error);
 
-/// Writes one line to standard error. Safe from any thread.
+/// Hands one line to the sink. Safe from any thread.
 void write(Level level, std::string_view message);
 /// The same, but it keeps line breaks.
 void write_lines(Level level, std::string_view lines);

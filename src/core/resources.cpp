@@ -1,5 +1,8 @@
 #include "core/resources.h"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include <cstdlib>
 
 namespace raykiln {
@@ -12,6 +15,19 @@ struct EmbeddedFile {
 
 // Written by cmake/embed.cmake, and closed by an entry of nulls.
 extern "C" const EmbeddedFile raykiln_embedded_files[];
+
+namespace {
+
+/// The program, or the shared library, that holds this code.
+Path own_binary() {
+  Dl_info symbol{};
+  link_map* module = nullptr;
+  dladdr1(reinterpret_cast<void*>(&own_binary), &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+  return module && *module->l_name ? weakly_canonical(Path(module->l_name))
+                                   : std::filesystem::read_symlink("/proc/self/exe");
+}
+
+}  // namespace
 
 std::optional<Path> resource_override_folder() {
   const char* folder = std::getenv("RAYKILN_SOURCE_DIR");
@@ -30,8 +46,8 @@ std::optional<std::string> find_resource(std::string_view name) {
 
 Path data_folder() {
   if (const auto folder = resource_override_folder()) return *folder;
-  // The program lies in PREFIX/bin once installed, and in CHECKOUT/build before.
-  const Path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  // It lies in PREFIX/bin or PREFIX/lib once installed, and in CHECKOUT/build before.
+  const Path prefix = own_binary().parent_path().parent_path();
   const Path installed = prefix / "share/raykiln";
   return is_directory(installed) ? installed : prefix;
 }

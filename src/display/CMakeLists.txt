@@ -5,6 +5,6 @@ find_package(glfw3 3.3 REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(DESKTOP_LIBRARIES REQUIRED IMPORTED_TARGET x11 wayland-client)
 
-raykiln_folder(display USES compute PRIVATE PkgConfig::DESKTOP_LIBRARIES)
+raykiln_folder(display USES interop PRIVATE PkgConfig::DESKTOP_LIBRARIES)
 target_link_libraries(raykiln_display PUBLIC PkgConfig::imgui glfw GLEW::GLEW OpenGL::GL ${CMAKE_DL_LIBS})
 target_compile_definitions(raykiln_display PUBLIC GLEW_NO_GLU GLFW_INCLUDE_NONE)

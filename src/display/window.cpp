@@ -8,10 +8,7 @@
 #include "compute/devices.h"
 #include "core/text.h"
 #include "display/display_loss.h"
-
-// Declared here because <GL/glx.h> brings X11's macros, and a Window of its own.
-extern "C" void* glXGetCurrentContext();
-extern "C" void* glXGetCurrentDisplay();
+#include "interop/gl_context.h"
 
 namespace raykiln::display {
 namespace {
@@ -41,11 +38,6 @@ ivec2 fitted_to_screen(ivec2 size) {
   if (screen.x <= 0 || screen.y <= 0) return size;
   const double scale = std::min({1.0, double(screen.x) / size.x, double(screen.y) / size.y});
   return max(ivec2(round(dvec2(size) * scale)), ivec2(1));
-}
-
-void* call_egl(const char* name) {
-  const auto function = reinterpret_cast<void* (*)()>(glfwGetProcAddress(name));
-  return function ? function() : nullptr;
 }
 
 }  // namespace
@@ -118,11 +110,7 @@ void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), 
 void Window::swap_buffers() { glfwSwapBuffers(handle()); }
 std::string Window::gl_renderer() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
-compute::GraphicsContext Window::graphics_context() const {
-  using Api = compute::GraphicsContext::Api;
-  if (void* context = glXGetCurrentContext()) return {Api::opengl_glx, glXGetCurrentDisplay(), context};
-  return {Api::opengl_egl, call_egl("eglGetCurrentDisplay"), call_egl("eglGetCurrentContext")};
-}
+compute::GraphicsContext Window::graphics_context() const { return interop::require_current_context(); }
 
 std::unique_ptr<compute::Device> Window::open_device(const compute::DeviceInfo& info) const {
   return compute::open_device(info, graphics_context());

@@ -19,6 +19,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/permissions.h"
 #include "core/temporary_files.h"
 #include "io/limits.h"
 
@@ -53,6 +54,7 @@ class ExrDraft : public Imf::OStream {
 };
 
 void start_exr_threads() {
+  if (!is_granted(Permission::global_thread_pools)) return;
   static std::once_flag once;
   std::call_once(once, [] { Imf::setGlobalThreadCount(thread_count()); });
 }

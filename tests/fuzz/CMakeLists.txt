@@ -12,5 +12,5 @@ target_compile_definitions(test-fuzz PRIVATE FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzzer harness/libfuzzer.cpp)
-  target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets raykiln_process -fsanitize=fuzzer)
 endif()

@@ -21,10 +21,12 @@ struct Driver : Library {
   RAYKILN_CUDA_FUNCTION(cuDeviceTotalMem);
   RAYKILN_CUDA_FUNCTION(cuDevicePrimaryCtxRetain);
   RAYKILN_CUDA_FUNCTION(cuDevicePrimaryCtxRelease);
+  RAYKILN_CUDA_FUNCTION(cuCtxGetCurrent);
   RAYKILN_CUDA_FUNCTION(cuCtxSetCurrent);
   RAYKILN_CUDA_FUNCTION(cuStreamCreate);
   RAYKILN_CUDA_FUNCTION(cuStreamDestroy);
   RAYKILN_CUDA_FUNCTION(cuStreamSynchronize);
+  RAYKILN_CUDA_FUNCTION(cuStreamWaitEvent);
   RAYKILN_CUDA_FUNCTION(cuEventCreate);
   RAYKILN_CUDA_FUNCTION(cuEventDestroy);
   RAYKILN_CUDA_FUNCTION(cuEventRecord);

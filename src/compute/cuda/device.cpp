@@ -9,11 +9,15 @@ namespace {
 
 class CudaEvent final : public Event {
  public:
-  explicit CudaEvent(const Context& context) : context_(context), event_(nullptr, Destroy{&context}) {
+  CudaEvent(const Context& context, CUstream stream) : context_(context), event_(nullptr, Destroy{&context}) {
     CUevent event = nullptr;
     context.check(context.api().cuEventCreate(&event, CU_EVENT_DEFAULT), "cuEventCreate");
     event_.reset(event);
-    context.check(context.api().cuEventRecord(event, context.stream()), "cuEventRecord");
+    context.check(context.api().cuEventRecord(event, stream), "cuEventRecord");
+  }
+
+  void hold_back(CUstream stream) const {
+    context_.check(context_.api().cuStreamWaitEvent(stream, event_.get(), 0), "cuStreamWaitEvent");
   }
 
   bool done() const override {
@@ -48,6 +52,32 @@ class CudaEvent final : public Event {
   std::unique_ptr<CUevent_st, Destroy> event_;
 };
 
+class CudaStream final : public Stream {
+ public:
+  explicit CudaStream(const Context& context) : context_(context) {
+    context.check(context.api().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+  }
+  CudaStream(const CudaStream&) = delete;
+  CudaStream& operator=(const CudaStream&) = delete;
+  ~CudaStream() override {
+    context_.api().cuStreamSynchronize(stream_);
+    context_.api().cuStreamDestroy(stream_);
+  }
+
+  void launch(Kernel& kernel, const LaunchShape& shape) override {
+    launch_kernel(context_, stream_, kernel, shape);
+  }
+  std::unique_ptr<Event> record() override { return std::make_unique<CudaEvent>(context_, stream_); }
+  void wait_for(const Event& event) override { dynamic_cast<const CudaEvent&>(event).hold_back(stream_); }
+  void finish() override {
+    context_.check(context_.api().cuStreamSynchronize(stream_), "cuStreamSynchronize");
+  }
+
+ private:
+  const Context& context_;
+  CUstream stream_ = nullptr;
+};
+
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(const DeviceInfo& info) : context_(info) {}
@@ -73,8 +103,17 @@ class CudaDevice final : public Device {
     return import_from_gl(context_, buffer);
   }
 
-  void launch(Kernel& kernel, const LaunchShape& shape) override { launch_kernel(context_, kernel, shape); }
-  std::unique_ptr<Event> record() override { return std::make_unique<CudaEvent>(context_); }
+  std::unique_ptr<Stream> create_stream() override { return std::make_unique<CudaStream>(context_); }
+
+  void launch(Kernel& kernel, const LaunchShape& shape) override {
+    launch_kernel(context_, context_.stream(), kernel, shape);
+  }
+  std::unique_ptr<Event> record() override {
+    return std::make_unique<CudaEvent>(context_, context_.stream());
+  }
+  void wait_for(const Event& event) override {
+    dynamic_cast<const CudaEvent&>(event).hold_back(context_.stream());
+  }
   void finish() override { context_.finish(); }
 
  private:
@@ -128,5 +167,13 @@ DeviceList list_devices() {
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info) { return std::make_unique<CudaDevice>(info); }
+
+void* thread_context() {
+  CUcontext context = nullptr;
+  driver().cuCtxGetCurrent(&context);
+  return context;
+}
+
+void set_thread_context(void* context) { driver().cuCtxSetCurrent(static_cast<CUcontext>(context)); }
 
 }  // namespace raykiln::compute::cuda

@@ -151,10 +151,11 @@ void CudaBuffer::end_mapping(void* memory, Access access) noexcept {
 
 CudaTexture::CudaTexture(Context& context, const TextureShape& shape) : context_(context), shape_(shape) {
   check_texture_shape(shape, largest_array(context.device, shape.dimensions));
+  constexpr CUarray_format formats[] = {CU_AD_FORMAT_FLOAT, CU_AD_FORMAT_HALF, CU_AD_FORMAT_UNSIGNED_INT8};
   const CUDA_ARRAY3D_DESCRIPTOR description{.Width = size_t(shape.size.x),
                                             .Height = size_t(shape.dimensions > 1 ? shape.size.y : 0),
                                             .Depth = size_t(shape.dimensions > 2 ? shape.size.z : 0),
-                                            .Format = CU_AD_FORMAT_FLOAT,
+                                            .Format = formats[int(shape.type)],
                                             .NumChannels = unsigned(shape.channels),
                                             .Flags = CUDA_ARRAY3D_SURFACE_LDST};
   context.check_allocation(context.api().cuArray3DCreate(own_array_.put(), &description), "cuArray3DCreate",
@@ -206,19 +207,19 @@ void CudaTexture::create_object(View& view) const {
   *view.cell = view.texture.get();
 }
 
-CUDA_MEMCPY3D CudaTexture::whole_copy(size_t values) const {
-  check_texture_values(shape_, values);
+CUDA_MEMCPY3D CudaTexture::whole_copy(size_t bytes) const {
+  check_texture_bytes(shape_, bytes);
   CUDA_MEMCPY3D copy{};
-  copy.WidthInBytes = sizeof(float) * shape_.channels * shape_.size.x;
+  copy.WidthInBytes = shape_.texel_bytes() * shape_.size.x;
   copy.Height = shape_.size.y;
   copy.Depth = shape_.size.z;
   return copy;
 }
 
-void CudaTexture::write(std::span<const float> values) {
-  CUDA_MEMCPY3D copy = whole_copy(values.size());
+void CudaTexture::write_bytes(std::span<const std::byte> texels) {
+  CUDA_MEMCPY3D copy = whole_copy(texels.size());
   copy.srcMemoryType = CU_MEMORYTYPE_HOST;
-  copy.srcHost = values.data();
+  copy.srcHost = texels.data();
   copy.srcPitch = copy.WidthInBytes;
   copy.srcHeight = copy.Height;
   copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
@@ -227,12 +228,12 @@ void CudaTexture::write(std::span<const float> values) {
   context_.finish();
 }
 
-void CudaTexture::read(std::span<float> values) const {
-  CUDA_MEMCPY3D copy = whole_copy(values.size());
+void CudaTexture::read_bytes(std::span<std::byte> texels) const {
+  CUDA_MEMCPY3D copy = whole_copy(texels.size());
   copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
   copy.srcArray = array_;
   copy.dstMemoryType = CU_MEMORYTYPE_HOST;
-  copy.dstHost = values.data();
+  copy.dstHost = texels.data();
   copy.dstPitch = copy.WidthInBytes;
   copy.dstHeight = copy.Height;
   context_.check(context_.api().cuMemcpy3DAsync(&copy, context_.stream()), "cuMemcpy3DAsync");

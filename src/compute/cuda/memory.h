@@ -50,8 +50,8 @@ class CudaTexture final : public Texture {
   void move_to(CUarray array);
 
   TextureShape shape() const override { return shape_; }
-  void write(std::span<const float> values) override;
-  void read(std::span<float> values) const override;
+  void write_bytes(std::span<const std::byte> texels) override;
+  void read_bytes(std::span<std::byte> texels) const override;
 
  private:
   struct View {
@@ -65,7 +65,7 @@ class CudaTexture final : public Texture {
   };
 
   void create_object(View& view) const;
-  CUDA_MEMCPY3D whole_copy(size_t values) const;
+  CUDA_MEMCPY3D whole_copy(size_t bytes) const;
 
   const Context& context_;
   TextureShape shape_;

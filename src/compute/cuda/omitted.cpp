@@ -13,4 +13,7 @@ CompiledCuda compile_cuda(const ProgramSource&, int) { throw Error("{}", *why_no
 DeviceList cuda::list_devices() { throw Error("{}", *why_no_cuda_compiler()); }
 std::unique_ptr<Device> cuda::open_device(const DeviceInfo&) { throw Error("{}", *why_no_cuda_compiler()); }
 
+void* cuda::thread_context() { return nullptr; }
+void cuda::set_thread_context(void*) {}
+
 }  // namespace raykiln::compute

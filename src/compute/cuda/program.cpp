@@ -68,7 +68,7 @@ class CudaKernel final : public NamedKernel {
 
   const Context& context() const { return context_; }
 
-  void launch(const LaunchShape& shape) {
+  void launch(CUstream stream, const LaunchShape& shape) {
     check_complete();
     if (!check_launch_shape(*this, shape)) return;
     if (shape.shared_bytes > allowed_shared_bytes_) allow_shared_bytes(shape.shared_bytes);
@@ -78,12 +78,11 @@ class CudaKernel final : public NamedKernel {
     grid.y = rows.y - rows.x;
     if (grid.y == 0) return;
     if (std::exchange(module_->first_block_row, rows.x) != rows.x)
-      context_.check(
-          context_.api().cuMemsetD32Async(module_->first_block_row_address, rows.x, 1, context_.stream()),
-          "cuMemsetD32Async");
+      context_.check(context_.api().cuMemsetD32Async(module_->first_block_row_address, rows.x, 1, stream),
+                     "cuMemsetD32Async");
     const CUresult status =
         context_.api().cuLaunchKernel(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                      shape.shared_bytes, context_.stream(), pointers_.data(), nullptr);
+                                      shape.shared_bytes, stream, pointers_.data(), nullptr);
     if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
       throw DeviceError(
           "kernel '{}' cannot be launched as {} blocks of {}: it takes up to {} threads a block on this "
@@ -148,6 +147,10 @@ class CudaKernel final : public NamedKernel {
     bind_cell(index, as_own<CudaBuffer>(index, buffer, context_).address());
   }
   void bind_written_image(size_t index, const Texture& texture) override {
+    // A surface does not convert, and the prelude's write_imagef stores a float4.
+    const bool is_float4 = texture.shape().texel_bytes() == sizeof(vec4);
+    if (signature().parameters[index].dimensions != 0 && !is_float4)
+      throw parameter_error(index, "takes only RGBA32F under CUDA; a cudaSurfaceObject_t takes any format");
     bind_cell(index, as_own<CudaTexture>(index, texture, context_).view({}));
   }
   void bind_texture(size_t index, const Texture& texture, const Sampler& sampler) override {
@@ -210,11 +213,11 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
                                        compile(expanded, architecture_of(context.device), source.fast_math));
 }
 
-void launch_kernel(const Context& context, Kernel& kernel, const LaunchShape& shape) {
+void launch_kernel(const Context& context, CUstream stream, Kernel& kernel, const LaunchShape& shape) {
   auto* own = dynamic_cast<CudaKernel*>(&kernel);
   if (!own || &own->context() != &context)
     throw Error("kernel '{}' was built for another device", kernel.signature().entry);
-  own->launch(shape);
+  own->launch(stream, shape);
 }
 
 }  // namespace raykiln::compute::cuda

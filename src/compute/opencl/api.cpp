@@ -75,9 +75,16 @@ bool has_extension(cl_device_id device, std::string_view name) {
 
 bool is_nvidia(cl_device_id device) { return has_extension(device, "cl_nv_device_attribute_query"); }
 
-OwnedEvent Context::queue_marker() const {
+OwnedQueue Context::create_queue() const {
+  cl_int status = CL_SUCCESS;
+  OwnedQueue made(clCreateCommandQueue(context.get(), device, CL_QUEUE_PROFILING_ENABLE, &status));
+  check(status, "clCreateCommandQueue");
+  return made;
+}
+
+OwnedEvent Context::queue_marker(cl_command_queue on) const {
   cl_event event = nullptr;
-  check_wait(clEnqueueMarkerWithWaitList(queue.get(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
+  check_wait(clEnqueueMarkerWithWaitList(on, 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
   return OwnedEvent(event);
 }
 

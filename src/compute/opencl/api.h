@@ -20,6 +20,7 @@ template <class Handle, auto release>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release<release>>;
 
 using OwnedMemory = Owned<cl_mem, clReleaseMemObject>;
+using OwnedQueue = Owned<cl_command_queue, clReleaseCommandQueue>;
 using OwnedEvent = Owned<cl_event, clReleaseEvent>;
 
 /// The text that a clGet...Info function gives, or none if it fails.
@@ -53,13 +54,14 @@ struct Context {
   cl_device_id device = nullptr;
   bool has_true_stamps = false;  ///< Whether the times of its markers are known to be right.
   Owned<cl_context, clReleaseContext> context;
-  Owned<cl_command_queue, clReleaseCommandQueue> queue;
+  OwnedQueue queue;  ///< The main stream.
   std::atomic<size_t> allocated_bytes = 0;
   mutable std::atomic<bool> has_faulted = false;
   /// The driver's callbacks share it, and may outlive the device.
   std::shared_ptr<CompileClock> compile_clock = std::make_shared<CompileClock>();
 
-  OwnedEvent queue_marker() const;
+  OwnedQueue create_queue() const;
+  OwnedEvent queue_marker(cl_command_queue on) const;
   [[noreturn]] void report_fault(cl_int status) const;
   /// For calls that wait for the queue, which is where a kernel's fault comes to light.
   void check_wait(cl_int status, const char* call) const;

@@ -12,6 +12,23 @@
 namespace raykiln::compute::opencl {
 namespace {
 
+class ClStream final : public Stream {
+ public:
+  explicit ClStream(const Context& context) : context_(context), queue_(context.create_queue()) {}
+  ~ClStream() override { clFinish(queue_.get()); }
+
+  void launch(Kernel& kernel, const LaunchShape& shape) override {
+    launch_kernel(context_, queue_.get(), kernel, shape);
+  }
+  std::unique_ptr<Event> record() override { return record_event(context_, queue_.get()); }
+  void wait_for(const Event& event) override { wait_on_queue(context_, queue_.get(), event); }
+  void finish() override { context_.check_wait(clFinish(queue_.get()), "clFinish"); }
+
+ private:
+  const Context& context_;
+  OwnedQueue queue_;
+};
+
 class ClDevice final : public Device {
  public:
   ClDevice(const DeviceInfo& info, cl_device_id device, const std::optional<GraphicsContext>& graphics) {
@@ -29,10 +46,7 @@ class ClDevice final : public Device {
                       graphics->api == GraphicsContext::Api::opengl_egl ? "EGL" : "GLX", error_name(status));
     }
     if (!why_no_sharing_.empty()) check(create_context({}), "clCreateContext");
-    cl_int status = CL_SUCCESS;
-    context_.queue.reset(
-        clCreateCommandQueue(context_.context.get(), device, CL_QUEUE_PROFILING_ENABLE, &status));
-    check(status, "clCreateCommandQueue");
+    context_.queue = context_.create_queue();
   }
   ~ClDevice() override { clFinish(context_.queue.get()); }
 
@@ -57,8 +71,13 @@ class ClDevice final : public Device {
     return import_from_gl(sharing_context(), buffer);
   }
 
-  void launch(Kernel& kernel, const LaunchShape& shape) override { launch_kernel(context_, kernel, shape); }
-  std::unique_ptr<Event> record() override { return record_event(context_); }
+  std::unique_ptr<Stream> create_stream() override { return std::make_unique<ClStream>(context_); }
+
+  void launch(Kernel& kernel, const LaunchShape& shape) override {
+    launch_kernel(context_, context_.queue.get(), kernel, shape);
+  }
+  std::unique_ptr<Event> record() override { return record_event(context_, context_.queue.get()); }
+  void wait_for(const Event& event) override { wait_on_queue(context_, context_.queue.get(), event); }
   void finish() override { context_.check_wait(clFinish(context_.queue.get()), "clFinish"); }
 
  private:

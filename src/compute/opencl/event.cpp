@@ -29,11 +29,14 @@ class Arrival {
 /// count only where the host's clock bears them out. NVIDIA's are right, and are spared the callback.
 class ClEvent final : public Event {
  public:
-  explicit ClEvent(const Context& context) : context_(context), event_(context.queue_marker()) {
+  ClEvent(const Context& context, cl_command_queue queue)
+      : context_(context), event_(context.queue_marker(queue)) {
     if (!context.has_true_stamps)
       call_at_status(event_.get(), CL_COMPLETE, [arrival = arrival_] { arrival->note(); });
-    context.check_wait(clFlush(context.queue.get()), "clFlush");
+    context.check_wait(clFlush(queue), "clFlush");
   }
+
+  cl_event handle() const { return event_.get(); }
 
   bool done() const override {
     cl_int state = CL_COMPLETE;
@@ -79,6 +82,14 @@ class ClEvent final : public Event {
 
 }  // namespace
 
-std::unique_ptr<Event> record_event(const Context& context) { return std::make_unique<ClEvent>(context); }
+std::unique_ptr<Event> record_event(const Context& context, cl_command_queue queue) {
+  return std::make_unique<ClEvent>(context, queue);
+}
+
+void wait_on_queue(const Context& context, cl_command_queue queue, const Event& event) {
+  cl_event handle = dynamic_cast<const ClEvent&>(event).handle();
+  context.check_wait(clEnqueueBarrierWithWaitList(queue, 1, &handle, nullptr),
+                     "clEnqueueBarrierWithWaitList");
+}
 
 }  // namespace raykiln::compute::opencl

@@ -47,7 +47,9 @@ OwnedMemory allocate_image(const Context& context, const TextureShape& shape) {
     throw out_of_memory(context.info, shape.bytes(), context.allocated_bytes, "clCreateImage");
   constexpr cl_mem_object_type types[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
                                           CL_MEM_OBJECT_IMAGE3D};
-  const cl_image_format format{cl_channel_order(shape.channels == 1 ? CL_R : CL_RGBA), CL_FLOAT};
+  constexpr cl_channel_type channel_types[] = {CL_FLOAT, CL_HALF_FLOAT, CL_UNORM_INT8};
+  const cl_image_format format{cl_channel_order(shape.channels == 1 ? CL_R : CL_RGBA),
+                               channel_types[int(shape.type)]};
   cl_image_desc description{};
   description.image_type = types[shape.dimensions - 1];
   description.image_width = shape.size.x;
@@ -73,6 +75,9 @@ OwnedMemory wrap_gl_texture(const Context& context, const GraphicsTexture& textu
   OwnedMemory memory(
       clCreateFromGLTexture(context.context.get(), texture.writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY,
                             targets[texture.shape.dimensions - 1], 0, texture.handle, &status));
+  if (status == CL_INVALID_GL_OBJECT)
+    throw Error(
+        "OpenCL refused the texture; one without mipmaps needs a GL_TEXTURE_MIN_FILTER that uses none");
   check(status, "clCreateFromGLTexture");
   return memory;
 }
@@ -161,19 +166,19 @@ ClTexture::ClTexture(Context& context, const GraphicsTexture& texture)
     : MemoryObject(context, wrap_gl_texture(context, texture), texture.shape.bytes()),
       shape_(texture.shape) {}
 
-void ClTexture::write(std::span<const float> values) {
-  check_texture_values(shape_, values.size());
+void ClTexture::write_bytes(std::span<const std::byte> texels) {
+  check_texture_bytes(shape_, texels.size());
   context().check_wait(
       clEnqueueWriteImage(queue(), handle(), CL_TRUE, image_origin.data(), image_region(shape_).data(), 0, 0,
-                          values.data(), 0, nullptr, nullptr),
+                          texels.data(), 0, nullptr, nullptr),
       "clEnqueueWriteImage");
 }
 
-void ClTexture::read(std::span<float> values) const {
-  check_texture_values(shape_, values.size());
+void ClTexture::read_bytes(std::span<std::byte> texels) const {
+  check_texture_bytes(shape_, texels.size());
   context().check_wait(
       clEnqueueReadImage(queue(), handle(), CL_TRUE, image_origin.data(), image_region(shape_).data(), 0, 0,
-                         values.data(), 0, nullptr, nullptr),
+                         texels.data(), 0, nullptr, nullptr),
       "clEnqueueReadImage");
 }
 

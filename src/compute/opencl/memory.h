@@ -42,8 +42,8 @@ class ClTexture final : public Texture, public MemoryObject {
   ClTexture(Context& context, const GraphicsTexture& texture);
 
   TextureShape shape() const override { return shape_; }
-  void write(std::span<const float> values) override;
-  void read(std::span<float> values) const override;
+  void write_bytes(std::span<const std::byte> texels) override;
+  void read_bytes(std::span<std::byte> texels) const override;
 
  private:
   TextureShape shape_;

@@ -59,7 +59,7 @@ class ClKernel final : public NamedKernel {
 
   const Context& context() const { return context_; }
 
-  void launch(const LaunchShape& shape) {
+  void launch(cl_command_queue queue, const LaunchShape& shape) {
     check_complete();
     if (!check_launch_shape(*this, shape)) return;
     bind_local_memory(shape.shared_bytes);
@@ -85,25 +85,25 @@ class ClKernel final : public NamedKernel {
     }
     const auto enqueue = [&](cl_event* event) {
       const cl_int status =
-          clEnqueueNDRangeKernel(context_.queue.get(), kernel_.get(), dimensions, offset.data(),
-                                 global.data(), block ? local.data() : nullptr, 0, nullptr, event);
-      if (status != CL_SUCCESS) fail_launch(status, block);
+          clEnqueueNDRangeKernel(queue, kernel_.get(), dimensions, offset.data(), global.data(),
+                                 block ? local.data() : nullptr, 0, nullptr, event);
+      if (status != CL_SUCCESS) fail_launch(queue, status, block);
     };
     const bool is_large = std::ranges::max(global) >= smallest_large_grid;
     if (!context_.info.is_gpu && launched_shapes_.emplace(local, shape.band.has_value(), is_large).second)
-      time_late_compile(enqueue);
+      time_late_compile(queue, enqueue);
     else
       enqueue(nullptr);
   }
 
  private:
   /// PoCL compiles when a kernel's turn first comes with a new shape: after earlier work, and before it runs.
-  void time_late_compile(const std::function<void(cl_event*)>& enqueue) const {
+  void time_late_compile(cl_command_queue queue, const std::function<void(cl_event*)>& enqueue) const {
     const std::shared_ptr<CompileClock> clock = context_.compile_clock;
     const auto stop = [clock, once = std::make_shared<std::once_flag>()] {
       std::call_once(*once, [&] { clock->stop(); });
     };
-    call_at_status(context_.queue_marker().get(), CL_COMPLETE, [clock] { clock->start(); });
+    call_at_status(context_.queue_marker(queue).get(), CL_COMPLETE, [clock] { clock->start(); });
     try {
       cl_event launch = nullptr;
       enqueue(&launch);
@@ -142,8 +142,9 @@ class ClKernel final : public NamedKernel {
     }
   }
 
-  [[noreturn]] void fail_launch(cl_int status, const std::optional<ivec3>& block) const {
-    context_.check_wait(clFinish(context_.queue.get()), "clFinish");
+  [[noreturn]] void fail_launch(cl_command_queue queue, cl_int status,
+                                const std::optional<ivec3>& block) const {
+    context_.check_wait(clFinish(queue), "clFinish");
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) context_.check_wait(status, "clEnqueueNDRangeKernel");
     if (!block)
       throw DeviceError("kernel '{}' cannot be launched: {}", signature().entry, error_name(status));
@@ -316,11 +317,11 @@ std::unique_ptr<Program> build_program(const Context& context, const ProgramSour
   return std::make_unique<ClProgram>(context, std::move(program), true, expanded, log);
 }
 
-void launch_kernel(const Context& context, Kernel& kernel, const LaunchShape& shape) {
+void launch_kernel(const Context& context, cl_command_queue queue, Kernel& kernel, const LaunchShape& shape) {
   auto* own = dynamic_cast<ClKernel*>(&kernel);
   if (!own || &own->context() != &context)
     throw Error("kernel '{}' was built for another device", kernel.signature().entry);
-  own->launch(shape);
+  own->launch(queue, shape);
 }
 
 }  // namespace raykiln::compute::opencl

@@ -1,7 +1,7 @@
 #include <assimp/scene.h>
 
 #include "io/assimp/assimp_materials.h"
-#include "io/assimp/isolated_import.h"
+#include "io/assimp/import.h"
 #include "io/assimp/precheck.h"
 #include "io/image/srgb.h"
 #include "io/input_file.h"
@@ -137,10 +137,9 @@ class AssimpSceneReader {
 }  // namespace
 
 Model read_with_assimp(const Path& path, std::string bytes, const ModelOptions& options) {
-  aiScene scene;
-  import_in_isolation(prepare_for_assimp(path, std::move(bytes)), lowercase_extension(path), scene);
+  const auto scene = import_scene(prepare_for_assimp(path, std::move(bytes)), lowercase_extension(path));
   ModelDraft draft(path, options);
-  AssimpSceneReader(scene, draft, options.keeps_polygons).read();
+  AssimpSceneReader(*scene, draft, options.keeps_polygons).read();
   return draft.finish();
 }
 

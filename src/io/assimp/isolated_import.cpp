@@ -1,8 +1,8 @@
 // Forking beside other threads is safe here. The C library hands the child its allocator and streams
-// unlocked, and no thread can hold a lock of Assimp's, since its importers never run in the parent.
+// unlocked, and no thread can hold a lock of Assimp's, since a process that may fork runs no
+// importer itself.
 #include "io/assimp/isolated_import.h"
 
-#include <assimp/config.h>
 #include <assimp/scene.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -18,6 +18,7 @@
 #include <memory>
 
 #include "core/error.h"
+#include "io/assimp/import.h"
 #include "io/assimp/scene_transfer.h"
 #include "io/limits.h"
 
@@ -56,16 +57,11 @@ void confine_child(Allowance allowance) {
   confine_child(allowance);
   try {
     Assimp::Importer importer;
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-    const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, extension.c_str() + 1);
-    const std::string_view complaint = importer.GetErrorString();
-    if (complaint == std::bad_alloc().what())
+    try {
+      send_scene(import_in_process(importer, bytes, extension), answer);
+    } catch (const std::bad_alloc&) {
       throw Error("reading it takes more memory than there is, or than the limit of {} MiB", allowance.mib);
-    if (!scene || !scene->mRootNode)
-      throw Error("the file is damaged, cut off or of an unsupported version: {}", complaint);
-    send_scene(*scene, answer);
+    }
     _exit(std::fflush(answer) == 0 ? 0 : 1);
   } catch (const std::exception& error) {
     std::rewind(answer);

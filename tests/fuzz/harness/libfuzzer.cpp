@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "fuzz/harness/mutation.h"
 #include "fuzz/harness/targets.h"
+#include "process/setup.h"
 
 namespace {
 const raykiln::fuzz::Target* chosen = nullptr;
@@ -15,6 +16,7 @@ const raykiln::fuzz::Target* chosen = nullptr;
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
 
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+  raykiln::process::set_up_program();
   raykiln::limit_threads(1);
   raykiln::log::set_threshold(raykiln::log::Level::error);
   for (const raykiln::fuzz::Target& target : raykiln::fuzz::targets())

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "interop/gl_storage.h"
+
+namespace raykiln::interop {
+
+enum class KernelUse { read, read_write };
+
+/// A GL texture or buffer that kernels use too: the same memory where the drivers allow, and otherwise a
+/// mirror on the device, copied when the other side needs it. Its GL context must be current.
+///
+///     { const auto frame = shared.acquire(); renderer.present(*frame); }
+///     glBindTexture(GL_TEXTURE_2D, shared.for_drawing());
+template <class Storage>
+class Shared final : public compute::Lender<typename Storage::Resource> {
+ public:
+  using Resource = typename Storage::Resource;
+  using Shape = typename Storage::Shape;
+
+  /// The contents are undefined. To resize, make a new one.
+  Shared(compute::Device& device, const Shape& shape, KernelUse use = KernelUse::read_write);
+  /// Shares an object that GL has filled already.
+  Shared(compute::Device& device, Storage storage, KernelUse use);
+
+  const Storage& storage() const { return storage_; }
+  Shape shape() const { return storage_.shape(); }
+  bool is_shared() const { return imported_ != nullptr; }
+  /// "shared" or "copy".
+  const char* interop() const { return is_shared() ? "shared" : "copy"; }
+  /// Empty if it is shared.
+  const std::string& copy_reason() const { return copy_reason_; }
+
+  // These are for when it is not acquired. They wait for the device, except to draw what is shared.
+
+  /// The GL name, holding all that kernels wrote.
+  GlName for_drawing();
+  /// The same, for GL calls that change the contents before the next `acquire`.
+  GlName for_changing();
+  /// Says that GL may have changed the contents since `for_drawing`, with calls that the driver orders.
+  void note_gl_change() { newer_ = Newer::gl; }
+  /// Replaces all of it, or reads all of it, through GL.
+  void write(std::span<const std::byte> bytes);
+  void read(std::span<std::byte> bytes);
+
+ private:
+  enum class Newer { neither, gl, device };
+
+  Resource& begin_loan() override;
+  void end_loan() noexcept override;
+  void await_device();
+  void check_not_acquired() const;
+  void check_size(size_t bytes) const;
+
+  compute::Device& device_;
+  Storage storage_;
+  KernelUse use_;
+  bool is_acquired_ = false;
+
+  std::unique_ptr<compute::Imported<Resource>> imported_;
+  std::optional<compute::Loan<Resource>> driver_map_;
+
+  std::string copy_reason_;
+  std::unique_ptr<Resource> mirror_;
+  Newer newer_ = Newer::neither;
+  std::vector<std::byte> staging_;
+};
+
+using SharedTexture = Shared<TextureStorage>;
+using SharedBuffer = Shared<BufferStorage>;
+
+}  // namespace raykiln::interop

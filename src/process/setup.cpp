@@ -1,0 +1,39 @@
+#include "process/setup.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/log.h"
+#include "core/parallel.h"
+#include "core/permissions.h"
+
+namespace raykiln::process {
+namespace {
+
+void print_to_stderr(log::Level level, std::string_view lines) {
+  const char* prefix = level == log::Level::error     ? "error: "
+                       : level == log::Level::warning ? "warning: "
+                                                      : "";
+  // On a terminal, a progress bar may stand on this line.
+  const char* erase = isatty(STDERR_FILENO) ? "\r\x1b[K" : "";
+  std::fputs(fmt::format("{}{}{}\n", erase, prefix, lines).c_str(), stderr);
+}
+
+}  // namespace
+
+void set_up_program() {
+  log::set_sink(print_to_stderr);
+  for (const Permission permission : {Permission::fork, Permission::global_thread_pools})
+    set_permission(permission, true);
+}
+
+void limit_all_threads(int count) {
+  limit_threads(count);
+  // PoCL's name for it before version 4, and from then on.
+  for (const char* variable : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"})
+    setenv(variable, std::to_string(count).c_str(), 1);
+}
+
+}  // namespace raykiln::process

@@ -1,0 +1,10 @@
+#include <gtest/gtest.h>
+
+#include "process/setup.h"
+
+/// The engine is tested as the program runs it.
+int main(int argc, char** argv) {
+  raykiln::process::set_up_program();
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}
