@@ -54,7 +54,7 @@ RK_INLINE float rk_scene_radius(const RkScene* scene) { return scene->world.radi
 RK_INLINE int2 rk_pixel() { return make_int2((int)get_global_id(0), (int)get_global_id(1)); }
 
 RK_INLINE bool rk_in_frame(const RkScene* scene, int2 pixel) {
-  return pixel.x < scene->world.width && pixel.y < scene->world.height;
+  return pixel.x < scene->world.camera.width && pixel.y < scene->world.camera.height;
 }
 
 /// The environment's radiance from that direction.
@@ -84,7 +84,7 @@ RK_INLINE float3 rk_light_met(const RkScene* scene, RkRay ray, RkHit hit, const 
 RK_INLINE void rk_accumulate(RkScene* scene, write_only image2d_t frame, global float4* accumulator,
                              float3 color) {
   const int2 pixel = rk_pixel();
-  const uint index = (uint)pixel.y * (uint)scene->world.width + (uint)pixel.x;
+  const uint index = (uint)pixel.y * (uint)scene->world.camera.width + (uint)pixel.x;
   const float4 term = rk_float4(fabs(rk_sum3(color)) < RK_FAR ? color : rk_splat3(0.0f), 1.0f);
   const float4 earlier = accumulator[index], sum = rk_add_term4(earlier, term, earlier.w);
   accumulator[index] = sum;

@@ -18,7 +18,7 @@ kernel void probe(RK_SCENE, global const float4* rays, global float4* hits, uint
   if (!rk_is_hit(hit)) return;
   const RkSurface surface = rk_surface(&scene, ray, hit);
   hits[4 * i] = rk_float4(surface.position, hit.distance);
-  hits[4 * i + 1] = rk_float4(surface.normal, as_float(surface.triangle_in_mesh));
+  hits[4 * i + 1] = rk_float4(surface.normal, as_float(hit.primitive - scene.objects[surface.object].first_triangle));
   hits[4 * i + 2] = rk_float4(surface.base_color, as_float(surface.object));
   hits[4 * i + 3] = make_float4(surface.uv.x, surface.uv.y, 0.0f, 0.0f);
 }

@@ -28,7 +28,7 @@ std::vector<ProbeHit> probe(compute::Device& device, const DeviceScene& scene,
 /// The vertices of the meshes that deform, as the device has them.
 std::vector<vec4> device_positions(const DeviceScene& scene);
 
-/// The scene with those vertices as plain meshes, which get ordinary trees.
+/// The scene with those vertices as plain meshes, which get ordinary BVHs.
 Scene frozen_scene(Scene scene, const DeviceScene& uploaded);
 
 /// Rays whose hits differ in any bit of their distance. A ray through an edge may take either triangle.

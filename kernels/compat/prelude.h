@@ -7,6 +7,19 @@
 #include "opencl.h"
 #endif
 
+#define RK_ALIGNED __attribute__((aligned(16)))
+
+/// For structs in buffers: it has 12 bytes under both APIs, which `float3` has not.
+typedef struct {
+  float x, y, z;
+} RkFloat3;
+
+RK_INLINE float3 rk_float3(RkFloat3 v) { return make_float3(v.x, v.y, v.z); }
+RK_INLINE RkFloat3 rk_pack3(float3 v) {
+  const RkFloat3 packed = {v.x, v.y, v.z};
+  return packed;
+}
+
 RK_INLINE float3 rk_xyz(float4 v) { return make_float3(v.x, v.y, v.z); }
 RK_INLINE float4 rk_float4(float3 v, float w) { return make_float4(v.x, v.y, v.z, w); }
 RK_INLINE float3 rk_splat3(float value) { return make_float3(value, value, value); }

@@ -1,6 +1,6 @@
-// Moves a tree's triangles to their vertices' new positions, and fits its boxes around them again.
+// Moves a BVH's triangles to their vertices' new positions, and fits its boxes around them again.
 #include <math/vectors.h>
-#include <shared/tree.h>
+#include <shared/bvh.h>
 
 /// A subtree's bounds. `low.w` is the summed area of its nodes, and `high.w` that of its triangles' boxes.
 typedef struct {
@@ -27,12 +27,12 @@ RK_INLINE uint4 rk_record_row(float3 values, uint last) {
 }
 
 /// `shift` leads from a vertex to its position, and may wrap around.
-RK_INLINE RkExtent rk_move_triangle(global uint4* record, global const uint4* triangles,
+RK_INLINE RkExtent rk_move_triangle(global uint4* record, global const RkTriangle* triangles,
                                     global const float4* positions, uint shift) {
   const uint triangle = record[0].w;
-  const uint4 corners = triangles[triangle];
-  const float3 a = rk_xyz(positions[corners.x + shift]), b = rk_xyz(positions[corners.y + shift]),
-               c = rk_xyz(positions[corners.z + shift]);
+  const RkTriangle corners = triangles[triangle];
+  const float3 a = rk_xyz(positions[corners.a + shift]), b = rk_xyz(positions[corners.b + shift]),
+               c = rk_xyz(positions[corners.c + shift]);
   record[0] = rk_record_row(a, triangle);
   record[1] = rk_record_row(b, record[1].w);
   record[2] = rk_record_row(c, record[2].w);
@@ -87,9 +87,9 @@ RK_INLINE void rk_quantise_node(global uint4* node, RkExtent all, const RkExtent
   node[2] = high;
 }
 
-RK_INLINE RkExtent rk_refit_node(global uint4* tree, uint index, global const RkExtent* extents,
-                                 global const uint4* triangles, global const float4* positions, uint shift) {
-  global uint4* node = tree + 3 * (size_t)index;
+RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkExtent* extents,
+                                 global const RkTriangle* triangles, global const float4* positions, uint shift) {
+  global uint4* node = bvh + 3 * (size_t)index;
   const uint4 lows = node[1], highs = node[2];
   RkExtent all = rk_no_extent(), children[4];
   int count = 0;
@@ -103,7 +103,7 @@ RK_INLINE RkExtent rk_refit_node(global uint4* tree, uint index, global const Rk
     if (kind == RK_KIND_NODE) children[i] = extents[child];
     for (uint k = 0; k < kind; ++k)
       children[i] = rk_joined(children[i],
-                              rk_move_triangle(tree + 3 * (size_t)(child + k), triangles, positions, shift));
+                              rk_move_triangle(bvh + 3 * (size_t)(child + k), triangles, positions, shift));
     all = rk_joined(all, children[i]);
     ++count;
   }
@@ -112,10 +112,10 @@ RK_INLINE RkExtent rk_refit_node(global uint4* tree, uint index, global const Rk
   return all;
 }
 
-/// `nodes` lists the tree's nodes by their height. More than one height takes a launch of a single block.
+/// `nodes` lists the BVH's nodes by their height. More than one height takes a launch of a single block.
 kernel void refit(global uint4* records, uint first_record, global const uint* nodes,
                   global const uint* height_starts, int first_height, int end_height,
-                  global const uint4* triangles, global const float4* positions, uint position_shift,
+                  global const RkTriangle* triangles, global const float4* positions, uint position_shift,
                   global RkExtent* extents, global RkExtent* roots, uint root) {
   for (int height = first_height; height < end_height; ++height) {
     for (uint i = height_starts[height] + get_global_id(0); i < height_starts[height + 1];

@@ -46,7 +46,6 @@ kernel void pose_vertices(uint count, RK_RIG, global const float4* rest_frames, 
   if (i >= count) return;
   const RkTransform blend = rk_blend_joints(skin_starts + i, skin, joints);
   const float3 morphed = rk_morphed(rk_load_point(rest_points, i), 0, shift_starts + i, shifts, weights);
-  positions[first_position + i] = rk_traceable_position(rk_transform_point(blend, morphed));
 
   const float4 rest_tangent = rest_frames[2 * (size_t)i + 1];
   const float3 normal = rk_morphed(rk_xyz(rest_frames[2 * (size_t)i]), 1, shift_starts + i, shifts, weights);
@@ -56,7 +55,7 @@ kernel void pose_vertices(uint count, RK_RIG, global const float4* rest_frames, 
   const float3 turned =
       make_float3(dot(cross(y, z), normal), dot(cross(z, x), normal), dot(cross(x, y), normal));
   const bool mirroring = dot(x, cross(y, z)) < 0.0f;
-  vertices[first_vertex + i].normal = rk_pack_direction(mirroring ? -turned : turned);
+  rk_move_vertex(vertices + first_vertex + i, positions + first_position + i, rk_transform_point(blend, morphed), rk_pack_direction(mirroring ? -turned : turned));
   if (rest_tangent.w != 0.0f)
     vertices[first_vertex + i].tangent =
         rk_pack_tangent(rk_transform_vector(blend, tangent), (rest_tangent.w < 0.0f) != mirroring);

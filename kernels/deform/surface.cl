@@ -34,9 +34,8 @@ kernel void shape_vertices(uint count, global const float* values, uint first_po
   global const float* points = values + 3 * (size_t)first_point;
   const uint4 part = parts[i];
   const float3 point = rk_load_point(points, part.x);
-  positions[first_position + i] = rk_traceable_position(point);
-  vertices[first_vertex + i].normal =
-      rk_pack_direction(rk_fan_normal(points, point, wedges + part.y, part.z));
+  rk_move_vertex(vertices + first_vertex + i, positions + first_position + i, point,
+      rk_pack_direction(rk_fan_normal(points, point, wedges + part.y, part.z)));
 }
 
 kernel void find_tangents(uint count, global const uint2* neighbours, global const float4* positions,

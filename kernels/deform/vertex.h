@@ -19,8 +19,12 @@ RK_INLINE void rk_store_point(global float* points, uint index, float3 value) {
   point[2] = value.z;
 }
 
-RK_INLINE float4 rk_traceable_position(float3 position) {
-  return rk_float4(fmin(fmax(position, -RK_FARTHEST_VERTEX), RK_FARTHEST_VERTEX), 1.0f);
+/// Shading reads `vertex`. Refitting and GL read `compact`, which takes half the memory traffic.
+RK_INLINE void rk_move_vertex(global RkVertex* vertex, global float4* compact, float3 position, uint normal) {
+  position = fmin(fmax(position, -RK_FARTHEST_VERTEX), RK_FARTHEST_VERTEX);
+  *compact = rk_float4(position, 1.0f);
+  vertex->position = rk_pack3(position);
+  vertex->normal = normal;
 }
 
 RK_INLINE uint rk_pack_halves(float low, float high, float scale) {

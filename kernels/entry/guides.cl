@@ -25,7 +25,7 @@ kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int widt
   const int2 pixel = make_int2(corner.x + x, corner.y + y);
   RkRandom random = rk_pixel_random(&scene, pixel, sample);
   RkRay ray = rk_camera_ray(&scene, pixel, &random);
-  const float depth_per_distance = dot(ray.direction, rk_xyz(scene.world.camera_forward));
+  const float depth_per_distance = dot(ray.direction, rk_float3(scene.world.camera.forward));
 
   RkGuide guide;
   guide.albedo = guide.shape = guide.glow = make_float4(0.0f, 0.0f, 0.0f, 0.0f);

@@ -7,7 +7,7 @@ kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_ro
                     global const uint* marks, int marks_materials) {
   RkScene scene = RK_OPEN_SCENE;
   const int x = get_global_id(0), y = first_row + get_global_id(1);
-  if (x >= scene.world.width || y >= end_row) return;
+  if (x >= scene.world.camera.width || y >= end_row) return;
   const RkRay ray = rk_ray_through(&scene, make_float2((float)x + 0.5f, (float)y + 0.5f));
   const RkHit hit = rk_camera_hit(&scene, ray);
   float3 value = rk_splat3(0.0f);
@@ -16,7 +16,7 @@ kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_ro
     if (what == RK_SHOW_ALBEDO) value = surface.base_color;
     if (what == RK_SHOW_NORMAL) value = surface.normal;
     if (what == RK_SHOW_DEPTH)
-      value = rk_splat3(hit.distance * dot(ray.direction, rk_xyz(scene.world.camera_forward)));
+      value = rk_splat3(hit.distance * dot(ray.direction, rk_float3(scene.world.camera.forward)));
     if (what == RK_SHOW_MARKS)
       value = rk_splat3((float)marks[marks_materials ? surface.material : surface.object]);
   }
@@ -27,7 +27,7 @@ kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_ro
 kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
   RkScene scene = RK_OPEN_SCENE;
   const RkRay ray = rk_ray_through(
-      &scene, make_float2(place.x * (float)scene.world.width, place.y * (float)scene.world.height));
+      &scene, make_float2(place.x * (float)scene.world.camera.width, place.y * (float)scene.world.camera.height));
   const RkHit hit = rk_camera_hit(&scene, ray);
   result->object = result->material = RK_NONE;
   result->depth = 0.0f;
@@ -35,5 +35,5 @@ kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
   const RkSurface surface = rk_surface(&scene, ray, hit);
   result->object = surface.object;
   result->material = surface.material;
-  result->depth = hit.distance * dot(ray.direction, rk_xyz(scene.world.camera_forward));
+  result->depth = hit.distance * dot(ray.direction, rk_float3(scene.world.camera.forward));
 }

@@ -22,7 +22,7 @@ kernel void trace_layers(RK_SCENE, global float* values, int2 corner, int2 size,
       normal += surface.normal;
     } else {
       object = (float)(surface.object + 1u);
-      depth = hit.distance * dot(ray.direction, rk_xyz(scene.world.camera_forward));
+      depth = hit.distance * dot(ray.direction, rk_float3(scene.world.camera.forward));
     }
   }
   if (dot(normal, normal) > 0.0f) normal = rk_unit(normal);

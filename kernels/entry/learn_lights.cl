@@ -8,7 +8,7 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
   const float2 u = rk_random2(random), choices = rk_random2(random);
   const int groups = (int)scene->world.light_groups;
   float pick = choices.x;
-  const int entry = choices.y < rk_table_share(scene) ? rk_pick_entry(scene, scene->light_sums, &pick, 0.0f)
+  const int entry = choices.y < rk_table_share(scene) ? rk_pick_entry(scene, scene->light_cdfs, &pick, 0.0f)
                                                       : min((int)(pick * (float)groups), groups - 1);
   const RkLightSample light =
       rk_sample_entry(scene, entry, surface->position, u, rk_random_aside(random, 0u));
@@ -29,7 +29,7 @@ RK_NOINLINE void follow_survey(RkScene* scene, uint path, global const RkCellNod
   for (int i = 0; !nodes && i < RK_SURVEY_POINTS; ++i) points[2 * i].w = 0.0f;
   RkRandom random = rk_random_start(scene->world.seed, RK_NONE, path);
   RkRay ray = rk_ray_through(
-      scene, rk_random2(&random) * make_float2((float)scene->world.width, (float)scene->world.height));
+      scene, rk_random2(&random) * make_float2((float)scene->world.camera.width, (float)scene->world.camera.height));
   global uint* tally = 0;  // Of the last visit, while the ray still goes the way that it left.
   float cosine = 0.0f;
   for (int step = 0, visits = 0; step < 3 * RK_SURVEY_POINTS; ++step) {

@@ -58,7 +58,7 @@ RK_NOINLINE void fetch_surfaces(const RkScene* scene, const RkBundle* bundle) {
     hits[count] = bundle->walks[i].hit;
     count += rk_is_hit(hits[count]);
   }
-  for (uint i = 0; i < count; ++i) rk_prefetch(rk_corners_of(scene, hits[i]));
+  for (uint i = 0; i < count; ++i) rk_prefetch(scene->triangles + hits[i].primitive);
   for (uint i = 0; i < count; ++i) rk_fetch_vertices(scene, hits[i]);
   for (uint i = 0; i < count; ++i) rk_fetch_texels(scene, hits[i]);
 }

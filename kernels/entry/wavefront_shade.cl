@@ -39,7 +39,7 @@ kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
       if (step == 0) path = rk_begin_path(&scene, pixel, random);
       const float4 packed = hits[index];
       const RkHit hit = {packed.x, packed.y, packed.z, as_uint(packed.w),
-                         RK_HAS_INSTANCES ? hit_instances[index] : 0u};
+                         RK_HAS_INSTANCES ? hit_instances[index] : RK_NONE};
 
       found = rk_step(&scene, cells, &path, hit, random);
       if (step == 0)

@@ -4,8 +4,8 @@
 /// A lamp over the viewer's shoulder, for a scene with no lights. Its irradiance is pi, which makes a surface
 /// as bright as its Kd, as it does for the path tracer.
 RK_INLINE RkLightSample default_light(const RkWorld* world, float3 position) {
-  const float3 shoulder = rk_xyz(world->camera_up) * 0.15f - rk_xyz(world->camera_right) * 0.1f;
-  const float3 offset = rk_xyz(world->camera_position) + shoulder * world->camera_forward.w - position;
+  const float3 shoulder = rk_float3(world->camera.up) * 0.15f - rk_float3(world->camera.right) * 0.1f;
+  const float3 offset = rk_float3(world->camera.position) + shoulder * world->camera.focus_distance - position;
   RkLightSample lamp = rk_no_light();
   lamp.distance = rk_length(offset);
   lamp.direction = offset * (1.0f / lamp.distance);
@@ -15,7 +15,7 @@ RK_INLINE RkLightSample default_light(const RkWorld* world, float3 position) {
 
 /// One of the scene's lights, as a point or a direction.
 RK_INLINE RkLightSample hard_light(const RkScene* scene, uint index, float3 position) {
-  if (scene->world.plain_light_count == 0u) return default_light(&scene->world, position);
+  if (scene->world.analytic_lights == 0u) return default_light(&scene->world, position);
   RkLight light = scene->lights[index];
   if (light.kind == RK_LIGHT_POINT) {
     light.place.w = 0.0f;
@@ -31,7 +31,7 @@ RK_INLINE float3 phong_light(RkScene* scene, const RkSurface* surface, float3 mi
   global const RkMaterial* material = scene->materials + surface->material;
   const float3 diffuse = rk_xyz(material->phong_diffuse) * surface->paint;
   float3 sum = surface->emission + diffuse * ambient;
-  for (uint i = 0; i < max(scene->world.plain_light_count, 1u); ++i) {
+  for (uint i = 0; i < max(scene->world.analytic_lights, 1u); ++i) {
     const RkLightSample light = hard_light(scene, i, surface->position);
     const float cosine = dot(surface->normal, light.direction), alignment = dot(mirrored, light.direction);
     if (cosine <= 0.0f || (shadows && rk_occluded(scene, rk_shadow_ray(surface, light)))) continue;

@@ -36,7 +36,7 @@ RK_INLINE int8 rk_pair_distances(int8 planes, float8 step, float8 start) {
 }
 
 /// rk_child_keys for two rays, one in each half of the vectors.
-RK_INLINE int8 rk_pair_keys(const RkWalk* a, RkTransform a_node, const RkWalk* b, RkTransform b_node) {
+RK_INLINE int8 rk_pair_keys(const RkWalk* a, RkRecord a_node, const RkWalk* b, RkRecord b_node) {
   const float8 corner = (float8)(a_node.x, b_node.x), low = (float8)(a_node.y, b_node.y),
                high = (float8)(a_node.z, b_node.z);
   const float8 origin = (float8)(as_float4(a->ray.origin), as_float4(b->ray.origin));
@@ -76,15 +76,15 @@ RK_INLINE void rk_stack_children(RkWalker walker, long size, uint base, uint4 so
 RK_INLINE void rk_pass_nodes(const RkScene* scene, RkWalker a, RkWalker b, int query) {
   const uint a_at = a.walk->at, b_at = b.walk->at;
   const long a_size = *a.size, b_size = *b.size;
-  const RkTransform a_node = rk_load_record(scene, a_at >> RK_KIND_BITS);
-  const RkTransform b_node = rk_load_record(scene, b_at >> RK_KIND_BITS);
+  const RkRecord a_node = rk_load_record(scene, a_at >> RK_KIND_BITS);
+  const RkRecord b_node = rk_load_record(scene, b_at >> RK_KIND_BITS);
   int8 keys = rk_pair_keys(a.walk, a_node, b.walk, b_node);
   const int8 missed = keys < 0, halves = missed + missed.s23016745, misses = -halves - halves.s10325476;
   // Shadow rays take the children in the builder's order.
   if (query == RK_ANY) keys = (keys & 0xff) | (int8)(0, 1, 2, 3, 0, 1, 2, 3) << 8 | missed;
   const uint8 sorted = as_uint8(rk_pair_descending(keys));
-  rk_stack_children(a, a_size, a_at + as_uint(a_node.y.w), sorted.lo, misses.s0, query);
-  rk_stack_children(b, b_size, b_at + as_uint(b_node.y.w), sorted.hi, misses.s4, query);
+  rk_stack_children(a, a_size, a_at + rk_node_first_child(a_node), sorted.lo, misses.s0, query);
+  rk_stack_children(b, b_size, b_at + rk_node_first_child(b_node), sorted.hi, misses.s4, query);
 }
 
 RK_INLINE float4 rk_corners_along(const RkRayFrame* ray, global const float* corners, long axis) {
@@ -119,7 +119,7 @@ RK_INLINE void rk_pass_leaf(const RkScene* scene, RkWalker walker, int query) {
   if (rk_cross_corners(&walk->ray, (global const float*)rk_record_at(scene, index), walk->hit.distance,
                        &crossing) &&
       rk_stops_ray(scene, walk, rk_load_record(scene, index), crossing, query)) {
-    rk_note_hit(walk, crossing, query);
+    rk_note_hit(walk, rk_load_record(scene, index), crossing, query);
     if (query == RK_ANY) return;
     size = rk_prune(walker.stack, size, crossing.distance);
   }

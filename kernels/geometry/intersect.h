@@ -1,6 +1,25 @@
 #pragma once
 
 #include <geometry/scene.h>
+#include <shared/bvh.h>
+
+/// A node, a triangle or an instance's transform, as the three vectors that traversal loads.
+typedef RkTransform RkRecord;
+
+RK_INLINE global const float4* rk_record_at(const RkScene* scene, uint index) {
+  return scene->records + (size_t)index * 3;
+}
+
+RK_INLINE RkRecord rk_load_record(const RkScene* scene, uint index) {
+  return rk_load_transform(rk_record_at(scene, index));
+}
+
+// The fourth words of those vectors. See RkNode and RkLeafTriangle.
+RK_INLINE uint rk_node_steps(RkRecord node) { return as_uint(node.x.w); }
+RK_INLINE uint rk_node_first_child(RkRecord node) { return as_uint(node.y.w); }
+RK_INLINE uint rk_node_children(RkRecord node) { return as_uint(node.z.w); }
+RK_INLINE uint rk_leaf_primitive(RkRecord triangle) { return as_uint(triangle.x.w); }
+RK_INLINE uint rk_leaf_slot(RkRecord triangle) { return as_uint(triangle.y.w); }
 
 /// A ray, prepared for boxes and triangles in one coordinate space.
 typedef struct {
@@ -54,7 +73,7 @@ RK_INLINE bool rk_find_crossing(const RkRayFrame* ray, float3 weights, float3 he
 
 /// The watertight test of Woop, Benthin and Wald (2013). The edge functions have exact signs, so they
 /// need no fallback to double precision, and slivers give true distances.
-RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkTransform corners, float reach,
+RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkRecord corners, float reach,
                                  RkCrossing* crossing) {
   const float3 a = rk_sheared(ray, corners.x), b = rk_sheared(ray, corners.y), c = rk_sheared(ray, corners.z);
   const float wa = rk_product_difference(b.x, c.y, b.y, c.x);
@@ -106,8 +125,8 @@ RK_INLINE uint rk_child_key(RkSlab x, RkSlab y, RkSlab z, float reach, uint link
   return met ? rk_permute_bytes((uint)max(enter, 0), links, 0x3214u + (uint)child) : RK_MISSED;
 }
 
-RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkTransform node, float reach) {
-  const uint steps = as_uint(node.x.w), links = as_uint(node.z.w);
+RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkRecord node, float reach) {
+  const uint steps = rk_node_steps(node), links = rk_node_children(node);
   const RkSlab x = rk_slab(node.y.x, node.z.x, node.x.x - ray->origin.x, steps, ray->inverse.x, 0);
   const RkSlab y = rk_slab(node.y.y, node.z.y, node.x.y - ray->origin.y, steps, ray->inverse.y, 1);
   const RkSlab z = rk_slab(node.y.z, node.z.z, node.x.z - ray->origin.z, steps, ray->inverse.z, 2);
@@ -124,8 +143,8 @@ RK_INLINE int4 rk_plane_distances(float bytes, float step, float start) {
   return as_int4((float4)(planes.x, planes.y, planes.z, planes.w) * step + start);
 }
 
-RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkTransform node, float reach) {
-  const uint3 steps = (uint3)(as_uint(node.x.w)) << (uint3)(0, RK_STEP_SHIFT, 2 * RK_STEP_SHIFT);
+RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkRecord node, float reach) {
+  const uint3 steps = (uint3)(rk_node_steps(node)) << (uint3)(0, RK_STEP_SHIFT, 2 * RK_STEP_SHIFT);
   const float3 step = as_float3(steps & 0x7fffffffu) * ray->inverse;
   const float3 start = (node.x.xyz - ray->origin) * ray->inverse;
   const float3 entries = ray->inverse < 0.0f ? node.z.xyz : node.y.xyz;
@@ -136,7 +155,7 @@ RK_INLINE uint4 rk_child_keys(const RkRayFrame* ray, RkTransform node, float rea
   const int4 leave =
       min(min(rk_plane_distances(exits.x, step.x, start.x), rk_plane_distances(exits.y, step.y, start.y)),
           min(rk_plane_distances(exits.z, step.z, start.z), (int4)(as_int(reach))));
-  const uchar4 links = as_uchar4(node.z.w);
+  const uchar4 links = as_uchar4(rk_node_children(node));
   return as_uint4((enter & ~0xff) | (int4)(links.x, links.y, links.z, links.w) |
                   (enter > leave + RK_BOX_SLACK));
 }

@@ -11,7 +11,7 @@ RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, int query) {
   rk_begin_stack(walk, stack, query);
   int visits = 0;
   for (; walk->at != RK_REF_DONE; ++visits) {
-    const RkTransform record = rk_load_record(scene, walk->at >> RK_KIND_BITS);
+    const RkRecord record = rk_load_record(scene, walk->at >> RK_KIND_BITS);
     const bool chosen =
         rk_at_node(walk) ? rk_visit_node(walk, record, query) : rk_visit_leaf(scene, walk, record, query);
     if (!chosen) rk_pop(walk, query);

@@ -19,7 +19,7 @@ typedef struct {
   global uint* taken;
 
   // Closest hits go here.
-  global float4* hits;  ///< Distance, u, v, record.
+  global float4* hits;  ///< Distance, u, v, primitive.
   global uint* hit_instances;
 
   // A shadow ray that gets through adds its light's xyz to the sum that its w names.
@@ -28,7 +28,7 @@ typedef struct {
 } RkRayQueue;
 
 RK_INLINE float4 rk_pack_hit(RkHit hit) {
-  return make_float4(hit.distance, hit.u, hit.v, as_float(hit.record));
+  return make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive));
 }
 
 RK_INLINE void rk_deliver(const RkRayQueue* queue, uint index, const RkWalk* walk, int query) {
@@ -85,7 +85,7 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
       // Lanes at leaves wait for company, since the whole warp pays for a triangle test.
       const int leaf_lanes = busy_lanes - node_lanes;
       if (at_node || (busy && leaf_lanes >= min(RK_LANES_TO_TEST_LEAVES, node_lanes))) {
-        const RkTransform record = rk_load_record(scene, walk.at >> RK_KIND_BITS);
+        const RkRecord record = rk_load_record(scene, walk.at >> RK_KIND_BITS);
         const bool chosen =
             at_node ? rk_visit_node(&walk, record, query) : rk_visit_leaf(scene, &walk, record, query);
         if (!chosen) rk_pop(&walk, query);

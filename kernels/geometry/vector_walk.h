@@ -2,7 +2,7 @@
 
 #include <geometry/walk.h>
 
-// A lone ray's way through the tree on a CPU. Its cost is mostly in mispredicted branches and in waiting for
+// A lone ray's way through the BVH on a CPU. Its cost is mostly in mispredicted branches and in waiting for
 // memory, so a node takes no branch: its children are sorted in one vector, and the stack is pruned after a
 // hit instead of at each pop.
 
@@ -20,8 +20,8 @@ RK_INLINE int4 rk_descending(int4 keys) {
 
 /// Goes to the nearest child that the ray meets, or else to the top of the stack. Returns the stack's size.
 RK_INLINE long rk_descend(const RkScene* scene, RkWalk* walk, RkVectorStack* stack, long size, int query) {
-  const RkTransform node = rk_load_record(scene, walk->at >> RK_KIND_BITS);
-  const uint base = walk->at + as_uint(node.y.w), waiting = stack->refs[size - 1];
+  const RkRecord node = rk_load_record(scene, walk->at >> RK_KIND_BITS);
+  const uint base = walk->at + rk_node_first_child(node), waiting = stack->refs[size - 1];
   uint4 keys = rk_child_keys(&walk->ray, node, walk->hit.distance);
   const int4 missed = as_int4(keys) < 0;
   // Shadow rays take the children in the builder's order.
@@ -70,7 +70,7 @@ RK_INLINE long rk_change_space(const RkScene* scene, RkWalk* walk, RkVectorStack
 }
 
 RK_INLINE void rk_prefetch_children(const RkScene* scene, uint node) {
-  const uint first = node + as_uint(rk_load_record(scene, node >> RK_KIND_BITS).y.w);
+  const uint first = node + rk_node_first_child(rk_load_record(scene, node >> RK_KIND_BITS));
   global const float4* children = rk_record_at(scene, first >> RK_KIND_BITS);
   RK_UNROLL
   for (int line = 0; line < 4; ++line) rk_prefetch(children + 4 * line);

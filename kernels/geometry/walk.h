@@ -4,7 +4,7 @@
 #include <math/random.h>
 #include <shading/pane.h>
 
-// The steps of one ray through the tree. trace.h, trace_queue.h, vector_walk.h and bundle.h schedule them.
+// The steps of one ray through the BVH. trace.h, trace_queue.h, vector_walk.h and bundle.h schedule them.
 
 #define RK_CLOSEST 0
 #define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
@@ -19,7 +19,7 @@ typedef struct {
   RkHit hit;
   uint at;    ///< A reference.
   uint* top;  ///< Of the stack.
-  uint instance;
+  uint instance;             ///< As RkHit::instance, for the space that the ray is in.
   float3 origin, direction;  ///< In the world.
   uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
   bool passes_panes;
@@ -65,8 +65,7 @@ RK_INLINE void rk_begin_walk(const RkScene* scene, RkWalk* walk, RkRay ray) {
   walk->direction = ray.direction;
   walk->hit.distance = fmin(fmax(ray.reach, 0.0f), RK_FAR);
   walk->hit.u = walk->hit.v = 0.0f;
-  walk->hit.record = RK_NONE;
-  walk->hit.instance = walk->instance = 0u;
+  walk->hit.primitive = walk->hit.instance = walk->instance = RK_NONE;
   walk->salt = rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
                        7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
   walk->passes_panes = false;
@@ -83,9 +82,9 @@ RK_INLINE void rk_order(uint* low, uint* high) {
 
 // Each visit returns whether it has chosen where to go next; if not, the caller pops.
 
-RK_INLINE bool rk_visit_node(RkWalk* walk, RkTransform node, int query) {
+RK_INLINE bool rk_visit_node(RkWalk* walk, RkRecord node, int query) {
   const uint4 keys = rk_child_keys(&walk->ray, node, walk->hit.distance);
-  const uint base = walk->at + as_uint(node.y.w);
+  const uint base = walk->at + rk_node_first_child(node);
   uint a = keys.x, b = keys.y, c = keys.z, d = keys.w;
   // Sorting the children by distance does not make shadow rays faster.
   if (query == RK_ANY) {
@@ -115,23 +114,28 @@ RK_INLINE float3 rk_colors_left(const RkWalk* walk) {
   return make_float3((float)(walk->colors & 1u), (float)(walk->colors >> 1 & 1u), (float)(walk->colors >> 2));
 }
 
-RK_INLINE float rk_crossing_cosine(const RkScene* scene, const RkWalk* walk, RkTransform corners) {
+RK_INLINE float rk_crossing_cosine(const RkScene* scene, const RkWalk* walk, RkRecord corners) {
   float3 normal = cross(rk_xyz(corners.y - corners.x), rk_xyz(corners.z - corners.x));
-  if (RK_HAS_INSTANCES) normal = rk_transform_transposed(rk_load_record(scene, walk->instance), normal);
+  if (rk_is_instance(walk->instance))
+ normal = rk_transform_transposed(rk_load_transform(scene->objects[walk->instance].to_object), normal);
   return fabs(dot(rk_unit_of_any_size(normal), walk->direction));
 }
 
-RK_INLINE bool rk_stops_ray(const RkScene* scene, RkWalk* walk, RkTransform corners, RkCrossing crossing,
+RK_INLINE uint rk_leaf_material(const RkScene* scene, const RkWalk* walk, RkRecord corners) {
+  return rk_slot(scene, rk_leaf_slot(corners) & ~RK_SLOT_CUTOUT, walk->instance).material;
+}
+
+RK_INLINE bool rk_stops_ray(const RkScene* scene, RkWalk* walk, RkRecord corners, RkCrossing crossing,
                             int query) {
-  const uint triangle = as_uint(corners.x.w), slot = as_uint(corners.y.w);
+  const uint triangle = rk_leaf_primitive(corners);
   if (query == RK_FROM_CAMERA && crossing.from_behind &&
-      (scene->materials[rk_material_index(scene, slot, walk->instance)].flags & RK_MATERIAL_CULLED))
+      (scene->materials[rk_leaf_material(scene, walk, corners)].flags & RK_MATERIAL_CULLED))
     return false;
-  if (!RK_HAS_CUTOUTS || !(slot & RK_SLOT_CUTOUT)) return true;
-  const uint material = rk_material_index(scene, slot, walk->instance);
+  if (!RK_HAS_CUTOUTS || !(rk_leaf_slot(corners) & RK_SLOT_CUTOUT)) return true;
+  const uint material = rk_leaf_material(scene, walk, corners);
   const float opacity = rk_opacity(scene, material, triangle, crossing.u, crossing.v);
   // Keyed by triangle, so that the copies made by spatial splits all answer alike.
-  const uint placement = RK_HAS_INSTANCES ? rk_instance_at(scene, walk->instance)->object + 1u : 0u;
+  const uint placement = RK_HAS_INSTANCES ? walk->instance + 1u : 0u;
   const float u = rk_unit_float(rk_hash(walk->salt + triangle + placement * 0x9e3779b9u));
   if (u >= opacity) return false;
   if (!RK_HAS_PANES || !walk->passes_panes || !(scene->materials[material].flags & RK_MATERIAL_PANE))
@@ -143,8 +147,8 @@ RK_INLINE bool rk_stops_ray(const RkScene* scene, RkWalk* walk, RkTransform corn
   return walk->colors == 0u;
 }
 
-RK_INLINE void rk_note_hit(RkWalk* walk, RkCrossing crossing, int query) {
-  walk->hit.record = walk->at >> RK_KIND_BITS;
+RK_INLINE void rk_note_hit(RkWalk* walk, RkRecord corners, RkCrossing crossing, int query) {
+  walk->hit.primitive = rk_leaf_primitive(corners);
   if (query == RK_ANY) {
     walk->at = RK_REF_DONE;
     return;
@@ -155,11 +159,11 @@ RK_INLINE void rk_note_hit(RkWalk* walk, RkCrossing crossing, int query) {
   walk->hit.instance = walk->instance;
 }
 
-RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkTransform corners, int query) {
+RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkRecord corners, int query) {
   RkCrossing crossing;
   if (rk_cross_triangle(&walk->ray, corners, walk->hit.distance, &crossing) &&
       rk_stops_ray(scene, walk, corners, crossing, query)) {
-    rk_note_hit(walk, crossing, query);
+    rk_note_hit(walk, corners, crossing, query);
     if (query == RK_ANY) return true;
   }
   // The next record, with one triangle fewer to go.
@@ -167,15 +171,16 @@ RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkWalk* walk, RkTransform
   return (walk->at & RK_KIND_MASK) != 0u;
 }
 
-RK_INLINE void rk_enter_instance(const RkScene* scene, RkWalk* walk, RkTransform record) {
+RK_INLINE void rk_enter_instance(const RkScene* scene, RkWalk* walk, RkRecord record) {
   // The direction keeps its new length, so that distances mean the same in both spaces.
   walk->ray =
       rk_ray_frame(rk_transform_point(record, walk->origin), rk_transform_vector(record, walk->direction));
-  walk->instance = walk->at >> RK_KIND_BITS;
-  walk->at = rk_instance_at(scene, walk->instance)->root;
+  global const RkInstance* instance = (global const RkInstance*)rk_record_at(scene, walk->at >> RK_KIND_BITS);
+  walk->instance = instance->object;
+  walk->at = instance->root;
 }
 
-RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkTransform record, int query) {
+RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkWalk* walk, RkRecord record, int query) {
   if (!RK_HAS_INSTANCES || (walk->at & RK_KIND_MASK) != RK_KIND_INSTANCE)
     return rk_visit_triangle(scene, walk, record, query);
   rk_enter_instance(scene, walk, record);

@@ -27,5 +27,5 @@ RK_INLINE uint rk_find_cell(global const RkCellNode* nodes, float3 position, flo
 }
 
 RK_INLINE global const float* rk_table_of(const RkScene* scene, RkCells cells, uint cell) {
-  return cell == RK_NONE ? scene->light_sums : cells.tables + cell * scene->world.light_table_size;
+  return cell == RK_NONE ? scene->light_cdfs : cells.tables + cell * scene->world.light_table_size;
 }

@@ -23,7 +23,7 @@ RK_INLINE int rk_sky_tally(const RkScene* scene, int bin) {
 RK_INLINE float rk_table_share(const RkScene* scene) { return scene->world.light_groups > 1u ? 0.5f : 1.0f; }
 
 RK_INLINE float rk_surveyed_chance(const RkScene* scene, int bin) {
-  return rk_table_share(scene) * rk_chance_of(scene->light_sums, rk_first_sky_entry(scene) + bin);
+  return rk_table_share(scene) * rk_chance_of(scene->light_cdfs, rk_first_sky_entry(scene) + bin);
 }
 
 /// About how often a visit's two rays point into a bin that lies overhead.
@@ -77,7 +77,7 @@ RK_INLINE float rk_weigh_entries(const RkScene* scene, global const uint* tally,
                                  global const float2* sky_bins, global float* worths) {
   const int groups = (int)scene->world.light_groups, bins = rk_sky_is_lit(scene) ? RK_SKY_BINS : 0;
   global float* bin_worths = worths + groups + 1;
-  const float sky_scale = rk_luminance(rk_xyz(scene->world.environment));
+  const float sky_scale = rk_luminance(rk_float3(scene->world.sky_scale));
   float lamps = 0.0f, sky = 0.0f, sampled_sky = 0.0f;
   for (int group = 0; group < groups; ++group) lamps += worths[group] = rk_group_worth(tally, group);
   for (int bin = 0; bin < bins; ++bin)
@@ -96,14 +96,14 @@ RK_INLINE void rk_write_table(const RkScene* scene, global const uint* tally, gl
   const float total = rk_weigh_entries(scene, tally, sky_bins, table + 1);
   // A cell with few visits has seen little.
   const float trust = total > 0.0f && total < RK_FAR ? (float)tally[0] / ((float)tally[0] + 32.0f) : 0.0f;
-  const bool has_lights = rk_chance_of(scene->light_sums, scene->world.light_groups) < 1.0f;
+  const bool has_lights = rk_chance_of(scene->light_cdfs, scene->world.light_groups) < 1.0f;
   const float learned = has_lights ? trust * (1.0f - RK_UNLEARNED_SHARE) : trust;
   // Whole steps of 2^-24, as random numbers have. Rounding up keeps every light of the scene's table.
   float steps = 0.0f;
   int likeliest = 0;
   for (int i = 0; i < entries; ++i) {
     const float chance = (trust > 0.0f ? learned * table[i + 1] / total : 0.0f) +
-                         (1.0f - learned) * rk_chance_of(scene->light_sums, i);
+                         (1.0f - learned) * rk_chance_of(scene->light_cdfs, i);
     table[i + 1] = ceil(chance * (16777216.0f - 2048.0f));
     steps += table[i + 1];
     if (table[i + 1] > table[likeliest + 1]) likeliest = i;

@@ -79,6 +79,14 @@ typedef struct {
   float4 x, y, z;
 } RkTransform;
 
+RK_INLINE RkTransform rk_load_transform(global const float4* rows) {
+  RkTransform m;
+  m.x = rk_load4(rows);
+  m.y = rk_load4(rows + 1);
+  m.z = rk_load4(rows + 2);
+  return m;
+}
+
 RK_INLINE float3 rk_transform_vector(RkTransform m, float3 v) {
   return make_float3(dot(rk_xyz(m.x), v), dot(rk_xyz(m.y), v), dot(rk_xyz(m.z), v));
 }

@@ -82,7 +82,7 @@ RK_INLINE RkScattering rk_evaluate_locally(const RkScene* scene, const RkBsdf* b
     }
   }
   rk_add_lobe(&sum, matte * wi.z, bsdf->cosine_chance * wi.z / RK_PI);
-  if (RK_HAS_LAYERS) {
+  if (RK_HAS_EXTRA_LOBES) {
     if (rk_max3(bsdf->sheen) > 0.0f)
       sum.value += bsdf->sheen * rk_sheen_lobe(bsdf->sheen_roughness, bsdf->wo, wi);
     if (bsdf->coat_alpha > RK_SMOOTHEST_ALPHA) rk_add_coat(bsdf, wi, &sum);
@@ -135,7 +135,7 @@ RK_INLINE RkBsdfSample rk_sample_lobe(const RkBsdf* bsdf, float2 u, float u_fres
     } else {
       sample.weight = mix(bsdf->f0, bsdf->f90, rk_schlick_weight(wo.z)) * (1.0f / bsdf->specular_chance);
     }
-  } else if (RK_HAS_LAYERS && rk_falls_within(&pick, bsdf->coat_chance)) {
+  } else if (RK_HAS_EXTRA_LOBES && rk_falls_within(&pick, bsdf->coat_chance)) {
     const RkFrame frame = rk_frame_around(bsdf->coat_normal);
     const bool smooth = bsdf->coat_alpha <= RK_SMOOTHEST_ALPHA;
     const float2 alpha = make_float2(bsdf->coat_alpha, bsdf->coat_alpha);
@@ -145,7 +145,7 @@ RK_INLINE RkBsdfSample rk_sample_lobe(const RkBsdf* bsdf, float2 u, float u_fres
     if (dot(sample.direction, bsdf->coat_normal) <= 0.0f) sample.direction = rk_splat3(0.0f);
     sample.density = smooth ? 0.0f : 1.0f;
     sample.weight = rk_splat3(bsdf->coat * rk_coat_reflectance(dot(wo, facet)) / bsdf->coat_chance);
-  } else if (RK_HAS_LAYERS && bsdf->mirror_chance > 0.0f) {
+  } else if (RK_HAS_EXTRA_LOBES && bsdf->mirror_chance > 0.0f) {
     sample.direction = rk_reflect(-wo, up);
     sample.density = 0.0f;
     sample.weight = bsdf->mirror * (1.0f / bsdf->mirror_chance);

@@ -44,7 +44,7 @@ RK_INLINE float3 rk_at_most_one(float3 c) {
 
 /// The f0 with which Schlick's formula gives the film's reflectance at this viewing angle.
 RK_INLINE float3 rk_iridescent_f0(const RkScene* scene, const RkSurface* surface, float3 f0, float cosine) {
-  if (!RK_HAS_LAYERS || surface->iridescence <= 0.0f || surface->film_thickness <= 0.0f) return f0;
+  if (!RK_HAS_EXTRA_LOBES || surface->iridescence <= 0.0f || surface->film_thickness <= 0.0f) return f0;
   const float film_ior = scene->materials[surface->material].iridescence_ior;
   const float3 film = rk_film_reflectance(f0, film_ior, surface->film_thickness, cosine);
   const float edge = fmin(rk_schlick_weight(cosine), 0.999f);
@@ -153,7 +153,7 @@ RK_INLINE RkBsdf rk_bsdf(const RkScene* scene, const RkSurface* surface, RkRay r
   bsdf.cosine_chance = bsdf.specular_chance = bsdf.glass_chance = bsdf.coat_chance = bsdf.mirror_chance =
       0.0f;
 
-  const float base = RK_HAS_LAYERS ? rk_set_up_layers(scene, surface, &bsdf) : 1.0f;
+  const float base = RK_HAS_EXTRA_LOBES ? rk_set_up_layers(scene, surface, &bsdf) : 1.0f;
   const float metal = base * surface->metallic, glass = (base - metal) * surface->transmission;
   const float3 plain_f0 = rk_at_most_one(surface->specular_color * rk_head_on_reflectance(surface->ior));
   const float3 f0 = rk_iridescent_f0(scene, surface, plain_f0, bsdf.wo.z) * surface->specular;

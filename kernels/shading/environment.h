@@ -8,14 +8,14 @@
 // of its bins. A bin is a square of tiles with rising sums of its own, and a tile is sampled evenly.
 
 RK_INLINE float3 rk_sky_at(const RkScene* scene, float2 uv) {
-  const int width = scene->world.map_width;
-  if (width * scene->world.map_height == 1) return rk_xyz(scene->sky[0]) * rk_xyz(scene->world.environment);
+  const int width = scene->world.sky_width;
+  if (width * scene->world.sky_height == 1) return rk_xyz(scene->sky[0]) * rk_float3(scene->world.sky_scale);
   const RkTaps x = rk_taps(uv.x, width, 0u, false),
-               y = rk_taps(uv.y, scene->world.map_height, RK_WRAP_CLAMP, false);
+               y = rk_taps(uv.y, scene->world.sky_height, RK_WRAP_CLAMP, false);
   global const float4 *upper = scene->sky + y.first * width, *lower = scene->sky + y.second * width;
   const float4 blend = mix(mix(upper[x.first], upper[x.second], x.weight),
                            mix(lower[x.first], lower[x.second], x.weight), y.weight);
-  return rk_xyz(blend) * rk_xyz(scene->world.environment);
+  return rk_xyz(blend) * rk_float3(scene->world.sky_scale);
 }
 
 /// The angle of (x, y) in turns, from -0.5 to 0.5, to within 1e-7. The library's is several times slower.
@@ -34,7 +34,7 @@ RK_INLINE float rk_turns_of(float y, float x) {
 
 RK_INLINE float2 rk_sky_uv(const RkScene* scene, float3 direction) {
   const float level = sqrt(direction.x * direction.x + direction.z * direction.z);
-  const float across = rk_turns_of(direction.z, direction.x) + 0.5f + scene->world.map_turn;
+  const float across = rk_turns_of(direction.z, direction.x) + 0.5f + scene->world.sky_turn;
   return make_float2(across - floor(across), 2.0f * rk_turns_of(level, direction.y));
 }
 
@@ -60,7 +60,7 @@ RK_INLINE int2 rk_sky_bin_place(int bin) {
 }
 
 RK_INLINE global const float* rk_sky_bin_sums(const RkScene* scene, int bin) {
-  return scene->sky_sums + bin * (scene->world.sky_side * scene->world.sky_side + 1);
+  return scene->sky_cdfs + bin * (scene->world.sky_side * scene->world.sky_side + 1);
 }
 
 /// The squared sine of half the polar angle at the top of a row. It is even in area, and exact at the zenith.
@@ -103,7 +103,7 @@ RK_INLINE float4 rk_sample_sky(const RkScene* scene, int bin, float2 u, float sp
   const float drop = rk_sky_drop(row, rows) + u.x * solid_angle * ((float)rows / (2.0f * RK_PI));
   const float y = 1.0f - 2.0f * drop, level = 2.0f * rk_root(drop * (1.0f - drop));
   const float turns = ((float)column + across) / (float)(2 * rows);
-  const float2 circle = rk_on_circle(turns - scene->world.map_turn - floor(turns - scene->world.map_turn));
+  const float2 circle = rk_on_circle(turns - scene->world.sky_turn - floor(turns - scene->world.sky_turn));
   *direction = make_float3(level * circle.x, y, level * circle.y);
   return rk_float4(rk_sky_at(scene, make_float2(turns, 2.0f * rk_turns_of(level, y))),
                    (sums[tile + 1] - sums[tile]) / solid_angle);

@@ -5,23 +5,19 @@
 // Shading a hit waits for its triangle, then its vertices, then its texels. A CPU asks for each of those for
 // a whole bundle at once, in that order, so that the waits overlap.
 
-RK_INLINE global const uint4* rk_corners_of(const RkScene* scene, RkHit hit) {
-  return scene->triangles + as_uint(rk_load_record(scene, hit.record).x.w);
-}
-
 RK_INLINE void rk_fetch_vertices(const RkScene* scene, RkHit hit) {
-  const uint4 corners = *rk_corners_of(scene, hit);
-  rk_prefetch(scene->vertices + corners.x);
-  rk_prefetch(scene->vertices + corners.y);
-  rk_prefetch(scene->vertices + corners.z);
+  const RkTriangle triangle = scene->triangles[hit.primitive];
+  rk_prefetch(scene->vertices + triangle.a);
+  rk_prefetch(scene->vertices + triangle.b);
+  rk_prefetch(scene->vertices + triangle.c);
 }
 
 /// Takes every map to repeat, as most do. A wrong guess only loses the gain.
 RK_INLINE void rk_fetch_texels(const RkScene* scene, RkHit hit) {
-  const uint slot = as_uint(rk_load_record(scene, hit.record).y.w);
-  global const RkMaterial* material = scene->materials + rk_material_index(scene, slot, hit.instance);
+  const RkTriangle triangle = scene->triangles[hit.primitive];
+  global const RkMaterial* material = scene->materials + rk_slot(scene, triangle.slot, hit.instance).material;
   if (material->map_count == 0u) return;
-  const float4 uvs = rk_paint_at(scene, *rk_corners_of(scene, hit), hit.u, hit.v).uvs;
+  const float4 uvs = rk_paint_at(scene, triangle, hit.u, hit.v).uvs;
   for (uint i = 0; i < material->map_count; ++i) {
     const RkMap map = scene->maps[material->first_map + i];
     const float2 uv = rk_map_uv(map, uvs);

@@ -27,7 +27,7 @@ RK_INLINE RkLightSample rk_sample_entry(const RkScene* scene, int entry, float3 
     sample.weight = rk_xyz(sky) * (1.0f / sky.w);
   } else if (entry < (int)scene->world.light_groups) {
     const uint first = scene->light_links[entry], count = scene->light_links[entry + 1] - first;
-    global const float* sums = scene->light_sums + (scene->world.light_table_size + first + (uint)entry);
+    global const float* sums = scene->light_cdfs + (scene->world.light_table_size + first + (uint)entry);
     float along = u.x;
     const RkLight light = scene->lights[first + (count > 1u ? rk_pick(sums, count, &along, spare) : 0)];
     sample = rk_sample_one_light(scene, light, from, make_float2(along, u.y));
@@ -51,7 +51,7 @@ RK_INLINE RkLightSample rk_sample_table(const RkScene* scene, global const float
 
 /// Picks one of all lights, glowing triangles and the environment, and a direction towards it.
 RK_INLINE RkLightSample rk_sample_light(const RkScene* scene, float3 from, RkRandom* random) {
-  return rk_sample_table(scene, scene->light_sums, from, random);
+  return rk_sample_table(scene, scene->light_cdfs, from, random);
 }
 
 /// To weigh a nearby light with a size, a path would have to remember how far it had come before the pane.
@@ -69,7 +69,7 @@ typedef struct {
 RK_INLINE RkRival rk_rival(const RkScene* scene, float density) {
   RkRival rival;
   rival.density = density;
-  rival.table = scene->light_sums;
+  rival.table = scene->light_cdfs;
   rival.through_pane = false;
   return rival;
 }
@@ -77,9 +77,10 @@ RK_INLINE RkRival rk_rival(const RkScene* scene, float density) {
 /// The density with which the table gives the ray that found this glowing surface.
 RK_INLINE float rk_emitter_density(const RkScene* scene, global const float* table, const RkSurface* surface,
                                    RkRay ray, float distance) {
-  const uint first = scene->objects[surface->object].first_emitter;
-  if (first == RK_NONE) return 0.0f;
-  const uint index = scene->light_links[scene->world.light_groups + 1u + first + surface->triangle_in_mesh];
+  global const RkObject* object = scene->objects + surface->object;
+  if (object->first_emitter == RK_NONE) return 0.0f;
+  const uint emitter = object->first_emitter + (surface->primitive - object->first_triangle);
+  const uint index = scene->light_links[scene->world.light_groups + 1u + emitter];
   if (index == RK_NONE) return 0.0f;
   global const RkLight* light = scene->lights + index;
   const float cosine = fmax(fabs(dot(surface->geometric_normal, ray.direction)), 1e-6f);
@@ -113,7 +114,7 @@ RK_INLINE float3 rk_light_along(const RkScene* scene, RkRay ray, RkHit hit, cons
           rk_met_weight(rival, rk_emitter_density(scene, rival.table, surface, ray, hit.distance), false);
   }
   ray.reach = rk_is_hit(hit) ? hit.distance : RK_FAR;
-  for (uint i = 0; i < scene->world.shaped_light_count; ++i) {
+  for (uint i = 0; i < scene->world.intersectable_lights; ++i) {
     const RkLight light = scene->lights[i];
     if (from_camera && light.kind == RK_LIGHT_POINT) continue;
     const float4 met = rk_meet_light(light, ray);

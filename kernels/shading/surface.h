@@ -17,7 +17,7 @@ typedef struct {
 
   // The rest is not part of <raykiln.h>'s promise.
   uint flags;
-  uint triangle_in_mesh;
+  uint primitive;
   float gap;     ///< How far from the triangle a ray must start to be sure of missing it.
   float3 lift;   ///< To the curved surface that the vertex normals describe.
   float3 paint;  ///< The factor of `base_color` that comes from textures and vertices.
@@ -69,37 +69,29 @@ RK_INLINE float3 rk_mapped_normal(RkFrame frame, float4 texel, float scale) {
 }
 
 /// Fills in the place and the normals, still facing the triangle's front, and returns the tangent frame.
-RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTransform record, uint4 corners,
+RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTriangle triangle,
                                 RkSurface* surface) {
-  const float3 corner = rk_xyz(record.x), first_edge = rk_xyz(record.y) - corner,
-               second_edge = rk_xyz(record.z) - corner;
+  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b], c = scene->vertices[triangle.c];
+  const float3 corner = rk_float3(a.position), first_edge = rk_float3(b.position) - corner,
+               second_edge = rk_float3(c.position) - corner;
   const float3 from_corner = first_edge * hit.u + second_edge * hit.v;
   float3 geometric = rk_unit_of_any_size(rk_exact_cross(first_edge, second_edge));
   // Rounding the edges can leave a sliver with no area.
   if (!(dot(geometric, geometric) > 0.5f)) geometric = -ray.direction;
   surface->position = corner + from_corner;
   surface->gap = rk_triangle_gap(corner, first_edge, second_edge, geometric);
-  surface->object = as_uint(record.z.w);
   surface->lift = rk_splat3(0.0f);
 
-  RkTransform to_object = record, to_world = record;
-  bool instanced = false;
-  if (RK_HAS_INSTANCES && rk_instance_at(scene, hit.instance)->object != RK_NONE) {
-    instanced = true;
-    surface->object = rk_instance_at(scene, hit.instance)->object;
-    to_object = rk_load_record(scene, hit.instance);
-    global const float4* rows = scene->objects[surface->object].to_world;
-    to_world.x = rows[0];
-    to_world.y = rows[1];
-    to_world.z = rows[2];
-  }
+  const bool instanced = rk_is_instance(hit.instance);
+  RkTransform to_object;
+  to_object.x = to_object.y = to_object.z = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
+  if (instanced) to_object = rk_load_transform(scene->objects[hit.instance].to_object);
   const float3 direction = instanced ? rk_transform_vector(to_object, ray.direction) : ray.direction;
   surface->from_behind = dot(geometric, direction) > 0.0f;
 
-  const uint4 a = scene->vertices[corners.x], b = scene->vertices[corners.y], c = scene->vertices[corners.z];
   float3 normal = geometric;
-  if (a.x != RK_NO_DIRECTION && b.x != RK_NO_DIRECTION && c.x != RK_NO_DIRECTION) {
-    const float3 na = rk_unpack_direction(a.x), nb = rk_unpack_direction(b.x), nc = rk_unpack_direction(c.x);
+  if (a.normal != RK_NO_DIRECTION && b.normal != RK_NO_DIRECTION && c.normal != RK_NO_DIRECTION) {
+    const float3 na = rk_unpack_direction(a.normal), nb = rk_unpack_direction(b.normal), nc = rk_unpack_direction(c.normal);
     const float w = 1.0f - hit.u - hit.v;
     const float3 blended = na * w + nb * hit.u + nc * hit.v;
     const float agreement = dot(blended, geometric);
@@ -112,12 +104,13 @@ RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTr
   }
   float3 tangent = rk_splat3(0.0f);
   bool mirrored = false;
-  if (a.y != RK_NO_DIRECTION) {
-    tangent = rk_blend_directions(a.y, b.y, c.y, hit.u, hit.v);
-    mirrored = (a.y & 1u) != 0u;
+  if (a.tangent != RK_NO_DIRECTION) {
+    tangent = rk_blend_directions(a.tangent, b.tangent, c.tangent, hit.u, hit.v);
+    mirrored = (a.tangent & 1u) != 0u;
   }
 
   if (instanced) {
+    const RkTransform to_world = rk_load_transform(scene->objects[hit.instance].to_world);
     const float3 slope = rk_transform_transposed(to_object, geometric);
     const float stretch = 1.0f / rk_length(slope);
     const float3 shift = make_float3(to_world.x.w, to_world.y.w, to_world.z.w);
@@ -128,8 +121,8 @@ RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTr
     surface->gap = surface->gap * stretch + 6e-7f * (rk_max3(rk_abs3(turned)) + rk_max3(rk_abs3(shift)));
     surface->lift = rk_transform_vector(to_world, surface->lift);
     normal = rk_unit(rk_transform_transposed(to_object, normal));
-    if (a.y != RK_NO_DIRECTION) tangent = rk_unit(rk_transform_vector(to_world, tangent));
-    mirrored = mirrored != (scene->objects[surface->object].mirrored != 0u);
+    if (a.tangent != RK_NO_DIRECTION) tangent = rk_unit(rk_transform_vector(to_world, tangent));
+    mirrored = mirrored != (scene->objects[hit.instance].mirrored != 0u);
   }
   surface->geometric_normal = geometric;
   RkFrame frame = rk_frame_along(normal, tangent);
@@ -167,7 +160,7 @@ RK_INLINE void rk_find_material(const RkScene* scene, RkPaint paint, RkFrame fra
   surface->specular_color = rk_xyz(material->specular_color);
   surface->specular = material->specular_color.w;
   surface->normal = surface->coat_normal = frame.z;
-  surface->anisotropy = RK_HAS_LAYERS ? material->anisotropy : 0.0f;
+  surface->anisotropy = RK_HAS_EXTRA_LOBES ? material->anisotropy : 0.0f;
   surface->clearcoat = material->clearcoat;
   surface->clearcoat_roughness = material->clearcoat_roughness;
   surface->sheen_color = rk_xyz(material->sheen);
@@ -190,7 +183,7 @@ RK_INLINE void rk_find_material(const RkScene* scene, RkPaint paint, RkFrame fra
     if (slot == RK_MAP_SPECULAR) surface->specular *= texel.w;
     if (slot == RK_MAP_SPECULAR_COLOR) surface->specular_color *= rk_xyz(texel);
     if (slot == RK_MAP_TRANSMISSION) surface->transmission *= texel.x;
-    if (RK_HAS_LAYERS) rk_apply_layer_map(surface, material, frame, slot, texel, &brush);
+    if (RK_HAS_EXTRA_LOBES) rk_apply_layer_map(surface, material, frame, slot, texel, &brush);
   }
   surface->base_color = rk_xyz(material->base_color) * surface->paint;
 
@@ -202,13 +195,14 @@ RK_INLINE void rk_find_material(const RkScene* scene, RkPaint paint, RkFrame fra
 }
 
 RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
-  const RkTransform record = rk_load_record(scene, hit.record);
-  const uint4 corners = scene->triangles[as_uint(record.x.w)];
+  const RkTriangle triangle = scene->triangles[hit.primitive];
+  const RkSlot slot = rk_slot(scene, triangle.slot, hit.instance);
   RkSurface surface;
-  surface.material = rk_material_index(scene, as_uint(record.y.w), hit.instance);
-  surface.triangle_in_mesh = corners.w;
-  const RkFrame frame = rk_find_shape(scene, ray, hit, record, corners, &surface);
-  rk_find_material(scene, rk_paint_at(scene, corners, hit.u, hit.v), frame, &surface);
+  surface.object = slot.object;
+  surface.material = slot.material;
+  surface.primitive = hit.primitive;
+  const RkFrame frame = rk_find_shape(scene, ray, hit, triangle, &surface);
+  rk_find_material(scene, rk_paint_at(scene, triangle, hit.u, hit.v), frame, &surface);
 
   const float side = surface.from_behind ? -1.0f : 1.0f;
   surface.geometric_normal *= side;

@@ -66,28 +66,26 @@ typedef struct {
   float4 color;
 } RkPaint;
 
-RK_INLINE float2 rk_blend_uv(uint au, uint av, uint bu, uint bv, uint cu, uint cv, float u, float v) {
-  const float2 a = make_float2(as_float(au), as_float(av));
-  return a + (make_float2(as_float(bu), as_float(bv)) - a) * u +
-         (make_float2(as_float(cu), as_float(cv)) - a) * v;
+RK_INLINE float2 rk_blend_uv(float2 a, float2 b, float2 c, float u, float v) {
+  return a + (b - a) * u + (c - a) * v;
 }
 
-RK_INLINE float4 rk_vertex_color(uint4 extra) {
-  return make_float4((float)(extra.z & 0xffffu), (float)(extra.z >> 16), (float)(extra.w & 0xffffu),
-                     (float)(extra.w >> 16)) *
+RK_INLINE float4 rk_vertex_color(RkVertexExtra extra) {
+  return make_float4((float)(extra.red_green & 0xffffu), (float)(extra.red_green >> 16),
+                     (float)(extra.blue_alpha & 0xffffu), (float)(extra.blue_alpha >> 16)) *
          (1.0f / 65535.0f);
 }
 
-RK_INLINE RkPaint rk_paint_at(const RkScene* scene, uint4 corners, float u, float v) {
-  const uint4 a = scene->vertices[corners.x], b = scene->vertices[corners.y], c = scene->vertices[corners.z];
-  const float2 uv = rk_blend_uv(a.z, a.w, b.z, b.w, c.z, c.w, u, v);
+RK_INLINE RkPaint rk_paint_at(const RkScene* scene, RkTriangle triangle, float u, float v) {
+  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b], c = scene->vertices[triangle.c];
+  const float2 uv = rk_blend_uv(make_float2(a.u, a.v), make_float2(b.u, b.v), make_float2(c.u, c.v), u, v);
   RkPaint paint;
   paint.uvs = make_float4(uv.x, uv.y, uv.x, uv.y);
   paint.color = make_float4(1.0f, 1.0f, 1.0f, 1.0f);
   if (scene->world.has_vertex_extras) {
-    global const uint4* extras = scene->vertex_extras;
-    const uint4 d = extras[corners.x], e = extras[corners.y], f = extras[corners.z];
-    const float2 second = rk_blend_uv(d.x, d.y, e.x, e.y, f.x, f.y, u, v);
+    global const RkVertexExtra* extras = scene->vertex_extras;
+    const RkVertexExtra d = extras[triangle.a], e = extras[triangle.b], f = extras[triangle.c];
+    const float2 second = rk_blend_uv(make_float2(d.u, d.v), make_float2(e.u, e.v), make_float2(f.u, f.v), u, v);
     const float4 first_color = rk_vertex_color(d);
     paint.uvs = make_float4(uv.x, uv.y, second.x, second.y);
     paint.color =

@@ -1,27 +1,12 @@
 #pragma once
 
-// What the host uploads. Vectors come first and sizes are multiples of 16, so every compiler agrees.
+#include <shared/camera_data.h>
+#include <shared/mesh_data.h>
 
-#define RK_NO_DIRECTION 0x80008000u
+// What the host uploads. A struct holds 32-bit scalars, RkFloat3 and float4, in rows of 16 bytes with no
+// padding, so that every compiler lays it out alike. RK_ALIGNED lets a GPU read each row with one load.
 
-typedef struct {
-  uint normal;   ///< Octahedral, 16 bits each; or RK_NO_DIRECTION.
-  uint tangent;  ///< Likewise, with bit 0 set where the bitangent is mirrored.
-  float u, v;
-} RkVertex;
-
-/// Present for all vertices or for none.
-typedef struct {
-  float u, v;
-  uint red_green, blue_alpha;
-} RkVertexExtra;
-
-typedef struct {
-  float4 to_world[3];
-  uint first_emitter;  ///< Where its triangles' light links begin, or RK_NONE.
-  uint mirrored;
-  uint unused[2];
-} RkObject;
+#define RK_NONE 0xffffffffu
 
 // The order of MapSlot.
 #define RK_MAP_BASE_COLOR 0
@@ -107,25 +92,23 @@ typedef struct {
 } RkLight;
 
 /// The values of a scene that are not arrays.
-typedef struct {
-  float4 camera_position;  ///< w: lens radius
-  float4 camera_right;     ///< w: half the picture's width, at distance 1 unless orthographic
-  float4 camera_up;        ///< w: half its height
-  float4 camera_forward;   ///< w: the distance in focus
-  float4 environment;      ///< Multiplies the map.
-  int width, height;
+typedef struct RK_ALIGNED {
+  RkCamera camera;
+  RkFloat3 sky_scale;  ///< Multiplies the environment's map.
+  float sky_turn;      ///< Its rotation, in whole turns.
+  int sky_width, sky_height;
+  int sky_side;  ///< Tiles along each side of a bin.
+  float radius;
   uint seed;
   int bounces;
   float clamp;
-  uint orthographic, transparent, has_vertex_extras;
-  int map_width, map_height;
-  float map_turn;  ///< In whole turns.
-  float radius;
-  int sky_side;  ///< Tiles along each side of a bin.
-  uint light_groups, light_table_size, unused[2];
-  uint shaped_light_count;  ///< The first lights are those that a ray can meet but the tree does not hold.
-  uint plain_light_count;   ///< The first lights are also those of the scene's `[[light]]` list.
-  uint root;
+  uint transparent;
+  uint light_groups, light_table_size;
+  uint intersectable_lights;  ///< The first lights are those that a ray can hit, though no BVH holds them.
+  uint analytic_lights;       ///< The first lights are also those of the scene's `[[light]]` list.
+  uint has_vertex_extras;
+  uint root;  ///< A reference to the BVH's top node.
+  uint unused[2];
 } RkWorld;
 
 /// Ray counters: pairs of low and high words, many so that threads seldom share one.

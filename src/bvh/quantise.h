@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "bvh/tree.h"
+#include "bvh/bvh.h"
 
 namespace raykiln::bvh {
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "bvh/simd_box.h"
-#include "bvh/tree.h"
+#include "bvh/bvh.h"
 
 namespace raykiln::bvh {
 

@@ -1,11 +1,11 @@
 #include "render/device_scene.h"
 
 #include <algorithm>
-#include <glm/trigonometric.hpp>
 #include <numeric>
 #include <utility>
 
 #include "core/stopwatch.h"
+#include "render/upload/packed_camera.h"
 #include "render/upload/packed_lights.h"
 #include "render/upload/packed_materials.h"
 #include "render/upload/packed_sky.h"
@@ -20,7 +20,7 @@ std::map<std::string, std::string> feature_switches(const Scene& scene, const Ge
   };
   return {{"RK_HAS_INSTANCES", std::to_string(!plan.shared.empty())},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) + any(is_thin_glass))},
-          {"RK_HAS_LAYERS", std::to_string(any(has_layers))},
+          {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},
           {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
 }
 
@@ -41,8 +41,8 @@ const std::vector<vec2>& albedo_tables(compute::Device& device) {
 DeviceScene::DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache)
     : device_(device), cache_(cache ? *cache : own_cache_), deform_kernels_(device) {
   apply(scene, true);
-  albedos_ = device.upload(albedo_tables(device));
-  ray_counters_ = device.create_buffer(RK_RAY_COUNTERS * sizeof(uint64_t));
+  buffers_.albedos = device.upload(albedo_tables(device));
+  buffers_.ray_counters = device.create_buffer(RK_RAY_COUNTERS * sizeof(uint64_t));
   reset_rays();
 }
 
@@ -85,9 +85,9 @@ bool DeviceScene::update_geometry(const Scene& scene) {
   const Stopwatch watch;
   geometry_ = cache_.get(std::move(plan));
   build_seconds_ += watch.seconds();
-  store(triangles_, geometry_->triangles);
-  store(vertices_, geometry_->vertices);
-  store(vertex_extras_, geometry_->vertex_extras);
+  store(buffers_.triangles, geometry_->triangles);
+  store(buffers_.vertices, geometry_->vertices);
+  store(buffers_.vertex_extras, geometry_->vertex_extras);
   world_.has_vertex_extras = !geometry_->vertex_extras.empty();
   return true;
 }
@@ -95,15 +95,15 @@ bool DeviceScene::update_geometry(const Scene& scene) {
 void DeviceScene::update_objects(const Scene& scene, bool new_geometry) {
   const size_t fixed = geometry_->records.size();
   const size_t bytes = (fixed + top_record_room(scene, geometry_->plan)) * sizeof(bvh::Record);
-  if (new_geometry || records_->bytes() < bytes) {
+  if (new_geometry || buffers_.records->bytes() < bytes) {
     deformer_.reset();
-    records_.reset();
-    records_ = device_.create_buffer(bytes);
-    records_->write(geometry_->records);
+    buffers_.records.reset();
+    buffers_.records = device_.create_buffer(bytes);
+    buffers_.records->write(geometry_->records);
     if (!geometry_->deforming.empty())
       deformer_ = std::make_unique<Deformer>(
           deform_kernels_, geometry_,
-          Deformer::SceneBuffers{*records_, *triangles_, *vertices_, *vertex_extras_});
+          buffers_);
   }
   if (deformer_) deformer_->follow(scene.objects);
   const PackedObjects before = std::exchange(
@@ -111,24 +111,22 @@ void DeviceScene::update_objects(const Scene& scene, bool new_geometry) {
   // Where only poses have changed, the lights are not packed again.
   for (size_t i = 0; i < std::min(before.objects.size(), placed_.objects.size()); ++i)
     placed_.objects[i].first_emitter = before.objects[i].first_emitter;
-  if (!placed_.top_records.empty()) records_->write(placed_.top_records, fixed);
-  store(slots_, placed_.slots);
+  if (!placed_.top_records.empty()) buffers_.records->write(placed_.top_records, fixed);
+  store(buffers_.slots, placed_.slots);
   world_.root = placed_.root;
 }
 
 void DeviceScene::update_materials(const Scene& scene) {
   PackedMaterials packed = pack_materials(scene.materials);
-  store(materials_, packed.materials);
-  store(maps_, packed.maps);
-  scatters_ = std::any_of(packed.materials.begin(), packed.materials.end(), [](const RkMaterial& material) {
-    return (material.flags & RK_MATERIAL_MEDIUM) && max_component(material.scatter) > 0;
-  });
-  if (texels_ && packed.images == images_) return;
-  texels_.reset();
-  texels_ = device_.create_buffer(packed.texels * sizeof(u8vec4));
+  store(buffers_.materials, packed.materials);
+  store(buffers_.maps, packed.maps);
+  scatters_ = std::ranges::any_of(scene.materials, scatters_inside);
+  if (buffers_.texels && packed.images == images_) return;
+  buffers_.texels.reset();
+  buffers_.texels = device_.create_buffer(packed.texels * sizeof(u8vec4));
   size_t first = 0;
   for (const auto& image : packed.images) {
-    texels_->write(image->pixels, first);
+    buffers_.texels->write(image->pixels, first);
     first += image->pixels.size();
   }
   images_ = std::move(packed.images);
@@ -136,13 +134,13 @@ void DeviceScene::update_materials(const Scene& scene) {
 
 void DeviceScene::update_sky(const Scene& scene) {
   const PackedSky packed = pack_sky(scene.environment.map.get());
-  store(sky_, packed.texels.pixels);
-  store(sky_sums_, packed.sums);
+  store(buffers_.sky, packed.texels.pixels);
+  store(buffers_.sky_cdfs, packed.cdfs);
   store(sky_bins_, packed.bins);
   sky_bin_values_ = packed.bins;
   world_.sky_side = packed.side;
-  world_.map_width = packed.texels.size.x;
-  world_.map_height = packed.texels.size.y;
+  world_.sky_width = packed.texels.size.x;
+  world_.sky_height = packed.texels.size.y;
 }
 
 void DeviceScene::update_lights(const Scene& scene, bool must_pack) {
@@ -150,42 +148,29 @@ void DeviceScene::update_lights(const Scene& scene, bool must_pack) {
   if (must_pack || start.objects != lit_objects_) {
     store_lights(start);
     lit_objects_ = std::move(start.objects);
-    glow_ = std::make_unique<MovingGlow>(
-        deform_kernels_, scene, *geometry_, placed_,
-        MovingGlow::SceneBuffers{*lights_, *light_links_, *triangles_, world_.light_groups + 1});
+    moving_emitters_ = std::make_unique<MovingEmitters>(
+        deform_kernels_, scene, placed_, buffers_, world_.light_groups + 1);
   }
-  store(objects_, placed_.objects);
-  glow_->follow(scene.objects, placed_, deformer_.get());
+  store(buffers_.objects, placed_.objects);
+  moving_emitters_->follow(scene.objects, placed_);
 }
 
 void DeviceScene::store_lights(const Scene& scene) {
   const PackedLights packed = pack_lights(scene, origin(), sky_bin_values_, placed_);
-  store(lights_, packed.lights);
-  store(light_sums_, packed.sums);
-  store(light_links_, packed.links);
+  store(buffers_.lights, packed.lights);
+  store(buffers_.light_cdfs, packed.cdfs);
+  store(buffers_.light_links, packed.links);
   offers_light_choice_ = packed.offers_choice;
   world_.light_groups = packed.groups;
   world_.light_table_size = packed.table_size;
-  world_.shaped_light_count = packed.shaped_count;
-  world_.plain_light_count = packed.plain_count;
-  world_.environment = {scene.environment.color * scene.environment.intensity, 0};
-  world_.map_turn = glm::fract(scene.environment.rotation / 360);
+  world_.intersectable_lights = packed.intersectable_count;
+  world_.analytic_lights = packed.analytic_count;
+  world_.sky_scale = scene.environment.color * scene.environment.intensity;
+  world_.sky_turn = glm::fract(scene.environment.rotation / 360);
 }
 
 void DeviceScene::update_view(const Scene& scene) {
-  const Camera& camera = scene.camera;
-  const CameraAxes axes = camera_axes(camera);
-  const ivec2 size = scene.render.size;
-  world_.orthographic = camera.orthographic_height > 0;
-  const double half_height =
-      world_.orthographic ? camera.orthographic_height / 2 : std::tan(glm::radians(camera.fov) / 2);
-  world_.camera_position = {camera.position - origin(), camera.aperture};
-  world_.camera_right = {axes.right, half_height * size.x / size.y};
-  world_.camera_up = {axes.up, half_height};
-  world_.camera_forward = {axes.forward,
-                           camera.focus > 0 ? camera.focus : distance(camera.position, camera.target)};
-  world_.width = size.x;
-  world_.height = size.y;
+  world_.camera = pack_camera(scene.camera, scene.render.size, origin());
   world_.seed = scene.render.seed;
   world_.bounces = scene.render.bounces;
   world_.clamp = scene.render.clamp;
@@ -195,28 +180,13 @@ void DeviceScene::update_view(const Scene& scene) {
 
 void DeviceScene::bind(compute::Kernel& kernel) const {
   kernel.set("rk_world", world_);
-  kernel.set("rk_records", *records_);
-  kernel.set("rk_triangles", *triangles_);
-  kernel.set("rk_vertices", *vertices_);
-  kernel.set("rk_vertex_extras", *vertex_extras_);
-  kernel.set("rk_objects", *objects_);
-  kernel.set("rk_slots", *slots_);
-  kernel.set("rk_materials", *materials_);
-  kernel.set("rk_maps", *maps_);
-  kernel.set("rk_texels", *texels_);
-  kernel.set("rk_lights", *lights_);
-  kernel.set("rk_light_sums", *light_sums_);
-  kernel.set("rk_light_links", *light_links_);
-  kernel.set("rk_sky", *sky_);
-  kernel.set("rk_sky_sums", *sky_sums_);
-  kernel.set("rk_albedos", *albedos_);
-  kernel.set("rk_ray_counters", *ray_counters_);
+  buffers_.bind(kernel);
 }
 
-void DeviceScene::reset_rays() { ray_counters_->clear(); }
+void DeviceScene::reset_rays() { buffers_.ray_counters->clear(); }
 
 uint64_t DeviceScene::rays() const {
-  const auto counters = ray_counters_->read<uint64_t>();
+  const auto counters = buffers_.ray_counters->read<uint64_t>();
   return std::accumulate(counters.begin(), counters.end(), uint64_t(0));
 }
 

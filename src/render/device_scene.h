@@ -3,7 +3,7 @@
 #include <map>
 
 #include "compute/device.h"
-#include "render/deform/moving_glow.h"
+#include "render/deform/moving_emitters.h"
 
 namespace raykiln {
 
@@ -12,7 +12,7 @@ class DeviceScene {
  public:
   DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache = nullptr);
 
-  /// Whether `update` would need neither new trees nor other `defines`.
+  /// Whether `update` would need neither new BVHs nor other `defines`.
   bool is_quick_change(const Scene& scene) const;
   /// Uploads what differs from the last scene. Kernels must be bound again afterwards.
   void update(const Scene& scene);
@@ -65,13 +65,13 @@ class DeviceScene {
   std::vector<vec2> sky_bin_values_;
   RkWorld world_{};
 
-  BufferPointer records_, triangles_, vertices_, vertex_extras_, objects_, slots_, materials_, maps_, texels_;
-  BufferPointer lights_, light_sums_, light_links_, sky_, sky_bins_, sky_sums_, albedos_, ray_counters_;
+  SceneBuffers buffers_;
+  BufferPointer sky_bins_;
 
   DeformKernels deform_kernels_;
   std::unique_ptr<Deformer> deformer_;
-  std::vector<Object> lit_objects_;  ///< What the chances of the lights were set by.
-  std::unique_ptr<MovingGlow> glow_;
+  std::vector<Object> lit_objects_;  ///< What the probabilities of the lights were set by.
+  std::unique_ptr<MovingEmitters> moving_emitters_;
 };
 
 }  // namespace raykiln

@@ -106,7 +106,7 @@ RAYKILN_ON_EVERY_DEVICE(Subdivision);
 
 TEST(DeformKernels, CompileForCuda) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
-  for (const std::string file : {"glow", "refit", "rig", "stencils", "surface"})
+  for (const std::string file : {"emitters", "refit", "rig", "stencils", "surface"})
     EXPECT_EQ(
         compute::compile_cuda({.resource = "deform/" + file + ".cl", .defines = {{"RK_VALUES", "3"}}}).log,
         "");

@@ -14,7 +14,7 @@ TEST(CudaKernels, CompileWithNoFeaturesAndWithAll) {
           compute::compile_cuda({.resource = "entry/" + entry + ".cl",
                                  .defines = {{"RK_HAS_INSTANCES", on},
                                              {"RK_HAS_CUTOUTS", *on == '1' ? "2" : "0"},
-                                             {"RK_HAS_LAYERS", on},
+                                             {"RK_HAS_EXTRA_LOBES", on},
                                              {"RK_HAS_MEDIA", on}},
                                  .fast_math = true});
       EXPECT_THAT(compiled.binary, testing::StartsWith("\177ELF")) << entry;

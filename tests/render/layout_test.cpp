@@ -17,11 +17,11 @@ struct Field {
 // Each struct's last vector, and its first and last scalars: padding anywhere would move one of them.
 const std::array fields{FIELD(RkNode, steps),
                         FIELD(RkNode, children),
-                        FIELD(RkTriangle, slot),
-                        FIELD(RkTriangle, object),
+                        FIELD(RkLeafTriangle, slot),
+                        FIELD(RkLeafTriangle, c),
                         FIELD(RkInstance, root),
-                        FIELD(RkInstance, first_slot),
-                        FIELD(RkVertex, v),
+                        FIELD(RkInstance, object),
+                        FIELD(RkVertex, normal), FIELD(RkVertex, tangent), FIELD(RkTriangle, slot), FIELD(RkSlot, object),
                         FIELD(RkVertexExtra, blue_alpha),
                         FIELD(RkObject, first_emitter),
                         FIELD(RkObject, mirrored),
@@ -33,8 +33,8 @@ const std::array fields{FIELD(RkNode, steps),
                         FIELD(RkLight, color),
                         FIELD(RkLight, group),
                         FIELD(RkCellNode, link),
-                        FIELD(RkWorld, environment),
-                        FIELD(RkWorld, width),
+                        FIELD(RkCamera, focus_distance), FIELD(RkCamera, kind), FIELD(RkWorld, sky_scale),
+                        FIELD(RkWorld, sky_width),
                         FIELD(RkWorld, root),
                         FIELD(RkBatch, samples),
                         FIELD(RkFilmPixel, caught_unshadowed),
@@ -45,7 +45,7 @@ RAYKILN_ON_EVERY_DEVICE(Layouts);
 
 TEST_P(Layouts, AgreeBetweenHostAndDevice) {
   std::string source =
-      "#include <geometry/scene.h>\n#include <shared/light_tables.h>\nkernel void report(global uint2* out) "
+      "#include <geometry/intersect.h>\n#include <shared/light_tables.h>\nkernel void report(global uint2* out) "
       "{\n";
   for (size_t i = 0; i < fields.size(); ++i)
     source += fmt::format(

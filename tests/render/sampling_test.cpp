@@ -31,14 +31,14 @@ RK_INLINE RkBsdf bsdf_seen_from(RkScene* scene, float3 direction) {
 RK_INLINE float light_density(RkScene* scene, float3 direction) {
   const RkRay ray = rk_ray(rk_splat3(0.0f), direction, RK_FAR);
   const RkHit hit = rk_closest_hit(scene, ray);
-  float density = rk_sky_density(scene, scene->light_sums, rk_sky_uv(scene, direction));
+  float density = rk_sky_density(scene, scene->light_cdfs, rk_sky_uv(scene, direction));
   if (rk_is_hit(hit)) {
     const RkSurface surface = rk_surface(scene, ray, hit);
-    density += rk_emitter_density(scene, scene->light_sums, &surface, ray, hit.distance);
+    density += rk_emitter_density(scene, scene->light_cdfs, &surface, ray, hit.distance);
   }
-  for (uint i = 0; i < scene->world.shaped_light_count; ++i)
+  for (uint i = 0; i < scene->world.intersectable_lights; ++i)
     density += rk_meet_light(scene->lights[i], ray).w * scene->lights[i].color.w *
-               rk_chance_of(scene->light_sums, scene->lights[i].group);
+               rk_chance_of(scene->light_cdfs, scene->lights[i].group);
   return density;
 }
 

@@ -31,7 +31,7 @@ kernel void trace(RK_SCENE, global const float4* origins, global const float4* d
   const int i = get_global_id(0);
   if (i >= count) return;
   const RkHit hit = rk_closest_hit(&scene, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), RK_FAR));
-  hits[i] = make_float4(hit.distance, hit.u, hit.v, as_float(hit.record));
+  hits[i] = make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive));
   sums[i].x = rk_occluded(&scene, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), directions[i].w)) ? 0.0f : 1.0f;
 }
 kernel void trace_bundles(RK_SCENE, global const float4* origins, global const float4* directions, global float4* hits,
@@ -45,7 +45,7 @@ kernel void trace_bundles(RK_SCENE, global const float4* origins, global const f
   bundle.count = 0;
   for (int i = first; i < end; ++i) {
     const RkHit hit = bundle.walks[i - first].hit;
-    hits[i] = make_float4(hit.distance, hit.u, hit.v, as_float(hit.record));
+    hits[i] = make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive));
     rk_add_ray(&scene, &bundle, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), directions[i].w));
   }
   rk_find_any(&scene, &bundle);

@@ -2,11 +2,9 @@
 
 #include <map>
 
-#include "compute/device.h"
+#include "render/scene_buffers.h"
 
 namespace raykiln {
-
-using BufferPointer = std::unique_ptr<compute::Buffer>;
 
 /// Where a deforming mesh's vertices go.
 struct VertexTargets {

@@ -5,7 +5,7 @@
 namespace raykiln {
 namespace {
 
-/// A tree is built again once it is this many times as loose as it was when new.
+/// A BVH is built again once it is this many times as loose as it was when new.
 constexpr double most_loosening = 1.4;
 /// The heights with up to this many nodes share one launch.
 constexpr uint32_t nodes_for_one_block = 2 * DeformKernels::block;
@@ -57,7 +57,7 @@ Deformer::Deformer(DeformKernels& kernels, std::shared_ptr<const PackedGeometry>
     if (mesh.rig) body.rig.emplace(kernels, *mesh.rig);
     if (mesh.surface)
       body.surface.emplace(kernels, *mesh.surface)
-          .paint(buffers.vertices, buffers.vertex_extras, packed.first_vertex);
+          .paint(*buffers.vertices, *buffers.vertex_extras, packed.first_vertex);
     take_plan(body, packed.refit);
     most_records = std::max(most_records, packed.record_room);
   }
@@ -101,7 +101,7 @@ void Deformer::take_pose(Body& body, const Pose& pose) {
 }
 
 void Deformer::shape(const Body& body, const compute::Buffer& positions) const {
-  const VertexTargets targets{positions, body.packed.first_position, buffers_.vertices,
+  const VertexTargets targets{positions, body.packed.first_position, *buffers_.vertices,
                               body.packed.first_vertex};
   if (!body.surface) return body.rig->pose_vertices(targets);
   if (body.rig) body.rig->pose_points(body.surface->points());
@@ -117,11 +117,11 @@ void Deformer::take_plan(Body& body, const RefitPlan& plan) {
 
 void Deformer::refit(const Body& body, const compute::Buffer& positions) {
   compute::Kernel& kernel = kernels_.get("refit.cl", "refit");
-  kernel.set("records", buffers_.records);
+  kernel.set("records", *buffers_.records);
   kernel.set("first_record", roots_[body.packed.part].record);
   kernel.set("nodes", *body.nodes);
   kernel.set("height_starts", *body.height_starts_buffer);
-  kernel.set("triangles", buffers_.triangles);
+  kernel.set("triangles", *buffers_.triangles);
   kernel.set("positions", positions);
   kernel.set("position_shift", body.packed.first_position - body.packed.first_vertex);
   kernel.set("extents", *extents_);
@@ -145,7 +145,7 @@ void Deformer::start_rebuilding(Body& body, const compute::Buffer& positions) co
   const uint32_t first_triangle = geometry_->first_shared_triangles[body.packed.part];
   body.rebuilt = std::async(std::launch::async, [part = body.part, first_triangle,
                                                  snapshot = std::move(snapshot)] {
-    return build_refittable_tree(part, first_triangle, std::vector<vec3>(snapshot.begin(), snapshot.end()));
+    return build_refittable_bvh(part, first_triangle, std::vector<vec3>(snapshot.begin(), snapshot.end()));
   });
 }
 
@@ -154,12 +154,12 @@ int Deformer::adopt_rebuilt_trees(bool waits) {
   for (Body& body : bodies_) {
     if (!body.rebuilt.valid()) continue;
     if (!waits && body.rebuilt.wait_for(std::chrono::seconds(0)) != std::future_status::ready) continue;
-    const RefittableTree built = body.rebuilt.get();
-    if (built.tree.records.size() > body.packed.record_room) {
+    const RefittableBvh built = body.rebuilt.get();
+    if (built.bvh.records.size() > body.packed.record_room) {
       body.built_looseness *= most_loosening;
       continue;
     }
-    buffers_.records.write(built.tree.records, roots_[body.packed.part].record);
+    buffers_.records->write(built.bvh.records, roots_[body.packed.part].record);
     take_plan(body, built.plan);
     // The mesh may have moved on since the snapshot.
     refit(body, *borrow_positions());

@@ -9,24 +9,20 @@
 
 namespace raykiln {
 
-/// Keeps the vertices and trees of a scene's deforming meshes in step with their poses, on the device.
+/// Keeps the vertices and BVHs of a scene's deforming meshes in step with their poses, on the device.
 class Deformer {
  public:
-  /// The scene's, which must outlive this.
-  struct SceneBuffers {
-    compute::Buffer &records, &triangles, &vertices, &vertex_extras;
-  };
-
+  /// `buffers` must outlive this.
   Deformer(DeformKernels& kernels, std::shared_ptr<const PackedGeometry> geometry,
            const SceneBuffers& buffers);
 
-  /// Shapes and refits the meshes whose poses have changed, and waits for their bounds. A tree that has grown
+  /// Shapes and refits the meshes whose poses have changed, and waits for their bounds. A BVH that has grown
   /// too loose begins to be built again on another thread.
   void follow(std::span<const Object> objects);
   /// Of the geometry's shared parts, as they are now.
   const std::vector<PackedGeometry::TreeRoot>& roots() const { return roots_; }
 
-  /// Puts in the trees that are ready, or waits for all. Rays get the same hits from them. Returns how many.
+  /// Puts in the BVHs that are ready, or waits for all. Rays get the same hits from them. Returns how many.
   int adopt_rebuilt_trees(bool waits = false);
 
   /// The vertices of the geometry's deforming parts, four floats each, in the space of their meshes.
@@ -47,7 +43,7 @@ class Deformer {
     BufferPointer nodes, height_starts_buffer;
     std::vector<uint32_t> height_starts;
     double built_looseness = 0;
-    std::future<RefittableTree> rebuilt;
+    std::future<RefittableBvh> rebuilt;
   };
 
   void take_pose(Body& body, const Pose& pose);
@@ -58,7 +54,7 @@ class Deformer {
 
   DeformKernels& kernels_;
   std::shared_ptr<const PackedGeometry> geometry_;
-  SceneBuffers buffers_;
+  const SceneBuffers& buffers_;
   std::vector<PackedGeometry::TreeRoot> roots_;
   std::vector<Body> bodies_;
   std::shared_ptr<compute::Lender<compute::Buffer>> positions_;

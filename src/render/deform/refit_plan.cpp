@@ -12,7 +12,7 @@ double half_area(const Box& box) {
 
 class RefitPlanner {
  public:
-  RefitPlanner(const bvh::Tree& tree, std::span<const Box> boxes) : tree_(tree), boxes_(boxes) {}
+  RefitPlanner(const bvh::Bvh& built, std::span<const Box> boxes) : bvh_(built), boxes_(boxes) {}
 
   RefitPlan plan() {
     visit(0);
@@ -30,14 +30,14 @@ class RefitPlanner {
  private:
   /// Returns the node's bounds and height.
   std::pair<Box, size_t> visit(uint32_t record) {
-    const RkNode& node = tree_.records[record].node;
+    const RkNode& node = bvh_.records[record].node;
     Box bounds;
     size_t height = 0;
     for (int shift = 0; shift < 32 && uint8_t(node.low_x >> shift) <= uint8_t(node.high_x >> shift);
          shift += 8) {
       const uint32_t link = node.first_child + uint8_t(node.children >> shift);
       const uint32_t child = record + (link >> RK_KIND_BITS), kind = link & RK_KIND_MASK;
-      for (uint32_t i = 0; i < kind; ++i) bounds.grow(boxes_[tree_.primitives[child + i]]);
+      for (uint32_t i = 0; i < kind; ++i) bounds.grow(boxes_[bvh_.primitives[child + i]]);
       if (kind != RK_KIND_NODE) continue;
       const auto [child_bounds, child_height] = visit(child);
       bounds.grow(child_bounds);
@@ -49,7 +49,7 @@ class RefitPlanner {
     return {bounds, height};
   }
 
-  const bvh::Tree& tree_;
+  const bvh::Bvh& bvh_;
   std::span<const Box> boxes_;
   std::vector<std::vector<uint32_t>> by_height_;
   double node_area_ = 0;
@@ -57,18 +57,18 @@ class RefitPlanner {
 
 }  // namespace
 
-RefittableTree build_refittable_tree(const GeometryPlan::Part& part, uint32_t first_triangle,
+RefittableBvh build_refittable_bvh(const GeometryPlan::Part& part, uint32_t first_triangle,
                                      std::span<const vec3> positions) {
   const Mesh& mesh = *part.mesh;
   std::vector<Box> boxes(mesh.triangles.size());
   parallel_for(boxes.size(), 16384, [&](size_t i) {
     for (int corner = 0; corner < 3; ++corner) boxes[i].grow(positions[mesh.triangles[i][corner]]);
   });
-  RefittableTree built{bvh::build_refittable_tree(boxes)};
-  built.plan = RefitPlanner(built.tree, boxes).plan();
-  for (size_t record = 0; record < built.tree.records.size(); ++record)
-    if (const uint32_t triangle = built.tree.primitives[record]; triangle != RK_NONE)
-      built.tree.records[record].triangle = {.triangle = first_triangle + triangle,
+  RefittableBvh built{bvh::build_refittable_bvh(boxes)};
+  built.plan = RefitPlanner(built.bvh, boxes).plan();
+  for (size_t record = 0; record < built.bvh.records.size(); ++record)
+    if (const uint32_t triangle = built.bvh.primitives[record]; triangle != RK_NONE)
+      built.bvh.records[record].triangle = {.primitive = first_triangle + triangle,
                                              .slot = part.marked_slot(triangle)};
   return built;
 }

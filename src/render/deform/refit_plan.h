@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bvh/tree.h"
+#include "bvh/bvh.h"
 #include "render/upload/geometry_plan.h"
 
 namespace raykiln {
 
-/// The order in which kernels/deform/refit.cl visits a tree's nodes.
+/// The order in which kernels/deform/refit.cl visits a BVH's nodes.
 struct RefitPlan {
   std::vector<uint32_t>
       nodes;  ///< Records from the root's on, by height: those with no node below come first.
@@ -14,13 +14,13 @@ struct RefitPlan {
   double looseness = 0;
 };
 
-struct RefittableTree {
-  bvh::Tree tree;  ///< Its triangles have no corners until the first refit.
+struct RefittableBvh {
+  bvh::Bvh bvh;  ///< Its triangles have no corners until the first refit.
   RefitPlan plan;
 };
 
 /// Holds every triangle once, even those that have no area now.
-RefittableTree build_refittable_tree(const GeometryPlan::Part& part, uint32_t first_triangle,
+RefittableBvh build_refittable_bvh(const GeometryPlan::Part& part, uint32_t first_triangle,
                                      std::span<const vec3> positions);
 
 }  // namespace raykiln

@@ -26,7 +26,7 @@ void mark_cutouts(const Scene& scene, const Object& object, std::vector<bool>& c
     if (is_cutout(scene.materials[object.materials[slot]])) cutouts[slot] = true;
 }
 
-/// Objects with equal keys are instances of one tree. A pose needs vertices of its own.
+/// Objects with equal keys are instances of one BVH. A pose needs vertices of its own.
 using ShapeKey = std::pair<const Mesh*, uint32_t>;
 
 ShapeKey shape_key(const Scene& scene, uint32_t object) {

@@ -4,7 +4,7 @@
 
 namespace raykiln {
 
-/// All that the trees depend on. Scenes with equal plans can share them.
+/// All that the BVHs depend on. Scenes with equal plans can share them.
 struct GeometryPlan {
   struct Part {
     std::shared_ptr<const Mesh> mesh;
@@ -14,15 +14,15 @@ struct GeometryPlan {
     uint32_t object = 0;  ///< Also of a mesh that deforms: the object whose pose it takes.
     uint32_t first_slot = 0;
 
-    /// RkTriangle::slot.
+    /// RkLeafTriangle::slot.
     uint32_t marked_slot(size_t triangle) const;
     bool operator==(const Part&) const = default;
   };
 
   /// Rays are traced relative to this point, which is 0 unless the scene lies far from there.
   dvec3 origin{0};
-  std::vector<Part> merged;  ///< Objects that appear once. They share one tree, which needs no transforms.
-  std::vector<Part> shared;  ///< Meshes with a tree of their own, which instances refer to.
+  std::vector<Part> merged;  ///< Objects that appear once. They share one BVH, which needs no transforms.
+  std::vector<Part> shared;  ///< Meshes with a BVH of their own, which instances refer to.
 
   bool operator==(const GeometryPlan&) const = default;
 };

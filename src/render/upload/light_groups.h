@@ -13,7 +13,7 @@ struct LightCandidate {
   uint32_t emitter = RK_NONE;  ///< For a glowing triangle, its place among the light links.
 };
 
-/// Whether a ray can meet it, though the tree does not hold it.
+/// Whether a ray can meet it, though the BVH does not hold it.
 bool has_shape(const RkLight& light);
 
 /// Reorders lights into groups of neighbours, and returns where each group begins, and the end. Those with

@@ -43,9 +43,14 @@ void pack_vertices(const Part& part, size_t first, PackedGeometry& packed) {
   const glm::dmat3 linear(part.transform), for_normals = normal_transform(part.transform);
   const bool mirroring = is_mirroring(part.transform);
   parallel_for(mesh.positions.size(), items_a_task, [&](size_t i) {
+    const dvec3 position = part.transform * dvec4(mesh.positions[i], 1);
+    // The device clamps the vertices that it makes.
+    if (!mesh.deforms() && !(max_component(abs(position)) < farthest_coordinate))
+      throw Error("a vertex lies at ({:g}, {:g}, {:g}), beyond the limit of {:g}", position.x, position.y,
+                  position.z, farthest_coordinate);
     const vec2 uv = mesh.uvs[0].empty() ? vec2(0) : mesh.uvs[0][i];
     RkVertex& vertex = packed.vertices[first + i];
-    vertex = {RK_NO_DIRECTION, RK_NO_DIRECTION, uv.x, uv.y};
+    vertex = {position, RK_NO_DIRECTION, uv.x, uv.y, RK_NO_DIRECTION};
     if (!mesh.normals.empty()) vertex.normal = pack_direction(for_normals * dvec3(mesh.normals[i]));
     if (!mesh.tangents.empty()) vertex.tangent = pack_direction(linear * dvec3(mesh.tangents[i]));
     if (vertex.tangent != RK_NO_DIRECTION)
@@ -58,63 +63,55 @@ void pack_vertices(const Part& part, size_t first, PackedGeometry& packed) {
   });
 }
 
-/// Fills in the part's indices, and its corners in the tree's space.
-void pack_triangles(const Part& part, PartOffsets first, PackedGeometry& packed, bvh::Triangle* corners) {
+void pack_triangles(const Part& part, PartOffsets first, PackedGeometry& packed) {
   const Mesh& mesh = *part.mesh;
-  std::vector<vec3> positions(mesh.positions.size());
-  parallel_for(positions.size(), items_a_task, [&](size_t i) {
-    const dvec3 position = part.transform * dvec4(mesh.positions[i], 1);
-    if (!(max_component(abs(position)) < farthest_coordinate))
-      throw Error("a vertex lies at ({:g}, {:g}, {:g}), beyond the limit of {:g}", position.x, position.y,
-                  position.z, farthest_coordinate);
-    positions[i] = position;
-  });
   const bool mirroring = is_mirroring(part.transform);
   parallel_for(mesh.triangles.size(), items_a_task, [&](size_t i) {
-    uvec3 indices = mesh.triangles[i];
+    uvec3 indices = mesh.triangles[i] + uint32_t(first.vertex);
     if (mirroring) std::swap(indices.y, indices.z);
-    packed.triangles[first.triangle + i] = uvec4(indices + uint32_t(first.vertex), i);
-    corners[i] = {positions[indices.x], positions[indices.y], positions[indices.z]};
+    packed.triangles[first.triangle + i] = {indices.x, indices.y, indices.z, part.first_slot + mesh.slot_of(i)};
   });
 }
 
-/// One tree over consecutive parts, with its triangle records filled in.
-bvh::Tree build_tree(std::span<const Part> parts, std::span<const PartOffsets> offsets,
+/// One BVH over consecutive parts, with its triangle records filled in.
+bvh::Bvh build_bvh(std::span<const Part> parts, std::span<const PartOffsets> offsets,
                      PackedGeometry& packed) {
   const size_t first = offsets.front().triangle;
   std::vector<bvh::Triangle> corners(offsets.back().triangle - first);
   parallel_for(parts.size(), 1, [&](size_t i) {
     pack_vertices(parts[i], offsets[i].vertex, packed);
-    pack_triangles(parts[i], offsets[i], packed, corners.data() + (offsets[i].triangle - first));
+    pack_triangles(parts[i], offsets[i], packed);
+  });
+  parallel_for(corners.size(), items_a_task, [&](size_t i) {
+    const RkTriangle& triangle = packed.triangles[first + i];
+    corners[i] = {packed.vertices[triangle.a].position, packed.vertices[triangle.b].position, packed.vertices[triangle.c].position};
   });
 
-  bvh::Tree tree = bvh::build_triangle_tree(corners);
-  parallel_for(tree.records.size(), items_a_task, [&](size_t record) {
-    if (tree.primitives[record] == RK_NONE) return;
-    const uint32_t triangle = first + tree.primitives[record];
+  bvh::Bvh built = bvh::build_triangle_bvh(corners);
+  parallel_for(built.records.size(), items_a_task, [&](size_t record) {
+    if (built.primitives[record] == RK_NONE) return;
+    const uint32_t triangle = first + built.primitives[record];
     const auto after =
         std::upper_bound(offsets.begin(), offsets.end(), triangle,
                          [](size_t index, const PartOffsets& part) { return index < part.triangle; });
     const Part& part = parts[after - offsets.begin() - 1];
-    const uint32_t marked_slot = part.marked_slot(packed.triangles[triangle].w);
-    const auto& [a, b, c] = corners[tree.primitives[record]];
-    tree.records[record].triangle = {a.x, a.y,         a.z, triangle, b.x, b.y,
-                                     b.z, marked_slot, c.x, c.y,      c.z, part.object};
+    const uint32_t marked_slot = part.marked_slot(triangle - after[-1].triangle);
+    const auto& [a, b, c] = corners[built.primitives[record]];
+    built.records[record].triangle = {a, triangle, b, marked_slot, c};
   });
-  return tree;
+  return built;
 }
 
-bvh::Tree build_deforming_tree(const Part& part, PartOffsets first, PackedGeometry& packed,
+bvh::Bvh build_deforming_bvh(const Part& part, PartOffsets first, PackedGeometry& packed,
                                PackedGeometry::DeformingPart& deforming) {
   const Mesh& mesh = *part.mesh;
   pack_vertices(part, first.vertex, packed);
-  for (size_t i = 0; i < mesh.triangles.size(); ++i)
-    packed.triangles[first.triangle + i] = uvec4(mesh.triangles[i] + uint32_t(first.vertex), i);
-  RefittableTree built = build_refittable_tree(part, first.triangle, mesh.positions);
+  pack_triangles(part, first, packed);
+  RefittableBvh built = build_refittable_bvh(part, first.triangle, mesh.positions);
   deforming.refit = std::move(built.plan);
-  deforming.record_room = built.tree.records.size() * 5 / 4 + 16;
-  built.tree.records.resize(deforming.record_room);
-  return std::move(built.tree);
+  deforming.record_room = built.bvh.records.size() * 5 / 4 + 16;
+  built.bvh.records.resize(deforming.record_room);
+  return std::move(built.bvh);
 }
 
 bool has_vertex_extras(const Mesh& mesh) {
@@ -123,12 +120,12 @@ bool has_vertex_extras(const Mesh& mesh) {
   return !mesh.uvs[1].empty() || !mesh.colors.empty();
 }
 
-PackedGeometry::TreeRoot append_tree(bvh::Tree tree, std::vector<bvh::Record>& records) {
-  const PackedGeometry::TreeRoot root{uint32_t(records.size()), tree.bounds, tree.stack_depth};
+PackedGeometry::TreeRoot append_bvh(bvh::Bvh built, std::vector<bvh::Record>& records) {
+  const PackedGeometry::TreeRoot root{uint32_t(records.size()), built.bounds, built.stack_depth};
   if (records.empty())
-    records = std::move(tree.records);
+    records = std::move(built.records);
   else
-    records.insert(records.end(), tree.records.begin(), tree.records.end());
+    records.insert(records.end(), built.records.begin(), built.records.end());
   return root;
 }
 
@@ -162,21 +159,21 @@ PackedGeometry pack_geometry(GeometryPlan plan) {
   packed.vertex_extras.resize(has_extras ? packed.vertices.size() : 0);
 
   const std::span<const PartOffsets> all_offsets(offsets);
-  std::vector<bvh::Tree> trees(1 + shared.size());
+  std::vector<bvh::Bvh> bvhs(1 + shared.size());
   std::vector<PackedGeometry::DeformingPart*> deforming(shared.size());
   for (PackedGeometry::DeformingPart& part : packed.deforming) deforming[part.part] = &part;
   const auto build_shared = [&](size_t i) {
     const auto own_offsets = all_offsets.subspan(merged.size() + i, 2);
-    return deforming[i] ? build_deforming_tree(shared[i], own_offsets[0], packed, *deforming[i])
-                        : build_tree({&shared[i], 1}, own_offsets, packed);
+    return deforming[i] ? build_deforming_bvh(shared[i], own_offsets[0], packed, *deforming[i])
+                        : build_bvh({&shared[i], 1}, own_offsets, packed);
   };
-  parallel_for(trees.size(), 1, [&](size_t i) {
-    trees[i] =
-        i == 0 ? build_tree(merged, all_offsets.first(merged.size() + 1), packed) : build_shared(i - 1);
+  parallel_for(bvhs.size(), 1, [&](size_t i) {
+    bvhs[i] =
+        i == 0 ? build_bvh(merged, all_offsets.first(merged.size() + 1), packed) : build_shared(i - 1);
   });
-  packed.merged_root = append_tree(std::move(trees[0]), packed.records);
-  for (size_t i = 1; i < trees.size(); ++i)
-    packed.shared_roots.push_back(append_tree(std::move(trees[i]), packed.records));
+  packed.merged_root = append_bvh(std::move(bvhs[0]), packed.records);
+  for (size_t i = 1; i < bvhs.size(); ++i)
+    packed.shared_roots.push_back(append_bvh(std::move(bvhs[i]), packed.records));
   return packed;
 }
 

@@ -6,7 +6,7 @@
 
 namespace raykiln {
 
-/// The trees and vertices of a plan, as the device reads them.
+/// The BVHs and vertices of a plan, as the device reads them.
 struct PackedGeometry {
   struct TreeRoot {
     uint32_t record = 0;
@@ -19,13 +19,13 @@ struct PackedGeometry {
     size_t part = 0;
     uint32_t first_vertex = 0;
     uint32_t first_position = 0;  ///< Among the vertices of deforming parts.
-    size_t record_room = 0;       ///< With some to spare for a tree that is built again.
+    size_t record_room = 0;       ///< With some to spare for a BVH that is built again.
     RefitPlan refit;
   };
 
   GeometryPlan plan;
   std::vector<bvh::Record> records;
-  std::vector<uvec4> triangles;
+  std::vector<RkTriangle> triangles;
   std::vector<RkVertex> vertices;
   std::vector<RkVertexExtra> vertex_extras;
 
@@ -38,7 +38,7 @@ struct PackedGeometry {
 
 PackedGeometry pack_geometry(GeometryPlan plan);
 
-/// Keeps the last geometry, so that a new renderer for the same models need not build its trees again.
+/// Keeps the last geometry, so that a new renderer for the same models need not build its BVHs again.
 class GeometryCache {
  public:
   /// Safe from any thread.

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "render/upload/light_groups.h"
-#include "render/upload/rising_sums.h"
+#include "render/upload/cdf.h"
 
 namespace raykiln {
 namespace {
@@ -99,7 +99,7 @@ void add_glowing_triangles(const Scene& scene, size_t index, dvec3 origin, const
                            {second, 0},
                            {glm::max(material.emission, 0.0f), 0},
                            RK_LIGHT_TRIANGLE,
-                           objects.first_triangles[index] + i,
+                           objects.objects[index].first_triangle + i,
                            material_index},
                           power,
                           objects.objects[index].first_emitter + i});
@@ -163,9 +163,9 @@ double add_group(std::span<const LightCandidate> members, uint32_t group, Packed
   std::vector<double> weights;
   for (const LightCandidate& member : members)
     weights.push_back(std::max(member.strength / strength, member.emitter == RK_NONE ? least_chance : 0));
-  packed.sums.resize(packed.sums.size() + members.size() + 1);
-  const auto sums = std::span(packed.sums).last(members.size() + 1);
-  fill_rising_sums(weights, sums);
+  packed.cdfs.resize(packed.cdfs.size() + members.size() + 1);
+  const auto sums = std::span(packed.cdfs).last(members.size() + 1);
+  fill_cdf(weights, sums);
   for (size_t i = 0; i < members.size(); ++i) {
     if (members[i].emitter != RK_NONE)
       packed.links[packed.groups + 1 + members[i].emitter] = packed.lights.size();
@@ -185,9 +185,9 @@ PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2>
   for (const Light& light : scene.lights)
     if (const LightCandidate candidate = candidate_for(light, origin); candidate.strength > 0) {
       candidates.push_back(candidate);
-      packed.shaped_count += has_shape(candidate.light);
+      packed.intersectable_count += has_shape(candidate.light);
     }
-  packed.plain_count = candidates.size();
+  packed.analytic_count = candidates.size();
   const size_t emitters = add_glowing_objects(scene, origin, objects, candidates);
 
   packed.links = group_lights(candidates);
@@ -196,17 +196,17 @@ PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2>
   const double sky_scale = luminance(scene.environment.color) * scene.environment.intensity;
   if (!(sky_scale > 0)) sky_bins = {};
   packed.table_size = packed.groups + 1 + sky_bins.size() + 1;
-  packed.sums.resize(packed.table_size);
+  packed.cdfs.resize(packed.table_size);
 
   std::vector<double> strengths(packed.groups);
   for (uint32_t i = 0; i < packed.groups; ++i)
     strengths[i] = add_group(
         std::span(candidates).subspan(packed.links[i], packed.links[i + 1] - packed.links[i]), i, packed);
-  fill_rising_sums(
+  fill_cdf(
       table_weights(strengths, packed, sky_bins, samples_environment(scene) ? sky_scale : 0, scene.bounds),
-      packed.sums);
+      packed.cdfs);
   // Two glowing triangles are one lamp.
-  packed.offers_choice = !sky_bins.empty() || candidates.size() + packed.plain_count > 2;
+  packed.offers_choice = !sky_bins.empty() || candidates.size() + packed.analytic_count > 2;
   return packed;
 }
 

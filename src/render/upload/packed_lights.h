@@ -7,9 +7,9 @@ namespace raykiln {
 /// Everything that next-event estimation can pick, with the chances of picking it.
 struct PackedLights {
   std::vector<RkLight> lights;
-  std::vector<float> sums;      ///< As RkScene::light_sums.
+  std::vector<float> cdfs;      ///< As RkScene::light_cdfs.
   std::vector<uint32_t> links;  ///< As RkScene::light_links.
-  uint32_t groups = 0, table_size = 0, shaped_count = 0, plain_count = 0;
+  uint32_t groups = 0, table_size = 0, intersectable_count = 0, analytic_count = 0;
   bool offers_choice = false;  ///< Whether a table learned for one place could beat the scene's.
 };
 

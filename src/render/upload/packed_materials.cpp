@@ -24,7 +24,7 @@ bool is_pane(const Material& material) {
   constexpr std::array varying{MapSlot::metallic, MapSlot::roughness,      MapSlot::normal,
                                MapSlot::specular, MapSlot::specular_color, MapSlot::transmission};
   return is_thin_glass(material) && material.metallic < 1 && !material.unlit &&
-         material.roughness * material.roughness <= RK_SMOOTHEST_ALPHA && !has_layers(material) &&
+         material.roughness * material.roughness <= RK_SMOOTHEST_ALPHA && !has_extra_lobes(material) &&
          std::none_of(varying.begin(), varying.end(),
                       [&](MapSlot slot) { return bool(material.map(slot).image); });
 }
@@ -145,9 +145,13 @@ bool is_cutout(const Material& material) {
   return material.alpha_mode != AlphaMode::opaque || is_thin_glass(material);
 }
 
-bool has_layers(const Material& material) {
+bool has_extra_lobes(const Material& material) {
   return material.clearcoat > 0 || material.anisotropy > 0 || material.iridescence > 0 ||
          max_component(material.sheen_color) > 0 || max_component(material.mirror) > 0;
+}
+
+bool scatters_inside(const Material& material) {
+  return holds_medium(material) && max_component(material.scatter_color) > 0;
 }
 
 bool needs_media(const Material& material) {

@@ -19,7 +19,10 @@ PackedMaterials pack_materials(std::span<const Material> materials);
 // Which compile switches a material needs.
 bool is_thin_glass(const Material& material);
 bool is_cutout(const Material& material);
-bool has_layers(const Material& material);
+bool has_extra_lobes(const Material& material);
 bool needs_media(const Material& material);
+
+/// Whether it holds a medium that scatters light, and does not merely absorb it.
+bool scatters_inside(const Material& material);
 
 }  // namespace raykiln

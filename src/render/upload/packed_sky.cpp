@@ -4,7 +4,7 @@
 
 #include "core/kernel_types.h"
 #include "core/parallel.h"
-#include "render/upload/rising_sums.h"
+#include "render/upload/cdf.h"
 
 namespace raykiln {
 namespace {
@@ -55,7 +55,7 @@ PackedSky pack_sky(const FloatImage* map) {
   const ivec2 bins(RK_SKY_BINS_ACROSS, RK_SKY_BINS_DOWN), sides = (sky.texels.size + bins - 1) / bins;
   const int side = sky.side = std::min(std::max(sides.x, sides.y), 128);
   const size_t stride = size_t(side) * side + 1;
-  sky.sums.resize(RK_SKY_BINS * stride);
+  sky.cdfs.resize(RK_SKY_BINS * stride);
   sky.bins.resize(RK_SKY_BINS);
   parallel_for(RK_SKY_BINS, 16, [&](size_t bin) {
     const ivec2 corner = sky_bin_place(bin) * side;
@@ -69,7 +69,7 @@ PackedSky pack_sky(const FloatImage* map) {
         squares += light * weights.back();
       }
     }
-    const double power = fill_rising_sums(weights, std::span(sky.sums).subspan(bin * stride, stride));
+    const double power = fill_cdf(weights, std::span(sky.cdfs).subspan(bin * stride, stride));
     sky.bins[bin] = {power, power > 0 ? squares / power : 0};
   });
   return sky;

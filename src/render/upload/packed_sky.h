@@ -8,7 +8,7 @@ namespace raykiln {
 struct PackedSky {
   FloatImage texels;
   int side = 1;             ///< Tiles along each side of a bin.
-  std::vector<float> sums;  ///< Those of the tiles within each bin.
+  std::vector<float> cdfs;  ///< One for each bin, over its tiles.
   /// For each bin, x: its luminance times its solid angle. y: the luminance that most of that comes at.
   std::vector<vec2> bins;
 };

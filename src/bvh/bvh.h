@@ -13,12 +13,12 @@ using Triangle = std::array<vec3, 3>;
 
 union Record {
   RkNode node;
-  RkTriangle triangle;
+  RkLeafTriangle triangle;
 };
 
-/// A four-wide tree in the layout of kernels/shared/tree.h, with its root first. The records of leaves
+/// A four-wide BVH in the layout of kernels/shared/bvh.h, with its root first. The records of leaves
 /// are zero, for the caller to fill.
-struct Tree {
+struct Bvh {
   std::vector<Record> records;
   /// For each record, the primitive that belongs there, or RK_NONE. A split triangle is named many times.
   std::vector<uint32_t> primitives;
@@ -27,12 +27,12 @@ struct Tree {
 };
 
 /// Leaves are runs of triangles, a record each. Triangles that no ray can hit are left out.
-Tree build_triangle_tree(std::span<const Triangle> triangles);
+Bvh build_triangle_bvh(std::span<const Triangle> triangles);
 
 /// The same over the triangles' boxes, for a mesh that will deform: each is in exactly one leaf.
-Tree build_refittable_tree(std::span<const Box> boxes);
+Bvh build_refittable_bvh(std::span<const Box> boxes);
 
 /// Leaves are instances, two records each.
-Tree build_instance_tree(std::span<const Box> boxes);
+Bvh build_instance_bvh(std::span<const Box> boxes);
 
 }  // namespace raykiln::bvh

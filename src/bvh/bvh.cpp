@@ -1,8 +1,8 @@
-#include "bvh/tree.h"
+#include "bvh/bvh.h"
 
 #include <algorithm>
 
-#include "bvh/binary_tree.h"
+#include "bvh/binary_bvh.h"
 #include "bvh/quantise.h"
 #include "bvh/simd_box.h"
 
@@ -26,30 +26,30 @@ struct Few {
   std::span<const uint32_t> span() const { return {items.data(), size}; }
 };
 
-/// Collapses a binary tree to the four-wide one of least cost, by the dynamic programme of Ylitie, Karras
+/// Collapses a binary BVH to the four-wide one of least cost, by the dynamic programme of Ylitie, Karras
 /// and Laine (2017), and lays it out depth first.
 class Collapser {
  public:
-  Collapser(BinaryTree binary, LeafRules rules)
+  Collapser(BinaryBvh binary, LeafRules rules)
       : binary_(std::move(binary)), rules_(rules), plans_(binary_.size) {
     for (uint32_t i = binary_.size; i-- > 0;) plan(i);
   }
 
-  Tree lay_out() {
-    tree_.records.reserve(binary_.size);
-    tree_.primitives.reserve(binary_.size);
+  Bvh lay_out() {
+    bvh_.records.reserve(binary_.size);
+    bvh_.primitives.reserve(binary_.size);
     add_record(RK_NONE);
     if (binary_.size == 0) {
       // One triangle of no area, for rays that graze the root's inside-out boxes.
       add_record(RK_NONE);
-      tree_.records[0].node = quantise({});
-      tree_.records[0].node.first_child = 1 << RK_KIND_BITS;
-      tree_.records[0].node.children = 0x01010101u;
+      bvh_.records[0].node = quantise({});
+      bvh_.records[0].node.first_child = 1 << RK_KIND_BITS;
+      bvh_.records[0].node.children = 0x01010101u;
     } else {
-      tree_.bounds = binary_.nodes[0].box();
-      tree_.stack_depth = write_node(0, 0);
+      bvh_.bounds = binary_.nodes[0].box();
+      bvh_.stack_depth = write_node(0, 0);
     }
-    return std::move(tree_);
+    return std::move(bvh_);
   }
 
  private:
@@ -106,8 +106,8 @@ class Collapser {
   }
 
   void add_record(uint32_t primitive) {
-    tree_.records.push_back({});
-    tree_.primitives.push_back(primitive);
+    bvh_.records.push_back({});
+    bvh_.primitives.push_back(primitive);
   }
 
   /// Appends a child's records, and returns its kind.
@@ -134,21 +134,21 @@ class Collapser {
           return SimdBox::of(binary_.nodes[a].box()).area() > SimdBox::of(binary_.nodes[b].box()).area();
         });
 
-    const uint32_t first = tree_.records.size();
+    const uint32_t first = bvh_.records.size();
     std::array<Box, 4> boxes;
     std::array<uint32_t, 4> links{};
     // Rounding can let a very distant ray into a missing child, so it repeats a leaf where there is one.
     size_t stand_in = 0;
     for (size_t i = 0; i < children.size; ++i) {
       boxes[i] = binary_.nodes[children.items[i]].box();
-      links[i] = (tree_.records.size() - first) << RK_KIND_BITS;
+      links[i] = (bvh_.records.size() - first) << RK_KIND_BITS;
       links[i] |= add_child(children.items[i]);
       if (plans_[children.items[i]].leaf) stand_in = i;
     }
     RkNode node = quantise({boxes.data(), children.size});
     node.first_child = (first - record) << RK_KIND_BITS;
     for (size_t i = 0; i < 4; ++i) node.children |= links[i < children.size ? i : stand_in] << (8 * i);
-    tree_.records[record].node = node;
+    bvh_.records[record].node = node;
 
     int deepest = 0;
     for (size_t i = 0; i < children.size; ++i)
@@ -157,35 +157,35 @@ class Collapser {
     return deepest + 3;
   }
 
-  BinaryTree binary_;
+  BinaryBvh binary_;
   LeafRules rules_;
   std::vector<Plan> plans_;
-  Tree tree_;
+  Bvh bvh_;
 };
 
-/// A ray's stack holds entries of the instances' tree and of one mesh's, and two marks.
+/// A ray's stack holds entries of the instances' BVH and of one mesh's, and two marks.
 constexpr int instance_stack = 48, mesh_stack = RK_STACK_SIZE - instance_stack - 2;
 
-/// Real scenes fit at once. Sizes in a long geometric series do not, and get ever more balanced trees.
+/// Real scenes fit at once. Sizes in a long geometric series do not, and get ever more balanced BVHs.
 template <class Primitive>
-Tree build_within(std::span<const Primitive> primitives, LeafRules rules, int stack) {
+Bvh build_within(std::span<const Primitive> primitives, LeafRules rules, int stack) {
   for (int free_depth = 44;; free_depth /= 3) {
-    Tree tree = Collapser(build_binary_tree(primitives, free_depth), rules).lay_out();
-    if (tree.stack_depth <= stack || free_depth == 0) return tree;
+    Bvh built = Collapser(build_binary_bvh(primitives, free_depth), rules).lay_out();
+    if (built.stack_depth <= stack || free_depth == 0) return built;
   }
 }
 
 }  // namespace
 
-Tree build_triangle_tree(std::span<const Triangle> triangles) {
+Bvh build_triangle_bvh(std::span<const Triangle> triangles) {
   return build_within(triangles, triangle_leaves, mesh_stack);
 }
 
-Tree build_refittable_tree(std::span<const Box> boxes) {
+Bvh build_refittable_bvh(std::span<const Box> boxes) {
   return build_within(boxes, triangle_leaves, mesh_stack);
 }
 
-Tree build_instance_tree(std::span<const Box> boxes) {
+Bvh build_instance_bvh(std::span<const Box> boxes) {
   return build_within(boxes, instance_leaves, instance_stack);
 }
 

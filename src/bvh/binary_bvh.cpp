@@ -1,4 +1,4 @@
-#include "bvh/binary_tree.h"
+#include "bvh/binary_bvh.h"
 
 #include <algorithm>
 #include <atomic>
@@ -44,7 +44,7 @@ class Builder {
   Builder(std::vector<Reference> references, std::span<const Triangle> triangles, int free_depth)
       : references_(std::move(references)), triangles_(triangles), free_depth_(free_depth) {}
 
-  BinaryTree build(size_t spare) {
+  BinaryBvh build(size_t spare) {
     const size_t count = references_.size();
     if (count == 0) return {};
     least_overlap_ = typical_area(references_) * overlap_worth_splitting;
@@ -168,7 +168,7 @@ bool can_be_hit(const Triangle& triangle) {
 
 }  // namespace
 
-BinaryTree build_binary_tree(std::span<const Triangle> triangles, int free_depth) {
+BinaryBvh build_binary_bvh(std::span<const Triangle> triangles, int free_depth) {
   // Small scenes may double, while large ones, which gain less, must stay lean.
   const size_t spare = std::max(std::min<size_t>(triangles.size(), 1 << 20), triangles.size() / 8);
   std::vector<Reference> references;
@@ -182,7 +182,7 @@ BinaryTree build_binary_tree(std::span<const Triangle> triangles, int free_depth
   return Builder(std::move(references), triangles, free_depth).build(spare);
 }
 
-BinaryTree build_binary_tree(std::span<const Box> boxes, int free_depth) {
+BinaryBvh build_binary_bvh(std::span<const Box> boxes, int free_depth) {
   std::vector<Reference> references;
   for (uint32_t i = 0; i < boxes.size(); ++i)
     if (!boxes[i].empty()) references.push_back({boxes[i].low, i, boxes[i].high});

@@ -8,7 +8,7 @@ namespace raykiln {
 
 /// Fills `sums`, one longer than `weights`, from 0 to 1 for the kernels' rk_pick. They are multiples of
 /// 2^-24, as random numbers are, so the difference of two is exactly an entry's chance.
-inline double fill_rising_sums(std::span<const double> weights, std::span<float> sums) {
+inline double fill_cdf(std::span<const double> weights, std::span<float> sums) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   double so_far = 0;
   sums[0] = 0;

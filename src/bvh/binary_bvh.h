@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "bvh/tree.h"
+#include "bvh/bvh.h"
 
 namespace raykiln::bvh {
 
@@ -17,16 +17,16 @@ struct BinaryNode {
 };
 
 /// The root is node 0, and a child comes after its parent.
-struct BinaryTree {
+struct BinaryBvh {
   std::unique_ptr<BinaryNode[]> nodes;
   uint32_t size = 0;
 };
 
 /// Minimises the surface area heuristic, with spatial splits (Stich, Friedrich and Dietrich 2009). The
-/// tree's shape does not depend on the number of threads. Below `free_depth`, nodes are halved by count.
-BinaryTree build_binary_tree(std::span<const Triangle> triangles, int free_depth = 44);
+/// BVH's shape does not depend on the number of threads. Below `free_depth`, nodes are halved by count.
+BinaryBvh build_binary_bvh(std::span<const Triangle> triangles, int free_depth = 44);
 
 /// The same with object splits alone.
-BinaryTree build_binary_tree(std::span<const Box> boxes, int free_depth = 44);
+BinaryBvh build_binary_bvh(std::span<const Box> boxes, int free_depth = 44);
 
 }  // namespace raykiln::bvh

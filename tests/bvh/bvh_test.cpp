@@ -1,4 +1,4 @@
-#include "bvh/tree.h"
+#include "bvh/bvh.h"
 
 #include <gtest/gtest.h>
 
@@ -31,7 +31,7 @@ bool contains(const WorldBox& box, dvec3 point) {
 }
 
 /// The primitives in all leaves whose boxes hold the point.
-void find_point(const Tree& tree, uint32_t ref, dvec3 point, std::set<uint32_t>& found) {
+void find_point(const Bvh& tree, uint32_t ref, dvec3 point, std::set<uint32_t>& found) {
   const uint32_t record = ref >> RK_KIND_BITS, kind = ref & RK_KIND_MASK;
   for (uint32_t i = 0; i < kind; ++i) found.insert(tree.primitives[record + i]);
   if (kind != RK_KIND_NODE) return;
@@ -80,9 +80,9 @@ TEST(Quantise, EnclosesBoxesTightlyAtAnyScaleAndPlace) {
   }
 }
 
-TEST(Tree, EveryPointOfATriangleLeadsToIt) {
+TEST(Bvh, EveryPointOfATriangleLeadsToIt) {
   const auto triangles = triangle_soup(3000);
-  const Tree tree = build_triangle_tree(triangles);
+  const Bvh tree = build_triangle_bvh(triangles);
   const size_t references =
       tree.primitives.size() - std::count(tree.primitives.begin(), tree.primitives.end(), RK_NONE);
   EXPECT_GT(references, triangles.size() + 100) << "no spatial splits were made";
@@ -95,15 +95,15 @@ TEST(Tree, EveryPointOfATriangleLeadsToIt) {
     }
 }
 
-TEST(Tree, LeavesOutWhatCannotBeHit) {
+TEST(Bvh, LeavesOutWhatCannotBeHit) {
   const vec3 x(1, 0, 0), y(0, 1, 0), zero(0);
-  const Tree tree =
-      build_triangle_tree(std::vector<Triangle>{{zero, x, x * 2.0f}, {zero, x, y}, {zero, x, vec3(NAN)}});
+  const Bvh tree =
+      build_triangle_bvh(std::vector<Triangle>{{zero, x, x * 2.0f}, {zero, x, y}, {zero, x, vec3(NAN)}});
   EXPECT_EQ(tree.primitives, (std::vector<uint32_t>{RK_NONE, 1}));
-  EXPECT_TRUE(build_triangle_tree({}).bounds.empty());
+  EXPECT_TRUE(build_triangle_bvh({}).bounds.empty());
 }
 
-TEST(Tree, StaysWithinTheStackOnAwkwardInput) {
+TEST(Bvh, StaysWithinTheStackOnAwkwardInput) {
   std::vector<Triangle> stacked(5000, {vec3(0), vec3(1, 0, 0), vec3(0, 1, 1)}), nested;
   for (int i = 0; i < 5000; ++i) {
     const float size = std::pow(1.01f, float(i - 2500));
@@ -114,16 +114,16 @@ TEST(Tree, StaysWithinTheStackOnAwkwardInput) {
     boxes.reserve(triangles.size());
     for (const Triangle& t : triangles)
       boxes.push_back({min(min(t[0], t[1]), t[2]), max(max(t[0], t[1]), t[2])});
-    EXPECT_LE(build_triangle_tree(triangles).stack_depth + build_instance_tree(boxes).stack_depth + 2,
+    EXPECT_LE(build_triangle_bvh(triangles).stack_depth + build_instance_bvh(boxes).stack_depth + 2,
               RK_STACK_SIZE);
   }
 }
 
-TEST(Tree, DoesNotDependOnTheThreads) {
+TEST(Bvh, DoesNotDependOnTheThreads) {
   const auto triangles = triangle_soup(40000);
-  const Tree parallel = build_triangle_tree(triangles);
+  const Bvh parallel = build_triangle_bvh(triangles);
   limit_threads(1);
-  const Tree serial = build_triangle_tree(triangles);
+  const Bvh serial = build_triangle_bvh(triangles);
   ASSERT_EQ(parallel.primitives, serial.primitives);
   for (size_t i = 0; i < serial.records.size(); ++i)
     ASSERT_EQ((std::bit_cast<std::array<uint32_t, 12>>(parallel.records[i].node)),

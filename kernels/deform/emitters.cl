@@ -1,0 +1,20 @@
+// Keeps the lights of an emissive object's triangles where those triangles are.
+#include <math/vectors.h>
+#include <shared/scene_data.h>
+
+kernel void move_emitters(uint count, global RkLight* lights, global const uint* links, uint first_link,
+                          global const RkTriangle* triangles, global const RkVertex* vertices, RkObject object) {
+  const uint i = get_global_id(0);
+  if (i >= count || links[first_link + i] == RK_NONE) return;
+  const RkTransform to_world = {object.to_world[0], object.to_world[1], object.to_world[2]};
+  const RkTriangle triangle = triangles[object.first_triangle + i];
+  const float3 corner = rk_float3(vertices[triangle.a].position);
+  const float3 first = rk_transform_vector(to_world, rk_float3(vertices[triangle.b].position) - corner);
+  const float3 second = rk_transform_vector(to_world, rk_float3(vertices[triangle.c].position) - corner);
+  global RkLight* light = lights + links[first_link + i];
+  // A triangle with no area has no normal either, and gives no light.
+  light->place =
+      rk_float4(rk_transform_point(to_world, corner), 0.5f * length(rk_exact_cross(first, second)));
+  light->first = rk_float4(first, object.mirrored ? -1.0f : 1.0f);
+  light->second = rk_float4(second, 0.0f);
+}
