@@ -14,12 +14,15 @@ function(raykiln_folder name)
   target_link_libraries(raykiln_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# Makes the current folder of tests/ the program test-NAME.
+# Makes the current folder of tests/ the program test-NAME, which links the other arguments. Unless AS_HOST is among
+# them, it sets up its process as the program does.
 function(raykiln_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg AS_HOST "" "")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test-${name} ${sources})
   target_include_directories(test-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(test-${name} PRIVATE ${ARGN} GTest::gmock test_main)
+  target_link_libraries(test-${name} PRIVATE ${arg_UNPARSED_ARGUMENTS} GTest::gmock
+                        $<IF:$<BOOL:${arg_AS_HOST}>,GTest::gtest_main,test_main>)
   # Optimising GoogleTest's macros costs more time than it saves.
   target_compile_options(test-${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND test-${name} --gtest_brief=1)

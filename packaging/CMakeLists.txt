@@ -1,13 +1,21 @@
 # data_folder() looks for share/raykiln beside the program's folder, so an installed tree can be moved.
 # The files keep the checkout's layout there, because scenes and docs name each other by relative paths.
 install(TARGETS raykiln DESTINATION bin)
-install(DIRECTORY ../assets ../docs ../kernels ../scenes DESTINATION share/raykiln
+install(DIRECTORY ../assets ../docs ../examples ../kernels ../scenes DESTINATION share/raykiln
         REGEX "/assets/source$" EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION share/raykiln OPTIONAL)
 install(FILES ../LICENSE DESTINATION share/doc/raykiln RENAME copyright)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME raykiln)
 install(FILES raykiln.desktop DESTINATION share/applications)
 install(FILES raykiln.svg DESTINATION share/icons/hicolor/scalable/apps)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(raykiln-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS raykiln-compute raykiln-gl raykiln-pocl-workaround EXPORT raykiln DESTINATION lib)
+install(DIRECTORY ../include/raykiln DESTINATION include)
+install(EXPORT raykiln NAMESPACE raykiln:: FILE raykiln-targets.cmake DESTINATION lib/cmake/raykiln)
+install(FILES raykiln-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/raykiln-config-version.cmake
+        DESTINATION lib/cmake/raykiln)
 
 # The page is made while installing, so that building the program alone is enough.
 install(CODE "set(print_manual \"${CMAKE_CURRENT_SOURCE_DIR}/print-manual\" \"$<TARGET_FILE:raykiln>\")")
@@ -27,8 +35,10 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "raykiln renders glTF, OBJ and other models in a window or to a file, on a GPU\nor a CPU, and runs OpenCL and CUDA kernels of your own.")
+    "raykiln renders glTF, OBJ and other models in a window or to a file, on a GPU\nor a CPU, and runs OpenCL and CUDA kernels of your own. Its C++ libraries and\ntheir headers are included.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Other packages may depend on the libraries. This also has ldconfig run.
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # dpkg-shlibdeps cannot see what is opened at run time.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd, fonts-inter, libegl1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion")

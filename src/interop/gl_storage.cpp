@@ -21,7 +21,8 @@ constexpr GlFormat gl_formats[] = {{GL_RGBA32F, 4, ChannelType::float32},
                                    {GL_RGBA16F, 4, ChannelType::float16},
                                    {GL_RGBA8, 4, ChannelType::unorm8},
                                    {GL_R32F, 1, ChannelType::float32},
-                                   {GL_R16F, 1, ChannelType::float16},
+                                   // PoCL misreads images of one 16-bit channel.
+                                   {GL_R16F, 1, ChannelType::float32, false},
                                    {GL_R8, 1, ChannelType::unorm8},
                                    {GL_RGBA, 4, ChannelType::unorm8},
                                    {GL_RED, 1, ChannelType::unorm8},
@@ -161,7 +162,7 @@ void TextureStorage::check_unchanged() const {
 
 void TextureStorage::check_shareable(const compute::Device& device) const {
   if (!format_named(internal_format_).is_shareable)
-    throw Error("devices share only linear formats of one or four channels");
+    throw Error("only RGBA32F, RGBA16F, RGBA8, R32F and R8 are shared");
   if (target_ == GL_TEXTURE_1D && device.info().backend == compute::Backend::cuda)
     throw Error("CUDA cannot share a GL_TEXTURE_1D, but it can a GL_TEXTURE_2D of one row");
 }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "render/custom/numbers.h"
+#include "compute/numbers.h"
 
 namespace raykiln {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/custom/controls.h"
+#include "compute/controls.h"
 #include "render/renderer.h"
 
 namespace raykiln {

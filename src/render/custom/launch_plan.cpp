@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/custom/numbers.h"
+#include "compute/numbers.h"
 
 namespace raykiln {
 namespace {

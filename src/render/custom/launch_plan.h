@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/controls.h"
 #include "compute/device.h"
-#include "render/custom/controls.h"
 #include "scene/kernel_settings.h"
 
 namespace raykiln {

@@ -1,10 +1,11 @@
-#include "render/custom/controls.h"
+#include "compute/controls.h"
 
+#include <clocale>
 #include <cstdlib>
 
+#include "compute/numbers.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "render/custom/numbers.h"
 
 namespace raykiln {
 namespace {
@@ -78,7 +79,9 @@ class CommentReader {
     if (accept_word("false")) return 0;
     const std::string text(rest_);
     char* end = nullptr;
-    const double value = std::strtod(text.c_str(), &end);
+    // A host program's locale may have a decimal comma.
+    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+    const double value = strtod_l(text.c_str(), &end, plain);
     size_t length = end - text.c_str();
     if (length == 0) return std::nullopt;
     length += std::string_view("fFuU").find(*end) != std::string_view::npos;

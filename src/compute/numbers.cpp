@@ -1,4 +1,4 @@
-#include "render/custom/numbers.h"
+#include "compute/numbers.h"
 
 #include <fmt/core.h>
 
