@@ -16,7 +16,7 @@ RenderResult measure_rendering(compute::Device& device, const Scene& scene, Geom
   RenderResult result;
 
   renderer->restart(scene, shot);
-  // A GPU goes far enough to compile the learning pass, and to time the stages with what it has learned.
+  // A GPU goes far enough to compile the training pass, and to time the stages with what it has learned.
   while (renderer->samples() < (device.info().is_gpu ? 64 : 1)) renderer->advance(slice, *frame);
   renderer->advance(slice, *frame);
   if (auto* path_tracer = dynamic_cast<PathTracer*>(renderer.get()); path_tracer && device.info().is_gpu) {

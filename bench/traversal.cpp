@@ -10,7 +10,7 @@ namespace raykiln::bench {
 namespace {
 
 /// A multiple of RK_BUNDLE, and a factor of every set's size.
-constexpr uint32_t rays_a_cpu_thread = 128;
+constexpr uint32_t rays_per_cpu_thread = 128;
 
 // A GPU's camera rays take a thread each, and all of a CPU's rays go in bundles.
 constexpr const char* unqueued_source = R"(
@@ -35,7 +35,7 @@ RK_NOINLINE void trace_run(RkScene* scene, global const float4* origins, global 
     for (uint i = first; i < first + RK_BUNDLE; ++i) rk_add_ray(scene, &bundle, given_ray(origins[i], directions[i]));
     if (any) rk_find_any(scene, &bundle); else rk_find_closest(scene, &bundle, 0);
     for (uint i = 0; i < RK_BUNDLE; ++i)
-      results[first + i] = any ? rk_float4(rk_colors_through(bundle.walks + i), 0.0f) : rk_pack_hit(bundle.walks[i].hit);
+      results[first + i] = any ? rk_float4(rk_shadow_transmittance(bundle.traversals + i), 0.0f) : rk_pack_hit(bundle.traversals[i].hit);
   }
 }
 kernel void closest(RK_SCENE, global const float4* origins, global const float4* directions, global float4* hits) {
@@ -90,7 +90,7 @@ class RayBench {
                           const std::function<bool(vec4, float)>& agrees) {
     scene_.bind(kernel);
     compute::LaunchShape shape{.threads = {count_, 1, 1}, .block = ivec3(wavefront_block, 1, 1)};
-    if (!device_.info().is_gpu) shape = {.threads = {count_ / rays_a_cpu_thread, 1, 1}, .block = ivec3(1)};
+    if (!device_.info().is_gpu) shape = {.threads = {count_ / rays_per_cpu_thread, 1, 1}, .block = ivec3(1)};
     if (queued) {
       kernel.set("sizes", *sizes_);
       kernel.set("step", 0);
@@ -132,7 +132,7 @@ std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene 
   defines.insert(scene.kernel.defines.begin(), scene.kernel.defines.end());
   compute::ProgramSource source = wavefront_source("", defines, RK_TRACE_BLOCKS);
   source.text = unqueued_source;
-  source.defines["RUN"] = std::to_string(rays_a_cpu_thread);
+  source.defines["RUN"] = std::to_string(rays_per_cpu_thread);
   const auto unqueued = device.build(source);
   std::optional<QueueTracer> queued;
   if (device.info().is_gpu) queued.emplace(device, defines);

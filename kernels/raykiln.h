@@ -44,10 +44,10 @@
 // rk_luminance(color), rk_max3(v), RK_PI.
 
 #include <geometry/trace.h>
-#include <integrator/camera.h>
+#include <integrator/camera_rays.h>
 #include <math/long_sums.h>
-#include <shading/bsdf.h>
-#include <shading/lights.h>
+#include <bsdf/bsdf.h>
+#include <light/sampler.h>
 
 RK_INLINE float rk_scene_radius(const RkScene* scene) { return scene->world.radius; }
 
@@ -73,11 +73,11 @@ RK_INLINE float3 rk_direct_light(RkScene* scene, const RkSurface* surface, const
   return light.density > 0.0f ? found * rk_mis_weight(light.density, scattering.density) : found;
 }
 
-/// The light that a ray meets: glow, lights with a size, or the environment. `density` is that of the
+/// The light that a ray meets: emission, lights with a size, or the environment. `density` is that of the
 /// RkBsdfSample that made the ray, or 0 to count all of it. `surface` is not read after a miss.
 RK_INLINE float3 rk_light_met(const RkScene* scene, RkRay ray, RkHit hit, const RkSurface* surface,
                               float density) {
-  return rk_light_along(scene, ray, hit, surface, rk_rival(scene, density), false);
+  return rk_emission_along(scene, ray, hit, surface, rk_mis_context(scene, density), false);
 }
 
 /// Adds one sample of this thread's pixel, and writes the mean so far. It also reports the rays traced.

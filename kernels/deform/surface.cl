@@ -21,7 +21,7 @@ kernel void displace_points(uint count, global const float* values, uint first_p
   const float3 normal =
       rk_fan_normal(points, point, wedges + wedge_starts[i], wedge_starts[i + 1] - wedge_starts[i]);
   const float size = rk_max3(fabs(normal));
-  if (size > 1e-36f) point += rk_unit(normal / size) * heights[i];
+  if (size > 1e-36f) point += rk_normalize(normal / size) * heights[i];
   rk_store_point(displaced, i, point);
 }
 

@@ -4,7 +4,7 @@
 #include <shared/scene_data.h>
 
 /// Beyond this, the products in box and triangle tests leave the range of floats.
-#define RK_FARTHEST_VERTEX 1e15f
+#define RK_MAX_COORDINATE 1e15f
 
 /// Points are three floats apiece, as stencils want them.
 RK_INLINE float3 rk_load_point(global const float* points, uint index) {
@@ -21,7 +21,7 @@ RK_INLINE void rk_store_point(global float* points, uint index, float3 value) {
 
 /// Shading reads `vertex`. Refitting and GL read `compact`, which takes half the memory traffic.
 RK_INLINE void rk_move_vertex(global RkVertex* vertex, global float4* compact, float3 position, uint normal) {
-  position = fmin(fmax(position, -RK_FARTHEST_VERTEX), RK_FARTHEST_VERTEX);
+  position = fmin(fmax(position, -RK_MAX_COORDINATE), RK_MAX_COORDINATE);
   *compact = rk_float4(position, 1.0f);
   vertex->position = rk_pack3(position);
   vertex->normal = normal;

@@ -1,6 +1,6 @@
-// Integrates the lobes of shading/microfacet.h into the tables of shared/albedo_tables.h, a cell a thread.
+// Integrates the lobes of bsdf/microfacet.h into the tables of shared/albedo_tables.h, a cell a thread.
 #include <math/random.h>
-#include <shading/albedo.h>
+#include <bsdf/albedo.h>
 
 // A simulator such as Oclgrind would take hours over the full counts.
 #ifndef RK_BAKE_THINNING
@@ -21,14 +21,14 @@ RK_INLINE float take_axis(int* cell, int side) {
 }
 
 RK_INLINE float3 view_direction(float root_cosine, float sine_from_y) {
-  const float z = fmax(root_cosine * root_cosine, 1e-3f), radius = rk_root(1.0f - z * z);
-  return make_float3(radius * sine_from_y, radius * rk_root(1.0f - sine_from_y * sine_from_y), z);
+  const float z = fmax(root_cosine * root_cosine, 1e-3f), radius = rk_safe_sqrt(1.0f - z * z);
+  return make_float3(radius * sine_from_y, radius * rk_safe_sqrt(1.0f - sine_from_y * sine_from_y), z);
 }
 
 RK_INLINE float2 reflected(float2 alpha, float3 wo, float2 u) {
   const float3 facet = rk_ggx_sample(alpha, wo, u), wi = rk_reflect(-wo, facet);
   const float edge = rk_schlick_weight(dot(wo, facet));
-  return make_float2(1.0f - edge, edge) * (wi.z > 0.0f ? rk_ggx_unshadowed(alpha, wo, wi) : 0.0f);
+  return make_float2(1.0f - edge, edge) * (wi.z > 0.0f ? rk_ggx_g2_over_g1(alpha, wo, wi) : 0.0f);
 }
 
 RK_INLINE float2 specular_cell(float2 alpha, float3 wo, int count) {
@@ -51,7 +51,7 @@ RK_INLINE float sheen_cell(float roughness, float3 wo, int count) {
   float sum = 0.0f;
   for (int i = 0; i < count; ++i) {
     const float2 u = spread_point(i, count);
-    sum += rk_sheen_lobe(roughness, wo, rk_around_z(u.x, rk_root(1.0f - u.x * u.x), u.y));
+    sum += rk_sheen_lobe(roughness, wo, rk_around_z(u.x, rk_safe_sqrt(1.0f - u.x * u.x), u.y));
   }
   return sum * 2.0f * RK_PI / (float)count;
 }
@@ -62,24 +62,24 @@ RK_INLINE float glass_cell(float2 alpha, float eta, float3 wo, int count) {
     const float3 facet = rk_ggx_sample(alpha, wo, spread_point(i, count));
     const float3 back = rk_reflect(-wo, facet), through = rk_refract(wo, facet, eta);
     const float reflectance = rk_fresnel(dot(wo, facet), eta);
-    if (back.z > 0.0f) sum += reflectance * rk_ggx_unshadowed(alpha, wo, back);
-    if (through.z < 0.0f) sum += (1.0f - reflectance) * rk_ggx_unshadowed(alpha, wo, through);
+    if (back.z > 0.0f) sum += reflectance * rk_ggx_g2_over_g1(alpha, wo, back);
+    if (through.z < 0.0f) sum += (1.0f - reflectance) * rk_ggx_g2_over_g1(alpha, wo, through);
   }
   return sum / (float)count;
 }
 
 RK_INLINE float2 bake_cell(int cell) {
   const int count = 256 / RK_BAKE_THINNING;
-  if (cell >= RK_BRUSHED_MEAN_TABLE) {
-    cell -= RK_BRUSHED_MEAN_TABLE;
-    const float roughness = take_axis(&cell, RK_BRUSHED_SIDE);
-    return mean_specular_cell(rk_ggx_alpha(roughness, take_axis(&cell, RK_BRUSHED_SIDE)), 8 * count);
+  if (cell >= RK_ANISOTROPIC_MEAN_TABLE) {
+    cell -= RK_ANISOTROPIC_MEAN_TABLE;
+    const float roughness = take_axis(&cell, RK_ANISOTROPIC_SIDE);
+    return mean_specular_cell(rk_ggx_alpha(roughness, take_axis(&cell, RK_ANISOTROPIC_SIDE)), 8 * count);
   }
-  if (cell >= RK_BRUSHED_TABLE) {
-    cell -= RK_BRUSHED_TABLE;
-    const float cosine = take_axis(&cell, RK_BRUSHED_SIDE), roughness = take_axis(&cell, RK_BRUSHED_SIDE);
-    const float2 alpha = rk_ggx_alpha(roughness, take_axis(&cell, RK_BRUSHED_SIDE));
-    return specular_cell(alpha, view_direction(cosine, rk_square(take_axis(&cell, RK_BRUSHED_AZIMUTHS))),
+  if (cell >= RK_ANISOTROPIC_TABLE) {
+    cell -= RK_ANISOTROPIC_TABLE;
+    const float cosine = take_axis(&cell, RK_ANISOTROPIC_SIDE), roughness = take_axis(&cell, RK_ANISOTROPIC_SIDE);
+    const float2 alpha = rk_ggx_alpha(roughness, take_axis(&cell, RK_ANISOTROPIC_SIDE));
+    return specular_cell(alpha, view_direction(cosine, rk_square(take_axis(&cell, RK_ANISOTROPIC_AZIMUTHS))),
                          count);
   }
   if (cell >= RK_GLASS_TABLE) {

@@ -11,7 +11,7 @@
 /// `shift` leads from the earlier camera to this one.
 kernel void gather(RkView view, global const RkFilmPixel* film, global const RkGuide* guides,
                    float guide_samples, global float4* shapes, global float4* lights, global float* counts,
-                   RkView earlier_view, float4 shift, float most_earlier_samples,
+                   RkView earlier_view, float4 shift, float max_earlier_samples,
                    global const float4* earlier_shapes, global const float4* earlier_lights,
                    global const float* earlier_counts) {
   THIS_PIXEL;
@@ -20,13 +20,13 @@ kernel void gather(RkView view, global const RkFilmPixel* film, global const RkG
   const RkModulation modulation = rk_modulation(guide, guide_samples);
   const float4 shape = rk_guide_shape(guide, pixel.samples > guide_samples);
   float count = fmax(pixel.samples, 1.0f);
-  const float3 mean = rk_xyz(pixel.sum) / count, arriving = (mean - modulation.glow) / modulation.albedo;
+  const float3 mean = rk_xyz(pixel.sum) / count, arriving = (mean - modulation.emission) / modulation.albedo;
   const float variance = fmax(pixel.luminance_squares / count - rk_square(rk_luminance(mean)), 0.0f);
   float4 light = rk_float4(
       arriving, rk_square(rk_luminance(arriving)) + variance / rk_square(rk_luminance(modulation.albedo)));
 
   const float3 then = rk_view_project(earlier_view, rk_view_point(view, x, y, shape.w) + rk_xyz(shift));
-  if (most_earlier_samples > 0.0f && shape.w > 0.0f && then.z > 0.0f && fabs(then.x) + fabs(then.y) < 1e6f) {
+  if (max_earlier_samples > 0.0f && shape.w > 0.0f && then.z > 0.0f && fabs(then.x) + fabs(then.y) < 1e6f) {
     const float coarser = fmax((float)view.height / (float)earlier_view.height, 1.0f);
     const float tolerance = 3.0f * coarser * rk_depth_slope(view, x, y, shape) + 0.003f * then.z;
     const float left = floor(then.x), top = floor(then.y);
@@ -46,7 +46,7 @@ kernel void gather(RkView view, global const RkFilmPixel* film, global const RkG
     if (weights > 0.01f) {
       // Reflections slide over a polished surface, so its past is worth less.
       const float lasting = fmin(0.25f + 2.5f * guide.albedo.w / guide_samples, 1.0f);
-      const float kept = fmin(samples / weights, most_earlier_samples * lasting);
+      const float kept = fmin(samples / weights, max_earlier_samples * lasting);
       light = (light * count + sum * (kept / weights)) / (count + kept);
       count += kept;
     }
@@ -115,13 +115,13 @@ kernel void smooth(RkView view, global const float4* shapes, global const float4
   target[index] = rk_float4(sum / weights, variance / (weights * weights));
 }
 
-/// Puts albedo and glow back, and gives way to the film by `trust`.
+/// Puts albedo and emission back, and gives way to the film by `trust`.
 kernel void modulate(RkView view, global const RkFilmPixel* film, global const RkGuide* guides,
                      float guide_samples, global const float4* source, global float4* target, float trust) {
   THIS_PIXEL;
   const RkModulation modulation = rk_modulation(guides[index], guide_samples);
-  const float4 truth = rk_develop(film[index]);
-  const float4 smoothed = rk_float4(rk_xyz(source[index]) * modulation.albedo + modulation.glow, truth.w);
+  const float4 truth = rk_resolve(film[index]);
+  const float4 smoothed = rk_float4(rk_xyz(source[index]) * modulation.albedo + modulation.emission, truth.w);
   target[index] = fmax(smoothed + (truth - smoothed) * trust, make_float4(0.0f, 0.0f, 0.0f, 0.0f));
 }
 

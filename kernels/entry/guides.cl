@@ -2,7 +2,7 @@
 #include <raykiln.h>
 #include <shared/denoise_data.h>
 
-#define MOST_MIRRORS 4
+#define MAX_MIRRORS 4
 
 /// The way on through glass, or off a mirror; zero where the surface shows itself.
 RK_INLINE float3 way_on(const RkSurface* surface, float3 direction) {
@@ -14,7 +14,7 @@ RK_INLINE float3 way_on(const RkSurface* surface, float3 direction) {
   const float cosine = -dot(direction, surface->normal);
   const float square = 1.0f - ratio * ratio * (1.0f - cosine * cosine);
   if (square <= 0.0f) return rk_reflect(direction, surface->normal);
-  return rk_unit(direction * ratio + surface->normal * (ratio * cosine - sqrt(square)));
+  return rk_normalize(direction * ratio + surface->normal * (ratio * cosine - sqrt(square)));
 }
 
 kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int width, int first_row, int end_row,
@@ -31,11 +31,11 @@ kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int widt
   guide.albedo = guide.shape = guide.glow = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
   float3 tint = rk_splat3(1.0f);
   // What a mirror shows is treated as lying behind it, which is also how it moves with the camera.
-  for (int mirrors = 0; mirrors <= MOST_MIRRORS; ++mirrors) {
+  for (int mirrors = 0; mirrors <= MAX_MIRRORS; ++mirrors) {
     const RkHit hit = rk_trace(&scene, ray, mirrors == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
     RkSurface surface;
     if (rk_is_hit(hit)) surface = rk_surface(&scene, ray, hit);
-    const float3 met = rk_light_along(&scene, ray, hit, &surface, rk_rival(&scene, 0.0f), mirrors == 0);
+    const float3 met = rk_emission_along(&scene, ray, hit, &surface, rk_mis_context(&scene, 0.0f), mirrors == 0);
     if (mirrors == 0 && (rk_is_hit(hit) || !scene.world.transparent))
       guide.glow = rk_float4(met, rk_is_hit(hit) ? 1.0f : 0.0f);
     if (!rk_is_hit(hit)) {

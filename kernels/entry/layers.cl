@@ -25,7 +25,7 @@ kernel void trace_layers(RK_SCENE, global float* values, int2 corner, int2 size,
       depth = hit.distance * dot(ray.direction, rk_float3(scene.world.camera.forward));
     }
   }
-  if (dot(normal, normal) > 0.0f) normal = rk_unit(normal);
+  if (dot(normal, normal) > 0.0f) normal = rk_normalize(normal);
   const float found[8] = {albedo.x, albedo.y, albedo.z, object, normal.x, normal.y, normal.z, depth};
   for (int i = 0; i < 8; ++i) values[((size_t)i * size.y + within.y) * size.x + within.x] = found[i];
 }

@@ -3,14 +3,14 @@
 #include <geometry/bundle.h>
 #include <integrator/film.h>
 #include <integrator/path.h>
-#include <shading/fetch_ahead.h>
+#include <shading/prefetch.h>
 
 #ifdef RK_SHORT_LOOPS
 #define ONE_TAKE 1
 #else
 #define ONE_TAKE 0
 #endif
-#define PIXELS_A_TAKE (ONE_TAKE ? 1u : 32u)
+#define PIXELS_PER_TAKE (ONE_TAKE ? 1u : 32u)
 
 typedef struct {
   RkPath path;
@@ -40,8 +40,8 @@ RK_INLINE void begin_sample(const RkScene* scene, const Pixels* pixels, Lane* la
 RK_INLINE bool take_pixel(Pixels* pixels, Lane* lane) {
   if (pixels->next == pixels->end) {
     if (ONE_TAKE && pixels->end > 0u) return false;
-    pixels->next = atomic_add(pixels->taken, PIXELS_A_TAKE);
-    pixels->end = pixels->next + PIXELS_A_TAKE;
+    pixels->next = atomic_add(pixels->taken, PIXELS_PER_TAKE);
+    pixels->end = pixels->next + PIXELS_PER_TAKE;
   }
   if (pixels->next >= pixels->batch.pixels) return false;
   const uint number = pixels->batch.first_pixel + pixels->next++;
@@ -55,7 +55,7 @@ RK_NOINLINE void fetch_surfaces(const RkScene* scene, const RkBundle* bundle) {
   RkHit hits[RK_BUNDLE];
   uint count = 0u;
   for (uint i = 0; i < bundle->count; ++i) {
-    hits[count] = bundle->walks[i].hit;
+    hits[count] = bundle->traversals[i].hit;
     count += rk_is_hit(hits[count]);
   }
   for (uint i = 0; i < count; ++i) rk_prefetch(scene->triangles + hits[i].primitive);
@@ -80,17 +80,17 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint cou
   bundle.count = 0u;
   for (uint i = 0; i < count; ++i) {
     Lane* lane = lanes + i;
-    const RkStep step = rk_step(scene, cells, &lane->path, bundle.walks[i].hit, lane->random);
+    const RkStep step = rk_step(scene, cells, &lane->path, bundle.traversals[i].hit, lane->random);
     lane->light += step.light;
     lane->goes_on = step.goes_on;
     if (!step.has_shadow) continue;
     lane->shadow_light = step.shadow_light;
     shaded[bundle.count] = lane;
-    rk_add_ray(scene, &bundle, step.shadow)->passes_panes = step.passes_panes;
+    rk_add_ray(scene, &bundle, step.shadow)->passes_thin_dielectrics = step.passes_thin_dielectrics;
   }
   rk_find_any(scene, &bundle);
   for (uint i = 0; i < bundle.count; ++i)
-    shaded[i]->light += rk_float4(shaded[i]->shadow_light * rk_colors_through(bundle.walks + i), 0.0f);
+    shaded[i]->light += rk_float4(shaded[i]->shadow_light * rk_shadow_transmittance(bundle.traversals + i), 0.0f);
 }
 
 // Kept apart from the kernel, whose body PoCL compiles several times over.

@@ -48,10 +48,10 @@ kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
         sums[number] += found.light;
     }
 
-    const uint shadow = rk_join_queue(&sizes[step].shadows, found.has_shadow);
-    const uint next = rk_join_queue(&sizes[step + 1].rays, found.goes_on);
+    const uint shadow = rk_queue_push(&sizes[step].shadows, found.has_shadow);
+    const uint next = rk_queue_push(&sizes[step + 1].rays, found.goes_on);
     if (found.has_shadow) {
-      shadow_origins[shadow] = rk_float4(found.shadow.origin, found.passes_panes ? 1.0f : 0.0f);
+      shadow_origins[shadow] = rk_float4(found.shadow.origin, found.passes_thin_dielectrics ? 1.0f : 0.0f);
       shadow_directions[shadow] = rk_float4(found.shadow.direction, found.shadow.reach);
       shadow_lights[shadow] = rk_float4(found.shadow_light, as_float(number));
     }

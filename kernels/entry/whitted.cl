@@ -29,7 +29,7 @@ RK_INLINE RkLightSample hard_light(const RkScene* scene, uint index, float3 posi
 RK_INLINE float3 phong_light(RkScene* scene, const RkSurface* surface, float3 mirrored, float ambient,
                              bool shadows) {
   global const RkMaterial* material = scene->materials + surface->material;
-  const float3 diffuse = rk_xyz(material->phong_diffuse) * surface->paint;
+  const float3 diffuse = rk_xyz(material->phong_diffuse) * surface->color_factor;
   float3 sum = surface->emission + diffuse * ambient;
   for (uint i = 0; i < max(scene->world.analytic_lights, 1u); ++i) {
     const RkLightSample light = hard_light(scene, i, surface->position);

@@ -13,22 +13,22 @@
 typedef ulong RkRaySet;
 
 typedef struct {
-  RkWalk walks[RK_BUNDLE];
+  RkTraversal traversals[RK_BUNDLE];
   uint count;
 } RkBundle;
 
-RK_INLINE RkWalk* rk_add_ray(RkScene* scene, RkBundle* bundle, RkRay ray) {
-  RkWalk* walk = bundle->walks + bundle->count++;
-  rk_begin_walk(scene, walk, ray);
+RK_INLINE RkTraversal* rk_add_ray(RkScene* scene, RkBundle* bundle, RkRay ray) {
+  RkTraversal* traversal = bundle->traversals + bundle->count++;
+  rk_begin_traversal(scene, traversal, ray);
   ++scene->rays;
-  return walk;
+  return traversal;
 }
 
 #if RK_GPU
 
 RK_INLINE void rk_finish_bundle(const RkScene* scene, RkBundle* bundle, int query, RkRaySet from_camera) {
   for (uint i = 0; i < bundle->count; ++i)
-    rk_finish_walk(scene, bundle->walks + i, from_camera >> i & 1u ? RK_FROM_CAMERA : query);
+    rk_finish_traversal(scene, bundle->traversals + i, from_camera >> i & 1u ? RK_FROM_CAMERA : query);
 }
 
 #else
@@ -46,7 +46,7 @@ typedef struct {
   RkRaySet at_nodes, at_leaves;
 } RkRound;
 
-RK_INLINE void rk_book_step(const RkScene* scene, RkRound* round, uint ray, uint at) {
+RK_INLINE void rk_schedule_step(const RkScene* scene, RkRound* round, uint ray, uint at) {
   global const float4* record = rk_record_at(scene, at >> RK_KIND_BITS);
   rk_prefetch(record);
   rk_prefetch(record + 2);
@@ -62,27 +62,27 @@ RK_INLINE void rk_finish_bundle(const RkScene* scene, RkBundle* bundle, int quer
   for (uint i = 0; i < bundle->count; ++i) {
     stacks[i].refs[0] = RK_REF_DONE;
     sizes[i] = 1;
-    rk_book_step(scene, &next, i, bundle->walks[i].at);
+    rk_schedule_step(scene, &next, i, bundle->traversals[i].at);
   }
   while (next.at_nodes | next.at_leaves) {
     RkRound now = next;
     next.at_nodes = next.at_leaves = 0;
     while (now.at_nodes) {
       const uint i = rk_take_ray(&now.at_nodes), j = now.at_nodes ? rk_take_ray(&now.at_nodes) : i;
-      const RkWalker a = {bundle->walks + i, stacks + i, sizes + i},
-                     b = {bundle->walks + j, stacks + j, sizes + j};
-      rk_pass_nodes(scene, a, b, query);
-      rk_book_step(scene, &next, i, a.walk->at);
-      rk_book_step(scene, &next, j, b.walk->at);
+      const RkBundleRay a = {bundle->traversals + i, stacks + i, sizes + i},
+                     b = {bundle->traversals + j, stacks + j, sizes + j};
+      rk_step_nodes(scene, a, b, query);
+      rk_schedule_step(scene, &next, i, a.traversal->at);
+      rk_schedule_step(scene, &next, j, b.traversal->at);
     }
     while (now.at_leaves) {
       const uint i = rk_take_ray(&now.at_leaves);
-      const RkWalker walker = {bundle->walks + i, stacks + i, sizes + i};
-      rk_pass_leaf(scene, walker,
+      const RkBundleRay ray = {bundle->traversals + i, stacks + i, sizes + i};
+      rk_step_leaf(scene, ray,
                    query == RK_ANY         ? RK_ANY
                    : from_camera >> i & 1u ? RK_FROM_CAMERA
                                            : RK_CLOSEST);
-      rk_book_step(scene, &next, i, walker.walk->at);
+      rk_schedule_step(scene, &next, i, ray.traversal->at);
     }
   }
 }

@@ -1,19 +1,19 @@
 #pragma once
 
-#include <geometry/vector_walk.h>
+#include <geometry/vector_traversal.h>
 
 // The steps of a ray in a CPU's bundle, where the count of instructions matters and their latency does not.
 // The next reference always comes off the stack, since compilers turn a choice of two into a branch.
 
 typedef struct {
-  RkWalk* walk;
+  RkTraversal* traversal;
   RkVectorStack* stack;
   long* size;
-} RkWalker;
+} RkBundleRay;
 
-RK_INLINE void rk_take_top(RkWalker walker, long size) {
-  *walker.size = size - 1;
-  walker.walk->at = walker.stack->refs[size - 1];
+RK_INLINE void rk_take_top(RkBundleRay ray, long size) {
+  *ray.size = size - 1;
+  ray.traversal->at = ray.stack->refs[size - 1];
 }
 
 // RK_SPREAD is the four bytes of word `w` in each half of `words`, as eight numbers.
@@ -36,7 +36,7 @@ RK_INLINE int8 rk_pair_distances(int8 planes, float8 step, float8 start) {
 }
 
 /// rk_child_keys for two rays, one in each half of the vectors.
-RK_INLINE int8 rk_pair_keys(const RkWalk* a, RkRecord a_node, const RkWalk* b, RkRecord b_node) {
+RK_INLINE int8 rk_pair_keys(const RkTraversal* a, RkRecord a_node, const RkTraversal* b, RkRecord b_node) {
   const float8 corner = (float8)(a_node.x, b_node.x), low = (float8)(a_node.y, b_node.y),
                high = (float8)(a_node.z, b_node.z);
   const float8 origin = (float8)(as_float4(a->ray.origin), as_float4(b->ray.origin));
@@ -66,19 +66,19 @@ RK_INLINE int8 rk_pair_descending(int8 keys) {
   return (int8)(-1, -1, 0, 0, -1, -1, 0, 0) ? max(keys, other) : min(keys, other);
 }
 
-RK_INLINE void rk_stack_children(RkWalker walker, long size, uint base, uint4 sorted, int misses, int query) {
-  vstore4(base + (sorted & 0xffu), 0, walker.stack->refs + size);
-  if (query != RK_ANY) vstore4(sorted, 0, walker.stack->keys + size);
-  rk_take_top(walker, size + 4 - misses);
+RK_INLINE void rk_stack_children(RkBundleRay ray, long size, uint base, uint4 sorted, int misses, int query) {
+  vstore4(base + (sorted & 0xffu), 0, ray.stack->refs + size);
+  if (query != RK_ANY) vstore4(sorted, 0, ray.stack->keys + size);
+  rk_take_top(ray, size + 4 - misses);
 }
 
 /// Takes two rays, which may be the same one, past their nodes.
-RK_INLINE void rk_pass_nodes(const RkScene* scene, RkWalker a, RkWalker b, int query) {
-  const uint a_at = a.walk->at, b_at = b.walk->at;
+RK_INLINE void rk_step_nodes(const RkScene* scene, RkBundleRay a, RkBundleRay b, int query) {
+  const uint a_at = a.traversal->at, b_at = b.traversal->at;
   const long a_size = *a.size, b_size = *b.size;
   const RkRecord a_node = rk_load_record(scene, a_at >> RK_KIND_BITS);
   const RkRecord b_node = rk_load_record(scene, b_at >> RK_KIND_BITS);
-  int8 keys = rk_pair_keys(a.walk, a_node, b.walk, b_node);
+  int8 keys = rk_pair_keys(a.traversal, a_node, b.traversal, b_node);
   const int8 missed = keys < 0, halves = missed + missed.s23016745, misses = -halves - halves.s10325476;
   // Shadow rays take the children in the builder's order.
   if (query == RK_ANY) keys = (keys & 0xff) | (int8)(0, 1, 2, 3, 0, 1, 2, 3) << 8 | missed;
@@ -92,9 +92,9 @@ RK_INLINE float4 rk_corners_along(const RkRayFrame* ray, global const float* cor
          ((const float*)&ray->origin)[axis];
 }
 
-/// rk_cross_triangle, with a corner in each lane.
-RK_INLINE bool rk_cross_corners(const RkRayFrame* ray, global const float* corners, float reach,
-                                RkCrossing* crossing) {
+/// rk_intersect_triangle, with a corner in each lane.
+RK_INLINE bool rk_intersect_corners(const RkRayFrame* ray, global const float* corners, float reach,
+                                RkIntersection* isect) {
   const float4 z = rk_corners_along(ray, corners, ray->axis);
   const float4 x = fma((float4)(ray->shear.x), z, rk_corners_along(ray, corners, ray->axis == 0 ? 2 : 0));
   const float4 y = fma((float4)(ray->shear.y), z, rk_corners_along(ray, corners, ray->axis == 1 ? 2 : 1));
@@ -103,26 +103,26 @@ RK_INLINE bool rk_cross_corners(const RkRayFrame* ray, global const float* corne
   int4 signs = ((weights < 0.0f) & 1) | ((weights > 0.0f) & 2);
   signs |= signs.zwxy;
   if ((signs | signs.yxwz).x == 3) return false;
-  return rk_find_crossing(ray, weights.xyz, z.xyz, reach, crossing);
+  return rk_finish_intersection(ray, weights.xyz, z.xyz, reach, isect);
 }
 
 /// Takes a ray past one triangle, or into or out of an instance.
-RK_INLINE void rk_pass_leaf(const RkScene* scene, RkWalker walker, int query) {
-  RkWalk* walk = walker.walk;
-  long size = *walker.size;
-  if (RK_HAS_INSTANCES && (walk->at & RK_KIND_MASK) >= RK_KIND_INSTANCE) {
-    *walker.size = rk_change_space(scene, walk, walker.stack, size);
+RK_INLINE void rk_step_leaf(const RkScene* scene, RkBundleRay ray, int query) {
+  RkTraversal* traversal = ray.traversal;
+  long size = *ray.size;
+  if (RK_HAS_INSTANCES && (traversal->at & RK_KIND_MASK) >= RK_KIND_INSTANCE) {
+    *ray.size = rk_change_space(scene, traversal, ray.stack, size);
     return;
   }
-  const uint index = walk->at >> RK_KIND_BITS, next = walk->at + RK_KIND_MASK;
-  RkCrossing crossing;
-  if (rk_cross_corners(&walk->ray, (global const float*)rk_record_at(scene, index), walk->hit.distance,
-                       &crossing) &&
-      rk_stops_ray(scene, walk, rk_load_record(scene, index), crossing, query)) {
-    rk_note_hit(walk, rk_load_record(scene, index), crossing, query);
+  const uint index = traversal->at >> RK_KIND_BITS, next = traversal->at + RK_KIND_MASK;
+  RkIntersection isect;
+  if (rk_intersect_corners(&traversal->ray, (global const float*)rk_record_at(scene, index), traversal->hit.distance,
+                       &isect) &&
+      rk_accepts_hit(scene, traversal, rk_load_record(scene, index), isect, query)) {
+    rk_record_hit(traversal, rk_load_record(scene, index), isect, query);
     if (query == RK_ANY) return;
-    size = rk_prune(walker.stack, size, crossing.distance);
+    size = rk_prune(ray.stack, size, isect.distance);
   }
-  walker.stack->refs[size] = next;
-  rk_take_top(walker, size + ((next & RK_KIND_MASK) != 0u));
+  ray.stack->refs[size] = next;
+  rk_take_top(ray, size + ((next & RK_KIND_MASK) != 0u));
 }

@@ -56,25 +56,25 @@ RK_INLINE float3 rk_sheared(const RkRayFrame* ray, float4 corner) {
 typedef struct {
   float distance, u, v;
   bool from_behind;
-} RkCrossing;
+} RkIntersection;
 
 /// From the edge functions opposite each corner, and the corners' heights along the ray's axis.
-RK_INLINE bool rk_find_crossing(const RkRayFrame* ray, float3 weights, float3 heights, float reach,
-                                RkCrossing* crossing) {
+RK_INLINE bool rk_finish_intersection(const RkRayFrame* ray, float3 weights, float3 heights, float reach,
+                                RkIntersection* isect) {
   const float scale = rk_reciprocal(weights.x + weights.y + weights.z);
-  crossing->u = weights.y * scale;
-  crossing->v = weights.z * scale;
+  isect->u = weights.y * scale;
+  isect->v = weights.z * scale;
   // With no area the weights are NaN, which fails the comparisons below.
-  crossing->distance =
-      (weights.x * scale * heights.x + crossing->u * heights.y + crossing->v * heights.z) * ray->shear.z;
-  crossing->from_behind = (scale * ray->shear.z > 0.0f) == (ray->axis == 2);
-  return (crossing->distance > 0.0f) & (crossing->distance < reach);
+  isect->distance =
+      (weights.x * scale * heights.x + isect->u * heights.y + isect->v * heights.z) * ray->shear.z;
+  isect->from_behind = (scale * ray->shear.z > 0.0f) == (ray->axis == 2);
+  return (isect->distance > 0.0f) & (isect->distance < reach);
 }
 
 /// The watertight test of Woop, Benthin and Wald (2013). The edge functions have exact signs, so they
 /// need no fallback to double precision, and slivers give true distances.
-RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkRecord corners, float reach,
-                                 RkCrossing* crossing) {
+RK_INLINE bool rk_intersect_triangle(const RkRayFrame* ray, RkRecord corners, float reach,
+                                 RkIntersection* isect) {
   const float3 a = rk_sheared(ray, corners.x), b = rk_sheared(ray, corners.y), c = rk_sheared(ray, corners.z);
   const float wa = rk_product_difference(b.x, c.y, b.y, c.x);
   const float wb = rk_product_difference(c.x, a.y, c.y, a.x);
@@ -84,7 +84,7 @@ RK_INLINE bool rk_cross_triangle(const RkRayFrame* ray, RkRecord corners, float 
   if (outside) return false;
 #endif
   return !outside &
-         rk_find_crossing(ray, make_float3(wa, wb, wc), make_float3(a.z, b.z, c.z), reach, crossing);
+         rk_finish_intersection(ray, make_float3(wa, wb, wc), make_float3(a.z, b.z, c.z), reach, isect);
 }
 
 #define RK_MISSED 0xffffffffu

@@ -1,33 +1,33 @@
 #pragma once
 
-#include <geometry/walk.h>
+#include <geometry/traversal.h>
 
 // One ray a thread: for camera rays on a GPU, and for users' kernels.
 
 #if RK_GPU
-/// Walks to the end, and returns the number of records read.
-RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, int query) {
+/// Traverses to the end, and returns the number of records read.
+RK_INLINE int rk_finish_traversal(const RkScene* scene, RkTraversal* traversal, int query) {
   RkStackEntry stack[RK_STACK_SIZE];
-  rk_begin_stack(walk, stack, query);
+  rk_begin_stack(traversal, stack, query);
   int visits = 0;
-  for (; walk->at != RK_REF_DONE; ++visits) {
-    const RkRecord record = rk_load_record(scene, walk->at >> RK_KIND_BITS);
+  for (; traversal->at != RK_REF_DONE; ++visits) {
+    const RkRecord record = rk_load_record(scene, traversal->at >> RK_KIND_BITS);
     const bool chosen =
-        rk_at_node(walk) ? rk_visit_node(walk, record, query) : rk_visit_leaf(scene, walk, record, query);
-    if (!chosen) rk_pop(walk, query);
+        rk_at_node(traversal) ? rk_visit_node(traversal, record, query) : rk_visit_leaf(scene, traversal, record, query);
+    if (!chosen) rk_pop(traversal, query);
   }
   return visits;
 }
 #else
-#include <geometry/vector_walk.h>
+#include <geometry/vector_traversal.h>
 #endif
 
 RK_INLINE RkHit rk_trace(RkScene* scene, RkRay ray, int query) {
-  RkWalk walk;
-  rk_begin_walk(scene, &walk, ray);
-  rk_finish_walk(scene, &walk, query);
+  RkTraversal traversal;
+  rk_begin_traversal(scene, &traversal, ray);
+  rk_finish_traversal(scene, &traversal, query);
   ++scene->rays;
-  return walk.hit;
+  return traversal.hit;
 }
 
 RK_INLINE RkHit rk_closest_hit(RkScene* scene, RkRay ray) { return rk_trace(scene, ray, RK_CLOSEST); }
@@ -37,24 +37,24 @@ RK_INLINE RkHit rk_camera_hit(RkScene* scene, RkRay ray) { return rk_trace(scene
 
 RK_INLINE bool rk_occluded(RkScene* scene, RkRay ray) { return rk_is_hit(rk_trace(scene, ray, RK_ANY)); }
 
-/// The colours that reach the end of a finished walk's ray, each 0 or 1.
-RK_INLINE float3 rk_colors_through(const RkWalk* walk) {
-  return rk_is_hit(walk->hit) ? rk_splat3(0.0f) : rk_colors_left(walk);
+/// The colours that reach the end of a finished traversal's ray, each 0 or 1.
+RK_INLINE float3 rk_shadow_transmittance(const RkTraversal* traversal) {
+  return rk_is_hit(traversal->hit) ? rk_splat3(0.0f) : rk_passed_channels(traversal);
 }
 
-RK_INLINE float3 rk_transparency(RkScene* scene, RkRay ray, bool passes_panes) {
-  RkWalk walk;
-  rk_begin_walk(scene, &walk, ray);
-  walk.passes_panes = passes_panes;
-  rk_finish_walk(scene, &walk, RK_ANY);
+RK_INLINE float3 rk_trace_transmittance(RkScene* scene, RkRay ray, bool passes_thin_dielectrics) {
+  RkTraversal traversal;
+  rk_begin_traversal(scene, &traversal, ray);
+  traversal.passes_thin_dielectrics = passes_thin_dielectrics;
+  rk_finish_traversal(scene, &traversal, RK_ANY);
   ++scene->rays;
-  return rk_colors_through(&walk);
+  return rk_shadow_transmittance(&traversal);
 }
 
 /// The nodes and triangles that finding the closest hit reads.
 RK_INLINE int rk_trace_cost(RkScene* scene, RkRay ray) {
-  RkWalk walk;
-  rk_begin_walk(scene, &walk, ray);
+  RkTraversal traversal;
+  rk_begin_traversal(scene, &traversal, ray);
   ++scene->rays;
-  return rk_finish_walk(scene, &walk, RK_CLOSEST);
+  return rk_finish_traversal(scene, &traversal, RK_CLOSEST);
 }

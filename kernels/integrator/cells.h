@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shading/lights.h>
+#include <light/sampler.h>
 
 // The surfaces that paths visit are divided into cells, each with a light table learned for it.
 

@@ -46,7 +46,7 @@ RK_INLINE void rk_add_sample(RkFilmPixel* pixel, float4 light) {
   }
 }
 
-RK_INLINE float4 rk_develop(RkFilmPixel pixel) {
+RK_INLINE float4 rk_resolve(RkFilmPixel pixel) {
   float4 color = pixel.sum / fmax(pixel.samples, 1.0f);
   if (pixel.caught_unshadowed > 0.0f)
     color.w += (1.0f - color.w) * rk_saturate(1.0f - pixel.caught_light / pixel.caught_unshadowed);

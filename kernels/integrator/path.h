@@ -1,9 +1,9 @@
 #pragma once
 
-#include <integrator/camera.h>
+#include <integrator/camera_rays.h>
 #include <integrator/cells.h>
-#include <shading/bsdf.h>
-#include <shading/medium.h>
+#include <bsdf/bsdf.h>
+#include <medium/medium.h>
 
 // Light transport, one step of one path at a time. It traces nothing itself: entry/path_loop.cl and
 // entry/wavefront_*.cl decide when the rays are traced.
@@ -12,12 +12,12 @@
 #define RK_PATH_BOUNCES 0x3fffu
 #define RK_PATH_SCATTER_SHIFT 14  // Collisions inside media count apart from bounces.
 #define RK_PATH_SCATTERS 0x3fffu
-#define RK_PATH_BLURRED 0x10000000u       // It has met a rough lobe.
+#define RK_PATH_NON_SPECULAR 0x10000000u       // It has met a rough lobe.
 #define RK_PATH_DISPERSED 0x20000000u     // It carries one wavelength.
-#define RK_PATH_THROUGH_PANE 0x40000000u  // Since light was last sampled.
+#define RK_PATH_THROUGH_THIN_DIELECTRIC 0x40000000u  // Since light was last sampled.
 
 #define RK_FIRST_ROULETTE 2  // Starting earlier gives more samples, but no less error in equal time.
-#define RK_DIMENSIONS_A_STEP 4u
+#define RK_DIMENSIONS_PER_STEP 4u
 
 typedef struct {
   RkRay ray;
@@ -36,7 +36,7 @@ typedef struct {
   float4 light;         ///< Found at this step. w: the pixel's alpha, at the first step alone.
   float3 shadow_light;  ///< Found too, if `shadow` reaches its end.
   RkRay shadow;
-  bool has_shadow, passes_panes, goes_on;
+  bool has_shadow, passes_thin_dielectrics, goes_on;
 } RkStep;
 
 RK_INLINE RkPath rk_begin_path(const RkScene* scene, int2 pixel, RkRandom random) {
@@ -54,7 +54,7 @@ RK_INLINE float3 rk_clamp_indirect(const RkScene* scene, float3 light, int bounc
   return most > 0.0f && bounces > 1 && peak > most ? light * (most / peak) : light;
 }
 
-RK_INLINE void rk_offer_shadow(const RkScene* scene, const RkPath* path, RkLightSample light,
+RK_INLINE void rk_add_direct_light(const RkScene* scene, const RkPath* path, RkLightSample light,
                                RkScattering scattering, uint medium, int bounces, RkStep* step) {
   float3 found = path->throughput * scattering.value * light.weight;
   if (light.density > 0.0f) found *= rk_mis_weight(light.density, scattering.density);
@@ -62,14 +62,14 @@ RK_INLINE void rk_offer_shadow(const RkScene* scene, const RkPath* path, RkLight
     found *= rk_transmittance(scene->materials + medium, fmax(light.distance, 0.0f));
   step->shadow_light = rk_clamp_indirect(scene, found, bounces + 1);
   step->has_shadow = rk_max3(found) > 0.0f;
-  step->passes_panes = rk_passes_panes(light);
+  step->passes_thin_dielectrics = rk_passes_thin_dielectrics(light);
 }
 
 /// Russian roulette. The root keeps more paths than the throughput itself would, for fewer fireflies.
-RK_INLINE bool rk_survives(RkPath* path, float u) {
-  const float chance = fmin(sqrt(rk_max3(path->throughput)), 1.0f);
-  path->throughput *= 1.0f / chance;
-  return u < chance;
+RK_INLINE bool rk_survives_roulette(RkPath* path, float u) {
+  const float probability = fmin(sqrt(rk_max3(path->throughput)), 1.0f);
+  path->throughput *= 1.0f / probability;
+  return u < probability;
 }
 
 RK_INLINE void rk_scatter_in_medium(const RkScene* scene, RkPath* path, float distance, RkLightSample light,
@@ -79,16 +79,16 @@ RK_INLINE void rk_scatter_in_medium(const RkScene* scene, RkPath* path, float di
   RkScattering scattering;
   scattering.density = rk_phase(g, dot(path->ray.direction, light.direction));
   scattering.value = rk_splat3(scattering.density);
-  rk_offer_shadow(scene, path, light, scattering, path->medium, path->state & RK_PATH_BOUNCES, step);
+  rk_add_direct_light(scene, path, light, scattering, path->medium, path->state & RK_PATH_BOUNCES, step);
   step->shadow = rk_ray_to_light(position, position, light);
 
   const float3 direction = rk_sample_phase(g, path->ray.direction, rk_random2(&random));
   path->density = rk_phase(g, dot(path->ray.direction, direction));
   path->ray = rk_ray(position, direction, RK_FAR);
   path->cell = RK_NONE;
-  path->state = ((path->state & ~RK_PATH_THROUGH_PANE) + (1u << RK_PATH_SCATTER_SHIFT)) | RK_PATH_BLURRED;
+  path->state = ((path->state & ~RK_PATH_THROUGH_THIN_DIELECTRIC) + (1u << RK_PATH_SCATTER_SHIFT)) | RK_PATH_NON_SPECULAR;
   const uint scatters = (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
-  step->goes_on = scatters < RK_MOST_SCATTERS && rk_survives(path, rk_random(&random));
+  step->goes_on = scatters < RK_MAX_SCATTERS && rk_survives_roulette(path, rk_random(&random));
 }
 
 RK_INLINE void rk_catch_shadow(const RkSurface* surface, RkLightSample light, RkStep* step) {
@@ -97,7 +97,7 @@ RK_INLINE void rk_catch_shadow(const RkSurface* surface, RkLightSample light, Rk
   step->shadow_light = make_float3(arriving, 0.0f, 0.0f);
   step->shadow = rk_shadow_ray(surface, light);
   step->has_shadow = arriving > 0.0f;
-  step->passes_panes = true;
+  step->passes_thin_dielectrics = true;
 }
 
 /// The first dispersive surface narrows the path to one wavelength, which later ones find again.
@@ -124,7 +124,7 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
   if (rk_max3(light.weight) > 0.0f && rk_bsdf_is_rough(&bsdf)) {
     const uint medium =
         dot(light.direction, surface->normal) < 0.0f ? rk_medium_beyond(path, surface) : path->medium;
-    rk_offer_shadow(scene, path, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,
+    rk_add_direct_light(scene, path, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,
                     step);
     step->shadow = rk_shadow_ray(surface, light);
   }
@@ -132,20 +132,20 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
   const float2 u = rk_random2(&random), choices = rk_random2(&random);
   const RkBsdfSample sample = rk_sample_bsdf_with(scene, &bsdf, u, choices.x);
   path->throughput *= sample.weight;
-  if (RK_HAS_PANES && sample.transmitted && (surface->flags & RK_MATERIAL_PANE)) {
-    path->state |= RK_PATH_THROUGH_PANE;
+  if (RK_HAS_THIN_DIELECTRICS && sample.transmitted && (surface->flags & RK_MATERIAL_THIN_DIELECTRIC)) {
+    path->state |= RK_PATH_THROUGH_THIN_DIELECTRIC;
   } else {
-    path->state &= ~RK_PATH_THROUGH_PANE;
+    path->state &= ~RK_PATH_THROUGH_THIN_DIELECTRIC;
     path->density = sample.density;
     path->cell = cell;
   }
   path->ray = rk_leave(surface, sample.direction, RK_FAR);
-  path->state = (path->state + 1u) | (sample.density > 0.0f ? RK_PATH_BLURRED : 0u);
+  path->state = (path->state + 1u) | (sample.density > 0.0f ? RK_PATH_NON_SPECULAR : 0u);
   if (sample.transmitted) path->medium = rk_medium_beyond(path, surface);
   step->goes_on = rk_max3(path->throughput) > 0.0f;
   // Radiance is lower inside glass only until it leaves again, so roulette spares those steps.
   if (step->goes_on && bounces >= RK_FIRST_ROULETTE && !sample.transmitted)
-    step->goes_on = rk_survives(path, choices.y);
+    step->goes_on = rk_survives_roulette(path, choices.y);
 }
 
 /// Takes the path from the end of its ray, `hit`, to its next ray.
@@ -154,19 +154,19 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHi
   step.light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
   step.shadow_light = rk_splat3(0.0f);
   step.shadow = path->ray;
-  step.has_shadow = step.passes_panes = step.goes_on = false;
+  step.has_shadow = step.passes_thin_dielectrics = step.goes_on = false;
   const bool first = path->state == 0u, transparent = first && scene->world.transparent;
   if (transparent && !rk_is_hit(hit)) return step;
 
   const int bounces = path->state & RK_PATH_BOUNCES;
   const uint scatters = (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
-  random.dimension = RK_CAMERA_DIMENSIONS + 1u + RK_DIMENSIONS_A_STEP * (bounces + scatters);
+  random.dimension = RK_CAMERA_DIMENSIONS + 1u + RK_DIMENSIONS_PER_STEP * (bounces + scatters);
 
   // A ray that leaves the scene was in an open mesh, which holds no medium.
   float flown = hit.distance;
   if (RK_HAS_MEDIA && path->medium != RK_NONE && rk_is_hit(hit)) {
     RkRandom flight = random;
-    flown = rk_fly(scene->materials + path->medium, hit.distance, rk_random2(&flight), &path->throughput);
+    flown = rk_sample_distance(scene->materials + path->medium, hit.distance, rk_random2(&flight), &path->throughput);
   }
   ++random.dimension;
   const bool in_medium = RK_HAS_MEDIA && flown < hit.distance;
@@ -177,11 +177,11 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHi
     if (rk_is_hit(hit)) surface = rk_surface(scene, path->ray, hit);
     // An unlit surface shows its colour to the eye, also in mirrors, but lights nothing.
     const bool shows_unlit =
-        rk_is_hit(hit) && (surface.flags & RK_MATERIAL_UNLIT) && !(path->state & RK_PATH_BLURRED);
+        rk_is_hit(hit) && (surface.flags & RK_MATERIAL_UNLIT) && !(path->state & RK_PATH_NON_SPECULAR);
     if (shows_unlit) surface.emission = surface.base_color;
-    const RkRival rival = {path->density, rk_table_of(scene, cells, path->cell),
-                           RK_HAS_PANES && (path->state & RK_PATH_THROUGH_PANE) != 0u};
-    const float3 met = rk_light_along(scene, path->ray, hit, &surface, rival, first);
+    const RkMisContext mis = {path->density, rk_table_of(scene, cells, path->cell),
+                           RK_HAS_THIN_DIELECTRICS && (path->state & RK_PATH_THROUGH_THIN_DIELECTRIC) != 0u};
+    const float3 met = rk_emission_along(scene, path->ray, hit, &surface, mis, first);
     step.light = rk_float4(rk_clamp_indirect(scene, path->throughput * met, bounces), first ? 1.0f : 0.0f);
     if (!rk_is_hit(hit) || shows_unlit) return step;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <integrator/camera.h>
+#include <integrator/camera_rays.h>
 #include <integrator/film.h>
 
 // A batch's paths are numbered with a pixel's samples side by side, which keeps a warp's rays close.
@@ -14,7 +14,7 @@ RK_INLINE RkRandom rk_random_of_path(const RkScene* scene, RkBatch batch, int2 p
 }
 
 /// A place at the end of a queue for each lane that `wants` one, with one atomic a warp.
-RK_INLINE uint rk_join_queue(global uint* size, bool wants) {
+RK_INLINE uint rk_queue_push(global uint* size, bool wants) {
   const uint lanes = rk_ballot(wants);
   uint first = 0u;
   if (rk_lane() == 0 && lanes != 0u) first = atomic_add(size, (uint)popcount(lanes));

@@ -58,7 +58,7 @@ RK_INLINE float2 rk_random2(RkRandom* random) {
 RK_INLINE float rk_random(RkRandom* random) { return rk_random2(random).x; }
 
 /// A number that is merely independent of the rest, and takes no dimension.
-RK_INLINE float rk_random_aside(const RkRandom* random, uint salt) {
+RK_INLINE float rk_random_independent(const RkRandom* random, uint salt) {
   return rk_unit_float(
       rk_hash(rk_hash(random->key ^ random->reversed_sample) + random->dimension * 8u + salt));
 }

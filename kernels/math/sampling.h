@@ -34,7 +34,7 @@ RK_INLINE float3 rk_cosine_direction(float3 normal, float2 u) {
 /// Uniform in the cone whose half angle has 1 - cos = `height`, which stays exact for narrow cones.
 RK_INLINE float3 rk_sample_cone(float3 axis, float height, float2 u) {
   const float drop = u.x * height;
-  return rk_to_world(rk_frame_around(axis), rk_around_z(1.0f - drop, rk_root(drop * (2.0f - drop)), u.y));
+  return rk_to_world(rk_frame_around(axis), rk_around_z(1.0f - drop, rk_safe_sqrt(drop * (2.0f - drop)), u.y));
 }
 
 RK_INLINE bool rk_within_cone(float3 axis, float height, float3 direction) {
@@ -48,21 +48,21 @@ RK_INLINE float2 rk_sample_triangle(float2 u) {
 }
 
 /// Where `u` lies within [low, low + width), as a new number in [0, 1).
-RK_INLINE float rk_stretch(float u, float low, float width) {
-  return fmin(fmax((u - low) / width, 0.0f), RK_BELOW_ONE);
+RK_INLINE float rk_remap(float u, float low, float width) {
+  return fmin(fmax((u - low) / width, 0.0f), RK_ONE_MINUS_EPSILON);
 }
 
-/// Picks an entry from `count` + 1 rising sums that run from 0 to 1, and makes `u` fit for use again.
+/// Picks an entry from a CDF of `count` + 1 values that run from 0 to 1, and makes `u` fit for use again.
 /// Where the entry is so unlikely that too few bits would be left, `spare` takes its place.
-RK_INLINE int rk_pick(global const float* sums, int count, float* u, float spare) {
+RK_INLINE int rk_sample_cdf(global const float* cdf, int count, float* u, float spare) {
   int first = 0;
   while (count > 1) {
     const int step = count >> 1;
-    if (sums[first + step] <= *u) first += step;
+    if (cdf[first + step] <= *u) first += step;
     count -= step;
   }
-  const float width = sums[first + 1] - sums[first];
-  *u = width > 1e-4f ? rk_stretch(*u, sums[first], width) : spare;
+  const float width = cdf[first + 1] - cdf[first];
+  *u = width > 1e-4f ? rk_remap(*u, cdf[first], width) : spare;
   return first;
 }
 

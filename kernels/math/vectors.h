@@ -4,11 +4,11 @@
 
 #define RK_PI 3.14159265358979f
 #define RK_FAR 1e30f
-#define RK_BELOW_ONE 0.99999994f
+#define RK_ONE_MINUS_EPSILON 0.99999994f
 
 RK_INLINE float rk_square(float x) { return x * x; }
 RK_INLINE float rk_saturate(float x) { return fmin(fmax(x, 0.0f), 1.0f); }
-RK_INLINE float rk_root(float x) { return sqrt(fmax(x, 0.0f)); }
+RK_INLINE float rk_safe_sqrt(float x) { return sqrt(fmax(x, 0.0f)); }
 RK_INLINE float rk_max3(float3 v) { return fmax(v.x, fmax(v.y, v.z)); }
 RK_INLINE float rk_sum3(float3 v) { return v.x + v.y + v.z; }
 RK_INLINE float rk_luminance(float3 c) { return 0.2126f * c.x + 0.7152f * c.y + 0.0722f * c.z; }
@@ -16,12 +16,12 @@ RK_INLINE float3 rk_exp3(float3 v) { return make_float3(exp(v.x), exp(v.y), exp(
 
 // The library's own length and normalize guard against overflow, which is slow on CPUs.
 RK_INLINE float rk_length(float3 v) { return sqrt(dot(v, v)); }
-RK_INLINE float3 rk_unit(float3 v) { return v * rsqrt(dot(v, v)); }
+RK_INLINE float3 rk_normalize(float3 v) { return v * rsqrt(dot(v, v)); }
 
 RK_INLINE float3 rk_abs3(float3 v) { return make_float3(fabs(v.x), fabs(v.y), fabs(v.z)); }
 
 /// Scaled first, because the squares of a tiny or huge triangle's normal leave the range of floats.
-RK_INLINE float3 rk_unit_of_any_size(float3 v) { return rk_unit(v * (1.0f / rk_max3(rk_abs3(v)))); }
+RK_INLINE float3 rk_normalize_scaled(float3 v) { return rk_normalize(v * (1.0f / rk_max3(rk_abs3(v)))); }
 
 /// The mirror image of `direction`, which arrives at the surface.
 RK_INLINE float3 rk_reflect(float3 direction, float3 normal) {
@@ -60,7 +60,7 @@ RK_INLINE RkFrame rk_frame_along(float3 normal, float3 tangent) {
   const float3 side = cross(normal, tangent);
   if (!(dot(side, side) > 1e-8f)) return rk_frame_around(normal);
   RkFrame frame;
-  frame.y = rk_unit(side);
+  frame.y = rk_normalize(side);
   frame.x = cross(frame.y, normal);
   frame.z = normal;
   return frame;
@@ -106,5 +106,5 @@ RK_INLINE float3 rk_unpack_direction(uint packed) {
   const float z = 1.0f - fabs(x) - fabs(y), fold = fmax(-z, 0.0f);
   x += x >= 0.0f ? -fold : fold;
   y += y >= 0.0f ? -fold : fold;
-  return rk_unit(make_float3(x, y, z));
+  return rk_normalize(make_float3(x, y, z));
 }

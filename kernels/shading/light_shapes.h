@@ -25,7 +25,7 @@ RK_INLINE float rk_sphere_cone(float radius, float distance2) {
 RK_INLINE float rk_sphere_distance(float3 to_centre, float radius, float3 direction) {
   const float along = dot(to_centre, direction);
   const float3 aside = to_centre - direction * along;
-  return along - rk_root(radius * radius - dot(aside, aside));
+  return along - rk_safe_sqrt(radius * radius - dot(aside, aside));
 }
 
 RK_INLINE float rk_cone_density(float height) {
@@ -53,11 +53,11 @@ RK_INLINE void rk_sample_point(RkLight light, float3 from, float2 u, RkLightSamp
   }
 }
 
-/// A rectangle or a glowing triangle, uniformly by area.
+/// A rectangle or an emissive triangle, uniformly by area.
 RK_INLINE void rk_sample_patch(const RkScene* scene, RkLight light, float3 from, float2 u,
                                RkLightSample* sample) {
   const float3 first = rk_xyz(light.first), second = rk_xyz(light.second);
-  const float3 normal = rk_unit_of_any_size(rk_exact_cross(first, second));
+  const float3 normal = rk_normalize_scaled(rk_exact_cross(first, second));
   const float2 at = light.kind == RK_LIGHT_TRIANGLE ? rk_sample_triangle(u) : u;
   const float3 offset = rk_xyz(light.place) - from + first * at.x + second * at.y;
   const float distance2 = dot(offset, offset);
@@ -69,8 +69,8 @@ RK_INLINE void rk_sample_patch(const RkScene* scene, RkLight light, float3 from,
     global const RkMaterial* material = scene->materials + light.material;
     cosine = material->flags & RK_MATERIAL_DOUBLE_SIDED ? fabs(cosine) : cosine * light.first.w;
     if (material->emission_map != RK_NONE) {
-      const RkPaint paint = rk_paint_at(scene, scene->triangles[light.triangle], at.x, at.y);
-      radiance *= rk_xyz(rk_read_map(scene, scene->maps[material->emission_map], paint.uvs));
+      const RkVertexAttributes attributes = rk_interpolate_attributes(scene, scene->triangles[light.triangle], at.x, at.y);
+      radiance *= rk_xyz(rk_read_map(scene, scene->maps[material->emission_map], attributes.uvs));
     }
     if (RK_HAS_CUTOUTS) radiance *= rk_opacity(scene, light.material, light.triangle, at.x, at.y);
   }
@@ -78,7 +78,7 @@ RK_INLINE void rk_sample_patch(const RkScene* scene, RkLight light, float3 from,
   sample->density = distance2 / (cosine * light.place.w);
   sample->weight = radiance * (1.0f / sample->density);
   // Short of the light's own surface, with room for the rounding of an instance's transform.
-  sample->distance -= 4.0f * rk_triangle_gap(rk_xyz(light.place), first, second, normal) / cosine +
+  sample->distance -= 4.0f * rk_triangle_error(rk_xyz(light.place), first, second, normal) / cosine +
                       2e-6f * sample->distance / cosine;
 }
 
@@ -113,12 +113,12 @@ RK_INLINE RkRay rk_ray_to_light(float3 origin, float3 from, RkLightSample light)
 }
 
 RK_INLINE RkRay rk_shadow_ray(const RkSurface* surface, RkLightSample light) {
-  return rk_ray_to_light(rk_departure(surface, light.direction), surface->position, light);
+  return rk_ray_to_light(rk_spawn_origin(surface, light.direction), surface->position, light);
 }
 
 /// xyz: the radiance that the ray meets on a sun, a sphere or a rectangle within its reach. w: the density
 /// of sampling that. These lights block nothing.
-RK_INLINE float4 rk_meet_light(RkLight light, RkRay ray) {
+RK_INLINE float4 rk_intersect_light(RkLight light, RkRay ray) {
   const float4 nothing = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
   const float3 color = rk_xyz(light.color), to_place = rk_xyz(light.place) - ray.origin;
   if (light.kind == RK_LIGHT_SUN) {
@@ -128,7 +128,7 @@ RK_INLINE float4 rk_meet_light(RkLight light, RkRay ray) {
   }
   if (light.kind == RK_LIGHT_POINT) {
     const float radius = light.place.w, height = rk_sphere_cone(radius, dot(to_place, to_place));
-    const float3 axis = rk_unit(to_place);
+    const float3 axis = rk_normalize(to_place);
     if (height <= 0.0f || !rk_within_cone(axis, height, ray.direction) ||
         rk_sphere_distance(to_place, radius, ray.direction) > ray.reach)
       return nothing;
@@ -136,7 +136,7 @@ RK_INLINE float4 rk_meet_light(RkLight light, RkRay ray) {
                      rk_cone_density(height));
   }
   const float3 first = rk_xyz(light.first), second = rk_xyz(light.second);
-  const float3 normal = rk_unit_of_any_size(cross(first, second));
+  const float3 normal = rk_normalize_scaled(cross(first, second));
   const float cosine = -dot(normal, ray.direction), distance = -dot(normal, to_place) / cosine;
   const float3 at = ray.direction * distance - to_place;
   const float u = dot(at, first) / dot(first, first), v = dot(at, second) / dot(second, second);

@@ -18,12 +18,12 @@ typedef struct {
   // The rest is not part of <raykiln.h>'s promise.
   uint flags;
   uint primitive;
-  float gap;     ///< How far from the triangle a ray must start to be sure of missing it.
-  float3 lift;   ///< To the curved surface that the vertex normals describe.
-  float3 paint;  ///< The factor of `base_color` that comes from textures and vertices.
+  float ray_offset;     ///< How far from the triangle a ray must start to be sure of missing it.
+  float3 terminator_offset;   ///< To the curved surface that the vertex normals describe.
+  float3 color_factor;  ///< The factor of `base_color` that comes from textures and vertices.
   float3 specular_color;
   float specular;
-  float3 brush;  ///< The direction of anisotropy.
+  float3 tangent;  ///< The direction of anisotropy.
   float anisotropy;
   float3 coat_normal;
   float clearcoat, clearcoat_roughness;
@@ -34,7 +34,7 @@ typedef struct {
 
 /// Bounds the rounding of a point on a triangle, and of a later test against it, along the unit `normal`.
 /// Far from the origin the first term rules, and for long triangles the second.
-RK_INLINE float rk_triangle_gap(float3 corner, float3 first_edge, float3 second_edge, float3 normal) {
+RK_INLINE float rk_triangle_error(float3 corner, float3 first_edge, float3 second_edge, float3 normal) {
   const float extent = rk_max3(rk_abs3(first_edge) + rk_abs3(second_edge));
   return 2.4e-7f * dot(rk_abs3(corner), rk_abs3(normal)) + 6e-7f * extent;
 }
@@ -51,7 +51,7 @@ RK_INLINE float3 rk_lift_to_plane(float3 from_vertex, float3 normal) {
 /// A shading normal that faces away from the viewer would make the surface black.
 RK_INLINE float3 rk_face_viewer(float3 normal, float3 towards_viewer) {
   const float shortfall = 2e-3f - dot(normal, towards_viewer);
-  return shortfall > 0.0f ? rk_unit(normal + towards_viewer * shortfall) : normal;
+  return shortfall > 0.0f ? rk_normalize(normal + towards_viewer * shortfall) : normal;
 }
 
 /// Bends a mapped normal until its reflection clears the surface, where a ray would only find darkness.
@@ -59,28 +59,28 @@ RK_INLINE float3 rk_reflect_outwards(float3 normal, float3 unmapped, float3 dire
   const float3 mirrored = rk_reflect(direction, normal);
   const float shortfall = fmin(-0.5f * dot(direction, unmapped), 0.02f) - dot(mirrored, unmapped);
   if (shortfall <= 0.0f || dot(direction, unmapped) >= 0.0f) return normal;
-  return rk_unit(rk_unit(mirrored + unmapped * shortfall) - direction);
+  return rk_normalize(rk_normalize(mirrored + unmapped * shortfall) - direction);
 }
 
 RK_INLINE float3 rk_mapped_normal(RkFrame frame, float4 texel, float scale) {
   const float3 local_normal = make_float3((2.0f * texel.x - 1.0f) * scale, (2.0f * texel.y - 1.0f) * scale,
                                           fmax(2.0f * texel.z - 1.0f, 1e-3f));
-  return rk_unit(rk_to_world(frame, local_normal));
+  return rk_normalize(rk_to_world(frame, local_normal));
 }
 
 /// Fills in the place and the normals, still facing the triangle's front, and returns the tangent frame.
-RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTriangle triangle,
+RK_INLINE RkFrame rk_set_up_geometry(const RkScene* scene, RkRay ray, RkHit hit, RkTriangle triangle,
                                 RkSurface* surface) {
   const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b], c = scene->vertices[triangle.c];
   const float3 corner = rk_float3(a.position), first_edge = rk_float3(b.position) - corner,
                second_edge = rk_float3(c.position) - corner;
   const float3 from_corner = first_edge * hit.u + second_edge * hit.v;
-  float3 geometric = rk_unit_of_any_size(rk_exact_cross(first_edge, second_edge));
+  float3 geometric = rk_normalize_scaled(rk_exact_cross(first_edge, second_edge));
   // Rounding the edges can leave a sliver with no area.
   if (!(dot(geometric, geometric) > 0.5f)) geometric = -ray.direction;
   surface->position = corner + from_corner;
-  surface->gap = rk_triangle_gap(corner, first_edge, second_edge, geometric);
-  surface->lift = rk_splat3(0.0f);
+  surface->ray_offset = rk_triangle_error(corner, first_edge, second_edge, geometric);
+  surface->terminator_offset = rk_splat3(0.0f);
 
   const bool instanced = rk_is_instance(hit.instance);
   RkTransform to_object;
@@ -96,9 +96,9 @@ RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTr
     const float3 blended = na * w + nb * hit.u + nc * hit.v;
     const float agreement = dot(blended, geometric);
     // Exporters often leave normals and winding at odds.
-    if (fabs(agreement) > 1e-4f) normal = rk_unit(agreement < 0.0f ? -blended : blended);
+    if (fabs(agreement) > 1e-4f) normal = rk_normalize(agreement < 0.0f ? -blended : blended);
     const float side = (agreement < 0.0f) == surface->from_behind ? 1.0f : -1.0f;
-    surface->lift = rk_lift_to_plane(from_corner, na * side) * w +
+    surface->terminator_offset = rk_lift_to_plane(from_corner, na * side) * w +
                     rk_lift_to_plane(from_corner - first_edge, nb * side) * hit.u +
                     rk_lift_to_plane(from_corner - second_edge, nc * side) * hit.v;
   }
@@ -118,10 +118,10 @@ RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTr
     geometric = slope * stretch;
     surface->position = turned + shift;
     // The point is rounded on its way to the world, and the next ray on its way back.
-    surface->gap = surface->gap * stretch + 6e-7f * (rk_max3(rk_abs3(turned)) + rk_max3(rk_abs3(shift)));
-    surface->lift = rk_transform_vector(to_world, surface->lift);
-    normal = rk_unit(rk_transform_transposed(to_object, normal));
-    if (a.tangent != RK_NO_DIRECTION) tangent = rk_unit(rk_transform_vector(to_world, tangent));
+    surface->ray_offset = surface->ray_offset * stretch + 6e-7f * (rk_max3(rk_abs3(turned)) + rk_max3(rk_abs3(shift)));
+    surface->terminator_offset = rk_transform_vector(to_world, surface->terminator_offset);
+    normal = rk_normalize(rk_transform_transposed(to_object, normal));
+    if (a.tangent != RK_NO_DIRECTION) tangent = rk_normalize(rk_transform_vector(to_world, tangent));
     mirrored = mirrored != (scene->objects[hit.instance].mirrored != 0u);
   }
   surface->geometric_normal = geometric;
@@ -130,8 +130,8 @@ RK_INLINE RkFrame rk_find_shape(const RkScene* scene, RkRay ray, RkHit hit, RkTr
   return frame;
 }
 
-RK_INLINE void rk_apply_layer_map(RkSurface* surface, global const RkMaterial* material, RkFrame frame,
-                                  uint slot, float4 texel, float2* brush) {
+RK_INLINE void rk_apply_extra_map(RkSurface* surface, global const RkMaterial* material, RkFrame frame,
+                                  uint slot, float4 texel, float2* axis) {
   if (slot == RK_MAP_CLEARCOAT) surface->clearcoat *= texel.x;
   if (slot == RK_MAP_CLEARCOAT_ROUGHNESS) surface->clearcoat_roughness *= texel.y;
   if (slot == RK_MAP_CLEARCOAT_NORMAL)
@@ -140,18 +140,18 @@ RK_INLINE void rk_apply_layer_map(RkSurface* surface, global const RkMaterial* m
   if (slot == RK_MAP_SHEEN_ROUGHNESS) surface->sheen_roughness *= texel.w;
   if (slot == RK_MAP_IRIDESCENCE) surface->iridescence *= texel.x;
   if (slot == RK_MAP_IRIDESCENCE_THICKNESS)
-    surface->film_thickness = mix(material->film_least, material->film_greatest, texel.y);
+    surface->film_thickness = mix(material->iridescence_min_thickness, material->iridescence_max_thickness, texel.y);
   if (slot == RK_MAP_ANISOTROPY) {
-    *brush = make_float2(2.0f * texel.x - 1.0f, 2.0f * texel.y - 1.0f);
+    *axis = make_float2(2.0f * texel.x - 1.0f, 2.0f * texel.y - 1.0f);
     surface->anisotropy *= texel.z;
   }
 }
 
-RK_INLINE void rk_find_material(const RkScene* scene, RkPaint paint, RkFrame frame, RkSurface* surface) {
+RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attributes, RkFrame frame, RkSurface* surface) {
   global const RkMaterial* material = scene->materials + surface->material;
   surface->flags = material->flags;
-  surface->uv = make_float2(paint.uvs.x, paint.uvs.y);
-  surface->paint = rk_xyz(paint.color);
+  surface->uv = make_float2(attributes.uvs.x, attributes.uvs.y);
+  surface->color_factor = rk_xyz(attributes.color);
   surface->emission = rk_xyz(material->emission);
   surface->metallic = material->metallic;
   surface->roughness = material->roughness;
@@ -166,16 +166,16 @@ RK_INLINE void rk_find_material(const RkScene* scene, RkPaint paint, RkFrame fra
   surface->sheen_color = rk_xyz(material->sheen);
   surface->sheen_roughness = material->sheen.w;
   surface->iridescence = material->iridescence;
-  surface->film_thickness = material->film_greatest;
+  surface->film_thickness = material->iridescence_max_thickness;
 
   // One loop over the maps, so that lanes with different materials still read texels together.
-  float2 brush = make_float2(1.0f, 0.0f);
-  float4 texel = paint.color;
+  float2 axis = make_float2(1.0f, 0.0f);
+  float4 texel = attributes.color;
   for (uint i = 0; i < material->map_count; ++i) {
     const RkMap map = scene->maps[material->first_map + i];
-    if (!(map.flags & RK_MAP_AS_BEFORE)) texel = rk_read_map(scene, map, paint.uvs);
+    if (!(map.flags & RK_MAP_AS_BEFORE)) texel = rk_read_map(scene, map, attributes.uvs);
     const uint slot = map.flags >> RK_MAP_SLOT_SHIFT;
-    if (slot == RK_MAP_BASE_COLOR) surface->paint *= rk_xyz(texel);
+    if (slot == RK_MAP_BASE_COLOR) surface->color_factor *= rk_xyz(texel);
     if (slot == RK_MAP_METALLIC) surface->metallic *= texel.z;
     if (slot == RK_MAP_ROUGHNESS) surface->roughness *= texel.y;
     if (slot == RK_MAP_NORMAL) surface->normal = rk_mapped_normal(frame, texel, material->normal_scale);
@@ -183,14 +183,14 @@ RK_INLINE void rk_find_material(const RkScene* scene, RkPaint paint, RkFrame fra
     if (slot == RK_MAP_SPECULAR) surface->specular *= texel.w;
     if (slot == RK_MAP_SPECULAR_COLOR) surface->specular_color *= rk_xyz(texel);
     if (slot == RK_MAP_TRANSMISSION) surface->transmission *= texel.x;
-    if (RK_HAS_EXTRA_LOBES) rk_apply_layer_map(surface, material, frame, slot, texel, &brush);
+    if (RK_HAS_EXTRA_LOBES) rk_apply_extra_map(surface, material, frame, slot, texel, &axis);
   }
-  surface->base_color = rk_xyz(material->base_color) * surface->paint;
+  surface->base_color = rk_xyz(material->base_color) * surface->color_factor;
 
-  surface->brush = frame.x;
+  surface->tangent = frame.x;
   if (surface->anisotropy > 0.0f) {
     const float c = cos(material->anisotropy_rotation), s = sin(material->anisotropy_rotation);
-    surface->brush = frame.x * (c * brush.x - s * brush.y) + frame.y * (s * brush.x + c * brush.y);
+    surface->tangent = frame.x * (c * axis.x - s * axis.y) + frame.y * (s * axis.x + c * axis.y);
   }
 }
 
@@ -201,8 +201,8 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   surface.object = slot.object;
   surface.material = slot.material;
   surface.primitive = hit.primitive;
-  const RkFrame frame = rk_find_shape(scene, ray, hit, triangle, &surface);
-  rk_find_material(scene, rk_paint_at(scene, triangle, hit.u, hit.v), frame, &surface);
+  const RkFrame frame = rk_set_up_geometry(scene, ray, hit, triangle, &surface);
+  rk_set_up_material(scene, rk_interpolate_attributes(scene, triangle, hit.u, hit.v), frame, &surface);
 
   const float side = surface.from_behind ? -1.0f : 1.0f;
   surface.geometric_normal *= side;
@@ -218,16 +218,16 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
 }
 
 /// Where a ray in `direction` starts, so that it cannot hit the triangle that it leaves.
-RK_INLINE float3 rk_departure(const RkSurface* surface, float3 direction) {
-  const float3 gap = surface->geometric_normal * surface->gap;
+RK_INLINE float3 rk_spawn_origin(const RkSurface* surface, float3 direction) {
+  const float3 offset = surface->geometric_normal * surface->ray_offset;
   const bool above_triangle = dot(direction, surface->geometric_normal) > 0.0f;
   const bool can_pass = surface->transmission > 0.0f;
-  if (dot(direction, surface->normal) < 0.0f && (can_pass || !above_triangle)) return surface->position - gap;
+  if (dot(direction, surface->normal) < 0.0f && (can_pass || !above_triangle)) return surface->position - offset;
   // Light that only the shading normal can see would be cut off by the facets: a hard terminator.
-  return surface->position + (above_triangle ? gap : gap + surface->lift);
+  return surface->position + (above_triangle ? offset : offset + surface->terminator_offset);
 }
 
 /// A ray that leaves the surface.
 RK_INLINE RkRay rk_leave(const RkSurface* surface, float3 direction, float reach) {
-  return rk_ray(rk_departure(surface, direction), direction, reach);
+  return rk_ray(rk_spawn_origin(surface, direction), direction, reach);
 }

@@ -64,7 +64,7 @@ RK_INLINE float4 rk_read_map(const RkScene* scene, RkMap map, float4 uvs) {
 typedef struct {
   float4 uvs;
   float4 color;
-} RkPaint;
+} RkVertexAttributes;
 
 RK_INLINE float2 rk_blend_uv(float2 a, float2 b, float2 c, float u, float v) {
   return a + (b - a) * u + (c - a) * v;
@@ -76,32 +76,32 @@ RK_INLINE float4 rk_vertex_color(RkVertexExtra extra) {
          (1.0f / 65535.0f);
 }
 
-RK_INLINE RkPaint rk_paint_at(const RkScene* scene, RkTriangle triangle, float u, float v) {
+RK_INLINE RkVertexAttributes rk_interpolate_attributes(const RkScene* scene, RkTriangle triangle, float u, float v) {
   const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b], c = scene->vertices[triangle.c];
   const float2 uv = rk_blend_uv(make_float2(a.u, a.v), make_float2(b.u, b.v), make_float2(c.u, c.v), u, v);
-  RkPaint paint;
-  paint.uvs = make_float4(uv.x, uv.y, uv.x, uv.y);
-  paint.color = make_float4(1.0f, 1.0f, 1.0f, 1.0f);
+  RkVertexAttributes attributes;
+  attributes.uvs = make_float4(uv.x, uv.y, uv.x, uv.y);
+  attributes.color = make_float4(1.0f, 1.0f, 1.0f, 1.0f);
   if (scene->world.has_vertex_extras) {
     global const RkVertexExtra* extras = scene->vertex_extras;
     const RkVertexExtra d = extras[triangle.a], e = extras[triangle.b], f = extras[triangle.c];
     const float2 second = rk_blend_uv(make_float2(d.u, d.v), make_float2(e.u, e.v), make_float2(f.u, f.v), u, v);
     const float4 first_color = rk_vertex_color(d);
-    paint.uvs = make_float4(uv.x, uv.y, second.x, second.y);
-    paint.color =
+    attributes.uvs = make_float4(uv.x, uv.y, second.x, second.y);
+    attributes.color =
         first_color + (rk_vertex_color(e) - first_color) * u + (rk_vertex_color(f) - first_color) * v;
   }
-  return paint;
+  return attributes;
 }
 
-/// The chance that the surface stops a ray at this point.
+/// The probability that the surface stops a ray at this point.
 RK_INLINE float rk_opacity(const RkScene* scene, uint material_index, uint triangle, float u, float v) {
   global const RkMaterial* material = scene->materials + material_index;
   if (!(material->flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) return 1.0f;
-  const RkPaint paint = rk_paint_at(scene, scene->triangles[triangle], u, v);
-  float alpha = material->base_color.w * paint.color.w;
+  const RkVertexAttributes attributes = rk_interpolate_attributes(scene, scene->triangles[triangle], u, v);
+  float alpha = material->base_color.w * attributes.color.w;
   if (material->alpha_map != RK_NONE)
-    alpha *= rk_read_map(scene, scene->maps[material->alpha_map], paint.uvs).w;
+    alpha *= rk_read_map(scene, scene->maps[material->alpha_map], attributes.uvs).w;
   if (material->flags & RK_MATERIAL_BLEND) return alpha;
   return alpha >= material->emission.w ? 1.0f : 0.0f;
 }

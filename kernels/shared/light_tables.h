@@ -1,9 +1,9 @@
 #pragma once
 
-// A light table holds the rising sums of the chances of: each group of lights, sampling nothing, and, where
-// the environment is lit, each bin of it. The scene has one table. Learning adds one for each cell.
+// A light table holds the CDF over: each group of lights, sampling nothing, and, where
+// the environment is lit, each bin of it. The scene has one table. Training adds one for each cell.
 
-#define RK_MOST_LIGHT_GROUPS 48
+#define RK_MAX_LIGHT_GROUPS 48
 
 // The environment's bins are a latitude-longitude grid, numbered along a Z curve.
 #define RK_SKY_BINS_ACROSS 32
@@ -19,12 +19,12 @@ typedef struct {
 // Axes 0 to 2 are the position's, and 4 to 6 the normal's.
 #define RK_CELL_LEAF 7u
 
-/// A learning path visits at most this many points.
-#define RK_SURVEY_POINTS 4
+/// A training path visits at most this many points.
+#define RK_TRAINING_POINTS 4
 
 // A cell's tally is its number of visits, then these for each group, then one sum for each bin.
 #define RK_TALLY_TRIED 0
 #define RK_TALLY_SEEN 1
 #define RK_TALLY_BRIGHTEST 2
-#define RK_TALLIES_A_GROUP 3
-#define RK_TALLY_SIZE(world) ((world).light_table_size + (RK_TALLIES_A_GROUP - 1) * (world).light_groups)
+#define RK_TALLIES_PER_GROUP 3
+#define RK_TALLY_SIZE(world) ((world).light_table_size + (RK_TALLIES_PER_GROUP - 1) * (world).light_groups)

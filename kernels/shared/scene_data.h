@@ -44,7 +44,7 @@ typedef struct {
 } RkMap;
 
 /// Below this a lobe is a perfect mirror.
-#define RK_SMOOTHEST_ALPHA 1e-3f
+#define RK_MIN_ALPHA 1e-3f
 
 #define RK_MATERIAL_DOUBLE_SIDED 1u
 #define RK_MATERIAL_CULLED 2u  // The camera sees through its back.
@@ -54,7 +54,7 @@ typedef struct {
 #define RK_MATERIAL_MASK 32u
 #define RK_MATERIAL_BLEND 64u
 #define RK_MATERIAL_MEDIUM 128u
-#define RK_MATERIAL_PANE 256u  // Thin, smooth glass, which shadow rays can pass.
+#define RK_MATERIAL_THIN_DIELECTRIC 256u  // Thin, smooth glass, which shadow rays can pass.
 
 typedef struct {
   float4 base_color;      ///< w: alpha
@@ -72,7 +72,7 @@ typedef struct {
   uint alpha_map, emission_map;  ///< Or RK_NONE.
   float anisotropy, anisotropy_rotation;
   float clearcoat, clearcoat_roughness, clearcoat_normal_scale, unused;
-  float iridescence, iridescence_ior, film_least, film_greatest;
+  float iridescence, iridescence_ior, iridescence_min_thickness, iridescence_max_thickness;
 } RkMaterial;
 
 #define RK_LIGHT_SUN 1
@@ -87,7 +87,7 @@ typedef struct {
 /// | triangle | corner; area   | edge; w: -1 if turned over | edge                          |
 typedef struct {
   float4 place, first, second;
-  float4 color;  ///< Radiance, or intensity where the light has no size. w: its chance within its group.
+  float4 color;  ///< Radiance, or intensity where the light has no size. w: its probability within its group.
   uint kind, triangle, material, group;
 } RkLight;
 
@@ -140,4 +140,4 @@ typedef struct {
 } RkQueueSizes;
 
 /// A path ends after this many collisions inside media.
-#define RK_MOST_SCATTERS 1024
+#define RK_MAX_SCATTERS 1024

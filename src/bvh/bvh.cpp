@@ -10,7 +10,7 @@ namespace raykiln::bvh {
 namespace {
 
 struct LeafRules {
-  uint32_t most_primitives;
+  uint32_t max_primitives;
   float primitive_cost;  ///< Where a node costs 1.
   bool instances;
 };
@@ -80,7 +80,7 @@ class Collapser {
     plan.primitives = std::min(plans_[node.children].primitives + plans_[node.children + 1].primitives, 100);
     const float as_node = area + best_share(node, 4).first;
     const float as_leaf = area * rules_.primitive_cost * plan.primitives;
-    plan.leaf = plan.primitives <= rules_.most_primitives && as_leaf <= as_node;
+    plan.leaf = plan.primitives <= rules_.max_primitives && as_leaf <= as_node;
     plan.cost[0] = plan.leaf ? as_leaf : as_node;
     for (int slots = 2; slots <= 3; ++slots)
       plan.cost[slots - 1] = std::min(plan.cost[0], best_share(node, slots).first);

@@ -28,7 +28,7 @@ struct Bins {
   }
 
   int count;
-  Bin at[3][BinGrid::most_bins];
+  Bin at[3][BinGrid::max_bins];
 };
 
 /// Near the root, where there are fewer nodes than threads, one node's references are binned in parallel.
@@ -54,7 +54,7 @@ Split cheapest_plane(const Bins& bins, const BinGrid& grid, size_t total, size_t
   for (int axis = 0; axis < 3; ++axis) {
     if (grid.scale[axis] == 0) continue;
     const Bin* row = bins.at[axis];
-    SimdBox above[BinGrid::most_bins];
+    SimdBox above[BinGrid::max_bins];
     SimdBox box = SimdBox::none();
     for (int i = grid.count - 1; i > 0; --i) above[i] = box = box | row[i].box;
 
@@ -80,7 +80,7 @@ BinGrid::BinGrid(const SimdBox& box, int bins) : low(box.low), count(bins) {
 }
 
 Split find_object_split(std::span<const Reference> references, const SimdBox& centres) {
-  const BinGrid grid(centres, int(std::min<size_t>(BinGrid::most_bins, 3 + references.size() / 2)));
+  const BinGrid grid(centres, int(std::min<size_t>(BinGrid::max_bins, 3 + references.size() / 2)));
   Bins bins(grid.count);
   fill_bins(bins, references, [&](Bins& into, const Reference& reference) {
     const SimdBox box = reference.box();

@@ -31,14 +31,14 @@ bool contains(const WorldBox& box, dvec3 point) {
 }
 
 /// The primitives in all leaves whose boxes hold the point.
-void find_point(const Bvh& tree, uint32_t ref, dvec3 point, std::set<uint32_t>& found) {
+void find_point(const Bvh& built, uint32_t ref, dvec3 point, std::set<uint32_t>& found) {
   const uint32_t record = ref >> RK_KIND_BITS, kind = ref & RK_KIND_MASK;
-  for (uint32_t i = 0; i < kind; ++i) found.insert(tree.primitives[record + i]);
+  for (uint32_t i = 0; i < kind; ++i) found.insert(built.primitives[record + i]);
   if (kind != RK_KIND_NODE) return;
-  const RkNode& node = tree.records[record].node;
+  const RkNode& node = built.records[record].node;
   for (int child = 0; child < 4; ++child)
     if (contains(child_box(node, child), point))
-      find_point(tree, ref + node.first_child + (node.children >> (8 * child) & 255), point, found);
+      find_point(built, ref + node.first_child + (node.children >> (8 * child) & 255), point, found);
 }
 
 /// Mostly small triangles, among long diagonal ones that call for spatial splits.
@@ -82,24 +82,24 @@ TEST(Quantise, EnclosesBoxesTightlyAtAnyScaleAndPlace) {
 
 TEST(Bvh, EveryPointOfATriangleLeadsToIt) {
   const auto triangles = triangle_soup(3000);
-  const Bvh tree = build_triangle_bvh(triangles);
+  const Bvh built = build_triangle_bvh(triangles);
   const size_t references =
-      tree.primitives.size() - std::count(tree.primitives.begin(), tree.primitives.end(), RK_NONE);
+      built.primitives.size() - std::count(built.primitives.begin(), built.primitives.end(), RK_NONE);
   EXPECT_GT(references, triangles.size() + 100) << "no spatial splits were made";
   for (uint32_t i = 0; i < triangles.size(); ++i)
     for (const dvec2 at : {dvec2(0, 0), dvec2(0, 1), dvec2(0.5, 0.5), dvec2(0, 0.37), dvec2(0.1, 0.8)}) {
       const dvec3 a = triangles[i][0], b = triangles[i][1], c = triangles[i][2];
       std::set<uint32_t> found;
-      find_point(tree, 0, a + (b - a) * at.x + (c - a) * at.y, found);
+      find_point(built, 0, a + (b - a) * at.x + (c - a) * at.y, found);
       ASSERT_TRUE(found.contains(i)) << i;
     }
 }
 
 TEST(Bvh, LeavesOutWhatCannotBeHit) {
   const vec3 x(1, 0, 0), y(0, 1, 0), zero(0);
-  const Bvh tree =
+  const Bvh built =
       build_triangle_bvh(std::vector<Triangle>{{zero, x, x * 2.0f}, {zero, x, y}, {zero, x, vec3(NAN)}});
-  EXPECT_EQ(tree.primitives, (std::vector<uint32_t>{RK_NONE, 1}));
+  EXPECT_EQ(built.primitives, (std::vector<uint32_t>{RK_NONE, 1}));
   EXPECT_TRUE(build_triangle_bvh({}).bounds.empty());
 }
 

@@ -42,7 +42,7 @@ class Playing : public DeformTest {
 };
 
 TEST_P(Playing, MotionBlurSpreadsAnObjectAndRepeatsExactly) {
-  // A glowing unit square that goes from x = 0 to x = 4 in a second.
+  // An emissive unit square that goes from x = 0 to x = 4 in a second.
   Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
   scene.materials[0].emission = vec3(1);
   animate(scene, {0, TrackTarget::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 4, 0, 0}, 3});
@@ -75,7 +75,7 @@ TEST_P(Playing, AnObjectScaledToNothingIsHiddenByAQuickChange) {
   EXPECT_NEAR(from_above(uploaded, 0.3f, 0.4f).distance, 10, 1e-4);
 }
 
-TEST_P(Playing, AGlowingMeshLightsTheSceneFromWhereItIsNow) {
+TEST_P(Playing, AnEmissiveMeshLightsTheSceneFromWhereItIsNow) {
   // Each goes from a unit square on the floor, or from nothing, to a square of side 2 that hangs 1 above.
   Mesh morphing = level_grid(1);
   Rig rig{morphing.positions};

@@ -8,7 +8,7 @@ namespace {
 TEST(CudaKernels, CompileWithNoFeaturesAndWithAll) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
   for (const std::string entry :
-       {"bake_albedos", "develop", "learn_lights", "wavefront_camera", "wavefront_trace", "wavefront_shade"})
+       {"bake_albedos", "resolve", "train_lights", "wavefront_camera", "wavefront_trace", "wavefront_shade"})
     for (const char* on : {"0", "1"}) {
       const compute::CompiledCuda compiled =
           compute::compile_cuda({.resource = "entry/" + entry + ".cl",

@@ -18,9 +18,9 @@ class Radiance : public DeviceTest {
 };
 RAYKILN_ON_EVERY_CODE_PATH(Radiance);
 
-TEST_P(Radiance, AGlowingRoomSumsItsBounces) {
+TEST_P(Radiance, AnEmissiveRoomSumsItsBounces) {
   Scene scene = empty_scene();
-  add_object(scene, sphere_mesh(1, false), glowing({1, 2, 3}, vec3(0.5f)), moved({0, 0, 3}, {3, 2, 4}));
+  add_object(scene, sphere_mesh(1, false), emissive({1, 2, 3}, vec3(0.5f)), moved({0, 0, 3}, {3, 2, 4}));
   for (const int bounces : {0, 1, 3, 40}) {
     scene.render.bounces = bounces;
     const double expected = 2 - std::pow(0.5, bounces);
@@ -63,7 +63,7 @@ TEST_P(Radiance, TheSunGivesItsIrradianceWhateverItsSize) {
   }
 }
 
-TEST_P(Radiance, RectanglesAndGlowingQuadsMatchTheFormFactor) {
+TEST_P(Radiance, RectanglesAndEmissiveQuadsMatchTheFormFactor) {
   // A square of side 2, at height 1 above the point.
   const double expected = 3 * 4 / pi * std::sqrt(0.5) * std::atan(std::sqrt(0.5));
   Scene scene = floor_scene(lambertian(vec3(1)));
@@ -74,7 +74,7 @@ TEST_P(Radiance, RectanglesAndGlowingQuadsMatchTheFormFactor) {
 
   for (const bool instanced : {false, true})
     for (const double flip : {1.0, -1.0}) {
-      Material lamp = glowing(vec3(3));
+      Material lamp = emissive(vec3(3));
       lamp.double_sided = false;
       scene = floor_scene(lambertian(vec3(1)));
       add_object(scene, quad_mesh({0, 0, 0}, {1, 0, 0}, {0, 0, 1}), lamp, moved({0, 1, 0}, {flip, 1, 1}));
@@ -184,7 +184,7 @@ TEST_P(Radiance, SmoothGlassReflectsByFresnelsEquations) {
   // At Brewster's angle, half of the squared amplitude (n^2 - 1) / (n^2 + 1) is reflected.
   Scene scene = floor_scene(glass(0));
   scene.camera.position = {1.5, 1, 0};
-  add_object(scene, quad_mesh({-3, 2, 0}, {0, 1, 0}, {0, 0, 1}), glowing(vec3(1)));
+  add_object(scene, quad_mesh({-3, 2, 0}, {0, 1, 0}, {0, 0, 1}), emissive(vec3(1)));
   EXPECT_NEAR(mean(scene, 256).r, 0.5 * std::pow(1.25 / 3.25, 2), 0.001);
 }
 
@@ -230,7 +230,7 @@ TEST_P(Radiance, TheMirrorTermComesOffTheTop) {
 
 TEST_P(Radiance, TheClampSparesDirectLight) {
   Scene scene = empty_scene();
-  add_object(scene, sphere_mesh(1, false), glowing(vec3(1), vec3(0.5f)), moved({0, 0, 3}, dvec3(3)));
+  add_object(scene, sphere_mesh(1, false), emissive(vec3(1), vec3(0.5f)), moved({0, 0, 3}, dvec3(3)));
   scene.render.clamp = 1e-4f;
   EXPECT_NEAR(mean(scene).r, 1.5, 0.01);
 }

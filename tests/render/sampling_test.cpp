@@ -15,7 +15,7 @@ constexpr int bins_a_side = 24, points_a_bin_side = 40, draws = 100'000;
 
 constexpr const char* probe_source = R"(
 #include <raykiln.h>
-#include <shading/medium.h>
+#include <medium/medium.h>
 
 #define BSDF 0
 #define LIGHT 1
@@ -37,8 +37,8 @@ RK_INLINE float light_density(RkScene* scene, float3 direction) {
     density += rk_emitter_density(scene, scene->light_cdfs, &surface, ray, hit.distance);
   }
   for (uint i = 0; i < scene->world.intersectable_lights; ++i)
-    density += rk_meet_light(scene->lights[i], ray).w * scene->lights[i].color.w *
-               rk_chance_of(scene->light_cdfs, scene->lights[i].group);
+    density += rk_intersect_light(scene->lights[i], ray).w * scene->lights[i].color.w *
+               rk_entry_probability(scene->light_cdfs, scene->lights[i].group);
   return density;
 }
 
@@ -62,7 +62,7 @@ RK_NOINLINE float integrate_bin(RkScene* scene, int routine, float4 given, int b
     RkRandom random = rk_random_start(2u, bin, i);
     const float2 u = (make_float2((float)(bin / BINS), (float)(bin % BINS)) + rk_random2(&random)) / (float)BINS;
     const float z = 2.0f * u.x - 1.0f;
-    const float3 direction = rk_around_z(z, rk_root(1.0f - z * z), u.y);
+    const float3 direction = rk_around_z(z, rk_safe_sqrt(1.0f - z * z), u.y);
     sum += routine == BSDF    ? rk_evaluate_bsdf(scene, &bsdf, direction).density
            : routine == LIGHT ? light_density(scene, direction)
                               : rk_phase(given.w, dot(rk_xyz(given), direction));
@@ -157,7 +157,7 @@ Scene sample_of(const Material& material) {
 vec4 seen_at(double degrees) { return {std::sin(degrees * pi / 180), 0, std::cos(degrees * pi / 180), 0}; }
 
 /// Passed by chance about once in 30,000 times.
-constexpr double most_surprise = 4;
+constexpr double max_surprise = 4;
 
 class Sampling : public DeviceTest {};
 RAYKILN_ON_EVERY_DEVICE(Sampling);
@@ -169,20 +169,20 @@ TEST_P(Sampling, EveryLobeFollowsItsDensity) {
     material.base_color = {0.2f, 0.1f, 0.05f};
     probe.show(sample_of(material));
     for (const double degrees : {20, 75, 125})
-      EXPECT_LT(probe.surprise(Routine::bsdf, seen_at(degrees)), most_surprise)
+      EXPECT_LT(probe.surprise(Routine::bsdf, seen_at(degrees)), max_surprise)
           << material.name << " " << degrees;
   }
 }
 
 TEST_P(Sampling, TheTestNoticesASlightlyWrongDensity) {
   Probe probe(device(), sample_of({.metallic = 1}));
-  EXPECT_GT(probe.surprise(Routine::bsdf, seen_at(40), seen_at(42)), most_surprise);
+  EXPECT_GT(probe.surprise(Routine::bsdf, seen_at(40), seen_at(42)), max_surprise);
 }
 
 TEST_P(Sampling, ThePhaseFunctionFollowsItsDensity) {
   Probe probe(device(), empty_scene());
   for (const float g : {-0.6f, 0.0f, 0.8f})
-    EXPECT_LT(probe.surprise(Routine::phase, {0.6f, 0, 0.8f, g}), most_surprise) << g;
+    EXPECT_LT(probe.surprise(Routine::phase, {0.6f, 0, 0.8f, g}), max_surprise) << g;
 }
 
 TEST_P(Sampling, EveryLightFollowsItsDensity) {
@@ -193,8 +193,8 @@ TEST_P(Sampling, EveryLightFollowsItsDensity) {
   scenes[3].lights = {
       {.type = LightType::rect, .position = {0.3, 1, 0}, .direction = {0.2f, -1, 0.3f}, .size = {3, 1}}};
   const auto panel = quad_mesh({0, 0, 0}, {1, 0.2f, 0}, {0, 0, 1});
-  add_object(scenes[4], panel, glowing(vec3(1)), moved({0, 1, 0}));
-  add_object(scenes[4], panel, glowing(vec3(5)), moved({0, -1, 0}, {-0.5, 1, 2}));
+  add_object(scenes[4], panel, emissive(vec3(1)), moved({0, 1, 0}));
+  add_object(scenes[4], panel, emissive(vec3(5)), moved({0, -1, 0}, {-0.5, 1, 2}));
   auto map = std::make_shared<FloatImage>(ivec2(13, 7));
   for (size_t i = 0; i < map->pixels.size(); ++i) map->pixels[i] = vec4(float(i * i * 7 % 11 * (i % 5)));
   scenes[5].environment = {.map = map, .rotation = 40};
@@ -205,7 +205,7 @@ TEST_P(Sampling, EveryLightFollowsItsDensity) {
   Probe probe(device(), empty_scene());
   for (size_t i = 0; i < scenes.size(); ++i) {
     probe.show(scenes[i]);
-    EXPECT_LT(probe.surprise(Routine::light), most_surprise) << "scene " << i;
+    EXPECT_LT(probe.surprise(Routine::light), max_surprise) << "scene " << i;
   }
 }
 

@@ -13,7 +13,7 @@ Scene still_life() {
   for (size_t i = 0; i < materials.size(); ++i)
     add_object(scene, ball, materials[i], moved({double(i % 5) - 2, 0.4, 1 - int(i / 5)}, dvec3(0.4)));
   scene.materials[8].attenuation_color = scene.materials[8].scatter_color = {0.3f, 0.6f, 0.9f};
-  add_object(scene, quad_mesh({0, 3, 0}, {1, 0, 0}, {0, 0, 1}), glowing({4, 3, 2}));
+  add_object(scene, quad_mesh({0, 3, 0}, {1, 0, 0}, {0, 0, 1}), emissive({4, 3, 2}));
   scene.lights = {{.direction = {1, -2, -1}, .intensity = 1}};
   scene.environment.color = vec3(0.3f);
   scene.render = {.size = {37, 22}, .bounces = 20};
@@ -29,7 +29,7 @@ class Schedules : public DeviceTest {
     const auto frame = device().create_texture({});
     while (renderer.advance({paths, samples}, *frame) > 0) paths = paths * 3 / 2;
     EXPECT_EQ(renderer.stats().paths, shot.region.pixels() * samples);
-    return develop_picture(device(), renderer, shot.region.size);
+    return resolve_image(device(), renderer, shot.region.size);
   }
 };
 RAYKILN_ON_EVERY_CODE_PATH(Schedules);

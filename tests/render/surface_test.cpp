@@ -34,7 +34,7 @@ RAYKILN_ON_EVERY_CODE_PATH(Surfaces);
 TEST_P(Surfaces, TexelsAreDecodedFromSrgbAndRowZeroIsOnTop) {
   auto image = std::make_shared<ByteImage>(ivec2(16, 16));
   for (int i = 0; i < 256; ++i) image->pixels[i] = u8vec4(i);
-  Material material = glowing(vec3(1));
+  Material material = emissive(vec3(1));
   material.map(MapSlot::emission) = {.image = image, .nearest = true};
   Scene scene = card_scene(material);
   scene.render.bounces = 0;
@@ -48,7 +48,7 @@ TEST_P(Surfaces, TexelsAreDecodedFromSrgbAndRowZeroIsOnTop) {
 
 TEST_P(Surfaces, MapsFilterAndWrap) {
   const auto read_at = [&](float u, Wrap wrap) {
-    Material material = glowing(vec3(1));
+    Material material = emissive(vec3(1));
     TextureMap& map = material.map(MapSlot::emission) = row_of({u8vec4(0), u8vec4(255)});
     map.u_row = {0, 0, u};
     map.wrap_u = wrap;
@@ -120,7 +120,7 @@ TEST_P(Surfaces, CutOutsAndBlendsLetRaysAndLightThrough) {
 }
 
 TEST_P(Surfaces, TheCameraSeesThroughTheBackOfASingleSidedMaterial) {
-  Material material = glowing(vec3(1));
+  Material material = emissive(vec3(1));
   material.double_sided = false;
   for (const dvec3 view :
        {dvec3(1, 0, 0), dvec3(0, 1, 0), dvec3(0, 0, 1), dvec3(-1, 0, 0), dvec3(0, -1, 0), dvec3(0, 0, -1)}) {
@@ -135,9 +135,9 @@ TEST_P(Surfaces, TheCameraSeesThroughTheBackOfASingleSidedMaterial) {
 }
 
 TEST_P(Surfaces, TheLensBlursOnlyWhatIsOutOfFocus) {
-  // The edge of a glowing half plane runs down the middle of the picture.
+  // The edge of an emissive half plane runs down the middle of the picture.
   Scene scene = empty_scene();
-  add_object(scene, quad_mesh({5, 0, 0}, {5, 0, 0}, {0, 5, 0}), glowing(vec3(1)));
+  add_object(scene, quad_mesh({5, 0, 0}, {5, 0, 0}, {0, 5, 0}), emissive(vec3(1)));
   scene.camera.fov = 2 * glm::degrees(std::atan(0.25f));
   scene.camera.aperture = 0.5f;
   FloatImage found = picture(scene, 64);
@@ -183,7 +183,7 @@ TEST_P(Surfaces, NoPixelIsEverNaN) {
                     .iridescence = 1};
   material.map(MapSlot::normal) = row_of({u8vec4(128), u8vec4(0)});
   Scene scene = card_scene(material, mesh);
-  add_object(scene, quad_mesh({0, 0, -2}, {3, 0, 0}, {0, 3, 0}), glowing(vec3(1e38f)));
+  add_object(scene, quad_mesh({0, 0, -2}, {3, 0, 0}, {0, 3, 0}), emissive(vec3(1e38f)));
   scene.lights = {{.type = LightType::point, .position = {0, 0, 1}}};
   for (const vec4 pixel : picture(scene, 64).pixels)
     ASSERT_TRUE(std::isfinite(pixel.r + pixel.g + pixel.b + pixel.a));

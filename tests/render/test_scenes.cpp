@@ -40,7 +40,7 @@ std::shared_ptr<Mesh> sphere_mesh(int levels, bool smooth) {
 
 Material lambertian(vec3 color) { return {.base_color = color, .specular = 0}; }
 
-Material glowing(vec3 radiance, vec3 color) {
+Material emissive(vec3 radiance, vec3 color) {
   return {.base_color = color, .specular = 0, .emission = radiance};
 }
 
@@ -84,7 +84,7 @@ dmat4 moved(dvec3 offset, dvec3 scale) {
   return {{scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, scale.z, 0}, {offset, 1}};
 }
 
-FloatImage develop_picture(compute::Device& device, Renderer& renderer, ivec2 size) {
+FloatImage resolve_image(compute::Device& device, Renderer& renderer, ivec2 size) {
   const auto frame = device.create_texture({.size = {size, 1}});
   renderer.present(*frame);
   FloatImage picture(size);
@@ -100,7 +100,7 @@ FloatImage render_picture(compute::Device& device, const Scene& scene, int sampl
   tracer->restart(scene, {{{0, 0}, scene.render.size}});
   const auto frame = device.create_texture({});
   while (tracer->samples() < samples) tracer->advance({1 << 22, samples}, *frame);
-  return develop_picture(device, *tracer, scene.render.size);
+  return resolve_image(device, *tracer, scene.render.size);
 }
 
 vec4 mean_of(const FloatImage& picture) {

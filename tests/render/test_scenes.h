@@ -10,7 +10,7 @@ std::shared_ptr<Mesh> quad_mesh(vec3 centre, vec3 half_right, vec3 half_up);
 std::shared_ptr<Mesh> sphere_mesh(int levels, bool smooth);
 
 Material lambertian(vec3 color);
-Material glowing(vec3 radiance, vec3 color = vec3(0));
+Material emissive(vec3 radiance, vec3 color = vec3(0));
 Material glass(float roughness);
 
 /// Black all around, 16 x 16 pixels, seen from (0, 0, 4).
@@ -24,7 +24,7 @@ Scene with_all_features(Scene scene);
 
 dmat4 moved(dvec3 offset, dvec3 scale = dvec3(1));
 
-FloatImage develop_picture(compute::Device& device, Renderer& renderer, ivec2 size);
+FloatImage resolve_image(compute::Device& device, Renderer& renderer, ivec2 size);
 FloatImage render_picture(compute::Device& device, const Scene& scene, int samples,
                           Scheduling scheduling = Scheduling::best);
 vec4 mean_of(const FloatImage& picture);

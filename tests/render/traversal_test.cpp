@@ -44,12 +44,12 @@ kernel void trace_bundles(RK_SCENE, global const float4* origins, global const f
   rk_find_closest(&scene, &bundle, 0);
   bundle.count = 0;
   for (int i = first; i < end; ++i) {
-    const RkHit hit = bundle.walks[i - first].hit;
+    const RkHit hit = bundle.traversals[i - first].hit;
     hits[i] = make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive));
     rk_add_ray(&scene, &bundle, rk_ray(rk_xyz(origins[i]), rk_xyz(directions[i]), directions[i].w));
   }
   rk_find_any(&scene, &bundle);
-  for (int i = first; i < end; ++i) sums[i].x = rk_colors_through(bundle.walks + (i - first)).x;
+  for (int i = first; i < end; ++i) sums[i].x = rk_shadow_transmittance(bundle.traversals + (i - first)).x;
 })";
 
 class Traversal : public DeviceTest {

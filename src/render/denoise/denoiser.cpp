@@ -9,9 +9,9 @@
 namespace raykiln {
 namespace {
 
-constexpr float most_earlier_samples = 24;
+constexpr float max_earlier_samples = 24;
 /// Light that was seen at another resolution is only a hint.
-constexpr float most_resized_samples = 1;
+constexpr float max_resized_samples = 1;
 /// Resampled light is alike from pixel to pixel, so its noise averages out as if it were this much stronger.
 constexpr float resampled_noise = 4;
 /// With this many samples of its own, a view has forgotten the earlier ones.
@@ -101,12 +101,12 @@ void Denoiser::gather(const compute::Buffer& film, GuideSums guides, int samples
     kernel->set("earlier_view", earlier_.is_filled ? earlier_.frame : now_.frame);
     kernel->set("shift", vec4(now_.position - earlier_.position, 0));
   }
-  const float most = have_same_size(now_.frame, earlier_.frame) ? most_earlier_samples : most_resized_samples;
+  const float most = have_same_size(now_.frame, earlier_.frame) ? max_earlier_samples : max_resized_samples;
   const float remembered = earlier_.is_filled ? std::max(1 - float(samples) / samples_to_forget, 0.f) : 0;
   gather_->set("film", film);
   gather_->set("guides", guides.sums);
   gather_->set("guide_samples", float(guides.samples));
-  gather_->set("most_earlier_samples", most * remembered);
+  gather_->set("max_earlier_samples", most * remembered);
   gather_->set("earlier_shapes", *earlier_.shapes);
   gather_->set("earlier_lights", *earlier_.lights);
   gather_->set("earlier_counts", *earlier_.counts);

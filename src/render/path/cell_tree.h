@@ -7,8 +7,8 @@
 
 namespace raykiln {
 
-/// A point that a learning path visited. Its eight floats are indexed by RkCellNode's axes.
-struct SurveyPoint {
+/// A point that a training path visited. Its eight floats are indexed by RkCellNode's axes.
+struct RkTrainingPoint {
   vec4 position;  ///< w: 0 where the path had ended.
   vec4 normal;
 };
@@ -18,7 +18,7 @@ struct CellTree {
   uint32_t cells = 0;
 };
 
-/// Divides the points by place and by the way they face, until no cell has more than `most_points`.
-CellTree build_cell_tree(std::span<SurveyPoint> points, size_t most_points);
+/// Divides the points by place and by the way they face, until no cell has more than `max_points`.
+CellTree build_cell_tree(std::span<RkTrainingPoint> points, size_t max_points);
 
 }  // namespace raykiln

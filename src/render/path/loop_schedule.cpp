@@ -5,7 +5,7 @@ namespace {
 
 /// Threads take pixels until none are left. PoCL hands out blocks in long runs, so a core may get none unless
 /// there are many.
-constexpr uint32_t threads_a_core = 64;
+constexpr uint32_t threads_per_core = 64;
 /// It runs threads as the lanes of a vector, and a lane with no thread never leaves its loops.
 constexpr int llvmpipe_block = 16;
 
@@ -35,7 +35,7 @@ class LoopSchedule final : public Schedule {
       for (one.samples = 1; one.first_sample < batch.first_sample + batch.samples; ++one.first_sample)
         launch(one, batch.pixels, llvmpipe_block);
     } else {
-      launch(batch, threads_a_core * device_.info().compute_units, 1);
+      launch(batch, threads_per_core * device_.info().compute_units, 1);
     }
     clock_.begin(nullptr);
   }

@@ -10,7 +10,7 @@ PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCach
     : device_(device),
       clock_(device),
       scene_(device, scene, cache),
-      learner_(device, scene_),
+      trainer_(device, scene_),
       wavefront_(scheduling == Scheduling::best ? device.info().is_gpu
                                                 : scheduling == Scheduling::wavefront) {
   compile(defines_for(scene));
@@ -26,7 +26,7 @@ void PathTracer::compile(const Defines& defines) {
   const Stopwatch watch;
   schedule_ = wavefront_ ? make_wavefront_schedule(device_, defines, clock_)
                          : make_loop_schedule(device_, defines, clock_);
-  if (!develop_) develop_ = device_.build({.resource = "entry/develop.cl"})->kernel("develop");
+  if (!resolve_) resolve_ = device_.build({.resource = "entry/resolve.cl"})->kernel("resolve");
   defines_ = defines;
   compile_seconds_ += watch.seconds();
 }
@@ -39,7 +39,7 @@ void PathTracer::restart(const Scene& scene, const Shot& shot) {
   scene_.update(scene);
   if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
   schedule_->bind(scene_, scene.render);
-  learner_.restart(scene, defines_);
+  trainer_.restart(scene, defines_);
   scene_.reset_rays();
   blurred_ = scene.shutter > 0 && duration(scene) > 0 ? std::optional(scene) : std::nullopt;
   resume(shot, {}, {});
@@ -64,19 +64,19 @@ void PathTracer::resume(const Shot& shot, std::span<const uint32_t> listed,
 }
 
 uint64_t PathTracer::prepare(const Slice& slice) {
-  return samples_ < slice.sample_limit ? learner_.study(next_sample(), slice.paths) : 0;
+  return samples_ < slice.sample_limit ? trainer_.train(next_sample(), slice.paths) : 0;
 }
 
 uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
   if (samples_ >= slice.sample_limit) return 0;
   if (Deformer* deformer = scene_.deformer()) deformer->adopt_rebuilt_trees();
-  while (learner_.study(next_sample(), UINT32_MAX) > 0) {
+  while (trainer_.train(next_sample(), UINT32_MAX) > 0) {
   }
   const uint64_t pixels = pixels_;
   if (pixels_ahead_ == 0 && slice.paths >= pixels) {
     const uint32_t samples =
         std::min<uint64_t>({slice.paths / pixels, uint64_t(slice.sample_limit - samples_),
-                            schedule_->capacity(), learner_.end_of_lesson(next_sample()) - next_sample()});
+                            schedule_->capacity(), trainer_.end_of_iteration(next_sample()) - next_sample()});
     trace(0, pixels, samples);
     samples_ += samples;
     return pixels * samples;
@@ -110,16 +110,16 @@ void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t f
   for (uint32_t done = 0; done < pixels; done += each)
     schedule_->trace({region.corner.x, region.corner.y, region.size.x, region.size.y, first_pixel + done,
                       std::min(each, pixels - done), first_sample, samples},
-                     learner_.cells_for(first_sample), *listed_, *film_);
+                     trainer_.cells_for(first_sample), *listed_, *film_);
 }
 
 void PathTracer::present(compute::Texture& frame) {
   const ivec2 size = shot_.region.size;
-  develop_->set("frame", frame);
-  develop_->set("film", *film_);
-  develop_->set("width", size.x);
-  develop_->set("height", size.y);
-  device_.launch(*develop_, {.threads = {size, 1}, .block = ivec3(16, 8, 1)});
+  resolve_->set("frame", frame);
+  resolve_->set("film", *film_);
+  resolve_->set("width", size.x);
+  resolve_->set("height", size.y);
+  device_.launch(*resolve_, {.threads = {size, 1}, .block = ivec3(16, 8, 1)});
 }
 
 RenderStats PathTracer::stats() const {

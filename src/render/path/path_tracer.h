@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/path/light_learner.h"
+#include "render/path/light_trainer.h"
 #include "render/renderer.h"
 
 namespace raykiln {
@@ -26,7 +26,7 @@ class PathTracer final : public Renderer {
   void resume(const Shot& shot, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums);
 
   /// Compiles now what would be compiled in the background once it is needed.
-  void compile_ahead() { learner_.compile_ahead(defines_); }
+  void compile_ahead() { trainer_.compile_ahead(defines_); }
 
   StageClock& stage_clock() { return clock_; }
   const DeviceScene& device_scene() const { return scene_; }
@@ -44,11 +44,11 @@ class PathTracer final : public Renderer {
   compute::Device& device_;
   StageClock clock_;
   DeviceScene scene_;
-  LightLearner learner_;
+  LightTrainer trainer_;
   bool wavefront_;
   Defines defines_;
   std::unique_ptr<Schedule> schedule_;
-  std::unique_ptr<compute::Kernel> develop_;
+  std::unique_ptr<compute::Kernel> resolve_;
   double compile_seconds_ = 0;
 
   std::optional<Scene> blurred_;  ///< The scene, if it has motion blur.

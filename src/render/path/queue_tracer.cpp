@@ -8,10 +8,10 @@ compute::LaunchShape persistent_shape(const compute::Kernel& kernel, uint32_t it
 }
 
 compute::ProgramSource wavefront_source(std::string resource, const Defines& defines, int blocks) {
-  constexpr int registers_a_compute_unit = 65536;
+  constexpr int registers_per_compute_unit = 65536;
   return {.resource = std::move(resource),
           .defines = defines,
-          .max_registers = registers_a_compute_unit / wavefront_block / blocks / 8 * 8,
+          .max_registers = registers_per_compute_unit / wavefront_block / blocks / 8 * 8,
           .fast_math = true};
 }
 

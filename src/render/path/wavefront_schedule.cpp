@@ -10,8 +10,8 @@ using compute::Buffer;
 using compute::Kernel;
 
 /// Enough to make the tail of each launch, when most warps have run dry, a small part of it.
-constexpr size_t paths_a_compute_unit = 1 << 16;
-constexpr size_t bytes_a_path = 196;
+constexpr size_t paths_per_compute_unit = 1 << 16;
+constexpr size_t bytes_per_path = 196;
 /// Long paths are rare, so the host asks whether any are left, but seldom, since it must wait to know.
 constexpr int steps_between_checks = 16;
 
@@ -41,7 +41,7 @@ class WavefrontSchedule final : public Schedule {
   void bind(const DeviceScene& scene, const RenderSettings& settings) override {
     for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
       scene.bind(*kernel);
-    last_step_ = settings.bounces + (scene.scatters() ? RK_MOST_SCATTERS : 0);
+    last_step_ = settings.bounces + (scene.scatters() ? RK_MAX_SCATTERS : 0);
     const size_t bytes = (last_step_ + 2) * sizeof(RkQueueSizes);
     if (!sizes_ || sizes_->bytes() != bytes) sizes_ = device_.create_buffer(bytes);
     for (Kernel* kernel : {tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
@@ -50,7 +50,7 @@ class WavefrontSchedule final : public Schedule {
 
   uint32_t capacity() const override {
     const compute::DeviceInfo& info = device_.info();
-    return std::min(info.compute_units * paths_a_compute_unit, info.memory_bytes / 8 / bytes_a_path);
+    return std::min(info.compute_units * paths_per_compute_unit, info.memory_bytes / 8 / bytes_per_path);
   }
 
   void trace(const RkBatch& batch, const LightCells& cells, const Buffer& listed,

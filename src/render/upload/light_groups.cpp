@@ -11,7 +11,7 @@ namespace {
 /// A group holds one kind alone.
 int light_order(const LightCandidate& candidate) {
   const RkLight& light = candidate.light;
-  return light.kind == RK_LIGHT_TRIANGLE ? 4 : (has_shape(light) ? 0 : 2) + (light.kind != RK_LIGHT_SUN);
+  return light.kind == RK_LIGHT_TRIANGLE ? 4 : (is_intersectable(light) ? 0 : 2) + (light.kind != RK_LIGHT_SUN);
 }
 
 vec3 light_centre(const RkLight& light) {
@@ -28,19 +28,19 @@ struct LightRun {
       strength += candidate.strength;
     }
     // The root lets faint lamps have groups too: each still rules its own corner.
-    urge = std::sqrt(strength) * length(centres.size());
-    if (urge > 0 && lights[0].light.kind == RK_LIGHT_SUN) urge = HUGE_VAL;
+    priority = std::sqrt(strength) * length(centres.size());
+    if (priority > 0 && lights[0].light.kind == RK_LIGHT_SUN) priority = HUGE_VAL;
   }
-  bool operator<(const LightRun& other) const { return urge < other.urge; }
+  bool operator<(const LightRun& other) const { return priority < other.priority; }
 
   std::span<LightCandidate> lights;
   Box centres;
-  double urge;  ///< To be split.
+  double priority;  ///< To be split.
 };
 
 }  // namespace
 
-bool has_shape(const RkLight& light) {
+bool is_intersectable(const RkLight& light) {
   return light.kind == RK_LIGHT_SUN ? light.first.w > 0
                                     : light.kind != RK_LIGHT_TRIANGLE && light.place.w > 0;
 }
@@ -55,7 +55,7 @@ std::vector<uint32_t> group_lights(std::span<LightCandidate> lights) {
     firsts.push_back(end - lights.begin());
     begin = end;
   }
-  while (!runs.empty() && runs.top().urge > 0 && firsts.size() <= RK_MOST_LIGHT_GROUPS) {
+  while (!runs.empty() && runs.top().priority > 0 && firsts.size() <= RK_MAX_LIGHT_GROUPS) {
     const LightRun run = runs.top();
     runs.pop();
     const vec3 size = run.centres.size();

@@ -10,14 +10,14 @@ namespace raykiln {
 struct LightCandidate {
   RkLight light;
   double strength;             ///< Irradiance for suns, and power for the others.
-  uint32_t emitter = RK_NONE;  ///< For a glowing triangle, its place among the light links.
+  uint32_t emitter = RK_NONE;  ///< For an emissive triangle, its place among the light links.
 };
 
 /// Whether a ray can meet it, though the BVH does not hold it.
-bool has_shape(const RkLight& light);
+bool is_intersectable(const RkLight& light);
 
 /// Reorders lights into groups of neighbours, and returns where each group begins, and the end. Those with
-/// a shape come first, and glowing triangles last.
+/// a shape come first, and emissive triangles last.
 std::vector<uint32_t> group_lights(std::span<LightCandidate> lights);
 
 }  // namespace raykiln

@@ -12,10 +12,10 @@ namespace {
 
 using std::numbers::pi;
 
-/// Glowing objects past this many triangles are left for rays to find, which is noisier but as right.
-constexpr size_t most_emitter_triangles = 1 << 22;
+/// Emissive objects past this many triangles are left for rays to find, which is noisier but as right.
+constexpr size_t max_emitter_triangles = 1 << 22;
 /// No ray can find a point light that is never picked.
-constexpr double least_chance = 1e-5;
+constexpr double min_probability = 1e-5;
 
 LightCandidate sun_candidate(const Light& light, vec3 color, vec3 direction) {
   const double half_angle = glm::radians(glm::min(light.angle, 180.0f)) / 2;
@@ -53,8 +53,8 @@ LightCandidate candidate_for(const Light& light, dvec3 origin) {
   return point_candidate(light, color, direction, light.position - origin);
 }
 
-/// A rough mean of a glow map over a triangle. It only steers sampling, so it is never quite 0.
-float glow_share(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
+/// A rough mean of an emission map over a triangle. It only steers sampling, so it is never quite 0.
+float emission_map_mean(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
   const auto& uvs = mesh.uvs[map.uv_set == 1 && !mesh.uvs[1].empty()];
   if (!map.image || uvs.empty()) return 1;
   constexpr int side = 5;
@@ -71,9 +71,9 @@ float glow_share(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
   return 0.002f + sum * 2 / (side * (side + 1));
 }
 
-bool glows(const Material& material) { return max_component(material.emission) > 0 && !material.unlit; }
+bool is_emissive(const Material& material) { return max_component(material.emission) > 0 && !material.unlit; }
 
-void add_glowing_triangles(const Scene& scene, size_t index, dvec3 origin, const PackedObjects& objects,
+void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, const PackedObjects& objects,
                            std::vector<LightCandidate>& candidates) {
   const Object& object = scene.objects[index];
   const Mesh& mesh = *object.mesh;
@@ -82,7 +82,7 @@ void add_glowing_triangles(const Scene& scene, size_t index, dvec3 origin, const
   for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
     const uint32_t material_index = object.materials[mesh.slot_of(i)];
     const Material& material = scene.materials[material_index];
-    if (!glows(material)) continue;
+    if (!is_emissive(material)) continue;
     // The corners keep the order that the device has them in. Only merged objects are turned over there.
     uvec3 corners = mesh.triangles[i];
     if (mirroring && !objects.instanced[index]) std::swap(corners.y, corners.z);
@@ -91,7 +91,7 @@ void add_glowing_triangles(const Scene& scene, size_t index, dvec3 origin, const
                second = place(corners.z) - corner;
     const double area = length(cross(dvec3(first), dvec3(second))) / 2;
     const double power = pi * area * luminance(material.emission) * (material.double_sided ? 2 : 1) *
-                         glow_share(material.map(MapSlot::emission), mesh, corners);
+                         emission_map_mean(material.map(MapSlot::emission), mesh, corners);
     if (!(area > 1e-30 && power > 0)) continue;
     const float front = mirroring && objects.instanced[index] ? -1 : 1;
     candidates.push_back({{{corner, area},
@@ -113,7 +113,7 @@ bool samples_environment(const Scene& scene) {
          (scene.film.transparent && std::any_of(scene.materials.begin(), scene.materials.end(), catches));
 }
 
-/// Within the environment, the suns and the local lights, chances follow strength. Between these three
+/// Within the environment, the suns and the local lights, probabilities follow strength. Between these three
 /// they are evened out, because how much of a distant light gets into a room is unknown.
 std::vector<double> table_weights(std::span<const double> group_strengths, const PackedLights& packed,
                                   std::span<const vec2> sky_bins, double sky_scale, const WorldBox& bounds) {
@@ -131,7 +131,7 @@ std::vector<double> table_weights(std::span<const double> group_strengths, const
   weights.reserve(group_strengths.size() + 1 + sky_bins.size());
   for (size_t i = 0; i < group_strengths.size(); ++i)
     weights.push_back(
-        std::max(shares[family_of(i)] * group_strengths[i] / totals[family_of(i)], least_chance));
+        std::max(shares[family_of(i)] * group_strengths[i] / totals[family_of(i)], min_probability));
   weights.push_back(max_component(totals) > 0 ? 0 : 1);
   for (const vec2 bin : sky_bins)
     weights.push_back(totals[0] > 0 ? shares[0] * sky_scale * bin.x / totals[0] : 0);
@@ -139,38 +139,38 @@ std::vector<double> table_weights(std::span<const double> group_strengths, const
 }
 
 /// Returns how many links the objects' triangles need.
-size_t add_glowing_objects(const Scene& scene, dvec3 origin, PackedObjects& objects,
+size_t add_emissive_objects(const Scene& scene, dvec3 origin, PackedObjects& objects,
                            std::vector<LightCandidate>& candidates) {
   size_t emitters = 0;
   for (size_t i = 0; i < scene.objects.size(); ++i) {
     const Object& object = scene.objects[i];
-    const bool any_glows = std::any_of(object.materials.begin(), object.materials.end(),
-                                       [&](uint32_t material) { return glows(scene.materials[material]); });
+    const bool any_emits = std::any_of(object.materials.begin(), object.materials.end(),
+                                       [&](uint32_t material) { return is_emissive(scene.materials[material]); });
     const bool sampled =
-        object.visible && any_glows && emitters + object.mesh->triangles.size() <= most_emitter_triangles;
+        object.visible && any_emits && emitters + object.mesh->triangles.size() <= max_emitter_triangles;
     objects.objects[i].first_emitter = sampled ? emitters : RK_NONE;
     if (!sampled) continue;
-    add_glowing_triangles(scene, i, origin, objects, candidates);
+    add_emissive_triangles(scene, i, origin, objects, candidates);
     emitters += object.mesh->triangles.size();
   }
   return emitters;
 }
 
-/// Appends a group's lights and its sums, and returns its strength.
+/// Appends a group's lights and its cdf, and returns its strength.
 double add_group(std::span<const LightCandidate> members, uint32_t group, PackedLights& packed) {
   double strength = 0;
   for (const LightCandidate& member : members) strength += member.strength;
   std::vector<double> weights;
   for (const LightCandidate& member : members)
-    weights.push_back(std::max(member.strength / strength, member.emitter == RK_NONE ? least_chance : 0));
+    weights.push_back(std::max(member.strength / strength, member.emitter == RK_NONE ? min_probability : 0));
   packed.cdfs.resize(packed.cdfs.size() + members.size() + 1);
-  const auto sums = std::span(packed.cdfs).last(members.size() + 1);
-  fill_cdf(weights, sums);
+  const auto cdf = std::span(packed.cdfs).last(members.size() + 1);
+  fill_cdf(weights, cdf);
   for (size_t i = 0; i < members.size(); ++i) {
     if (members[i].emitter != RK_NONE)
       packed.links[packed.groups + 1 + members[i].emitter] = packed.lights.size();
     RkLight& light = packed.lights.emplace_back(members[i].light);
-    light.color.w = sums[i + 1] - sums[i];
+    light.color.w = cdf[i + 1] - cdf[i];
     light.group = group;
   }
   return strength;
@@ -185,10 +185,10 @@ PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2>
   for (const Light& light : scene.lights)
     if (const LightCandidate candidate = candidate_for(light, origin); candidate.strength > 0) {
       candidates.push_back(candidate);
-      packed.intersectable_count += has_shape(candidate.light);
+      packed.intersectable_count += is_intersectable(candidate.light);
     }
   packed.analytic_count = candidates.size();
-  const size_t emitters = add_glowing_objects(scene, origin, objects, candidates);
+  const size_t emitters = add_emissive_objects(scene, origin, objects, candidates);
 
   packed.links = group_lights(candidates);
   packed.groups = packed.links.size() - 1;
@@ -205,7 +205,7 @@ PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2>
   fill_cdf(
       table_weights(strengths, packed, sky_bins, samples_environment(scene) ? sky_scale : 0, scene.bounds),
       packed.cdfs);
-  // Two glowing triangles are one lamp.
+  // Two emissive triangles are one lamp.
   packed.offers_choice = !sky_bins.empty() || candidates.size() + packed.analytic_count > 2;
   return packed;
 }

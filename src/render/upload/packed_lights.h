@@ -4,7 +4,7 @@
 
 namespace raykiln {
 
-/// Everything that next-event estimation can pick, with the chances of picking it.
+/// Everything that next-event estimation can pick, with the probabilities of picking it.
 struct PackedLights {
   std::vector<RkLight> lights;
   std::vector<float> cdfs;      ///< As RkScene::light_cdfs.

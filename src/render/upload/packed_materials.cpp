@@ -20,11 +20,11 @@ bool holds_medium(const Material& material) {
   return is_solid_glass(material) && material.attenuation_color != vec3(1);
 }
 
-bool is_pane(const Material& material) {
+bool is_thin_dielectric(const Material& material) {
   constexpr std::array varying{MapSlot::metallic, MapSlot::roughness,      MapSlot::normal,
                                MapSlot::specular, MapSlot::specular_color, MapSlot::transmission};
   return is_thin_glass(material) && material.metallic < 1 && !material.unlit &&
-         material.roughness * material.roughness <= RK_SMOOTHEST_ALPHA && !has_extra_lobes(material) &&
+         material.roughness * material.roughness <= RK_MIN_ALPHA && !has_extra_lobes(material) &&
          std::none_of(varying.begin(), varying.end(),
                       [&](MapSlot slot) { return bool(material.map(slot).image); });
 }
@@ -42,7 +42,7 @@ uint32_t material_flags(const Material& material) {
          flag(material.shadow_catcher, RK_MATERIAL_CATCHER) |
          flag(material.alpha_mode == AlphaMode::mask, RK_MATERIAL_MASK) |
          flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
-         flag(is_pane(material), RK_MATERIAL_PANE) | flag(holds_medium(material), RK_MATERIAL_MEDIUM);
+         flag(is_thin_dielectric(material), RK_MATERIAL_THIN_DIELECTRIC) | flag(holds_medium(material), RK_MATERIAL_MEDIUM);
 }
 
 /// Stand-ins for an MTL file's terms. The exponent has the highlight of the same width (Walter 2007).
@@ -85,8 +85,8 @@ RkMaterial pack_values(const Material& material) {
           .clearcoat_normal_scale = material.clearcoat_normal_scale,
           .iridescence = unit(material.iridescence),
           .iridescence_ior = material.iridescence_ior,
-          .film_least = material.iridescence_thickness.x,
-          .film_greatest = material.iridescence_thickness.y};
+          .iridescence_min_thickness = material.iridescence_thickness.x,
+          .iridescence_max_thickness = material.iridescence_thickness.y};
 }
 
 class MaterialPacker {

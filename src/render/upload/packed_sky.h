@@ -4,7 +4,7 @@
 
 namespace raykiln {
 
-/// An environment map with its tables for sampling, as kernels/shading/environment.h reads them.
+/// An environment map with its tables for sampling, as kernels/light/environment.h reads them.
 struct PackedSky {
   FloatImage texels;
   int side = 1;             ///< Tiles along each side of a bin.

@@ -22,7 +22,7 @@ RK_INLINE void rk_add_lobe(RkScattering* sum, float3 value, float density) {
 
 /// The exact Fresnel curve, stretched to run between the material's own f0 and f90.
 RK_INLINE float3 rk_glass_reflectance(const RkBsdf* bsdf, float cosine) {
-  const float exact = rk_fresnel(cosine, bsdf->eta), head_on = rk_head_on_reflectance(bsdf->eta);
+  const float exact = rk_fresnel(cosine, bsdf->eta), head_on = rk_ior_to_f0(bsdf->eta);
   if (exact >= 1.0f) return rk_splat3(1.0f);
   const float3 stretched =
       mix(bsdf->glass_f0, rk_splat3(bsdf->glass_f90), (exact - head_on) / (1.0f - head_on));
@@ -33,18 +33,18 @@ RK_INLINE float3 rk_glass_reflectance(const RkBsdf* bsdf, float cosine) {
 RK_INLINE void rk_add_glass(const RkBsdf* bsdf, float3 wi, RkScattering* sum) {
   const bool through = wi.z < 0.0f, refracted = through && !bsdf->thin;
   if (!refracted) wi.z = fabs(wi.z);
-  float3 facet = rk_unit(refracted ? bsdf->wo + wi * bsdf->eta : bsdf->wo + wi);
+  float3 facet = rk_normalize(refracted ? bsdf->wo + wi * bsdf->eta : bsdf->wo + wi);
   if (facet.z < 0.0f) facet = -facet;
   const float out = dot(bsdf->wo, facet), in = dot(wi, facet);
   if (!(out > 0.0f) || (refracted && in >= 0.0f)) return;
   const float jacobian = refracted ? out * -in / rk_square(in + out / bsdf->eta) : 0.25f;
-  const float density = rk_ggx_visible(bsdf->alpha, bsdf->wo, facet) * jacobian;
+  const float density = rk_ggx_vndf(bsdf->alpha, bsdf->wo, facet) * jacobian;
   const float3 reflectance = rk_glass_reflectance(bsdf, out);
-  const float chance = through ? 1.0f - rk_max3(reflectance) : rk_max3(reflectance);
-  float3 color = through ? bsdf->tint * chance : reflectance;
+  const float probability = through ? 1.0f - rk_max3(reflectance) : rk_max3(reflectance);
+  float3 color = through ? bsdf->tint * probability : reflectance;
   if (refracted) color *= 1.0f / rk_square(bsdf->eta);
-  rk_add_lobe(sum, color * (bsdf->glass * density * rk_ggx_unshadowed(bsdf->alpha, bsdf->wo, wi)),
-              bsdf->glass_chance * chance * density);
+  rk_add_lobe(sum, color * (bsdf->glass * density * rk_ggx_g2_over_g1(bsdf->alpha, bsdf->wo, wi)),
+              bsdf->glass_probability * probability * density);
 }
 
 RK_INLINE float rk_coat_reflectance(float cosine) { return mix(RK_COAT_F0, 1.0f, rk_schlick_weight(cosine)); }
@@ -54,11 +54,11 @@ RK_INLINE void rk_add_coat(const RkBsdf* bsdf, float3 direction, RkScattering* s
   const float3 wo = rk_to_local(frame, bsdf->wo), wi = rk_to_local(frame, direction);
   if (wi.z <= 0.0f) return;
   const float2 alpha = make_float2(bsdf->coat_alpha, bsdf->coat_alpha);
-  const float3 facet = rk_unit(wo + wi);
-  const float density = 0.25f * rk_ggx_visible(alpha, wo, facet);
+  const float3 facet = rk_normalize(wo + wi);
+  const float density = 0.25f * rk_ggx_vndf(alpha, wo, facet);
   const float value =
-      bsdf->coat * rk_coat_reflectance(dot(wo, facet)) * density * rk_ggx_unshadowed(alpha, wo, wi);
-  rk_add_lobe(sum, rk_splat3(value), bsdf->coat_chance * density);
+      bsdf->coat * rk_coat_reflectance(dot(wo, facet)) * density * rk_ggx_g2_over_g1(alpha, wo, wi);
+  rk_add_lobe(sum, rk_splat3(value), bsdf->coat_probability * density);
 }
 
 RK_INLINE RkScattering rk_evaluate_locally(const RkScene* scene, const RkBsdf* bsdf, float3 wi) {
@@ -74,18 +74,18 @@ RK_INLINE RkScattering rk_evaluate_locally(const RkScene* scene, const RkBsdf* b
     matte = matte * rk_saturate(1.0f - dot(bsdf->varnish, albedo)) +
             bsdf->rebound * rk_saturate(1.0f - albedo.x - albedo.y);
     if (!bsdf->smooth) {
-      const float3 facet = rk_unit(bsdf->wo + wi);
-      const float density = 0.25f * rk_ggx_visible(bsdf->alpha, bsdf->wo, facet);
+      const float3 facet = rk_normalize(bsdf->wo + wi);
+      const float density = 0.25f * rk_ggx_vndf(bsdf->alpha, bsdf->wo, facet);
       const float3 fresnel = mix(bsdf->f0, bsdf->f90, rk_schlick_weight(dot(wi, facet)));
-      rk_add_lobe(&sum, fresnel * (density * rk_ggx_unshadowed(bsdf->alpha, bsdf->wo, wi)),
-                  bsdf->specular_chance * density);
+      rk_add_lobe(&sum, fresnel * (density * rk_ggx_g2_over_g1(bsdf->alpha, bsdf->wo, wi)),
+                  bsdf->specular_probability * density);
     }
   }
-  rk_add_lobe(&sum, matte * wi.z, bsdf->cosine_chance * wi.z / RK_PI);
+  rk_add_lobe(&sum, matte * wi.z, bsdf->cosine_probability * wi.z / RK_PI);
   if (RK_HAS_EXTRA_LOBES) {
     if (rk_max3(bsdf->sheen) > 0.0f)
       sum.value += bsdf->sheen * rk_sheen_lobe(bsdf->sheen_roughness, bsdf->wo, wi);
-    if (bsdf->coat_alpha > RK_SMOOTHEST_ALPHA) rk_add_coat(bsdf, wi, &sum);
+    if (bsdf->coat_alpha > RK_MIN_ALPHA) rk_add_coat(bsdf, wi, &sum);
   }
   return sum;
 }
@@ -95,10 +95,10 @@ RK_INLINE RkScattering rk_evaluate_bsdf(const RkScene* scene, const RkBsdf* bsdf
   return rk_evaluate_locally(scene, bsdf, rk_to_local(bsdf->frame, direction));
 }
 
-/// Whether `u` falls in the next `chance` of its range. Either way it is made ready for the next use.
-RK_INLINE bool rk_falls_within(float* u, float chance) {
-  const bool within = *u < chance;
-  *u = within ? fmin(*u / chance, RK_BELOW_ONE) : *u - chance;
+/// Whether `u` falls in the next `probability` of its range. Either way it is made ready for the next use.
+RK_INLINE bool rk_falls_within(float* u, float probability) {
+  const bool within = *u < probability;
+  *u = within ? fmin(*u / probability, RK_ONE_MINUS_EPSILON) : *u - probability;
   return within;
 }
 
@@ -112,11 +112,11 @@ RK_INLINE RkBsdfSample rk_sample_lobe(const RkBsdf* bsdf, float2 u, float u_fres
   sample.transmitted = false;
   float pick = u.x;
 
-  if (rk_falls_within(&pick, bsdf->cosine_chance)) {
+  if (rk_falls_within(&pick, bsdf->cosine_probability)) {
     sample.direction = rk_sample_cosine(make_float2(pick, u.y));
-  } else if (rk_falls_within(&pick, bsdf->specular_chance + bsdf->glass_chance)) {
-    const float specular_share = bsdf->specular_chance / (bsdf->specular_chance + bsdf->glass_chance);
-    const bool is_glass = bsdf->glass_chance > 0.0f && u_fresnel >= specular_share;
+  } else if (rk_falls_within(&pick, bsdf->specular_probability + bsdf->glass_probability)) {
+    const float specular_share = bsdf->specular_probability / (bsdf->specular_probability + bsdf->glass_probability);
+    const bool is_glass = bsdf->glass_probability > 0.0f && u_fresnel >= specular_share;
     const bool smooth = is_glass ? bsdf->smooth_glass : bsdf->smooth;
     const float3 facet = smooth ? up : rk_ggx_sample(bsdf->alpha, wo, make_float2(pick, u.y));
     sample.direction = rk_reflect(-wo, facet);
@@ -124,31 +124,31 @@ RK_INLINE RkBsdfSample rk_sample_lobe(const RkBsdf* bsdf, float2 u, float u_fres
     if (is_glass) {
       const float3 reflectance = rk_glass_reflectance(bsdf, dot(wo, facet));
       sample.transmitted =
-          rk_stretch(u_fresnel, specular_share, 1.0f - specular_share) >= rk_max3(reflectance);
+          rk_remap(u_fresnel, specular_share, 1.0f - specular_share) >= rk_max3(reflectance);
       sample.weight = sample.transmitted ? bsdf->tint : reflectance * (1.0f / rk_max3(reflectance));
-      sample.weight *= bsdf->glass / bsdf->glass_chance;
+      sample.weight *= bsdf->glass / bsdf->glass_probability;
       if (sample.transmitted && bsdf->thin) sample.direction.z = -sample.direction.z;
       if (sample.transmitted && !bsdf->thin) {
         sample.direction = rk_refract(wo, facet, bsdf->eta);
         sample.weight *= 1.0f / rk_square(bsdf->eta);
       }
     } else {
-      sample.weight = mix(bsdf->f0, bsdf->f90, rk_schlick_weight(wo.z)) * (1.0f / bsdf->specular_chance);
+      sample.weight = mix(bsdf->f0, bsdf->f90, rk_schlick_weight(wo.z)) * (1.0f / bsdf->specular_probability);
     }
-  } else if (RK_HAS_EXTRA_LOBES && rk_falls_within(&pick, bsdf->coat_chance)) {
+  } else if (RK_HAS_EXTRA_LOBES && rk_falls_within(&pick, bsdf->coat_probability)) {
     const RkFrame frame = rk_frame_around(bsdf->coat_normal);
-    const bool smooth = bsdf->coat_alpha <= RK_SMOOTHEST_ALPHA;
+    const bool smooth = bsdf->coat_alpha <= RK_MIN_ALPHA;
     const float2 alpha = make_float2(bsdf->coat_alpha, bsdf->coat_alpha);
     const float3 facet = rk_to_world(
         frame, smooth ? up : rk_ggx_sample(alpha, rk_to_local(frame, wo), make_float2(pick, u.y)));
     sample.direction = rk_reflect(-wo, facet);
     if (dot(sample.direction, bsdf->coat_normal) <= 0.0f) sample.direction = rk_splat3(0.0f);
     sample.density = smooth ? 0.0f : 1.0f;
-    sample.weight = rk_splat3(bsdf->coat * rk_coat_reflectance(dot(wo, facet)) / bsdf->coat_chance);
-  } else if (RK_HAS_EXTRA_LOBES && bsdf->mirror_chance > 0.0f) {
+    sample.weight = rk_splat3(bsdf->coat * rk_coat_reflectance(dot(wo, facet)) / bsdf->coat_probability);
+  } else if (RK_HAS_EXTRA_LOBES && bsdf->mirror_probability > 0.0f) {
     sample.direction = rk_reflect(-wo, up);
     sample.density = 0.0f;
-    sample.weight = bsdf->mirror * (1.0f / bsdf->mirror_chance);
+    sample.weight = bsdf->mirror * (1.0f / bsdf->mirror_probability);
   }
   return sample;
 }
@@ -167,7 +167,7 @@ RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* b
     sample.density = all.density;
     sample.weight = all.density > 1e-20f ? all.value * (1.0f / all.density) : rk_splat3(0.0f);
   }
-  sample.direction = rk_unit(rk_to_world(bsdf->frame, sample.direction));
+  sample.direction = rk_normalize(rk_to_world(bsdf->frame, sample.direction));
   return sample;
 }
 

@@ -2,12 +2,12 @@
 
 #include <integrator/cells.h>
 
-// Turning what learning paths see into light tables. Tallies are integers or maxima, so their order of
+// Turning what training paths see into light tables. Tallies are integers or maxima, so their order of
 // arrival does not matter. All amounts of light are the luminance that a white matte surface would have.
 
 #define RK_TALLY_UNIT 1024.0f
-/// The share that keeps the scene's own chances, for light that no learning path saw.
-#define RK_UNLEARNED_SHARE 0.12f
+/// The share that keeps the scene's own probabilities, for light that no training path saw.
+#define RK_PRIOR_SHARE 0.12f
 /// A bin's neighbours count for as much as this many rays of its own.
 #define RK_NEIGHBOUR_RAYS 40.0f
 /// A bin is sampled only where it is this many times as bright as a cell's mean view of the sky.
@@ -16,19 +16,19 @@
 RK_INLINE bool rk_sky_is_lit(const RkScene* scene) { return scene->world.light_table_size > RK_SKY_BINS; }
 
 RK_INLINE int rk_sky_tally(const RkScene* scene, int bin) {
-  return 1 + RK_TALLIES_A_GROUP * (int)scene->world.light_groups + bin;
+  return 1 + RK_TALLIES_PER_GROUP * (int)scene->world.light_groups + bin;
 }
 
-/// The share of a survey's light samples that follow the scene's table. The rest try all groups alike.
+/// The share of a training path's light samples that follow the scene's table. The rest try all groups alike.
 RK_INLINE float rk_table_share(const RkScene* scene) { return scene->world.light_groups > 1u ? 0.5f : 1.0f; }
 
-RK_INLINE float rk_surveyed_chance(const RkScene* scene, int bin) {
-  return rk_table_share(scene) * rk_chance_of(scene->light_cdfs, rk_first_sky_entry(scene) + bin);
+RK_INLINE float rk_training_probability(const RkScene* scene, int bin) {
+  return rk_table_share(scene) * rk_entry_probability(scene->light_cdfs, rk_first_sky_entry(scene) + bin);
 }
 
 /// About how often a visit's two rays point into a bin that lies overhead.
 RK_INLINE float rk_bin_exposure(const RkScene* scene, int bin) {
-  return rk_surveyed_chance(scene, bin) +
+  return rk_training_probability(scene, bin) +
          rk_sky_solid_angle(rk_sky_bin_place(bin).y, RK_SKY_BINS_DOWN) / RK_PI;
 }
 
@@ -36,28 +36,28 @@ RK_INLINE float rk_bin_exposure(const RkScene* scene, int bin) {
 RK_INLINE void rk_tally_sky(const RkScene* scene, global uint* tally, float3 direction, float cosine) {
   const RkSkyPlace place = rk_sky_place(scene, rk_sky_uv(scene, direction));
   const float value = cosine * place.density * rk_bin_exposure(scene, place.bin) /
-                      (cosine + RK_PI * rk_surveyed_chance(scene, place.bin) * place.density);
+                      (cosine + RK_PI * rk_training_probability(scene, place.bin) * place.density);
   if (value > 0.0f)
     atomic_add(tally + rk_sky_tally(scene, place.bin), (uint)(fmin(value, 16.0f) * RK_TALLY_UNIT + 0.5f));
 }
 
 RK_INLINE void rk_tally_group(global uint* tally, int group, float light) {
-  global uint* own = tally + 1 + RK_TALLIES_A_GROUP * group;
+  global uint* own = tally + 1 + RK_TALLIES_PER_GROUP * group;
   atomic_add(own + RK_TALLY_TRIED, 1u);
   if (!(light > 0.0f && light < RK_FAR)) return;
   atomic_add(own + RK_TALLY_SEEN, 1u);
   atomic_max(own + RK_TALLY_BRIGHTEST, as_uint(light));
 }
 
-/// About the root of the mean square, which is what the best chance follows.
-RK_INLINE float rk_group_worth(global const uint* tally, int group) {
-  global const uint* own = tally + 1 + RK_TALLIES_A_GROUP * group;
+/// About the root of the mean square, which is what the best probability follows.
+RK_INLINE float rk_group_importance(global const uint* tally, int group) {
+  global const uint* own = tally + 1 + RK_TALLIES_PER_GROUP * group;
   return as_float(own[RK_TALLY_BRIGHTEST]) *
          sqrt((float)own[RK_TALLY_SEEN] / fmax((float)own[RK_TALLY_TRIED], 1.0f));
 }
 
 /// The mean of visibility times cosine over pi. A bin that had few rays leans on its neighbours.
-RK_INLINE float rk_bin_openness(const RkScene* scene, global const uint* tally, int bin) {
+RK_INLINE float rk_bin_visibility(const RkScene* scene, global const uint* tally, int bin) {
   const int2 place = rk_sky_bin_place(bin);
   const float visits = fmax((float)tally[0], 1.0f);
   float around = 0.0f, exposure_around = 0.0f;
@@ -72,22 +72,22 @@ RK_INLINE float rk_bin_openness(const RkScene* scene, global const uint* tally, 
          ((visits * rk_bin_exposure(scene, bin) + RK_NEIGHBOUR_RAYS) * RK_TALLY_UNIT);
 }
 
-/// Leaves each entry's worth where its sum will go, and returns their total.
+/// Leaves each entry's importance where its sum will go, and returns their total.
 RK_INLINE float rk_weigh_entries(const RkScene* scene, global const uint* tally,
-                                 global const float2* sky_bins, global float* worths) {
+                                 global const float2* sky_bins, global float* importances) {
   const int groups = (int)scene->world.light_groups, bins = rk_sky_is_lit(scene) ? RK_SKY_BINS : 0;
-  global float* bin_worths = worths + groups + 1;
+  global float* bin_importances = importances + groups + 1;
   const float sky_scale = rk_luminance(rk_float3(scene->world.sky_scale));
   float lamps = 0.0f, sky = 0.0f, sampled_sky = 0.0f;
-  for (int group = 0; group < groups; ++group) lamps += worths[group] = rk_group_worth(tally, group);
+  for (int group = 0; group < groups; ++group) lamps += importances[group] = rk_group_importance(tally, group);
   for (int bin = 0; bin < bins; ++bin)
-    sky += bin_worths[bin] = sky_scale * sky_bins[bin].x * rk_bin_openness(scene, tally, bin);
+    sky += bin_importances[bin] = sky_scale * sky_bins[bin].x * rk_bin_visibility(scene, tally, bin);
   // Bounces find a sky that is no brighter than the rest of their view, for free (Karlik and others 2019).
   for (int bin = 0; bin < bins; ++bin)
-    sampled_sky += bin_worths[bin] *=
+    sampled_sky += bin_importances[bin] *=
         rk_saturate(1.0f - RK_BIN_CONTRAST * sky / fmax(sky_scale * sky_bins[bin].y, 1e-30f));
-  worths[groups] = fmax(0.25f * sky - sampled_sky - lamps, 0.0f);
-  return lamps + sampled_sky + worths[groups];
+  importances[groups] = fmax(0.25f * sky - sampled_sky - lamps, 0.0f);
+  return lamps + sampled_sky + importances[groups];
 }
 
 RK_INLINE void rk_write_table(const RkScene* scene, global const uint* tally, global const float2* sky_bins,
@@ -96,15 +96,15 @@ RK_INLINE void rk_write_table(const RkScene* scene, global const uint* tally, gl
   const float total = rk_weigh_entries(scene, tally, sky_bins, table + 1);
   // A cell with few visits has seen little.
   const float trust = total > 0.0f && total < RK_FAR ? (float)tally[0] / ((float)tally[0] + 32.0f) : 0.0f;
-  const bool has_lights = rk_chance_of(scene->light_cdfs, scene->world.light_groups) < 1.0f;
-  const float learned = has_lights ? trust * (1.0f - RK_UNLEARNED_SHARE) : trust;
+  const bool has_lights = rk_entry_probability(scene->light_cdfs, scene->world.light_groups) < 1.0f;
+  const float learned = has_lights ? trust * (1.0f - RK_PRIOR_SHARE) : trust;
   // Whole steps of 2^-24, as random numbers have. Rounding up keeps every light of the scene's table.
   float steps = 0.0f;
   int likeliest = 0;
   for (int i = 0; i < entries; ++i) {
-    const float chance = (trust > 0.0f ? learned * table[i + 1] / total : 0.0f) +
-                         (1.0f - learned) * rk_chance_of(scene->light_cdfs, i);
-    table[i + 1] = ceil(chance * (16777216.0f - 2048.0f));
+    const float probability = (trust > 0.0f ? learned * table[i + 1] / total : 0.0f) +
+                         (1.0f - learned) * rk_entry_probability(scene->light_cdfs, i);
+    table[i + 1] = ceil(probability * (16777216.0f - 2048.0f));
     steps += table[i + 1];
     if (table[i + 1] > table[likeliest + 1]) likeliest = i;
   }

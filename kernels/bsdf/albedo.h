@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shading/microfacet.h>
+#include <bsdf/microfacet.h>
 #include <shared/albedo_tables.h>
 
 // How much light each lobe returns, read from the tables that entry/bake_albedos.cl fills. Layers use
@@ -35,37 +35,37 @@ RK_INLINE float2 rk_table_3d(global const float2* cells, int side, float first, 
 }
 
 RK_INLINE float2 rk_ggx_albedo(global const float2* tables, float roughness, float cosine) {
-  return rk_table_2d(tables + RK_GGX_TABLE, RK_GGX_SIDE, rk_root(cosine), roughness);
+  return rk_table_2d(tables + RK_GGX_TABLE, RK_GGX_SIDE, rk_safe_sqrt(cosine), roughness);
 }
 
 /// The azimuth's coordinate is the sine of the angle from the smoother axis, under a root: most of the
 /// change is close to that axis.
-RK_NOINLINE float2 rk_brushed_albedo(global const float2* tables, float roughness, float anisotropy,
+RK_NOINLINE float2 rk_anisotropic_albedo(global const float2* tables, float roughness, float anisotropy,
                                      float3 w) {
   const float sine2 = w.x * w.x / fmax(w.x * w.x + w.y * w.y, 1e-12f);
-  const RkTableAxis azimuth = rk_table_axis(sqrt(sqrt(sine2)), RK_BRUSHED_AZIMUTHS);
-  const int stride = RK_BRUSHED_SLICE * RK_BRUSHED_SIDE;
-  global const float2* cells = tables + RK_BRUSHED_TABLE + azimuth.cell * stride;
-  return mix(rk_table_3d(cells, RK_BRUSHED_SIDE, rk_root(w.z), roughness, anisotropy),
-             rk_table_3d(cells + stride, RK_BRUSHED_SIDE, rk_root(w.z), roughness, anisotropy),
+  const RkTableAxis azimuth = rk_table_axis(sqrt(sqrt(sine2)), RK_ANISOTROPIC_AZIMUTHS);
+  const int stride = RK_ANISOTROPIC_SLICE * RK_ANISOTROPIC_SIDE;
+  global const float2* cells = tables + RK_ANISOTROPIC_TABLE + azimuth.cell * stride;
+  return mix(rk_table_3d(cells, RK_ANISOTROPIC_SIDE, rk_safe_sqrt(w.z), roughness, anisotropy),
+             rk_table_3d(cells + stride, RK_ANISOTROPIC_SIDE, rk_safe_sqrt(w.z), roughness, anisotropy),
              azimuth.weight);
 }
 
 RK_INLINE float2 rk_specular_albedo(global const float2* tables, float roughness, float anisotropy,
                                     float3 w) {
-  if (anisotropy > 0.0f) return rk_brushed_albedo(tables, roughness, anisotropy, w);
+  if (anisotropy > 0.0f) return rk_anisotropic_albedo(tables, roughness, anisotropy, w);
   return rk_ggx_albedo(tables, roughness, w.z);
 }
 
 /// Over all directions, weighted by the cosine.
 RK_INLINE float2 rk_mean_specular_albedo(global const float2* tables, float roughness, float anisotropy) {
   if (anisotropy > 0.0f)
-    return rk_table_2d(tables + RK_BRUSHED_MEAN_TABLE, RK_BRUSHED_SIDE, roughness, anisotropy);
+    return rk_table_2d(tables + RK_ANISOTROPIC_MEAN_TABLE, RK_ANISOTROPIC_SIDE, roughness, anisotropy);
   return rk_table_1d(tables + RK_GGX_MEAN_TABLE, rk_table_axis(roughness, RK_GGX_SIDE));
 }
 
 RK_INLINE float rk_sheen_albedo(global const float2* tables, float roughness, float cosine) {
-  return rk_table_2d(tables + RK_SHEEN_TABLE, RK_GGX_SIDE, rk_root(cosine), roughness).x;
+  return rk_table_2d(tables + RK_SHEEN_TABLE, RK_GGX_SIDE, rk_safe_sqrt(cosine), roughness).x;
 }
 
 /// The last coordinate is the root of the head-on amplitude, scaled so that 1 is an index of about 4.6.
@@ -74,6 +74,6 @@ RK_INLINE float rk_sheen_albedo(global const float2* tables, float roughness, fl
 RK_INLINE float rk_glass_albedo(global const float2* tables, float roughness, float eta, float cosine) {
   const float contrast = sqrt(fabs(eta - 1.0f) / (eta + 1.0f)) / RK_GLASS_AXIS_END;
   const float2 both =
-      rk_table_3d(tables + RK_GLASS_TABLE, RK_GLASS_SIDE, rk_root(cosine), roughness, contrast);
+      rk_table_3d(tables + RK_GLASS_TABLE, RK_GLASS_SIDE, rk_safe_sqrt(cosine), roughness, contrast);
   return eta >= 1.0f ? both.x : both.y;
 }

@@ -25,9 +25,9 @@ double square_form_factor(double half_side) {
   return 4 / std::numbers::pi * x * std::atan(x);
 }
 
-class Learning : public DeviceTest {
+class Training : public DeviceTest {
  protected:
-  /// Samples 0 to 7 come before the first lesson.
+  /// Samples 0 to 7 come before the first iteration.
   static FloatImage eight_samples(PathTracer& tracer, const Scene& scene, int first,
                                   uint64_t slice = 1 << 20) {
     const Region region{{100, 100}, {64, 64}};
@@ -35,7 +35,7 @@ class Learning : public DeviceTest {
     const auto frame = device().create_texture({});
     while (tracer.prepare({slice, 8}) > 0 || tracer.advance({slice, 8}, *frame) > 0) {
     }
-    return develop_picture(device(), tracer, region.size);
+    return resolve_image(device(), tracer, region.size);
   }
 
   static void expect_gain(const Scene& scene, double expected, double least_gain,
@@ -50,14 +50,14 @@ class Learning : public DeviceTest {
     EXPECT_LT(noise * least_gain, noise_before);
   }
 };
-RAYKILN_ON_EVERY_CODE_PATH(Learning);
+RAYKILN_ON_EVERY_CODE_PATH(Training);
 
-TEST_P(Learning, FindsTheSkyThroughAWindow) {
+TEST_P(Training, FindsTheSkyThroughAWindow) {
   for (const Scheduling scheduling : {Scheduling::loop, Scheduling::wavefront})
     expect_gain(skylight_scene(0.25f), square_form_factor(0.25), 2, scheduling);
 }
 
-TEST_P(Learning, FindsAMapThroughAWindowWithAPane) {
+TEST_P(Training, FindsAMapThroughAWindowWithAPane) {
   Scene scene = skylight_scene(0.25f);
   auto map = std::make_shared<FloatImage>(ivec2(96, 48), vec4(1));
   for (int x = 0; x < 96; ++x) map->at(x, 16) = vec4(100);
@@ -70,16 +70,16 @@ TEST_P(Learning, FindsAMapThroughAWindowWithAPane) {
   expect_gain(scene, 0.75 * square_form_factor(0.25), 1.5);
 }
 
-TEST_P(Learning, PicksTheOneLampAmongManyThatIsSeen) {
+TEST_P(Training, PicksTheOneLampAmongManyThatIsSeen) {
   Scene scene = skylight_scene(0.25f);
   scene.environment.color = vec3(0);
-  add_object(scene, quad_mesh({0, 2, 0}, {0.2f, 0, 0}, {0, 0, 0.2f}), glowing(vec3(1)));
+  add_object(scene, quad_mesh({0, 2, 0}, {0.2f, 0, 0}, {0, 0, 0.2f}), emissive(vec3(1)));
   for (int i = 0; i < 300; ++i)
-    add_object(scene, quad_mesh({3 + i % 20, 2, i / 20}, {0.2f, 0, 0}, {0, 0, 0.2f}), glowing(vec3(1)));
+    add_object(scene, quad_mesh({3 + i % 20, 2, i / 20}, {0.2f, 0, 0}, {0, 0, 0.2f}), emissive(vec3(1)));
   expect_gain(scene, square_form_factor(0.1), 2);
 }
 
-TEST_P(Learning, IsTheSameHoweverItIsSliced) {
+TEST_P(Training, IsTheSameHoweverItIsSliced) {
   const Scene scene = skylight_scene(0.5f);
   PathTracer tracer(device(), scene);
   const FloatImage across = eight_samples(tracer, scene, 4);

@@ -17,7 +17,7 @@ RK_INLINE void rk_fetch_texels(const RkScene* scene, RkHit hit) {
   const RkTriangle triangle = scene->triangles[hit.primitive];
   global const RkMaterial* material = scene->materials + rk_slot(scene, triangle.slot, hit.instance).material;
   if (material->map_count == 0u) return;
-  const float4 uvs = rk_paint_at(scene, triangle, hit.u, hit.v).uvs;
+  const float4 uvs = rk_interpolate_attributes(scene, triangle, hit.u, hit.v).uvs;
   for (uint i = 0; i < material->map_count; ++i) {
     const RkMap map = scene->maps[material->first_map + i];
     const float2 uv = rk_map_uv(map, uvs);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <geometry/walk.h>
+#include <geometry/traversal.h>
 
 // A lone ray's way through the BVH on a CPU. Its cost is mostly in mispredicted branches and in waiting for
 // memory, so a node takes no branch: its children are sorted in one vector, and the stack is pruned after a
@@ -19,10 +19,10 @@ RK_INLINE int4 rk_descending(int4 keys) {
 }
 
 /// Goes to the nearest child that the ray meets, or else to the top of the stack. Returns the stack's size.
-RK_INLINE long rk_descend(const RkScene* scene, RkWalk* walk, RkVectorStack* stack, long size, int query) {
-  const RkRecord node = rk_load_record(scene, walk->at >> RK_KIND_BITS);
-  const uint base = walk->at + rk_node_first_child(node), waiting = stack->refs[size - 1];
-  uint4 keys = rk_child_keys(&walk->ray, node, walk->hit.distance);
+RK_INLINE long rk_descend(const RkScene* scene, RkTraversal* traversal, RkVectorStack* stack, long size, int query) {
+  const RkRecord node = rk_load_record(scene, traversal->at >> RK_KIND_BITS);
+  const uint base = traversal->at + rk_node_first_child(node), waiting = stack->refs[size - 1];
+  uint4 keys = rk_child_keys(&traversal->ray, node, traversal->hit.distance);
   const int4 missed = as_int4(keys) < 0;
   // Shadow rays take the children in the builder's order.
   if (query == RK_ANY) keys = (keys & 0xffu) | (uint4)(0x000u, 0x100u, 0x200u, 0x300u) | as_uint4(missed);
@@ -32,7 +32,7 @@ RK_INLINE long rk_descend(const RkScene* scene, RkWalk* walk, RkVectorStack* sta
   vstore4(base + (sorted & 0xffu), 0, stack->refs + size);
   if (query != RK_ANY) vstore4(sorted, 0, stack->keys + size);
   const uint none = (uint)((int)nearest >> 31);
-  walk->at = ((base + (nearest & 0xffu)) & ~none) | (waiting & none);
+  traversal->at = ((base + (nearest & 0xffu)) & ~none) | (waiting & none);
   const int4 halves = missed + missed.zwxy;
   return size + 3 + (halves + halves.yxwz).x;
 }
@@ -49,21 +49,21 @@ RK_INLINE long rk_prune(RkVectorStack* stack, long size, float distance) {
   return kept;
 }
 
-/// Returns whether the walk is over.
-RK_INLINE bool rk_visit_triangles(const RkScene* scene, RkWalk* walk, int query) {
-  while (rk_visit_triangle(scene, walk, rk_load_record(scene, walk->at >> RK_KIND_BITS), query))
-    if (query == RK_ANY && walk->at == RK_REF_DONE) return true;
+/// Returns whether the traversal is over.
+RK_INLINE bool rk_visit_triangles(const RkScene* scene, RkTraversal* traversal, int query) {
+  while (rk_visit_triangle(scene, traversal, rk_load_record(scene, traversal->at >> RK_KIND_BITS), query))
+    if (query == RK_ANY && traversal->at == RK_REF_DONE) return true;
   return false;
 }
 
-/// Takes the walk past the instance, or the end of one, that it is at. Returns the stack's size.
-RK_INLINE long rk_change_space(const RkScene* scene, RkWalk* walk, RkVectorStack* stack, long size) {
-  if (walk->at == RK_REF_LEAVE_INSTANCE) {
-    walk->ray = rk_ray_frame(walk->origin, walk->direction);
-    walk->at = stack->refs[size - 1];
+/// Takes the traversal past the instance, or the end of one, that it is at. Returns the stack's size.
+RK_INLINE long rk_change_space(const RkScene* scene, RkTraversal* traversal, RkVectorStack* stack, long size) {
+  if (traversal->at == RK_REF_LEAVE_INSTANCE) {
+    traversal->ray = rk_ray_frame(traversal->origin, traversal->direction);
+    traversal->at = stack->refs[size - 1];
     return size - 1;
   }
-  rk_enter_instance(scene, walk, rk_load_record(scene, walk->at >> RK_KIND_BITS));
+  rk_enter_instance(scene, traversal, rk_load_record(scene, traversal->at >> RK_KIND_BITS));
   stack->refs[size] = RK_REF_LEAVE_INSTANCE;
   stack->keys[size] = 0u;
   return size + 1;
@@ -76,27 +76,27 @@ RK_INLINE void rk_prefetch_children(const RkScene* scene, uint node) {
   for (int line = 0; line < 4; ++line) rk_prefetch(children + 4 * line);
 }
 
-/// Walks to the end, and returns the number of records read.
-RK_INLINE int rk_finish_walk(const RkScene* scene, RkWalk* walk, int query) {
+/// Traverses to the end, and returns the number of records read.
+RK_INLINE int rk_finish_traversal(const RkScene* scene, RkTraversal* traversal, int query) {
   RkVectorStack stack;
   stack.refs[0] = RK_REF_DONE;
   long size = 1;
   for (int visits = 0;;) {
-    for (; rk_at_node(walk); ++visits) {
-      rk_prefetch_children(scene, walk->at);
-      size = rk_descend(scene, walk, &stack, size, query);
+    for (; rk_at_node(traversal); ++visits) {
+      rk_prefetch_children(scene, traversal->at);
+      size = rk_descend(scene, traversal, &stack, size, query);
     }
-    const uint kind = walk->at & RK_KIND_MASK;
+    const uint kind = traversal->at & RK_KIND_MASK;
     if (kind == RK_REF_DONE) return visits;
     if (RK_HAS_INSTANCES && kind >= RK_KIND_INSTANCE) {
       visits += kind == RK_KIND_INSTANCE;
-      size = rk_change_space(scene, walk, &stack, size);
+      size = rk_change_space(scene, traversal, &stack, size);
       continue;
     }
-    const float reach = walk->hit.distance;
+    const float reach = traversal->hit.distance;
     visits += kind;
-    if (rk_visit_triangles(scene, walk, query)) return visits;
-    if (query != RK_ANY && walk->hit.distance < reach) size = rk_prune(&stack, size, walk->hit.distance);
-    walk->at = stack.refs[--size];
+    if (rk_visit_triangles(scene, traversal, query)) return visits;
+    if (query != RK_ANY && traversal->hit.distance < reach) size = rk_prune(&stack, size, traversal->hit.distance);
+    traversal->at = stack.refs[--size];
   }
 }

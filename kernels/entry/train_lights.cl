@@ -1,8 +1,8 @@
 // Rough paths that find out where the light comes from. They take every surface as matte, mirror or clear.
 #include <geometry/trace.h>
-#include <integrator/camera.h>
+#include <integrator/camera_rays.h>
 #include <integrator/padded_grid.h>
-#include <integrator/survey.h>
+#include <integrator/light_training.h>
 
 RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global uint* tally, RkRandom* random) {
   const float2 u = rk_random2(random), choices = rk_random2(random);
@@ -11,11 +11,11 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
   const int entry = choices.y < rk_table_share(scene) ? rk_pick_entry(scene, scene->light_cdfs, &pick, 0.0f)
                                                       : min((int)(pick * (float)groups), groups - 1);
   const RkLightSample light =
-      rk_sample_entry(scene, entry, surface->position, u, rk_random_aside(random, 0u));
+      rk_sample_entry(scene, entry, surface->position, u, rk_random_independent(random, 0u));
   const float cosine = dot(light.direction, surface->normal);
   float seen = fmax(cosine, 0.0f) * rk_luminance(light.weight) / RK_PI;
   if (seen > 0.0f)
-    seen *= rk_max3(rk_transparency(scene, rk_shadow_ray(surface, light), rk_passes_panes(light)));
+    seen *= rk_max3(rk_trace_transmittance(scene, rk_shadow_ray(surface, light), rk_passes_thin_dielectrics(light)));
   if (entry < groups)
     rk_tally_group(tally, entry, seen);
   else if (seen > 0.0f)
@@ -23,29 +23,29 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
 }
 
 /// With no `nodes` it writes the points that it visits to `found`, and otherwise adds to the tallies there.
-RK_NOINLINE void follow_survey(RkScene* scene, uint path, global const RkCellNode* nodes,
+RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkCellNode* nodes,
                                global uint* found) {
-  global float4* points = (global float4*)found + (nodes ? 0u : path * 2u * RK_SURVEY_POINTS);
-  for (int i = 0; !nodes && i < RK_SURVEY_POINTS; ++i) points[2 * i].w = 0.0f;
+  global float4* points = (global float4*)found + (nodes ? 0u : path * 2u * RK_TRAINING_POINTS);
+  for (int i = 0; !nodes && i < RK_TRAINING_POINTS; ++i) points[2 * i].w = 0.0f;
   RkRandom random = rk_random_start(scene->world.seed, RK_NONE, path);
   RkRay ray = rk_ray_through(
       scene, rk_random2(&random) * make_float2((float)scene->world.camera.width, (float)scene->world.camera.height));
   global uint* tally = 0;  // Of the last visit, while the ray still goes the way that it left.
   float cosine = 0.0f;
-  for (int step = 0, visits = 0; step < 3 * RK_SURVEY_POINTS; ++step) {
+  for (int step = 0, visits = 0; step < 3 * RK_TRAINING_POINTS; ++step) {
     const RkHit hit = rk_trace(scene, ray, step == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
     if (!rk_is_hit(hit)) {
       if (tally && rk_sky_is_lit(scene)) rk_tally_sky(scene, tally, ray.direction, cosine);
       return;
     }
     const RkSurface surface = rk_surface(scene, ray, hit);
-    if (!(surface.flags & RK_MATERIAL_PANE)) tally = 0;
+    if (!(surface.flags & RK_MATERIAL_THIN_DIELECTRIC)) tally = 0;
     float3 direction = ray.direction;
     if (surface.metallic > 0.5f && surface.roughness < 0.05f) {
       direction = rk_reflect(direction, surface.normal);
     } else if (surface.transmission <= 0.0f) {
       const float survival = clamp(sqrt(rk_max3(surface.base_color)), 0.3f, 0.7f);
-      if (visits == min(RK_SURVEY_POINTS, scene->world.bounces) ||
+      if (visits == min(RK_TRAINING_POINTS, scene->world.bounces) ||
           (visits > 0 && rk_random(&random) > survival))
         return;
       if (nodes) {
@@ -65,11 +65,11 @@ RK_NOINLINE void follow_survey(RkScene* scene, uint path, global const RkCellNod
   }
 }
 
-kernel void survey(RK_SCENE, uint first_path, uint paths, int has_cells, global const RkCellNode* nodes,
+kernel void trace_training_paths(RK_SCENE, uint first_path, uint paths, int has_cells, global const RkCellNode* nodes,
                    global uint* found) {
   RkScene scene = RK_OPEN_SCENE;
   const uint id = rk_padded_id(paths);
-  if (id < paths) follow_survey(&scene, first_path + id, has_cells ? nodes : 0, found);
+  if (id < paths) trace_training_path(&scene, first_path + id, has_cells ? nodes : 0, found);
 }
 
 kernel void write_tables(RK_SCENE, uint cells, global const uint* tallies, global const float2* sky_bins,

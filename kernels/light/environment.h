@@ -5,7 +5,7 @@
 #include <shared/light_tables.h>
 
 // The environment is a latitude-longitude map; a plain colour is a map of one texel. A light table picks one
-// of its bins. A bin is a square of tiles with rising sums of its own, and a tile is sampled evenly.
+// of its bins. A bin is a square of tiles with a CDF of its own, and a tile is sampled evenly.
 
 RK_INLINE float3 rk_sky_at(const RkScene* scene, float2 uv) {
   const int width = scene->world.sky_width;
@@ -59,7 +59,7 @@ RK_INLINE int2 rk_sky_bin_place(int bin) {
   return make_int2((int)rk_gather_bits((uint)bin), (int)rk_gather_bits((uint)bin >> 1));
 }
 
-RK_INLINE global const float* rk_sky_bin_sums(const RkScene* scene, int bin) {
+RK_INLINE global const float* rk_sky_bin_cdf(const RkScene* scene, int bin) {
   return scene->sky_cdfs + bin * (scene->world.sky_side * scene->world.sky_side + 1);
 }
 
@@ -85,26 +85,26 @@ RK_INLINE RkSkyPlace rk_sky_place(const RkScene* scene, float2 uv) {
             y = clamp((int)(uv.y * (float)rows), 0, rows - 1);
   RkSkyPlace place;
   place.bin = rk_sky_bin(x / side, y / side);
-  global const float* sums = rk_sky_bin_sums(scene, place.bin) + (y % side * side + x % side);
-  place.density = (sums[1] - sums[0]) / rk_sky_solid_angle(y, rows);
+  global const float* cdf = rk_sky_bin_cdf(scene, place.bin) + (y % side * side + x % side);
+  place.density = (cdf[1] - cdf[0]) / rk_sky_solid_angle(y, rows);
   return place;
 }
 
 /// xyz: the radiance from the chosen `direction`. w: RkSkyPlace::density.
 RK_INLINE float4 rk_sample_sky(const RkScene* scene, int bin, float2 u, float spare, float3* direction) {
   const int side = scene->world.sky_side, rows = side * RK_SKY_BINS_DOWN;
-  global const float* sums = rk_sky_bin_sums(scene, bin);
+  global const float* cdf = rk_sky_bin_cdf(scene, bin);
   float across = u.y;
-  const int tile = rk_pick(sums, side * side, &across, spare);
+  const int tile = rk_sample_cdf(cdf, side * side, &across, spare);
   const int2 place = rk_sky_bin_place(bin);
   const int row = place.y * side + tile / side, column = place.x * side + tile % side;
 
   const float solid_angle = rk_sky_solid_angle(row, rows);
   const float drop = rk_sky_drop(row, rows) + u.x * solid_angle * ((float)rows / (2.0f * RK_PI));
-  const float y = 1.0f - 2.0f * drop, level = 2.0f * rk_root(drop * (1.0f - drop));
+  const float y = 1.0f - 2.0f * drop, level = 2.0f * rk_safe_sqrt(drop * (1.0f - drop));
   const float turns = ((float)column + across) / (float)(2 * rows);
   const float2 circle = rk_on_circle(turns - scene->world.sky_turn - floor(turns - scene->world.sky_turn));
   *direction = make_float3(level * circle.x, y, level * circle.y);
   return rk_float4(rk_sky_at(scene, make_float2(turns, 2.0f * rk_turns_of(level, y))),
-                   (sums[tile + 1] - sums[tile]) / solid_angle);
+                   (cdf[tile + 1] - cdf[tile]) / solid_angle);
 }

@@ -17,7 +17,7 @@ RK_INLINE RkRay rk_ray_through(const RkScene* scene, float2 point) {
   const float3 aside = rk_float3(world->camera.right) * x + rk_float3(world->camera.up) * y;
   const float3 eye = rk_float3(world->camera.position), forward = rk_float3(world->camera.forward);
   return world->camera.kind == RK_CAMERA_ORTHOGRAPHIC ? rk_ray(eye + aside, forward, RK_FAR)
-                             : rk_ray(eye, rk_unit(forward + aside), RK_FAR);
+                             : rk_ray(eye, rk_normalize(forward + aside), RK_FAR);
 }
 
 #define RK_CAMERA_DIMENSIONS 2u
@@ -31,7 +31,7 @@ RK_INLINE RkRay rk_camera_ray(const RkScene* scene, int2 pixel, RkRandom* random
     const float3 shift = rk_float3(world->camera.right) * lens.x + rk_float3(world->camera.up) * lens.y;
     const float in_focus = world->camera.focus_distance / dot(ray.direction, rk_float3(world->camera.forward));
     ray.origin += shift;
-    ray.direction = rk_unit(ray.direction * in_focus - shift);
+    ray.direction = rk_normalize(ray.direction * in_focus - shift);
   } else {
     ++random->dimension;
   }

@@ -7,11 +7,11 @@
 
 RK_INLINE float2 rk_ggx_alpha(float roughness, float anisotropy) {
   const float alpha = roughness * roughness;
-  return make_float2(fmax(mix(alpha, 1.0f, anisotropy * anisotropy), RK_SMOOTHEST_ALPHA),
-                     fmax(alpha, RK_SMOOTHEST_ALPHA));
+  return make_float2(fmax(mix(alpha, 1.0f, anisotropy * anisotropy), RK_MIN_ALPHA),
+                     fmax(alpha, RK_MIN_ALPHA));
 }
 
-RK_INLINE float rk_ggx_density(float2 alpha, float3 facet) {
+RK_INLINE float rk_ggx_ndf(float2 alpha, float3 facet) {
   const float spread = rk_square(facet.x / alpha.x) + rk_square(facet.y / alpha.y) + rk_square(facet.z);
   return 1.0f / (RK_PI * alpha.x * alpha.y * spread * spread);
 }
@@ -22,22 +22,22 @@ RK_INLINE float rk_ggx_extent(float2 alpha, float3 w) {
 }
 
 /// Height-correlated masking and shadowing, over masking alone: the weight of a sampled visible facet.
-RK_INLINE float rk_ggx_unshadowed(float2 alpha, float3 wo, float3 wi) {
+RK_INLINE float rk_ggx_g2_over_g1(float2 alpha, float3 wo, float3 wi) {
   const float out = rk_ggx_extent(alpha, wo), rise = fabs(wi.z);
   return rise * (wo.z + out) / (out * rise + rk_ggx_extent(alpha, wi) * wo.z);
 }
 
 /// The density of visible facets, over the cosine between `wo` and the facet.
-RK_INLINE float rk_ggx_visible(float2 alpha, float3 wo, float3 facet) {
-  return 2.0f * rk_ggx_density(alpha, facet) / (wo.z + rk_ggx_extent(alpha, wo));
+RK_INLINE float rk_ggx_vndf(float2 alpha, float3 wo, float3 facet) {
+  return 2.0f * rk_ggx_ndf(alpha, facet) / (wo.z + rk_ggx_extent(alpha, wo));
 }
 
 /// A facet visible from `wo`, by spherical caps (Dupuy and Benyoub 2023).
 RK_INLINE float3 rk_ggx_sample(float2 alpha, float3 wo, float2 u) {
-  const float3 view = rk_unit(make_float3(alpha.x * wo.x, alpha.y * wo.y, wo.z));
+  const float3 view = rk_normalize(make_float3(alpha.x * wo.x, alpha.y * wo.y, wo.z));
   const float height = (1.0f - u.x) * (1.0f + view.z), z = height - view.z;
-  const float3 cap = rk_around_z(z, rk_root(1.0f - z * z), u.y);
-  return rk_unit(make_float3(alpha.x * (cap.x + view.x), alpha.y * (cap.y + view.y), height));
+  const float3 cap = rk_around_z(z, rk_safe_sqrt(1.0f - z * z), u.y);
+  return rk_normalize(make_float3(alpha.x * (cap.x + view.x), alpha.y * (cap.y + view.y), height));
 }
 
 RK_INLINE float rk_schlick_weight(float cosine) {
@@ -45,7 +45,7 @@ RK_INLINE float rk_schlick_weight(float cosine) {
   return rk_square(rest * rest) * rest;
 }
 
-RK_INLINE float rk_head_on_reflectance(float eta) { return rk_square((eta - 1.0f) / (eta + 1.0f)); }
+RK_INLINE float rk_ior_to_f0(float eta) { return rk_square((eta - 1.0f) / (eta + 1.0f)); }
 
 /// The squared cosine of the refracted ray; negative under total reflection. `eta` is beyond over here.
 RK_INLINE float rk_refracted_cosine2(float cosine, float eta) {
@@ -62,13 +62,13 @@ RK_INLINE float rk_fresnel(float cosine, float eta) {
 
 RK_INLINE float3 rk_refract(float3 wo, float3 facet, float eta) {
   const float cosine = dot(wo, facet);
-  return facet * (cosine / eta - rk_root(rk_refracted_cosine2(cosine, eta))) - wo * (1.0f / eta);
+  return facet * (cosine / eta - rk_safe_sqrt(rk_refracted_cosine2(cosine, eta))) - wo * (1.0f / eta);
 }
 
 /// Estevez and Kulla's fibres with Neubelt and Pettineo's visibility, times the cosine of `wi`.
 RK_INLINE float rk_sheen_lobe(float roughness, float3 wo, float3 wi) {
   const float sharpness = 1.0f / fmax(roughness * roughness, 0.04f);
-  const float sine2 = fmax(1.0f - rk_square(rk_unit(wo + wi).z), 1e-8f);
+  const float sine2 = fmax(1.0f - rk_square(rk_normalize(wo + wi).z), 1e-8f);
   const float density = (2.0f + sharpness) * native_powr(sine2, 0.5f * sharpness) / (2.0f * RK_PI);
   return density * wi.z / (4.0f * (wi.z + wo.z - wi.z * wo.z));
 }

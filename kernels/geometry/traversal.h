@@ -1,0 +1,191 @@
+#pragma once
+
+#include <geometry/intersect.h>
+#include <math/random.h>
+#include <bsdf/thin_dielectric.h>
+
+// The steps of one ray through the BVH. trace.h, trace_queue.h, vector_traversal.h and bundle.h schedule them.
+
+#define RK_CLOSEST 0
+#define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
+#define RK_ANY 2
+
+/// A reference and, unless any hit will do, the key of its box. Stacks are private, since one in shared
+/// memory is no faster.
+typedef uint2 RkStackEntry;
+
+typedef struct {
+  RkRayFrame ray;
+  RkHit hit;
+  uint at;    ///< A reference.
+  uint* top;  ///< Of the stack.
+  uint instance;             ///< As RkHit::instance, for the space that the ray is in.
+  float3 origin, direction;  ///< In the world.
+  uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
+  bool passes_thin_dielectrics;
+  uint colors;  ///< A bit for each of red, green and blue that thin dielectrics have let through.
+} RkTraversal;
+
+RK_INLINE void rk_push(RkTraversal* traversal, uint ref, uint key, int query) {
+  if (query == RK_ANY)
+    *traversal->top = ref;
+  else
+    *(RkStackEntry*)traversal->top = make_uint2(ref, key);
+  traversal->top += query == RK_ANY ? 1 : 2;
+}
+
+/// The link in a key's lowest byte can raise it by 255.
+RK_INLINE bool rk_is_beyond(uint key, float distance) {
+  return key > as_uint(distance) + 255u + RK_BOX_SLACK;
+}
+
+/// Moves on to the next box that may still hold a nearer hit.
+RK_INLINE void rk_pop(RkTraversal* traversal, int query) {
+  for (;;) {
+    traversal->top -= query == RK_ANY ? 1 : 2;
+    const RkStackEntry entry = query == RK_ANY ? make_uint2(*traversal->top, 0u) : *(RkStackEntry*)traversal->top;
+    if (query != RK_ANY && rk_is_beyond(entry.y, traversal->hit.distance)) continue;
+    if (RK_HAS_INSTANCES && entry.x == RK_REF_LEAVE_INSTANCE) {
+      traversal->ray = rk_ray_frame(traversal->origin, traversal->direction);
+      continue;
+    }
+    traversal->at = entry.x;
+    return;
+  }
+}
+
+RK_INLINE void rk_begin_stack(RkTraversal* traversal, RkStackEntry* stack, int query) {
+  traversal->top = (uint*)stack;
+  rk_push(traversal, RK_REF_DONE, 0u, query);
+}
+
+RK_INLINE void rk_begin_traversal(const RkScene* scene, RkTraversal* traversal, RkRay ray) {
+  traversal->ray = rk_ray_frame(ray.origin, ray.direction);
+  traversal->origin = ray.origin;
+  traversal->direction = ray.direction;
+  traversal->hit.distance = fmin(fmax(ray.reach, 0.0f), RK_FAR);
+  traversal->hit.u = traversal->hit.v = 0.0f;
+  traversal->hit.primitive = traversal->hit.instance = traversal->instance = RK_NONE;
+  traversal->salt = rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
+                       7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
+  traversal->passes_thin_dielectrics = false;
+  traversal->colors = 7u;
+  // A ray that is not finite could enter every box.
+  traversal->at = fabs(rk_sum3(ray.origin + ray.direction)) < RK_FAR ? scene->world.root : RK_REF_DONE;
+}
+
+RK_INLINE void rk_order(uint* low, uint* high) {
+  const uint least = min(*low, *high);
+  *high = max(*low, *high);
+  *low = least;
+}
+
+// Each visit returns whether it has chosen where to go next; if not, the caller pops.
+
+RK_INLINE bool rk_visit_node(RkTraversal* traversal, RkRecord node, int query) {
+  const uint4 keys = rk_child_keys(&traversal->ray, node, traversal->hit.distance);
+  const uint base = traversal->at + rk_node_first_child(node);
+  uint a = keys.x, b = keys.y, c = keys.z, d = keys.w;
+  // Sorting the children by distance does not make shadow rays faster.
+  if (query == RK_ANY) {
+    uint next = d;
+    if (c != RK_MISSED && next != RK_MISSED) rk_push(traversal, base + (next & 0xffu), 0u, query);
+    next = c != RK_MISSED ? c : next;
+    if (b != RK_MISSED && next != RK_MISSED) rk_push(traversal, base + (next & 0xffu), 0u, query);
+    next = b != RK_MISSED ? b : next;
+    if (a != RK_MISSED && next != RK_MISSED) rk_push(traversal, base + (next & 0xffu), 0u, query);
+    a = a != RK_MISSED ? a : next;
+  } else {
+    rk_order(&a, &b);
+    rk_order(&c, &d);
+    rk_order(&a, &c);
+    rk_order(&b, &d);
+    rk_order(&b, &c);
+    if (d != RK_MISSED) rk_push(traversal, base + (d & 0xffu), d, query);
+    if (c != RK_MISSED) rk_push(traversal, base + (c & 0xffu), c, query);
+    if (b != RK_MISSED) rk_push(traversal, base + (b & 0xffu), b, query);
+  }
+  traversal->at = base + (a & 0xffu);
+  return a != RK_MISSED;
+}
+
+RK_INLINE float3 rk_passed_channels(const RkTraversal* traversal) {
+  if (!RK_HAS_THIN_DIELECTRICS) return rk_splat3(1.0f);
+  return make_float3((float)(traversal->colors & 1u), (float)(traversal->colors >> 1 & 1u), (float)(traversal->colors >> 2));
+}
+
+RK_INLINE float rk_incident_cosine(const RkScene* scene, const RkTraversal* traversal, RkRecord corners) {
+  float3 normal = cross(rk_xyz(corners.y - corners.x), rk_xyz(corners.z - corners.x));
+  if (rk_is_instance(traversal->instance))
+ normal = rk_transform_transposed(rk_load_transform(scene->objects[traversal->instance].to_object), normal);
+  return fabs(dot(rk_normalize_scaled(normal), traversal->direction));
+}
+
+RK_INLINE uint rk_leaf_material(const RkScene* scene, const RkTraversal* traversal, RkRecord corners) {
+  return rk_slot(scene, rk_leaf_slot(corners) & ~RK_SLOT_CUTOUT, traversal->instance).material;
+}
+
+RK_INLINE bool rk_accepts_hit(const RkScene* scene, RkTraversal* traversal, RkRecord corners, RkIntersection isect,
+                            int query) {
+  const uint triangle = rk_leaf_primitive(corners);
+  if (query == RK_FROM_CAMERA && isect.from_behind &&
+      (scene->materials[rk_leaf_material(scene, traversal, corners)].flags & RK_MATERIAL_CULLED))
+    return false;
+  if (!RK_HAS_CUTOUTS || !(rk_leaf_slot(corners) & RK_SLOT_CUTOUT)) return true;
+  const uint material = rk_leaf_material(scene, traversal, corners);
+  const float opacity = rk_opacity(scene, material, triangle, isect.u, isect.v);
+  // Keyed by triangle, so that the copies made by spatial splits all answer alike.
+  const uint placement = RK_HAS_INSTANCES ? traversal->instance + 1u : 0u;
+  const float u = rk_unit_float(rk_hash(traversal->salt + triangle + placement * 0x9e3779b9u));
+  if (u >= opacity) return false;
+  if (!RK_HAS_THIN_DIELECTRICS || !traversal->passes_thin_dielectrics || !(scene->materials[material].flags & RK_MATERIAL_THIN_DIELECTRIC))
+    return true;
+  const float3 clear = rk_thin_dielectric_transmittance(scene, scene->materials + material, triangle, isect.u,
+                                             isect.v, rk_incident_cosine(scene, traversal, corners)) *
+                       opacity;
+  traversal->colors &= (u < clear.x ? 1u : 0u) | (u < clear.y ? 2u : 0u) | (u < clear.z ? 4u : 0u);
+  return traversal->colors == 0u;
+}
+
+RK_INLINE void rk_record_hit(RkTraversal* traversal, RkRecord corners, RkIntersection isect, int query) {
+  traversal->hit.primitive = rk_leaf_primitive(corners);
+  if (query == RK_ANY) {
+    traversal->at = RK_REF_DONE;
+    return;
+  }
+  traversal->hit.distance = isect.distance;
+  traversal->hit.u = isect.u;
+  traversal->hit.v = isect.v;
+  traversal->hit.instance = traversal->instance;
+}
+
+RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkTraversal* traversal, RkRecord corners, int query) {
+  RkIntersection isect;
+  if (rk_intersect_triangle(&traversal->ray, corners, traversal->hit.distance, &isect) &&
+      rk_accepts_hit(scene, traversal, corners, isect, query)) {
+    rk_record_hit(traversal, corners, isect, query);
+    if (query == RK_ANY) return true;
+  }
+  // The next record, with one triangle fewer to go.
+  traversal->at += RK_KIND_MASK;
+  return (traversal->at & RK_KIND_MASK) != 0u;
+}
+
+RK_INLINE void rk_enter_instance(const RkScene* scene, RkTraversal* traversal, RkRecord record) {
+  // The direction keeps its new length, so that distances mean the same in both spaces.
+  traversal->ray =
+      rk_ray_frame(rk_transform_point(record, traversal->origin), rk_transform_vector(record, traversal->direction));
+  global const RkInstance* instance = (global const RkInstance*)rk_record_at(scene, traversal->at >> RK_KIND_BITS);
+  traversal->instance = instance->object;
+  traversal->at = instance->root;
+}
+
+RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkTraversal* traversal, RkRecord record, int query) {
+  if (!RK_HAS_INSTANCES || (traversal->at & RK_KIND_MASK) != RK_KIND_INSTANCE)
+    return rk_visit_triangle(scene, traversal, record, query);
+  rk_enter_instance(scene, traversal, record);
+  rk_push(traversal, RK_REF_LEAVE_INSTANCE, 0u, query);
+  return true;
+}
+
+RK_INLINE bool rk_at_node(const RkTraversal* traversal) { return (traversal->at & RK_KIND_MASK) == RK_KIND_NODE; }
