@@ -33,7 +33,7 @@ find_package(TBB REQUIRED)
 
 include(cmake/folders.cmake)
 
-foreach(folder core compute scene io bvh render jobs display viewer app)
+foreach(folder core compute scene io bvh render session display viewer app)
   add_subdirectory(src/${folder})
 endforeach()
 foreach(folder interop process api)

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-raykiln_folder(app USES jobs render io viewer PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json EXCLUDE "^main\\.cpp$")
+raykiln_folder(app USES session viewer PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json EXCLUDE "^main\\.cpp$")
 # These run once, so optimising their headers would only slow the build.
 set_source_files_properties(command_line.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

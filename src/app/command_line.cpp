@@ -47,7 +47,7 @@ class CommandLine {
     add_output_options(merge);
     merge.add_flag("--partial", options_.allow_partial, "Accept missing and incomplete parts");
     add_option(merge, "--device", "DEVICE", "Where the built-in denoiser runs",
-               [this](const std::string& text) { options_.device = text; });
+               [this](const std::string& text) { options_.session.device = text; });
     add_process_options(merge);
 
     CLI::App& info =
@@ -71,11 +71,11 @@ class CommandLine {
     }
     take_inputs(*app_.get_subcommands()[0]);
     const bool writes = options_.command == Command::render || options_.command == Command::merge;
-    if (writes && options_.outputs.empty())
+    if (writes && options_.render.outputs.empty())
       throw UsageError("{} needs a file to write, as in -o picture.png",
                        app_.get_subcommands()[0]->get_name());
     options_.overrides.insert(options_.overrides.end(), sets_.begin(), sets_.end());
-    if (wants_denoising_ && !options_.denoiser) options_.denoiser = DenoiserChoice::best;
+    if (wants_denoising_ && !options_.render.denoiser) options_.render.denoiser = DenoiserChoice::best;
     reconcile_render_options(options_);
     return options_;
   }
@@ -125,14 +125,15 @@ class CommandLine {
   }
 
   void add_process_options(CLI::App& command) {
-    add_option(command, "--threads", "N", "Use at most this many CPU threads",
-               [this](const std::string& text) { options_.threads = parse_count("--threads", text, 4096); });
+    add_option(
+        command, "--threads", "N", "Use at most this many CPU threads",
+        [this](const std::string& text) { options_.session.threads = parse_count("--threads", text, 4096); });
     command.add_flag("-q,--quiet", options_.quiet, "Print no progress or warnings");
   }
 
   void add_device_options(CLI::App& command) {
     add_option(command, "--device", "DEVICE", "auto, cuda[:N], opencl[:N], cpu, all, or a list with commas",
-               [this](const std::string& text) { options_.device = text; });
+               [this](const std::string& text) { options_.session.device = text; });
     add_option(command, "--stats", "FILE", "Write counts and timings as JSON",
                [this](const std::string& text) { options_.stats = text; });
   }
@@ -142,45 +143,48 @@ class CommandLine {
                [this](const std::string& text) {
                  if (!is_writable_image(text))
                    throw UsageError("-o {}: the name must end in .png, .jpg, .exr, .hdr or .ppm", text);
-                 options_.outputs.emplace_back(text);
+                 options_.render.outputs.emplace_back(text);
                });
     command.add_flag("--denoise", wants_denoising_, "Denoise the picture");
     add_option(command, "--denoiser", "NAME", "Denoise with this one: auto, oidn or builtin",
-               [this](const std::string& text) { options_.denoiser = parse_denoiser(text); });
+               [this](const std::string& text) { options_.render.denoiser = parse_denoiser(text); });
   }
 
   void add_picture_options(CLI::App& command) {
     add_option(command, "--aov", "LIST", "EXR layers: albedo, normal, depth, object",
-               [this](const std::string& text) { options_.layers.merge(parse_layers(text)); });
+               [this](const std::string& text) { options_.render.aovs.merge(parse_aovs(text)); });
+    add_option(command, "--noise", "LEVEL", "Stop each pixel at this relative error, such as 0.02",
+               [this](const std::string& text) {
+                 options_.render.noise = parse_positive("--noise", text, "a level");
+               });
     add_option(
-        command, "--noise", "LEVEL", "Stop each pixel at this relative error, such as 0.02",
-        [this](const std::string& text) { options_.noise = parse_positive("--noise", text, "a level"); });
-    add_option(command, "--time", "SECONDS", "Stop after rendering for this long",
-               [this](const std::string& text) { options_.time_limit = parse_seconds("--time", text); });
+        command, "--time", "SECONDS", "Stop after rendering for this long",
+        [this](const std::string& text) { options_.render.time_limit = parse_seconds("--time", text); });
     add_option(command, "--region", "X,Y,W,H", "Render only this part, counted from the top left",
-               [this](const std::string& text) { options_.region = parse_region(text); });
+               [this](const std::string& text) { options_.render.region = parse_region(text); });
   }
 
   void add_job_options(CLI::App& command) {
     add_option(command, "--checkpoint", "FILE", "Save progress there, and go on from it if it exists",
-               [this](const std::string& text) { options_.checkpoint = text; });
+               [this](const std::string& text) { options_.render.checkpoint = text; });
     add_option(command, "--checkpoint-interval", "SECONDS", "The time between checkpoints",
                [this](const std::string& text) {
-                 options_.checkpoint_interval = parse_seconds("--checkpoint-interval", text);
+                 options_.render.checkpoint_interval = parse_seconds("--checkpoint-interval", text);
                });
     add_option(command, "--part", "I/N", "Render share I of N of the samples, or of the frames",
-               [this](const std::string& text) { options_.part = parse_part(text); });
-    add_option(
-        command, "--tile", "ROWS", "Keep only this many rows on a device at once",
-        [this](const std::string& text) { options_.tile_rows = parse_count("--tile", text, longest_side); });
+               [this](const std::string& text) { options_.render.part = parse_part(text); });
+    add_option(command, "--tile", "ROWS", "Keep only this many rows on a device at once",
+               [this](const std::string& text) {
+                 options_.session.tile_rows = parse_count("--tile", text, longest_side);
+               });
     add_option(command, "--max-texture-size", "N", "Halve textures until no side is longer",
                [this](const std::string& text) {
-                 options_.max_texture_size = parse_count("--max-texture-size", text, longest_side);
+                 options_.render.max_texture_size = parse_count("--max-texture-size", text, longest_side);
                });
   }
 
   void add_sequence_options(CLI::App& command) {
-    SequenceSettings& sequence = options_.sequence;
+    SequenceSettings& sequence = options_.render.sequence;
     add_option(command, "--frames", "A-B", "Render these frames; #### in a name is the number",
                [&sequence](const std::string& text) { sequence.frames = parse_frames(text); });
     add_option(command, "--fps", "N", "Frames a second; 24 by default", [&sequence](const std::string& text) {
@@ -189,7 +193,7 @@ class CommandLine {
     command.add_flag("--turntable", sequence.is_turntable, "Circle the camera's target once over the frames");
     add_option(command, "--cameras", "LIST|all", "Render from each; {camera} in a name is the camera's",
                [&sequence](const std::string& text) { sequence.cameras = parse_list("--cameras", text); });
-    command.add_flag("--skip-existing", options_.skip_existing, "Leave complete pictures alone");
+    command.add_flag("--skip-existing", options_.render.skips_existing, "Leave complete pictures alone");
   }
 
   /// `view` is understood where no command is given.

@@ -22,7 +22,7 @@ void fill_closed_streams() {
 
 int run_command(const Options& options) {
   if (options.quiet) log::set_threshold(log::Level::error);
-  if (options.threads) process::limit_all_threads(*options.threads);
+  if (options.session.threads) process::limit_all_threads(*options.session.threads);
   switch (options.command) {
     case Command::view:
       return view_command(options);

@@ -59,18 +59,18 @@ Words parse_list(const std::string& option, const std::string& text) {
   return words;
 }
 
-Typed<ivec4> parse_region(const std::string& text) {
+Region parse_region(const std::string& text) {
   const std::vector<int> n = split_whole_numbers(text, ',');
   if (n.size() != 4 || n[0] < 0 || n[1] < 0 || n[2] < 1 || n[3] < 1)
     throw UsageError("--region {}: expected X,Y,W,H in whole pixels, with W and H above 0", text);
-  return {{n[0], n[1], n[2], n[3]}, "--region " + text};
+  return {{n[0], n[1]}, {n[2], n[3]}};
 }
 
-Typed<Part> parse_part(const std::string& text) {
+Part parse_part(const std::string& text) {
   const std::vector<int> n = split_whole_numbers(text, '/');
   if (n.size() != 2 || n[0] < 1 || n[0] > n[1] || n[1] > most_parts)
     throw UsageError("--part {}: expected I/N, with I from 1 to N", text);
-  return {{n[0], n[1]}, "--part " + text};
+  return {n[0], n[1]};
 }
 
 FrameRange parse_frames(const std::string& text) {
@@ -81,10 +81,10 @@ FrameRange parse_frames(const std::string& text) {
   return {n[0], n.back()};
 }
 
-std::set<std::string> parse_layers(const std::string& text) {
+std::set<std::string> parse_aovs(const std::string& text) {
   const Words names = split_at(text, ',');
   for (const std::string& name : names)
-    if (std::ranges::count(layer_names, name) == 0)
+    if (std::ranges::count(aov_names, name) == 0)
       throw UsageError("--aov {}: expected albedo, normal, depth, object, or a list of them with commas",
                        text);
   return {names.begin(), names.end()};
@@ -98,15 +98,16 @@ DenoiserChoice parse_denoiser(const std::string& text) {
 }
 
 void reconcile_render_options(Options& options) {
-  SequenceSettings& sequence = options.sequence;
+  SequenceSettings& sequence = options.render.sequence;
   if (sequence.is_turntable && !sequence.frames) sequence.frames = turntable_frames;
   const bool has_exr = std::ranges::any_of(
-      options.outputs, [](const Path& file) { return lowercase_extension(file) == ".exr"; });
-  if (!options.layers.empty() && !has_exr)
+      options.render.outputs, [](const Path& file) { return lowercase_extension(file) == ".exr"; });
+  if (!options.render.aovs.empty() && !has_exr)
     throw UsageError("--aov: layers need an EXR file, as in -o picture.exr");
-  if (options.part && !sequence.frames && !has_exr)
-    throw UsageError("{}: a part needs an EXR file, as in -o part.exr", options.part->words);
-  if (options.checkpoint_interval && !options.checkpoint)
+  if (options.render.part && !sequence.frames && !has_exr)
+    throw UsageError("--part {}/{}: a part needs an EXR file, as in -o part.exr", options.render.part->index,
+                     options.render.part->count);
+  if (options.render.checkpoint_interval && !options.render.checkpoint)
     throw UsageError("--checkpoint-interval: this needs --checkpoint FILE");
   const auto names_camera = [](const Override& change) { return change.key == "camera.name"; };
   if (!sequence.cameras.empty() && std::ranges::any_of(options.overrides, names_camera))

@@ -10,10 +10,10 @@ int parse_count(const std::string& option, const std::string& text, int most);
 double parse_positive(const std::string& option, const std::string& text, std::string_view what);
 Words parse_list(const std::string& option, const std::string& text);
 
-Typed<ivec4> parse_region(const std::string& text);
-Typed<Part> parse_part(const std::string& text);
+Region parse_region(const std::string& text);
+Part parse_part(const std::string& text);
 FrameRange parse_frames(const std::string& text);
-std::set<std::string> parse_layers(const std::string& text);
+std::set<std::string> parse_aovs(const std::string& text);
 DenoiserChoice parse_denoiser(const std::string& text);
 
 /// Throws where options need or exclude one another, and fills in what follows from them.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "core/duration_text.h"
 #include "core/log.h"
 
 namespace raykiln {
@@ -22,24 +23,16 @@ int terminal_columns() {
 
 }  // namespace
 
-std::string format_duration(double seconds) {
-  const long whole = std::lround(seconds);
-  if (seconds < 9.95) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 2 : 1);
-  if (whole < 60) return fmt::format("{} s", whole);
-  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
-
-Progress::Progress(size_t pictures)
+ProgressBar::ProgressBar(size_t pictures)
     : pictures_(pictures),
       is_bar_(isatty(STDERR_FILENO) && log::is_shown(log::Level::info)),
       next_time_(is_bar_ ? bar_interval : first_line_time) {}
 
-void Progress::finish() const {
+ProgressBar::~ProgressBar() {
   if (is_bar_) std::fputs(erase_line, stderr);
 }
 
-void Progress::show(size_t picture, double share_done, int samples) {
+void ProgressBar::show(size_t picture, double share_done, int samples) {
   share_done = (double(picture) + std::clamp(share_done, 0.0, 1.0)) / double(pictures_);
   if (!first_share_) first_share_ = share_done;
   const double now = since_start_.seconds();

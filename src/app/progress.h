@@ -7,21 +7,17 @@
 
 namespace raykiln {
 
-/// "0.42 s", "12 s", "3 min 05 s" or "2 h 10 min".
-std::string format_duration(double seconds);
-
 /// A bar on a terminal, and now and then a plain line in a log. It is silent under `--quiet`.
-class Progress {
+class ProgressBar {
  public:
-  explicit Progress(size_t pictures);
-  ~Progress() { finish(); }
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
+  explicit ProgressBar(size_t pictures);
+  /// Erases the bar.
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
 
   /// `share_done` and `samples` are of the picture with that index.
   void show(size_t picture, double share_done, int samples);
-  /// Erases the bar.
-  void finish() const;
 
  private:
   size_t pictures_;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compute/devices.h"
-#include "jobs/worker.h"
 #include "scene/assembler.h"
+#include "session/devices/device_worker.h"
 
 // The JSON that the program prints or writes. Scripts rely on its keys.
 namespace raykiln {

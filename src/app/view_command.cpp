@@ -27,7 +27,8 @@ int view_command(const Options& options) {
     return report.has_failed ? 1 : 0;
   };
   return viewer::run_viewer(
-      {options.inputs, options.overrides, options.device, options.quit_after, options.trusts}, finish);
+      {options.inputs, options.overrides, options.session.device, options.quit_after, options.trusts},
+      finish);
 }
 
 }  // namespace raykiln

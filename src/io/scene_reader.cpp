@@ -282,8 +282,7 @@ class SceneReader {
     };
     if (id.kind == SectionKind::environment && (key == "color" || key == "map"))
       description_.clear_environment_source();
-    if (id.kind == SectionKind::camera && key == "name")
-      clear({"position", "target", "up", "fov", "focus", "orthographic_height"});
+    if (id.kind == SectionKind::camera && key == "name") description_.clear_camera_placement();
     if (id.kind == SectionKind::kernel && (key == "name" || key == "file")) clear({"name", "file"});
     if (id.kind == SectionKind::kernel && key == "name") {
       clear({"entry", "block", "grid", "shared_bytes"});

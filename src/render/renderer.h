@@ -17,11 +17,13 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
-/// What a picture needs beyond the scene.
-struct Shot {
+/// Which samples of which pixels.
+struct SampleRange {
   Region region;         ///< Within `scene.render.size`. The frame texture has this size.
   int first_sample = 0;  ///< The index of the first sample, for a share of a render.
 };
+
+using Shot = SampleRange;
 
 /// The `time` and `mouse` of a user's kernel.
 struct LiveInputs {
@@ -51,7 +53,7 @@ class Renderer {
   /// Whether `restart` can take this scene at once. If not, it builds trees or compiles first.
   virtual bool is_quick_change(const Scene& scene) const = 0;
   /// Uploads what differs from the last scene, and starts an empty picture.
-  virtual void restart(const Scene& scene, const Shot& shot) = 0;
+  virtual void restart(const Scene& scene, const SampleRange& range) = 0;
   /// Queues a slice of any work that must precede the next samples, and returns its cost in paths. Calling it
   /// is optional: `advance` does at once whatever is left.
   virtual uint64_t prepare(const Slice&) { return 0; }

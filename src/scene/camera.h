@@ -35,4 +35,7 @@ inline CameraAxes camera_axes(const Camera& camera) {
   return {right, cross(right, forward), forward};
 }
 
+/// The camera for a view of `aspect` that shows all of a frame of `frame_aspect`, and more where it has room.
+Camera covering(Camera camera, double frame_aspect, double aspect);
+
 }  // namespace raykiln

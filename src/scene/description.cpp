@@ -104,6 +104,13 @@ Section& SceneDescription::add_model(const Path& file) {
   return model;
 }
 
+Section& SceneDescription::clear_camera_placement() {
+  Section& camera = edit({SectionKind::camera});
+  for (const char* key : {"position", "target", "up", "fov", "focus", "orthographic_height"})
+    camera.values.erase(key);
+  return camera;
+}
+
 void SceneDescription::clear_environment_source() {
   remove({SectionKind::sky});
   Section& environment = edit({SectionKind::environment});

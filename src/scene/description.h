@@ -106,6 +106,8 @@ class SceneDescription {
   void remove_if(const std::function<bool(const Section&)>& is_unwanted);
 
   Section& add_model(const Path& file);
+  /// Removes the keys that a named camera supplies, and returns the camera's section.
+  Section& clear_camera_placement();
   /// Leaves the environment with no colour, map or sky, ready for one of them.
   void clear_environment_source();
 

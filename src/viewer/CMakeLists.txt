@@ -1,3 +1,3 @@
-raykiln_folder(viewer USES render display io)
+raykiln_folder(viewer USES session display)
 # Panels spend their time inside ImGui, so more optimisation would only slow the build.
 target_compile_options(raykiln_viewer PRIVATE -O1)

@@ -1,29 +1,31 @@
 #pragma once
 
-#include "viewer/session.h"
+#include "viewer/app.h"
 
 // What the File menu does. Those that ask for something return at once, and go on when it is answered.
 namespace raykiln::viewer {
 
 /// Does it now or, if there are unsaved edits, once the user has saved them or given them up.
-void unless_edits_are_lost(Session& session, std::function<void()> action);
+void unless_edits_are_lost(App& app, std::function<void()> action);
 
 /// A scene or models replace what is open. An environment map or a kernel joins it.
-void open_files(Session& session, const std::vector<Path>& files);
-void ask_to_open(Session& session);
-void ask_to_add(Session& session, const std::string& title, const Words& extensions);
-void save_scene(Session& session, const std::function<void()>& then = {});
-void ask_to_save_scene(Session& session, const std::function<void()>& then = {});
+void open_files(App& app, const std::vector<Path>& files);
+void ask_to_open(App& app);
+void ask_to_add(App& app, const std::string& title, const Words& extensions);
+void save_scene(App& app, const std::function<void()>& then = {});
+void ask_to_save_scene(App& app, const std::function<void()>& then = {});
 
 /// The picture as it is in the window.
-void ask_to_save_image(Session& session);
+void ask_to_save_image(App& app);
 /// The same, to the first free name of shot-0001.png and so on, in the working folder.
-void save_numbered_shot(Session& session);
-void ask_to_render(Session& session);
+void save_numbered_shot(App& app);
+void ask_to_render(App& app);
+/// Reports the end of that render, once it has come.
+void take_final_render(App& app);
 /// Whether the scene's folder may run kernels on a CPU device, and read files anywhere.
-void ask_to_trust(Session& session);
+void ask_to_trust(App& app);
 /// The `raykiln render` that gives the scene as it stands.
-std::string render_command_line(Session& session);
+std::string render_command_line(App& app);
 
 inline const Words model_extensions{".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3mf"};
 inline const Words environment_extensions{".hdr", ".exr"}, kernel_extensions{".cl", ".cu"};

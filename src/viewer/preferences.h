@@ -4,6 +4,7 @@
 
 #include "core/files.h"
 #include "core/vectors.h"
+#include "viewer/final_render.h"
 
 namespace raykiln::viewer {
 
@@ -16,6 +17,7 @@ struct Preferences {
   bool shows_sidebar = true;
   bool shows_frame = true;
   bool denoises = true;
+  FinalRenderOptions final_render;
   std::vector<Path> recent_files;  ///< The latest first.
 
   void add_recent(const Path& file);

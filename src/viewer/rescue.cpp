@@ -73,14 +73,14 @@ void Rescue::prepare(Workspace& workspace) {
   trust_ = workspace.trust();
   if (kernel.empty()) return notice_.reset();
   // A crashed process can only write what is ready.
-  CrashNotice::Legacy legacy;
+  CrashNotice::RecoveryFile recovery;
   if (unsaved_) {
     std::error_code ignored;
     create_directories(file_.parent_path(), ignored);
     workspace.permit_copy(file_);
-    legacy = {file_, format_scene_file(*unsaved_, file_.parent_path()), message() + "\n"};
+    recovery = {file_, format_scene_file(*unsaved_, file_.parent_path()), message() + "\n"};
   }
-  notice_.emplace(kernel, std::move(legacy));
+  notice_.emplace(kernel, std::move(recovery));
 }
 
 void Rescue::write() {

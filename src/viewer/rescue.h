@@ -3,7 +3,7 @@
 #include <mutex>
 #include <thread>
 
-#include "render/custom/crash_notice.h"
+#include "viewer/crash_notice.h"
 #include "viewer/edit/workspace.h"
 
 namespace raykiln::viewer {

@@ -38,11 +38,11 @@ class Viewer {
       : quit_after_(settings.quit_after),
         window_({.size = preferences.window_size, .visible = false}),
         gui_(window_),
-        session_(window_, settings.device, read_trust(settings.trusts_all)),
+        app_(window_, settings.device, read_trust(settings.trusts_all)),
         painter_(window_.gl_renderer()) {
-    session_.preferences = preferences;
+    app_.preferences = preferences;
     if (!settings.inputs.empty() || !settings.overrides.empty())
-      session_.workspace.open(settings.inputs, settings.overrides, true);
+      app_.workspace.open(settings.inputs, settings.overrides, true);
     // Fonts and shaders are made at first use, which would hold up input once the window is there.
     gui_.rehearse(preferences.interface_scale);
     painter_.rehearse();
@@ -52,7 +52,7 @@ class Viewer {
 
   void run();
   ViewerReport report();
-  bool is_busy() const { return session_.workspace.is_busy() || session_.engine.is_busy(); }
+  bool is_busy() const { return app_.workspace.is_busy() || app_.interactive.is_busy() || app_.final_render; }
 
  private:
   double seconds_to_wait() const;
@@ -72,20 +72,20 @@ class Viewer {
   std::optional<double> quit_after_;
   display::Window window_;
   display::Gui gui_;
-  Session session_;
+  App app_;
   ViewportPainter painter_;
   Interface interface_;
   std::optional<Rescue> rescue_{std::in_place};
 
   int frames_owed_ = settling_frames;
-  bool has_new_picture_ = false;
+  bool has_new_image_ = false;
   uint64_t openings_ = 0, assemblies_ = 0, opening_revision_ = 0;
   uint64_t asked_opening_ = 0;  ///< The last for which the user was asked for consent.
   std::string title_, drawn_state_;
 };
 
 void Viewer::run() {
-  while (!session_.is_quitting && !(quit_after_ && since_start_.seconds() >= *quit_after_)) {
+  while (!app_.is_quitting && !(quit_after_ && since_start_.seconds() >= *quit_after_)) {
     gui_.input().wait(seconds_to_wait());
     frame_watch_.restart();
     if (gui_.input().is_pending()) {
@@ -100,36 +100,34 @@ void Viewer::run() {
   }
   // The user has answered for any edits, or has asked for --quit-after.
   rescue_.reset();
-  if (session_.image_writing.is_pending()) session_.attempt([&] { session_.image_writing.take(); });
+  if (app_.image_writing.is_pending()) app_.attempt([&] { app_.image_writing.take(); });
   remember();
 }
 
-bool Viewer::is_ticking() const {
-  return since_input_.seconds() < working_seconds || session_.engine.final_render();
-}
+bool Viewer::is_ticking() const { return since_input_.seconds() < working_seconds || app_.final_render; }
 
 double Viewer::seconds_to_wait() const {
   if (frames_owed_ > 0) return 0;
-  double seconds = session_.engine.custom() ? kernel_watch_seconds : tick_seconds;
+  double seconds = app_.interactive.custom() ? kernel_watch_seconds : tick_seconds;
   if (quit_after_) seconds = std::min(seconds, *quit_after_ - since_start_.seconds());
-  return std::min(seconds, session_.engine.seconds_to_next_work().value_or(seconds));
+  return std::min(seconds, app_.interactive.seconds_to_next_work().value_or(seconds));
 }
 
 void Viewer::follow_workspace() {
-  Workspace& workspace = session_.workspace;
+  Workspace& workspace = app_.workspace;
   workspace.update(edit_patience_seconds);
   if (workspace.openings() != std::exchange(openings_, workspace.openings())) {
     since_opening_.restart();
     opening_revision_ = workspace.revision();
-    session_.has_picture = false;
-    session_.select(std::nullopt);
-    session_.timeline.open();
-    if (session_.engine.picture()) session_.engine.picture()->forget_scene();
-    if (!workspace.opened_inputs().empty()) session_.preferences.add_recent(workspace.opened_inputs()[0]);
+    app_.has_image = false;
+    app_.select(std::nullopt);
+    app_.timeline.open();
+    if (app_.interactive.render()) app_.interactive.render()->forget_scene();
+    if (!workspace.opened_inputs().empty()) app_.preferences.add_recent(workspace.opened_inputs()[0]);
     frames_owed_ = 1 + settling_frames;
   }
   if (workspace.assemblies() != std::exchange(assemblies_, workspace.assemblies())) {
-    Selection& selection = session_.selection;
+    Selection& selection = app_.selection;
     if (selection.item) selection.marks = marks_of(workspace.assembly(), *selection.item);
     frames_owed_ = std::max(frames_owed_, 1);
   }
@@ -138,52 +136,53 @@ void Viewer::follow_workspace() {
 bool Viewer::update() {
   follow_workspace();
   // Time stands still while there is nothing to show it.
-  session_.timeline.advance(session_.has_picture || session_.view.is_raster);
-  if (session_.image_writing.is_done())
-    session_.attempt([&] { session_.notices.info("Wrote " + session_.image_writing.take().string()); });
-  session_.notices.expire();
+  app_.timeline.advance(app_.has_image || app_.view.is_raster);
+  if (app_.image_writing.is_done())
+    app_.attempt([&] { app_.notices.info("Wrote " + app_.image_writing.take().string()); });
+  take_final_render(app_);
+  app_.notices.expire();
 
-  Engine& engine = session_.engine;
+  InteractiveView& interactive = app_.interactive;
   const Viewport& viewport = interface_.viewport();
-  if (session_.workspace.has_scene() && viewport.pixels.size.x > 0) {
-    rescue_->prepare(session_.workspace);
-    const ViewOptions& view = session_.view;
-    const bool is_new = engine.update(session_.scene(), session_.workspace.revision(),
-                                      {.size = viewport.pixels.size,
-                                       .mode = view.mode,
-                                       .denoises = session_.preferences.denoises,
-                                       .marks = &session_.selection.marks,
-                                       .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
-                                       .is_paused = window_.is_minimised(),
-                                       .is_resting = view.is_paused,
-                                       .only_picks = view.is_raster,
-                                       .draws_vertices = view.is_raster,
-                                       .is_in_use = since_input_.seconds() < working_seconds,
-                                       .is_profiled = view.shows_statistics});
-    if (is_new && engine.picture()->shown().revision >= opening_revision_) session_.has_picture = true;
-    has_new_picture_ = has_new_picture_ || is_new;
-    if (engine.awaits_consent() && !quit_after_ && std::exchange(asked_opening_, openings_) != openings_)
-      ask_to_trust(session_);
-    painter_.develop(session_, is_new, viewport.pixels, viewport.unit);
-    interface_.take_pick(session_);
+  if (app_.workspace.has_scene() && viewport.pixels.size.x > 0) {
+    rescue_->prepare(app_.workspace);
+    const ViewOptions& view = app_.view;
+    app_.display.set_draws_vertices(view.is_raster);
+    const bool is_new = interactive.update(app_.scene(), app_.workspace.revision(),
+                                           {.size = viewport.pixels.size,
+                                            .mode = view.mode,
+                                            .denoises = app_.preferences.denoises,
+                                            .marks = &app_.selection.marks,
+                                            .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
+                                            .is_paused = window_.is_minimised() || app_.final_render,
+                                            .is_resting = view.is_paused,
+                                            .only_picks = view.is_raster,
+                                            .is_in_use = since_input_.seconds() < working_seconds,
+                                            .is_profiled = view.shows_statistics});
+    if (is_new && app_.display.image()->revision >= opening_revision_) app_.has_image = true;
+    has_new_image_ = has_new_image_ || is_new;
+    if (interactive.awaits_consent() && !quit_after_ && std::exchange(asked_opening_, openings_) != openings_)
+      ask_to_trust(app_);
+    painter_.update_image(app_, is_new, viewport.pixels, viewport.unit);
+    interface_.take_pick(app_);
   }
-  const LivePicture* live = engine.picture();
-  std::string state = fmt::format("{} {} {} {} {} {} {}", session_.workspace.activity(), engine.activity(),
-                                  engine.problem(), session_.notices.changes, session_.selection.changes,
-                                  live && live->is_finished(), engine.is_busy());
+  const InteractiveRender* live = interactive.render();
+  std::string state = fmt::format("{} {} {} {} {} {} {}", app_.workspace.activity(), interactive.activity(),
+                                  interactive.problem(), app_.notices.changes, app_.selection.changes,
+                                  live && live->is_finished(), interactive.is_busy() || app_.final_render);
   if (state != drawn_state_) frames_owed_ = std::max(frames_owed_, settling_frames);
   drawn_state_ = std::move(state);
-  return has_new_picture_;
+  return has_new_image_;
 }
 
 void Viewer::lay_out() {
-  gui_.begin_frame(session_.preferences.interface_scale);
+  gui_.begin_frame(app_.preferences.interface_scale);
   if (!since_unshown_input_) since_unshown_input_ = gui_.input().age();
-  if (window_.take_close_request()) unless_edits_are_lost(session_, [this] { session_.is_quitting = true; });
+  if (window_.take_close_request()) unless_edits_are_lost(app_, [this] { app_.is_quitting = true; });
   if (const auto files = gui_.input().take_dropped_files(); !files.empty())
-    session_.attempt([&] { open_files(session_, files); });
-  interface_.draw(session_, gui_.input());
-  if (!interface_.is_editing()) session_.workspace.document().commit();
+    app_.attempt([&] { open_files(app_, files); });
+  interface_.draw(app_, gui_.input());
+  if (!interface_.is_editing()) app_.workspace.document().commit();
 }
 
 void Viewer::draw_frame(bool updates) {
@@ -191,17 +190,16 @@ void Viewer::draw_frame(bool updates) {
   lay_out();
   if (updates) update();
   // A quick click takes three frames of the interface, and only the last is worth drawing.
-  while (gui_.input().is_pending() && !session_.is_quitting && frame_watch_.seconds() < catching_up_seconds) {
+  while (gui_.input().is_pending() && !app_.is_quitting && frame_watch_.seconds() < catching_up_seconds) {
     gui_.drop_frame();
     lay_out();
     update();
   }
-  if (const std::string title = window_title(session_); title != title_) window_.set_title(title_ = title);
+  if (const std::string title = window_title(app_); title != title_) window_.set_title(title_ = title);
 
-  const bool is_whole = painter_.paint(session_, interface_.viewport().pixels, window_.framebuffer_size());
+  const bool is_whole = painter_.paint(app_, interface_.viewport().pixels, window_.framebuffer_size());
   // Otherwise each new picture asks for the frame that shows it.
-  const bool plays_raster =
-      session_.timeline.is_playing() && session_.view.is_raster && !window_.is_minimised();
+  const bool plays_raster = app_.timeline.is_playing() && app_.view.is_raster && !window_.is_minimised();
   if (!is_whole || interface_.is_flying() || plays_raster) frames_owed_ = std::max(frames_owed_, 1);
   gui_.end_frame();
   // Frames that queued up in the driver would only show later.
@@ -210,44 +208,43 @@ void Viewer::draw_frame(bool updates) {
   probe_pixel();
   window_.swap_buffers();
   since_drawing_.restart();
-  has_new_picture_ = false;
+  has_new_image_ = false;
 }
 
 void Viewer::probe_pixel() {
-  const LivePicture* live = session_.engine.picture();
   const std::optional<vec2>& place = interface_.viewport().hovered_place;
-  session_.probed_pixel.reset();
-  if (!place || !live || !live->shown().canvas || session_.view.is_raster) return;
-  const ShownPicture& shown = live->shown();
-  session_.probed_pixel = clamp(ivec2(*place * vec2(shown.size)), ivec2(0), shown.size - 1);
-  session_.probed_value = read_picture(shown, {*session_.probed_pixel, ivec2(1)}).pixels[0];
+  app_.probed_pixel.reset();
+  if (!place || !app_.display.image() || app_.view.is_raster) return;
+  const ShownImage& shown = *app_.display.image();
+  app_.probed_pixel = clamp(ivec2(*place * vec2(shown.size)), ivec2(0), shown.size - 1);
+  app_.probed_value = read_image(shown, {*app_.probed_pixel, ivec2(1)}).pixels[0];
 }
 
 void Viewer::log_frame() {
-  FrameLog& log = session_.frame_log;
+  FrameLog& log = app_.frame_log;
   ++log.frames;
   if (const auto age = std::exchange(since_unshown_input_, std::nullopt))
     log.input_seconds.add(age->seconds());
-  auto& edit = session_.unseen_material_edit;
+  auto& edit = app_.unseen_material_edit;
   if (edit) ++edit->frames;
-  if (edit && !edit->revision && !session_.workspace.is_busy())
-    edit->revision = session_.workspace.revision();
-  if (!has_new_picture_) return;
+  if (edit && !edit->revision && !app_.workspace.is_busy()) edit->revision = app_.workspace.revision();
+  if (!has_new_image_) return;
   const double seconds = frame_watch_.seconds();
   log.picture_seconds.add(seconds);
-  const LivePicture& live = *session_.engine.picture();
-  if (!live.shown().is_first) return;
-  if (session_.timeline.is_playing() && since_pose_) {
+  const ShownImage* shown = app_.display.image();
+  if (!shown || !shown->is_first) return;
+  if (app_.timeline.is_playing() && since_pose_) {
     log.play_seconds.add(since_pose_->seconds());
-    log.play_rows.add(live.shown().size.y);
+    log.play_rows.add(shown->size.y);
   }
-  since_pose_ = session_.timeline.is_playing() ? std::optional(Stopwatch()) : std::nullopt;
+  since_pose_ = app_.timeline.is_playing() ? std::optional(Stopwatch()) : std::nullopt;
   if (interface_.is_dragging_camera()) {
     log.drag_seconds.add(seconds);
-    log.drag_rows.add(live.shown().size.y);
-    log.drag_denoised.add(live.shown().is_denoised);
+    log.drag_rows.add(shown->size.y);
+    log.drag_denoised.add(shown->is_denoised);
   }
-  if (edit && edit->revision && live.is_current() && live.shown().revision >= *edit->revision) {
+  if (edit && edit->revision && app_.interactive.render()->is_current() &&
+      shown->revision >= *edit->revision) {
     log.edit_frames.add(edit->frames);
     edit.reset();
   }
@@ -255,32 +252,32 @@ void Viewer::log_frame() {
 
 void Viewer::remember() {
   if (!window_.is_minimised())
-    session_.preferences.window_size = round(vec2(window_.framebuffer_size()) / window_.content_scale());
+    app_.preferences.window_size = round(vec2(window_.framebuffer_size()) / window_.content_scale());
   try {
-    write_preferences(session_.preferences, preferences_file());
+    write_preferences(app_.preferences, preferences_file());
   } catch (const std::exception& error) {
     log::warning("the layout will not be remembered: {}", error.what());
   }
 }
 
 ViewerReport Viewer::report() {
-  ViewerReport report{.assembly = session_.workspace.assembly(),
-                      .inputs = session_.inputs(),
-                      .load_seconds = session_.workspace.load_seconds(),
-                      .frames = session_.frame_log.frames,
-                      .figures = session_.frame_log.figures(),
-                      .has_failed = !session_.has_picture && !session_.engine.problem().empty()};
-  LivePicture* live = session_.engine.picture();
+  ViewerReport report{.assembly = app_.workspace.assembly(),
+                      .inputs = app_.inputs(),
+                      .load_seconds = app_.workspace.load_seconds(),
+                      .frames = app_.frame_log.frames,
+                      .figures = app_.frame_log.figures(),
+                      .has_failed = !app_.has_image && !app_.interactive.problem().empty()};
+  InteractiveRender* live = app_.interactive.render();
   if (!live) return report;
-  const PictureStats stats = live->final_stats();
+  const ViewStats stats = live->final_stats();
   report.device = live->device().info();
   report.device_bytes = live->device().allocated_bytes();
   report.size = stats.size;
   report.samples = stats.samples;
   report.render = stats.render;
   report.render_seconds = stats.seconds;
-  report.is_shared = live->shown().canvas && live->shown().canvas->frame->is_shared();
-  if (const auto shared = live->vertices().is_shared())
+  report.is_shared = app_.display.image() && app_.display.image()->color->is_shared();
+  if (const auto shared = app_.display.vertices().is_shared())
     report.figures.emplace_back("vertices_shared", *shared);
   if (stats.reload_seconds) report.figures.emplace_back("kernel_reload_seconds", *stats.reload_seconds);
   return report;

@@ -5,9 +5,9 @@
 
 #include "io/exr_file.h"
 #include "io/image_reader.h"
-#include "jobs/checkpoint.h"
-#include "jobs/metadata.h"
 #include "program_fixture.h"
+#include "session/film/checkpoint.h"
+#include "session/film/metadata.h"
 
 namespace raykiln {
 namespace {
@@ -238,6 +238,75 @@ TEST_F(LongRender, GivesAKernelTheTimeOfEachFrame) {
   EXPECT_EQ(plane("3.exr", "R")[0], 0.375f);
 }
 
+TEST_F(LongRender, ResumesAKernelWithItsImageAccumulatorAndBuffers) {
+  // Each pixel depends on all three: `steps` counts launches, and the last column is written only once.
+  folder.write(
+      "count.cl",
+      "kernel void render(write_only image2d_t frame, global float4* accumulator, global int* steps,\n"
+      "                   int width, int sample) {\n"
+      "  const int2 p = (int2)(get_global_id(0), get_global_id(1));\n"
+      "  const int i = p.y * width + p.x;\n"
+      "  accumulator[i].x += sample;\n"
+      "  if (p.x < 3 || sample == 0)\n"
+      "    write_imagef(frame, p, (float4)(accumulator[i].x, ++steps[i], p.x, 1));\n}\n");
+  const auto count = [](int spp, Words more) {
+    more.insert(more.begin(), {"render", "count.cl", "--size", "4x2", "--region", "1,1,3,1", "--spp",
+                               std::to_string(spp), "--set", "kernel.args.steps.bytes_per_pixel=4"});
+    return more;
+  };
+  succeed(count(3, {"--checkpoint", "c", "-o", "a.exr"}));
+  EXPECT_THAT(succeed(count(10, {"--checkpoint", "c", "-o", "a.exr"})),
+              HasSubstr("resuming from c, at 3 spp"));
+  EXPECT_THAT(plane("a.exr", "R"), testing::ElementsAre(45, 45, 0));
+  EXPECT_THAT(plane("a.exr", "G"), testing::ElementsAre(10, 10, 1));
+  EXPECT_THAT(plane("a.exr", "B"), testing::ElementsAre(1, 2, 3));
+  succeed(count(10, {"--checkpoint", "c", "-o", "again.exr"}));
+  EXPECT_EQ(read_file(folder / "again.exr"), read_file(folder / "a.exr"));
+
+  RunningProgram program(folder.path(), count(16'000'000, {"--checkpoint", "c", "--checkpoint-interval",
+                                                           "0.05", "-o", "b.exr"}));
+  program.await([&] { return saved_samples().least > 10; });
+  program.send(SIGTERM);
+  EXPECT_EQ(program.finish().status, 143);
+  const int samples = saved_samples().least + 1;
+  succeed(count(samples, {"--checkpoint", "c", "-o", "b.exr"}));
+  EXPECT_EQ(plane("b.exr", "G")[0], samples);
+
+  folder.write("count.cl", read_file(folder / "count.cl") + "\n");
+  expect_refusal(count(10, {"--checkpoint", "c", "-o", "a.exr"}), "the checkpoint is from another scene");
+  expect_refusal(count(1, {"--denoise", "-o", "a.exr"}), "--denoise: this needs a scene", 2);
+  expect_refusal(count(1, {"--aov", "depth", "-o", "a.exr"}), "--aov: this needs a scene", 2);
+}
+
+TEST_F(LongRender, OpensTheStoredCheckpointOfVersion2) {
+  copy_file(stored / "version-2.ckpt", folder / "c");
+  succeed({"render", stored / "sum.cl", "--size", "2x1", "--spp", "5", "--checkpoint", "c", "-o", "a.exr"});
+  EXPECT_THAT(plane("a.exr", "R"), testing::ElementsAre(10, 20));
+}
+
+TEST_F(LongRender, GivesAKernelWithASceneLayersAndDenoising) {
+  const auto render = [&](const std::string& file, Words more) {
+    more.insert(more.begin(), {"render", cornell_box, "--size", "64x64", "--kernel", "ao", "-o", file});
+    succeed(more);
+  };
+  render("truth.exr", {"--spp", "256", "--seed", "1"});
+  render("noisy.exr", {"--spp", "4"});
+  render("smooth.exr", {"--spp", "4", "--denoiser", "builtin", "--aov", "depth,albedo"});
+  succeed(
+      {"render", cornell_box, "--size", "64x64", "--spp", "4", "--aov", "depth,albedo", "-o", "path.exr"});
+  expect_same("smooth.exr", "path.exr", {"depth.Z", "albedo.G"});
+
+  const std::vector<float> truth = plane("truth.exr", "G");
+  const auto error = [&](const Path& file) {
+    const std::vector<float> values = plane(file, "G");
+    double sum = 0;
+    for (size_t i = 0; i < truth.size(); ++i) sum += std::pow(values[i] - truth[i], 2);
+    return sum;
+  };
+  EXPECT_LT(error("smooth.exr"), error("noisy.exr") / 2);
+  EXPECT_EQ(plane("smooth.exr", "R"), plane("smooth.exr", "G")) << "occlusion takes no colour from the walls";
+}
+
 TEST_F(LongRender, RefusesOptionsThatCannotWork) {
   const std::pair<Words, const char*> cases[] = {
       {{"--aov", "albedo,motion"}, "--aov albedo,motion: "},
@@ -250,7 +319,7 @@ TEST_F(LongRender, RefusesOptionsThatCannotWork) {
       {{"--frames", "5-2"}, "--frames 5-2: "},
       {{"--frames", "1-2"}, "-o a.png: the name needs ####"},
       {{"--checkpoint", "./a.png"}, "the picture goes there"},
-      {{"--kernel", "ao", "--checkpoint", "c"}, "--checkpoint: this needs the path tracer"},
+      {{"--kernel", "ao", "--noise", "0.1"}, "--noise: this needs the path tracer"},
   };
   for (auto [options, message] : cases) {
     options.insert(options.end(), {"-o", "a.png"});

@@ -25,7 +25,7 @@ TEST_P(Editing, ANewArgumentSizeOrRegionNeedsNoCompiling) {
 
   const Scene changed = scene({"kernel.args.gain=5", "render.size=[5,4]"});
   EXPECT_TRUE(renderer->is_quick_change(changed));
-  EXPECT_THAT(draw(*renderer, changed, Shot{{{3, 2}, {2, 1}}}, 1),
+  EXPECT_THAT(draw(*renderer, changed, SampleRange{{{3, 2}, {2, 1}}}, 1),
               ElementsAre(vec4(3, 2, 5, 1), vec4(4, 2, 5, 1)));
   EXPECT_EQ(renderer->stats().compile_seconds, compile_seconds);
   EXPECT_FALSE(renderer->is_quick_change(scene({"kernel.defines.A=1"})));

@@ -99,7 +99,7 @@ TEST_P(Examples, OcclusionIsNoneOnAFloorAndNearlyAllInABox) {
   const auto renderer = make_renderer(device(), box);
   EXPECT_THAT(mean_of(draw(*renderer, box, 8)).x, AllOf(testing::Gt(0.05f), testing::Lt(0.4f)));
   EXPECT_EQ(renderer->stats().rays, 2 * 8 * 16 * 16);
-  EXPECT_NE(draw(*renderer, box, Shot{{.size = {16, 16}}, 8}, 8), draw(*renderer, box, 8))
+  EXPECT_NE(draw(*renderer, box, SampleRange{{.size = {16, 16}}, 8}, 8), draw(*renderer, box, 8))
       << "two parts took the same samples";
 }
 

@@ -41,10 +41,10 @@ class KernelTest : public DeviceTest {
   }
 
   static Pixels draw(Renderer& renderer, const Scene& scene, int samples = 1, const LiveInputs& live = {}) {
-    return draw(renderer, scene, Shot{.region = {.size = scene.render.size}}, samples, live);
+    return draw(renderer, scene, SampleRange{.region = {.size = scene.render.size}}, samples, live);
   }
 
-  static Pixels draw(Renderer& renderer, const Scene& scene, const Shot& shot, int samples,
+  static Pixels draw(Renderer& renderer, const Scene& scene, const SampleRange& shot, int samples,
                      const LiveInputs& live = {}) {
     const auto frame = device().create_texture({.size = {shot.region.size, 1}});
     renderer.restart(scene, shot);

@@ -3,7 +3,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 # The parsers of two folders are compiled in directly, which spares a sanitized build all the device code.
 file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/compute/source/*.cpp)
 add_library(fuzz_targets STATIC harness/targets.cpp harness/mutation.cpp ${parsers}
-            ${PROJECT_SOURCE_DIR}/src/jobs/checkpoint.cpp ${PROJECT_SOURCE_DIR}/src/jobs/film.cpp)
+            ${PROJECT_SOURCE_DIR}/src/session/film/checkpoint.cpp ${PROJECT_SOURCE_DIR}/src/session/film/film.cpp)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fuzz_targets PUBLIC raykiln_io PRIVATE PkgConfig::xxhash)
 

@@ -5,10 +5,10 @@
 #include "support/devices.h"
 #include "support/scratch_folder.h"
 #include "support/virtual_display.h"
+#include "viewer/draw/shared_vertices.h"
 #include "viewer/edit/cage_edit.h"
 #include "viewer/edit/navigation.h"
 #include "viewer/edit/timeline.h"
-#include "viewer/live/shared_vertices.h"
 
 namespace raykiln::viewer {
 namespace {

@@ -56,7 +56,7 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
   };
   int views = 0;
   const auto trace = [&](int samples) {
-    const Shot shot{{ivec2(0), size}, 1024 * views++};
+    const SampleRange shot{{ivec2(0), size}, 1024 * views++};
     tracer.restart(scene, shot);
     guides.restart(shot);
     while (tracer.samples() < samples)

@@ -32,10 +32,11 @@ inline std::string raykiln_line(const ScratchFolder& folder, Words words, const 
 /// The real program in a window of 720 x 720, driven as a user would. Its picture is 390 x 668.
 class RunningViewer {
  public:
-  RunningViewer(const ScratchFolder& folder, const Words& words, const Words& variables = {})
+  RunningViewer(const ScratchFolder& folder, const Words& words, const Words& variables = {},
+                const std::string& preferences = "")
       : folder_(folder) {
     ensure_display();
-    folder.write("raykiln/viewer.txt", "window_width 720\nwindow_height 720\n");
+    folder.write("raykiln/viewer.txt", "window_width 720\nwindow_height 720\n" + preferences);
     folder.write("log", "");
     const std::string line = "exec " + raykiln_line(folder, words, variables);
     if (id_ = fork(); id_ == 0) {

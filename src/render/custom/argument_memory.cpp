@@ -1,5 +1,6 @@
 #include "render/custom/argument_memory.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "compute/numbers.h"
@@ -73,6 +74,18 @@ void ArgumentMemory::reset_buffer(HeldBuffer& held, const BufferArgument& argume
     argument.contents ? held.buffer->write(*argument.contents) : held.buffer->clear();
   held.contents = argument.contents;
   held.may_have_changed = false;
+}
+
+std::vector<compute::Buffer*> ArgumentMemory::writable_buffers(const LaunchPlan& plan) const {
+  std::vector<compute::Buffer*> buffers;
+  for (const PassPlan& pass : plan.passes)
+    for (const PassPlan::Given& given : pass.given) {
+      if (!std::holds_alternative<BufferArgument>(given.argument.value) || given.parameter->is_const)
+        continue;
+      compute::Buffer* buffer = buffers_.at(given.key).buffer.get();
+      if (std::ranges::count(buffers, buffer) == 0) buffers.push_back(buffer);
+    }
+  return buffers;
 }
 
 std::map<std::string, compute::Loan<compute::Texture>> ArgumentMemory::borrow_textures() {

@@ -14,6 +14,8 @@ class ArgumentMemory {
 
   /// Gives every buffer its first contents again, and frees what the plan does not use.
   void reset(const LaunchPlan& plan, size_t pixels);
+  /// Each once, in the order of the passes and their parameters.
+  std::vector<compute::Buffer*> writable_buffers(const LaunchPlan& plan) const;
   /// Launches that read the textures need these to live.
   [[nodiscard]] std::map<std::string, compute::Loan<compute::Texture>> borrow_textures();
   /// Binds all that the pass was given.

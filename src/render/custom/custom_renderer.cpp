@@ -56,12 +56,12 @@ class KernelRunner final : public CustomRenderer {
     return has_same_source(scene.kernel) && (!device_scene_ || device_scene_->is_quick_change(scene));
   }
 
-  void restart(const Scene& scene, const Shot& shot) override {
+  void restart(const Scene& scene, const SampleRange& range) override {
     // `sample` starts at 0 in every part of a render, so only the seed can make their samples differ.
     Scene seeded = scene;
-    seeded.render.seed += 0x9e3779b9u * uint32_t(shot.first_sample);
+    seeded.render.seed += 0x9e3779b9u * uint32_t(range.first_sample);
     take_scene(seeded);
-    region_ = shot.region;
+    region_ = range.region;
     start_empty_picture();
   }
 
@@ -126,7 +126,48 @@ class KernelRunner final : public CustomRenderer {
     start_empty_picture();
   }
 
+  std::string save_state(compute::Texture& frame) override {
+    std::vector<float> image(4 * pixels());
+    (whole_ ? *whole_ : frame).read(image);
+    std::string state(state_bytes(), '\0');
+    std::span<std::byte> rest = std::as_writable_bytes(std::span(state));
+    rest = {std::ranges::copy(std::as_bytes(std::span(image)), rest.begin()).out, rest.end()};
+    for (const compute::Buffer* buffer : state_buffers()) {
+      buffer->read_bytes(rest.first(buffer->bytes()), 0);
+      rest = rest.subspan(buffer->bytes());
+    }
+    return state;
+  }
+
+  void load_state(int samples, std::string_view state, compute::Texture& frame) override {
+    reset_memory(frame);
+    if (state.size() != state_bytes())
+      throw Error("the checkpoint holds {} bytes of the kernel's memory, and the kernel has {}", state.size(),
+                  state_bytes());
+    std::vector<float> image(4 * pixels());
+    state.remove_prefix(state.copy(reinterpret_cast<char*>(image.data()), pixels() * sizeof(vec4)));
+    (whole_ ? *whole_ : frame).write(image);
+    for (compute::Buffer* buffer : state_buffers()) {
+      buffer->write(state.substr(0, buffer->bytes()));
+      state.remove_prefix(buffer->bytes());
+    }
+    samples_ = samples;
+  }
+
  private:
+  /// Checkpoints hold them in this order.
+  std::vector<compute::Buffer*> state_buffers() const {
+    std::vector<compute::Buffer*> buffers = memory_.writable_buffers(loaded_.plan);
+    buffers.insert(buffers.begin(), accumulator_.get());
+    return buffers;
+  }
+
+  size_t state_bytes() const {
+    size_t bytes = pixels() * sizeof(vec4);
+    for (const compute::Buffer* buffer : state_buffers()) bytes += buffer->bytes();
+    return bytes;
+  }
+
   size_t pixels() const { return size_t(scene_.render.size.x) * scene_.render.size.y; }
   uint64_t paths() const { return samples_ * pixels() + paths_ahead_; }
 

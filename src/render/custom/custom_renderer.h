@@ -35,6 +35,12 @@ class CustomRenderer : public Renderer {
   /// Null for a kernel without <raykiln.h>.
   virtual const DeviceScene* device_scene() const = 0;
 
+  /// All that later samples depend on: the whole image, the accumulator and the buffers that the kernel can
+  /// write. Call it between samples, after the first.
+  virtual std::string save_state(compute::Texture& frame) = 0;
+  /// Goes on from a state that was saved after so many samples, on any device. Call it after `restart`.
+  virtual void load_state(int samples, std::string_view state, compute::Texture& frame) = 0;
+
   /// What to watch. After a failed build, watch compute::BuildError::files too.
   virtual const std::vector<Path>& files() const = 0;
   /// To reload: give this to Device::build, on any thread, and the result to `replace_program`. If the edit

@@ -35,20 +35,20 @@ bool PathTracer::is_quick_change(const Scene& scene) const {
   return scene.kernel.is_path_tracer() && scene_.is_quick_change(scene) && defines_for(scene) == defines_;
 }
 
-void PathTracer::restart(const Scene& scene, const Shot& shot) {
+void PathTracer::restart(const Scene& scene, const SampleRange& range) {
   scene_.update(scene);
   if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
   schedule_->bind(scene_, scene.render);
   trainer_.restart(scene, defines_);
   scene_.reset_rays();
   blurred_ = scene.shutter > 0 && duration(scene) > 0 ? std::optional(scene) : std::nullopt;
-  resume(shot, {}, {});
+  resume(range, {}, {});
 }
 
-void PathTracer::resume(const Shot& shot, std::span<const uint32_t> listed,
+void PathTracer::resume(const SampleRange& range, std::span<const uint32_t> listed,
                         std::span<const RkFilmPixel> sums) {
-  shot_ = {listed.empty() ? shot.region : Region{}, shot.first_sample};
-  pixels_ = listed.empty() ? shot.region.pixels() : listed.size();
+  range_ = {listed.empty() ? range.region : Region{}, range.first_sample};
+  pixels_ = listed.empty() ? range.region.pixels() : listed.size();
   if (!listed_ || !listed.empty()) listed_ = device_.upload(listed);
   const size_t bytes = pixels_ * sizeof(RkFilmPixel);
   if (!film_ || film_->bytes() != bytes) {
@@ -104,7 +104,7 @@ void PathTracer::trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples) 
 
 void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t first_sample,
                                uint32_t samples) {
-  const Region& region = shot_.region;
+  const Region& region = range_.region;
   const uint32_t most = schedule_->capacity() / samples, batches = (pixels + most - 1) / most;
   const uint32_t each = (pixels + batches - 1) / batches;
   for (uint32_t done = 0; done < pixels; done += each)
@@ -114,7 +114,7 @@ void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t f
 }
 
 void PathTracer::present(compute::Texture& frame) {
-  const ivec2 size = shot_.region.size;
+  const ivec2 size = range_.region.size;
   resolve_->set("frame", frame);
   resolve_->set("film", *film_);
   resolve_->set("width", size.x);

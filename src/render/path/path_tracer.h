@@ -14,7 +14,7 @@ class PathTracer final : public Renderer {
              Scheduling scheduling = Scheduling::best);
 
   bool is_quick_change(const Scene& scene) const override;
-  void restart(const Scene& scene, const Shot& shot) override;
+  void restart(const Scene& scene, const SampleRange& range) override;
   uint64_t prepare(const Slice& slice) override;
   uint64_t advance(const Slice& slice, compute::Texture& frame) override;
   void present(compute::Texture& frame) override;
@@ -22,8 +22,8 @@ class PathTracer final : public Renderer {
   RenderStats stats() const override;
 
   /// Turns to other pixels of the same scene, and adds to their `sums`, or to zeros if there are none. They
-  /// are the shot's region or, in its place, those `listed` as y * 65536 + x. `samples` counts from 0 again.
-  void resume(const Shot& shot, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums);
+  /// are the range's region or, in its place, those `listed` as y * 65536 + x. `samples` counts from 0 again.
+  void resume(const SampleRange& range, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums);
 
   /// Compiles now what would be compiled in the background once it is needed.
   void compile_ahead() { trainer_.compile_ahead(defines_); }
@@ -35,7 +35,7 @@ class PathTracer final : public Renderer {
 
  private:
   Defines defines_for(const Scene& scene) const;
-  uint32_t next_sample() const { return shot_.first_sample + samples_; }
+  uint32_t next_sample() const { return range_.first_sample + samples_; }
   void compile(const Defines& defines);
   /// Traces `samples` more for a run of pixels. With motion blur, each has a time of its own.
   void trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples);
@@ -52,7 +52,7 @@ class PathTracer final : public Renderer {
   double compile_seconds_ = 0;
 
   std::optional<Scene> blurred_;  ///< The scene, if it has motion blur.
-  Shot shot_;
+  SampleRange range_;
   std::unique_ptr<compute::Buffer> listed_, film_;
   uint64_t pixels_ = 0;
   int samples_ = 0;

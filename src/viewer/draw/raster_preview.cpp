@@ -7,7 +7,7 @@
 
 #include "core/stopwatch.h"
 #include "scene/subdivision/surface.h"
-#include "viewer/draw/tree_boxes.h"
+#include "viewer/draw/bvh_boxes.h"
 
 namespace raykiln::viewer {
 namespace {
@@ -172,10 +172,10 @@ void RasterPreview::draw_boxes(const Scene& scene, const PackedGeometry& geometr
     boxed_level_ = level;
     boxed_plan_ = geometry.plan;
     box_lines_.clear();
-    box_lines_.emplace(nullptr, upload(tree_boxes(geometry, geometry.merged_root, level)));
+    box_lines_.emplace(nullptr, upload(bvh_boxes(geometry, geometry.merged_root, level)));
     for (size_t i = 0; i < geometry.shared_roots.size(); ++i)
       box_lines_.emplace(geometry.plan.shared[i].mesh.get(),
-                         upload(tree_boxes(geometry, geometry.shared_roots[i], level)));
+                         upload(bvh_boxes(geometry, geometry.shared_roots[i], level)));
   }
   const auto draw = [&](const Mesh* mesh, const dmat4& transform, vec4 paint) {
     const auto found = box_lines_.find(mesh);

@@ -4,7 +4,7 @@
 
 #include "display/shader_program.h"
 #include "render/denoise/inspector.h"
-#include "viewer/live/shared_vertices.h"
+#include "viewer/draw/shared_vertices.h"
 
 namespace raykiln::viewer {
 

@@ -1,7 +1,5 @@
 #include "viewer/draw/viewport_painter.h"
 
-#include "viewer/edit/navigation.h"
-
 namespace raykiln::viewer {
 
 ViewportPainter::ViewportPainter(const std::string& gl_renderer)
@@ -15,18 +13,18 @@ void ViewportPainter::rehearse() {
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, size.x, size.y, 0, GL_RGBA, GL_FLOAT, nullptr);
   display::set_plain_sampling(GL_TEXTURE_2D);
   for (const GLuint marks : {GLuint(0), texture.name()})
-    developer_.develop({.frame = texture.name(), .marks = marks, .size = size}, {});
-  for (const int zoom : {1, 2}) developer_.draw({ivec2(0), zoom * size});
+    display_transform_.apply({{.size = size}, texture.name(), marks}, {});
+  for (const int zoom : {1, 2}) display_transform_.draw({ivec2(0), zoom * size});
   glFinish();
 }
 
-void ViewportPainter::develop(const Session& session, bool is_new, const Region& area, float unit) {
-  const LivePicture* live = session.engine.picture();
-  if (!live || !live->shown().canvas) return;
-  const Camera& camera = session.scene().camera;
-  const Developer::Look look{session.scene().film, float(distance(camera.position, camera.target)),
-                             float(area.size.y) / float(live->shown().size.y) / unit};
-  if (is_new || look.film != developer_.look().film) developer_.develop(live->shown(), look);
+void ViewportPainter::update_image(const App& app, bool is_new, const Region& area, float unit) {
+  const ShownImage* image = app.display.image();
+  if (!image) return;
+  const Camera& camera = app.scene().camera;
+  const DisplayTransform::Look look{app.scene().film, float(distance(camera.position, camera.target)),
+                                    float(area.size.y) / float(image->size.y) / unit};
+  if (is_new || look.film != display_transform_.look().film) display_transform_.apply(*image, look);
 }
 
 bool ViewportPainter::can_stand_in(const Scene& scene) const {
@@ -36,19 +34,19 @@ bool ViewportPainter::can_stand_in(const Scene& scene) const {
   return !is_software_ || triangles <= most_software_triangles;
 }
 
-bool ViewportPainter::paint(const Session& session, const Region& area, ivec2 size) {
-  const Scene& scene = session.scene();
-  const ViewOptions& view = session.view;
+bool ViewportPainter::paint(const App& app, const Region& area, ivec2 size) {
+  const Scene& scene = app.scene();
+  const ViewOptions& view = app.view;
   const Region place{{area.corner.x, size.y - area.corner.y - area.size.y}, area.size};
   const bool is_raster =
-      session.workspace.has_scene() && (view.is_raster || (!session.has_picture && can_stand_in(scene)));
-  const RenderKit* kit = session.engine.picture() ? session.engine.picture()->kit() : nullptr;
-  const DeviceScene* boxed = view.shows_boxes && kit ? kit->device_scene : nullptr;
+      app.workspace.has_scene() && (view.is_raster || (!app.has_image && can_stand_in(scene)));
+  const RenderPipeline* pipeline = app.interactive.render() ? app.interactive.render()->pipeline() : nullptr;
+  const DeviceScene* boxed = view.shows_boxes && pipeline ? pipeline->device_scene() : nullptr;
 
   glViewport(place.corner.x, place.corner.y, place.size.x, place.size.y);
   glClearColor(0.19f, 0.19f, 0.19f, 1);
   glClear(GL_COLOR_BUFFER_BIT | (is_raster || boxed ? GL_DEPTH_BUFFER_BIT : 0));
-  if (!is_raster && session.has_picture) developer_.draw(place);
+  if (!is_raster && app.has_image) display_transform_.draw(place);
   if (!is_raster && !boxed) {
     raster_.reset();
     return true;
@@ -57,9 +55,9 @@ bool ViewportPainter::paint(const Session& session, const Region& area, ivec2 si
   const double aspect = double(area.size.x) / area.size.y;
   raster_->set_view(scene, covering(scene.camera, double(scene.render.size.x) / scene.render.size.y, aspect),
                     aspect);
-  const SharedVertices* vertices = kit ? &session.engine.picture()->vertices() : nullptr;
+  const SharedVertices* vertices = pipeline ? &app.display.vertices() : nullptr;
   const bool is_whole =
-      !is_raster || raster_->draw_scene(scene, vertices, session.selection.marks, view.has_wires);
+      !is_raster || raster_->draw_scene(scene, vertices, app.selection.marks, view.has_wires);
   if (boxed) raster_->draw_boxes(scene, boxed->geometry(), view.box_level);
   return is_whole;
 }

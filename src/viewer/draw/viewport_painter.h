@@ -1,8 +1,8 @@
 #pragma once
 
-#include "viewer/draw/developer.h"
+#include "viewer/app.h"
+#include "viewer/draw/display_transform.h"
 #include "viewer/draw/raster_preview.h"
-#include "viewer/session.h"
 
 namespace raykiln::viewer {
 
@@ -14,16 +14,16 @@ class ViewportPainter {
   /// Has the driver compile the shaders of an ordinary picture, with and without an outline.
   void rehearse();
   /// Takes the live picture if it is new, or if the film has changed. `unit` is the interface's scale.
-  void develop(const Session& session, bool is_new, const Region& area, float unit);
+  void update_image(const App& app, bool is_new, const Region& area, float unit);
   /// `area` is in pixels from the top left of a framebuffer of `size`. Returns whether all was drawn.
-  bool paint(const Session& session, const Region& area, ivec2 size);
+  bool paint(const App& app, const Region& area, ivec2 size);
 
  private:
   /// While the device has no picture yet, a raster one stands in, unless it would hold up the window.
   bool can_stand_in(const Scene& scene) const;
 
   bool is_software_;
-  Developer developer_;
+  DisplayTransform display_transform_;
   std::optional<RasterPreview> raster_;  ///< Only while it is shown, since it holds all meshes.
 };
 

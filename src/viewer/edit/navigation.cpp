@@ -103,12 +103,4 @@ Camera fly(Camera camera, dvec3 step) {
   return shifted(std::move(camera), shift);
 }
 
-Camera covering(Camera camera, double frame_aspect, double aspect) {
-  if (aspect >= frame_aspect) return camera;
-  const double wider = frame_aspect / aspect;
-  camera.orthographic_height *= float(wider);
-  camera.fov = float(glm::degrees(2 * std::atan(wider * std::tan(glm::radians(double(camera.fov)) / 2))));
-  return camera;
-}
-
 }  // namespace raykiln::viewer

@@ -29,7 +29,4 @@ Camera zoom(Camera camera, dvec2 place, double factor, double scene_radius);
 /// Moves right, up and forward.
 Camera fly(Camera camera, dvec3 step);
 
-/// A camera for a picture of `aspect` that shows all of what `camera` shows at `frame_aspect`.
-Camera covering(Camera camera, double frame_aspect, double aspect);
-
 }  // namespace raykiln::viewer

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/file_cache.h"
 #include "io/trust_file.h"
 #include "scene/settings.h"
 
@@ -175,6 +174,12 @@ std::vector<Path> Workspace::files() const {
   return files;
 }
 
+std::unique_ptr<FileCache> Workspace::copy_files() const {
+  auto files = std::make_unique<FileCache>();
+  files->copy_unchanged(loader_->files);
+  return files;
+}
+
 void Workspace::watch_files() { watch_.watch(files()); }
 
 void Workspace::trust_folder_of(const Path& file) {
@@ -196,9 +201,16 @@ void Workspace::show_time(double time, bool blurs) {
   ++revision_;
 }
 
+SceneDescription Workspace::shown_description() const {
+  SceneDescription shown = description();
+  if (scene().time != shown.get({SectionKind::animation}).get<double>("time"))
+    shown.edit({SectionKind::animation}).set("time", scene().time);
+  return shown;
+}
+
 void Workspace::describe_time() {
-  if (scene().time != description().get({SectionKind::animation}).get<double>("time"))
-    document_.change().edit({SectionKind::animation}).set("time", scene().time);
+  if (SceneDescription shown = shown_description(); shown != description())
+    document_.change() = std::move(shown);
 }
 
 void Workspace::save(const Path& file) {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/file_watch.h"
+#include "core/task.h"
+#include "io/file_cache.h"
 #include "io/scene_file.h"
 #include "scene/assembler.h"
 #include "viewer/edit/document.h"
-#include "viewer/file_watch.h"
 #include "viewer/notices.h"
-#include "viewer/task.h"
 
 namespace raykiln::viewer {
 
@@ -34,6 +35,9 @@ class Workspace {
   /// The scene's own file, and those that it and its models name.
   std::vector<Path> files() const;
 
+  /// What has been read of the scene's files and is unchanged, for another thread to assemble it from.
+  std::unique_ptr<FileCache> copy_files() const;
+
   const Trust& trust() const { return trust_; }
   /// Trusts the file's folder, now and in later runs, and loads what was left out.
   void trust_folder_of(const Path& file);
@@ -53,6 +57,8 @@ class Workspace {
   void move_camera(const Camera& camera);
   /// Shows another time than the description's, which is no edit. `blurs` is false to leave out motion blur.
   void show_time(double time, bool blurs = true);
+  /// The description, with the time that is shown.
+  SceneDescription shown_description() const;
   /// Puts the time that is shown into the description.
   void describe_time();
   /// Adds a model, or sets the environment map or the kernel.

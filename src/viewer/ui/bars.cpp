@@ -7,35 +7,34 @@
 namespace raykiln::viewer::ui {
 namespace {
 
-void draw_recent_menu(Session& session) {
-  if (!ImGui::BeginMenu("Open recent", !session.preferences.recent_files.empty())) return;
-  for (const Path& file : session.preferences.recent_files) {
+void draw_recent_menu(App& app) {
+  if (!ImGui::BeginMenu("Open recent", !app.preferences.recent_files.empty())) return;
+  for (const Path& file : app.preferences.recent_files) {
     ImGui::PushID(&file);
-    if (list_row(file.filename().string(), false, 0, file.parent_path().string()))
-      open_files(session, {file});
+    if (list_row(file.filename().string(), false, 0, file.parent_path().string())) open_files(app, {file});
     ImGui::PopID();
   }
   ImGui::EndMenu();
 }
 
-void draw_menu(Session& session, const Menu& menu) {
+void draw_menu(App& app, const Menu& menu) {
   if (!ImGui::BeginMenu(menu.name)) return;
   for (const Command& command : menu.commands) {
     if (command.starts_group) ImGui::Separator();
-    if (ImGui::MenuItem(command.label, std::string(command.keys).c_str(),
-                        command.is_on && command.is_on(session), command.can_run(session)))
-      session.attempt([&] { command.run(session); });
-    if (command.run == ask_to_open) draw_recent_menu(session);
+    if (ImGui::MenuItem(command.label, std::string(command.keys).c_str(), command.is_on && command.is_on(app),
+                        command.can_run(app)))
+      app.attempt([&] { command.run(app); });
+    if (command.run == ask_to_open) draw_recent_menu(app);
   }
   ImGui::EndMenu();
 }
 
-void draw_progress(const Session& session, const LivePicture& live) {
-  const int samples = live.stats().samples, goal = session.scene().render.spp;
-  if (session.view.is_raster) return text("Raster preview");
-  if (live.shown().mode != ViewMode::picture && live.shown().mode != ViewMode::noise)
+void draw_progress(const App& app, const InteractiveRender& live) {
+  const int samples = live.stats().samples, goal = app.scene().render.spp;
+  if (app.view.is_raster) return text("Raster preview");
+  if (app.display.image()->mode != ViewMode::color && app.display.image()->mode != ViewMode::noise)
     return text("First hits");
-  if (live.is_live()) return text(session.view.is_paused ? "Paused" : "Live");
+  if (live.is_live()) return text(app.view.is_paused ? "Paused" : "Live");
   const vec2 corner = from_im(ImGui::GetCursorScreenPos()) + vec2(0, scaled(6)), size(scaled(90), scaled(5));
   const vec2 done(std::min(float(samples) / float(goal), 1.f), 1);
   ImDrawList* list = ImGui::GetWindowDrawList();
@@ -43,12 +42,12 @@ void draw_progress(const Session& session, const LivePicture& live) {
   if (samples > 0) list->AddRectFilled(im(corner), im(corner + size * done), display::accent_color, size.y);
   ImGui::Dummy(im(size));
   ImGui::SameLine();
-  text(fmt::format("{} / {} samples{}", samples, goal, session.view.is_paused ? ", paused" : ""));
+  text(fmt::format("{} / {} samples{}", samples, goal, app.view.is_paused ? ", paused" : ""));
 }
 
-std::string describe_pixel(const Session& session, ViewMode mode) {
-  const vec4 value = session.probed_value;
-  const std::string place = fmt::format("{}, {}    ", session.probed_pixel->x, session.probed_pixel->y);
+std::string describe_pixel(const App& app, ViewMode mode) {
+  const vec4 value = app.probed_value;
+  const std::string place = fmt::format("{}, {}    ", app.probed_pixel->x, app.probed_pixel->y);
   if (mode == ViewMode::depth)
     return place + (value.w > 0 ? fmt::format("depth {:.5g}", value.x) : "background");
   if (mode == ViewMode::noise) return place + fmt::format("error {:.2f}%", 100 * value.x);
@@ -56,14 +55,14 @@ std::string describe_pixel(const Session& session, ViewMode mode) {
   return place +
          fmt::format("{} {:.3f}   {} {:.3f}   {} {:.3f}", names[0], value.x, names[1], value.y, names[2],
                      value.z) +
-         (mode == ViewMode::picture && value.w != 1 ? fmt::format("   A {:.3f}", value.w) : "");
+         (mode == ViewMode::color && value.w != 1 ? fmt::format("   A {:.3f}", value.w) : "");
 }
 
-void command_button(Session& session, std::string_view label, const char* help) {
+void command_button(App& app, std::string_view label, const char* help) {
   for (const Menu& menu : menus())
     for (const Command& command : menu.commands) {
       if (command.label != label) continue;
-      if (lit_button(command.label, command.is_on(session))) command.run(session);
+      if (lit_button(command.label, command.is_on(app))) command.run(app);
       tooltip(fmt::format("{} ({})", help, command.keys));
       ImGui::SameLine(0, scaled(3));
     }
@@ -71,7 +70,7 @@ void command_button(Session& session, std::string_view label, const char* help) 
 
 }  // namespace
 
-float draw_menu_bar(Session& session) {
+float draw_menu_bar(App& app) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {scaled(7), scaled(6)});
   const float height = ImGui::GetFrameHeight();
   const bool is_shown = ImGui::BeginMainMenuBar();
@@ -79,29 +78,29 @@ float draw_menu_bar(Session& session) {
   if (!is_shown) return 0;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(10), scaled(6)});
   ImGui::PushStyleColor(ImGuiCol_Header, display::field_color);
-  for (const Menu& menu : menus()) draw_menu(session, menu);
+  for (const Menu& menu : menus()) draw_menu(app, menu);
   ImGui::PopStyleColor();
   ImGui::PopStyleVar();
   ImGui::EndMainMenuBar();
   return height;
 }
 
-void draw_status_bar(Session& session, vec2 corner, vec2 size) {
+void draw_status_bar(App& app, vec2 corner, vec2 size) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(10), scaled(4)});
   begin_panel("status", corner, size, display::bar_color);
   ImGui::PopStyleVar();
   ImGui::PushStyleColor(ImGuiCol_Text, display::label_color);
-  const LivePicture* live = session.engine.picture();
-  if (live && live->shown().canvas && session.has_picture) {
-    const std::string device =
-        fmt::format("{} × {}     {:.1f} ms     {}, {}", live->shown().size.x, live->shown().size.y,
-                    1e3 * session.frame_log.picture_seconds.recent_mean(), live->device().info().id(),
-                    live->shown().canvas->frame->is_shared() ? "shared" : "copied");
-    draw_progress(session, *live);
+  const InteractiveRender* live = app.interactive.render();
+  if (app.display.image() && app.has_image) {
+    const std::string device = fmt::format(
+        "{} × {}     {:.1f} ms     {}, {}", app.display.image()->size.x, app.display.image()->size.y,
+        1e3 * app.frame_log.picture_seconds.recent_mean(), live->device().info().id(),
+        app.display.image()->color->is_shared() ? "shared" : "copied");
+    draw_progress(app, *live);
     if (size.x > scaled(900)) {
       ImGui::SameLine(scaled(300));
-      text(session.probed_pixel ? describe_pixel(session, live->shown().mode)
-                                : "Drag to orbit, click to select, F1 for all keys");
+      text(app.probed_pixel ? describe_pixel(app, app.display.image()->mode)
+                            : "Drag to orbit, click to select, F1 for all keys");
     }
     if (size.x > scaled(560)) text_ending_at(size.x - scaled(10), device);
     tooltip(live->device().info().name);
@@ -112,23 +111,23 @@ void draw_status_bar(Session& session, vec2 corner, vec2 size) {
   ImGui::End();
 }
 
-void draw_toolbar(Session& session, const Viewport& viewport) {
+void draw_toolbar(App& app, const Viewport& viewport) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(4), scaled(4)});
   begin_overlay("toolbar", viewport.corner + scaled(8), {0, 0});
   ImGui::PopStyleVar();
   ImGui::PushStyleColor(ImGuiCol_Button, 0u);
-  command_button(session, "Picture", "The rendered picture");
-  command_button(session, "Albedo", "Surfaces' own colors");
-  command_button(session, "Normals", "Shading normals, in the world's space");
-  command_button(session, "Depth", "Distance along the view axis");
-  command_button(session, "Noise", "Each pixel's relative error, from black at 0.3% to white at 100%");
+  command_button(app, "RenderResult", "The rendered picture");
+  command_button(app, "Albedo", "Surfaces' own colors");
+  command_button(app, "Normals", "Shading normals, in the world's space");
+  command_button(app, "Depth", "Distance along the view axis");
+  command_button(app, "Noise", "Each pixel's relative error, from black at 0.3% to white at 100%");
   ImGui::SameLine(0, scaled(18));
-  command_button(session, "Denoise", "Smooths the picture until it has converged");
-  if (session.selection.item) {
+  command_button(app, "Denoise", "Smooths the picture until it has converged");
+  if (app.selection.item) {
     ImGui::SameLine(0, scaled(18));
-    command_button(session, "Move", "Drag an arrow, or the middle");
-    command_button(session, "Rotate", "Drag a ring; Ctrl turns in steps");
-    command_button(session, "Scale", "Drag a handle, or the middle for all three");
+    command_button(app, "Move", "Drag an arrow, or the middle");
+    command_button(app, "Rotate", "Drag a ring; Ctrl turns in steps");
+    command_button(app, "Scale", "Drag a handle, or the middle for all three");
   }
   ImGui::PopStyleColor();
   ImGui::End();

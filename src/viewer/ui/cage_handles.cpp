@@ -99,69 +99,68 @@ class SeenCage {
   std::vector<bool> is_facing_;  ///< For each face.
 };
 
-std::vector<size_t> caged_objects(const Session& session) {
-  const auto& item = session.selection.item;
-  if (!item || !session.view.shows_cage ||
+std::vector<size_t> caged_objects(const App& app) {
+  const auto& item = app.selection.item;
+  if (!item || !app.view.shows_cage ||
       (item->kind != SectionKind::model && item->kind != SectionKind::object))
     return {};
-  std::vector<size_t> objects = objects_of(session.workspace.assembly(), *item);
+  std::vector<size_t> objects = objects_of(app.workspace.assembly(), *item);
   size_t points = 0;
   std::erase_if(objects, [&](size_t index) {
-    const Object& object = session.scene().objects[index];
+    const Object& object = app.scene().objects[index];
     return !object.visible || !object.mesh->surface ||
            (points += object.mesh->surface->cage.points.size()) > most_cage_points;
   });
   return objects;
 }
 
-void set_offsets(Session& session, const SectionId& id, const Numbers& offsets) {
-  Section& section = session.workspace.edit(id);
+void set_offsets(App& app, const SectionId& id, const Numbers& offsets) {
+  Section& section = app.workspace.edit(id);
   section.set("vertex_offsets", offsets);
   if (offsets.empty()) section.values.erase("vertex_offsets");
 }
 
 }  // namespace
 
-bool CageHandles::update(Session& session, const Viewport& viewport, bool can_grab) {
-  const std::vector<size_t> objects = caged_objects(session);
+bool CageHandles::update(App& app, const Viewport& viewport, bool can_grab) {
+  const std::vector<size_t> objects = caged_objects(app);
   if (objects.empty() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) drag_.reset();
   const vec2 mouse = from_im(ImGui::GetMousePos());
   size_t corners = 0;
-  for (const size_t index : objects)
-    corners += session.scene().objects[index].mesh->surface->cage.corners.size();
+  for (const size_t index : objects) corners += app.scene().objects[index].mesh->surface->cage.corners.size();
 
   std::optional<HoveredPoint> hovered;
   size_t hovered_object = 0;
   for (const size_t index : objects) {
-    const SeenCage cage(session.scene().objects[index], viewport);
+    const SeenCage cage(app.scene().objects[index], viewport);
     cage.draw(corners > most_whole_corners ? std::optional(mouse) : std::nullopt);
     const auto under = can_grab && !drag_ ? cage.point_under(mouse) : std::nullopt;
     if (!under || (hovered && hovered->depth < under->depth)) continue;
     hovered = under;
     hovered_object = index;
   }
-  if (drag_) follow_drag(session, viewport);
+  if (drag_) follow_drag(app, viewport);
   if (!hovered) return drag_.has_value();
 
-  const Object& object = session.scene().objects[hovered_object];
-  const Drag drag{session.workspace.assembly().section_of_object(hovered_object), object, hovered->point,
+  const Object& object = app.scene().objects[hovered_object];
+  const Drag drag{app.workspace.assembly().section_of_object(hovered_object), object, hovered->point,
                   hovered->depth, mouse};
   SeenCage::draw_dot(hovered->pixel, 4, IM_COL32(255, 224, 110, 255));
   if (!ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return false;
   if (ImGui::GetIO().KeyCtrl)
-    set_offsets(session, drag.section, moved_cage_point(object, drag.point, std::nullopt));
+    set_offsets(app, drag.section, moved_cage_point(object, drag.point, std::nullopt));
   else
     drag_ = drag;
   return true;
 }
 
-void CageHandles::follow_drag(Session& session, const Viewport& viewport) const {
+void CageHandles::follow_drag(App& app, const Viewport& viewport) const {
   if (!ImGui::IsMousePosValid() || from_im(ImGui::GetIO().MouseDelta) == vec2(0)) return;
   const Camera& camera = viewport.camera;
   const double depth = drag_->depth;
   const dvec3 shift = point_at(camera, viewport.place_at(from_im(ImGui::GetMousePos())), depth) -
                       point_at(camera, viewport.place_at(drag_->grip), depth);
-  set_offsets(session, drag_->section, moved_cage_point(drag_->start, drag_->point, shift));
+  set_offsets(app, drag_->section, moved_cage_point(drag_->start, drag_->point, shift));
 }
 
 }  // namespace raykiln::viewer::ui

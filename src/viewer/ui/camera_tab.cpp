@@ -5,13 +5,13 @@
 namespace raykiln::viewer::ui {
 namespace {
 
-void list_cameras(Session& session) {
-  Workspace& workspace = session.workspace;
-  const std::vector<Camera>& cameras = session.scene().cameras;
+void list_cameras(App& app) {
+  Workspace& workspace = app.workspace;
+  const std::vector<Camera>& cameras = app.scene().cameras;
   for (size_t i = 0; i < cameras.size(); ++i) {
     const SectionId view{SectionKind::view, cameras[i].name};
     const bool is_view = workspace.description().find(view) != nullptr;
-    const Camera& now = session.scene().camera;
+    const Camera& now = app.scene().camera;
     ImGui::PushID(int(i));
     if (list_row(cameras[i].name, cameras[i].position == now.position && cameras[i].target == now.target, 0,
                  is_view ? "saved view" : "in the model"))
@@ -26,15 +26,15 @@ void list_cameras(Session& session) {
 
 }  // namespace
 
-void draw_camera_tab(Session& session) {
-  Camera camera = session.scene().camera;
-  SectionEditor editor(session, {SectionKind::camera}, &camera);
+void draw_camera_tab(App& app) {
+  Camera camera = app.scene().camera;
+  SectionEditor editor(app, {SectionKind::camera}, &camera);
   editor.edit({"fov", "aperture", "focus"});
   editor.edit_the_rest();
   heading("Cameras and views");
-  list_cameras(session);
+  list_cameras(app);
   if (const auto pressed = button_row({"Save this view", "Frame all"}))
-    *pressed == 0 ? session.workspace.save_view() : session.workspace.frame(std::nullopt);
+    *pressed == 0 ? app.workspace.save_view() : app.workspace.frame(std::nullopt);
 }
 
 }  // namespace raykiln::viewer::ui

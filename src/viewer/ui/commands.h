@@ -1,7 +1,7 @@
 #pragma once
 
 #include "display/input_queue.h"
-#include "viewer/session.h"
+#include "viewer/app.h"
 
 namespace raykiln::viewer::ui {
 
@@ -10,14 +10,12 @@ struct Command {
   const char* label;
   /// As the user reads it: "Ctrl+Shift+S", "F", "Tab". It is also what is matched.
   std::string_view keys;
-  void (*run)(Session&);
-  bool (*is_possible)(Session&) = nullptr;  ///< Absent: whenever a scene is open.
-  bool (*is_on)(Session&) = nullptr;
+  void (*run)(App&);
+  bool (*is_possible)(App&) = nullptr;  ///< Absent: whenever a scene is open.
+  bool (*is_on)(App&) = nullptr;
   bool starts_group = false;
 
-  bool can_run(Session& session) const {
-    return is_possible ? is_possible(session) : session.workspace.has_scene();
-  }
+  bool can_run(App& app) const { return is_possible ? is_possible(app) : app.workspace.has_scene(); }
 };
 
 struct Menu {
@@ -28,6 +26,6 @@ struct Menu {
 const std::vector<Menu>& menus();
 
 /// Runs the first possible command of these keys.
-void run_shortcut(Session& session, const display::KeyPress& press);
+void run_shortcut(App& app, const display::KeyPress& press);
 
 }  // namespace raykiln::viewer::ui

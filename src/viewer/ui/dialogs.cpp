@@ -21,7 +21,7 @@ void list_keys(const Menu& menu) {
   for (const Command& command : menu.commands) key_line(command.keys, command.label);
 }
 
-void draw_key_sheet(Session& session, int key) {
+void draw_key_sheet(App& app, int key) {
   if (!begin_dialog("keys", "Mouse and keys", 940)) return;
   ImGui::Columns(3, nullptr, false);
   heading("In the picture");
@@ -44,13 +44,13 @@ void draw_key_sheet(Session& session, int key) {
   ImGui::Columns();
   ImGui::Spacing();
   if (button_row({"Close"}) || key == GLFW_KEY_F1 || key == GLFW_KEY_ESCAPE) {
-    session.view.shows_keys = false;
+    app.view.shows_keys = false;
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();
 }
 
-void ask_about_edits(Session& session, int key) {
+void ask_about_edits(App& app, int key) {
   if (!begin_dialog("unsaved", "Save your edits?", 380)) return;
   wrapped_text("The scene has changes that are not in a file yet.", display::label_color);
   ImGui::Spacing();
@@ -60,19 +60,19 @@ void ask_about_edits(Session& session, int key) {
   if (key == GLFW_KEY_D) answer = discard;
   if (key == GLFW_KEY_ESCAPE) answer = cancel;
   if (answer) {
-    const auto action = std::exchange(session.after_unsaved_edits, nullptr);
-    if (answer == save) session.attempt([&] { save_scene(session, action); });
-    if (answer == discard) session.attempt(action);
+    const auto action = std::exchange(app.after_unsaved_edits, nullptr);
+    if (answer == save) app.attempt([&] { save_scene(app, action); });
+    if (answer == discard) app.attempt(action);
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();
 }
 
-void ask_about_trust(Session& session, int key) {
+void ask_about_trust(App& app, int key) {
   if (!begin_dialog("trust", "Trust this folder?", 480)) return;
-  wrapped_text(log::printable(real_folder_of(session.trust_question).string()), display::accent_color);
-  if (session.engine.awaits_consent())
-    wrapped_text(log::printable(session.trust_question.filename().string()) +
+  wrapped_text(log::printable(real_folder_of(app.trust_question).string()), display::accent_color);
+  if (app.interactive.awaits_consent())
+    wrapped_text(log::printable(app.trust_question.filename().string()) +
                  " brings code of its own, which would run with your rights on this CPU device.");
   wrapped_text("From then on, the scenes and models in it may run their kernels, and read files anywhere.",
                display::label_color);
@@ -83,8 +83,8 @@ void ask_about_trust(Session& session, int key) {
   if (key == GLFW_KEY_T) answer = trust;
   if (key == GLFW_KEY_ESCAPE) answer = cancel;
   if (answer) {
-    const Path file = std::exchange(session.trust_question, {});
-    if (answer == trust) session.workspace.trust_folder_of(file);
+    const Path file = std::exchange(app.trust_question, {});
+    if (answer == trust) app.workspace.trust_folder_of(file);
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();
@@ -111,16 +111,16 @@ void close_dialog(const char* id) {
 
 }  // namespace
 
-void draw_dialogs(Session& session, int key) {
-  if (!session.engine.final_render()) close_dialog("rendering");
-  if (session.after_unsaved_edits)
-    ask_about_edits(session, key);
-  else if (FinalRender* render = session.engine.final_render())
+void draw_dialogs(App& app, int key) {
+  if (!app.final_render) close_dialog("rendering");
+  if (app.after_unsaved_edits)
+    ask_about_edits(app, key);
+  else if (FinalRender* render = app.final_render.get())
     draw_render_progress(*render, key);
-  else if (!session.trust_question.empty())
-    ask_about_trust(session, key);
-  else if (session.view.shows_keys)
-    draw_key_sheet(session, key);
+  else if (!app.trust_question.empty())
+    ask_about_trust(app, key);
+  else if (app.view.shows_keys)
+    draw_key_sheet(app, key);
 }
 
 }  // namespace raykiln::viewer::ui

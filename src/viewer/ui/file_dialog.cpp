@@ -26,6 +26,21 @@ std::string size_text(uintmax_t bytes) {
                            : fmt::format("{:.1f} MB", double(bytes) / 1e6);
 }
 
+/// Returns whether they have come to need an EXR file.
+bool edit_final_render_options(App& app) {
+  FinalRenderOptions& options = app.preferences.final_render;
+  ImGui::BeginDisabled(app.scene().kernel.plain);
+  ImGui::Checkbox("Denoise", &options.denoises);
+  ImGui::SameLine(0, scaled(18));
+  const bool needs_exr = ImGui::Checkbox("Layers", &options.has_aovs) && options.has_aovs;
+  tooltip("Adds albedo, normal, depth and object layers. They need an EXR file.");
+  ImGui::EndDisabled();
+  ImGui::SameLine(0, scaled(18));
+  ImGui::Checkbox("Checkpoint", &options.keeps_checkpoint);
+  tooltip("Saves progress in NAME.ckpt beside the picture. Rendering to the same name goes on from there.");
+  return needs_exr;
+}
+
 }  // namespace
 
 void FileDialog::start(const FileRequest& request) {
@@ -84,7 +99,7 @@ bool FileDialog::draw_entries(const FileRequest& request) {
   return is_chosen;
 }
 
-std::optional<Path> FileDialog::accept(Session& session, const FileRequest& request) {
+std::optional<Path> FileDialog::accept(App& app, const FileRequest& request) {
   wants_focus_ = true;
   if (name_.empty()) return std::nullopt;
   Path file = name_.starts_with("~/") ? home_folder() / name_.substr(2) : folder_ / name_;
@@ -99,9 +114,8 @@ std::optional<Path> FileDialog::accept(Session& session, const FileRequest& requ
   const bool is_there = exists(file, missing);
   if (!request.is_saving && !is_there) {
     complaint_ = "There is no " + file.string();
-  } else if (request.is_saving && session.inputs().contains(file) &&
-             !(is_scene_file(file) &&
-               equivalent(file, session.workspace.document().stored().file, missing))) {
+  } else if (request.is_saving && app.inputs().contains(file) &&
+             !(is_scene_file(file) && equivalent(file, app.workspace.document().stored().file, missing))) {
     complaint_ = "The scene reads " + file.filename().string() + ", so choose another name.";
   } else if (request.is_saving && is_there && std::exchange(warned_about_, file) != file) {
     complaint_ = file.filename().string() + " exists. Save again to replace it.";
@@ -111,9 +125,13 @@ std::optional<Path> FileDialog::accept(Session& session, const FileRequest& requ
   return std::nullopt;
 }
 
-void FileDialog::draw(Session& session, int key) {
-  if (!session.file_request) return;
-  const FileRequest request = *session.file_request;
+void FileDialog::draw(App& app, int key) {
+  if (!app.file_request) return;
+  FileRequest request = *app.file_request;
+  if (request.is_final_render && app.preferences.final_render.has_aovs && !app.scene().kernel.plain) {
+    request.extensions = {".exr"};
+    request.start.replace_extension(".exr");
+  }
   if (!is_open_) start(request);
   if (!begin_dialog("file", request.title, 620)) return;
   if (ImGui::Button("Up")) enter(folder_.parent_path(), request);
@@ -127,17 +145,19 @@ void FileDialog::draw(Session& session, int key) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   is_accepted |= text_field("##name", name_, "A name, or a whole path",
                             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (request.is_final_render && edit_final_render_options(app) && !name_.empty())
+    name_ = Path(name_).replace_extension(".exr").string();
   if (!complaint_.empty()) wrapped_text(complaint_, display::warning_color);
   ImGui::Spacing();
   const auto pressed = button_row({request.is_saving ? "Save" : "Open", "Cancel"}, 0);
-  const std::optional<Path> file = is_accepted || pressed == 0u ? accept(session, request) : std::nullopt;
+  const std::optional<Path> file = is_accepted || pressed == 0u ? accept(app, request) : std::nullopt;
   if (file || pressed == 1u || key == GLFW_KEY_ESCAPE) {
-    session.file_request.reset();
+    app.file_request.reset();
     is_open_ = false;
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();
-  if (file) session.attempt([&] { request.then(*file); });
+  if (file) app.attempt([&] { request.then(*file); });
 }
 
 }  // namespace raykiln::viewer::ui

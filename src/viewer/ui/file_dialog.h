@@ -1,13 +1,13 @@
 #pragma once
 
-#include "viewer/session.h"
+#include "viewer/app.h"
 
 namespace raykiln::viewer::ui {
 
-/// Answers the session's file request.
+/// Answers the app's file request.
 class FileDialog {
  public:
-  void draw(Session& session, int key);
+  void draw(App& app, int key);
 
  private:
   struct Entry {
@@ -21,7 +21,7 @@ class FileDialog {
   /// Returns whether a row was double-clicked.
   bool draw_entries(const FileRequest& request);
   /// The file, if the name is one that will do. A folder is entered instead.
-  std::optional<Path> accept(Session& session, const FileRequest& request);
+  std::optional<Path> accept(App& app, const FileRequest& request);
 
   bool is_open_ = false, wants_focus_ = false;
   Path folder_;

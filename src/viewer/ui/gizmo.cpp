@@ -114,16 +114,16 @@ Section dragged(const Placement& start, Tool tool, int handle, vec2 grip, vec2 m
 
 }  // namespace
 
-bool Gizmo::update(Session& session, const Viewport& viewport, bool can_grab) {
-  Workspace& workspace = session.workspace;
-  const auto& item = session.selection.item;
+bool Gizmo::update(App& app, const Viewport& viewport, bool can_grab) {
+  Workspace& workspace = app.workspace;
+  const auto& item = app.selection.item;
   const auto placement =
       item ? placement_of(workspace.assembly(), workspace.description(), *item) : std::nullopt;
   if (!placement || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) drag_.reset();
   if (!placement) return false;
 
   const vec2 mouse = from_im(ImGui::GetMousePos());
-  const Tool tool = drag_ ? drag_->tool : tool_for(*placement, session.view.tool);
+  const Tool tool = drag_ ? drag_->tool : tool_for(*placement, app.view.tool);
   std::array<Line, 4> lines;
   std::optional<int> lit;
   float nearest = scaled(grab_distance);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/session.h"
+#include "viewer/app.h"
 #include "viewer/ui/viewport.h"
 
 namespace raykiln::viewer::ui {
@@ -9,7 +9,7 @@ namespace raykiln::viewer::ui {
 class Gizmo {
  public:
   /// Draws them, and follows a drag. Returns whether they have the mouse.
-  bool update(Session& session, const Viewport& viewport, bool can_grab);
+  bool update(App& app, const Viewport& viewport, bool can_grab);
 
  private:
   struct Drag {

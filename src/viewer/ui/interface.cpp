@@ -32,56 +32,56 @@ void dim_outside_frame(const Viewport& viewport, ivec2 render_size) {
 
 }  // namespace
 
-void Interface::draw(Session& session, const display::InputQueue& input) {
+void Interface::draw(App& app, const display::InputQueue& input) {
   const bool has_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   const bool takes_keys = !has_popup && !ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown();
   int dialog_key = 0;
   for (const display::KeyPress& press : input.presses()) {
-    if (takes_keys) run_shortcut(session, press);
+    if (takes_keys) run_shortcut(app, press);
     if (has_popup && !press.is_repeat) dialog_key = press.key;
   }
   if (dialog_key == GLFW_KEY_ESCAPE) ImGui::ClosePopupsExceptModals();
-  lay_out(session);
-  if (session.workspace.has_scene())
-    draw_over_picture(session, input);
-  else if (!session.workspace.is_busy())
-    draw_welcome(session, viewport_);
-  draw_messages(session, viewport_);
-  if (session.file_request)
-    file_dialog_.draw(session, dialog_key);
+  lay_out(app);
+  if (app.workspace.has_scene())
+    draw_over_picture(app, input);
+  else if (!app.workspace.is_busy())
+    draw_welcome(app, viewport_);
+  draw_messages(app, viewport_);
+  if (app.file_request)
+    file_dialog_.draw(app, dialog_key);
   else
-    draw_dialogs(session, dialog_key);
+    draw_dialogs(app, dialog_key);
 }
 
 bool Interface::is_editing() const {
   return ImGui::IsAnyMouseDown() || ImGui::IsAnyItemActive() || viewport_input_.is_zooming();
 }
 
-void Interface::lay_out(Session& session) {
+void Interface::lay_out(App& app) {
   vec2 corner(0), size = from_im(ImGui::GetIO().DisplaySize);
-  if (session.view.shows_panels) {
+  if (app.view.shows_panels) {
     const float status_height = std::round(scaled(24));
-    corner.y = std::round(draw_menu_bar(session));
+    corner.y = std::round(draw_menu_bar(app));
     size.y -= corner.y + status_height;
-    draw_status_bar(session, {0, corner.y + size.y}, {size.x, status_height});
+    draw_status_bar(app, {0, corner.y + size.y}, {size.x, status_height});
     // The room is kept while the first scene loads, so that its picture need not start twice.
-    if (session.preferences.shows_sidebar && (session.workspace.has_scene() || session.workspace.is_busy())) {
-      const float width = std::round(std::min(scaled(session.preferences.sidebar_width), 0.6f * size.x));
+    if (app.preferences.shows_sidebar && (app.workspace.has_scene() || app.workspace.is_busy())) {
+      const float width = std::round(std::min(scaled(app.preferences.sidebar_width), 0.6f * size.x));
       size.x -= width;
-      if (session.workspace.has_scene()) sidebar_.draw(session, {size.x, corner.y}, {width, size.y});
+      if (app.workspace.has_scene()) sidebar_.draw(app, {size.x, corner.y}, {width, size.y});
     }
-    if (!session.scene().players.empty()) {
+    if (!app.scene().players.empty()) {
       const float height = std::round(scaled(36));
       size.y -= height;
-      draw_timeline(session, {0, corner.y + size.y}, {size.x, height});
+      draw_timeline(app, {0, corner.y + size.y}, {size.x, height});
     }
   }
-  place_viewport(session, corner, max(size, vec2(1)));
+  place_viewport(app, corner, max(size, vec2(1)));
 }
 
-void Interface::place_viewport(const Session& session, vec2 corner, vec2 size) {
-  const Scene& scene = session.scene();
-  const LivePicture* live = session.engine.picture();
+void Interface::place_viewport(const App& app, vec2 corner, vec2 size) {
+  const Scene& scene = app.scene();
+  const InteractiveRender* live = app.interactive.render();
   viewport_.size = live && live->has_fixed_size() ? fitted_into(size, scene.render.size) : size;
   viewport_.corner = corner + floor((size - viewport_.size) / 2.f);
   viewport_.pixels = {ivec2(viewport_.corner), ivec2(viewport_.size)};
@@ -90,18 +90,18 @@ void Interface::place_viewport(const Session& session, vec2 corner, vec2 size) {
                               viewport_.size.x / viewport_.size.y);
 }
 
-void Interface::draw_over_picture(Session& session, const display::InputQueue& input) {
-  const Scene& scene = session.scene();
+void Interface::draw_over_picture(App& app, const display::InputQueue& input) {
+  const Scene& scene = app.scene();
   const bool has_geometry = !scene.objects.empty() && !scene.kernel.plain;
-  if (session.preferences.shows_frame && has_geometry) dim_outside_frame(viewport_, scene.render.size);
-  viewport_input_.update(session, input, viewport_);
-  if (session.view.shows_panels && has_geometry) draw_toolbar(session, viewport_);
-  if (session.view.shows_statistics) draw_statistics(session, viewport_);
+  if (app.preferences.shows_frame && has_geometry) dim_outside_frame(viewport_, scene.render.size);
+  viewport_input_.update(app, input, viewport_);
+  if (app.view.shows_panels && has_geometry) draw_toolbar(app, viewport_);
+  if (app.view.shows_statistics) draw_statistics(app, viewport_);
 }
 
-std::string window_title(Session& session) {
-  const Document& document = session.workspace.document();
-  const std::vector<Path>& inputs = session.workspace.opened_inputs();
+std::string window_title(App& app) {
+  const Document& document = app.workspace.document();
+  const std::vector<Path>& inputs = app.workspace.opened_inputs();
   const Path& file = document.stored().file.empty() && !inputs.empty() ? inputs[0] : document.stored().file;
   if (file.empty()) return "raykiln";
   return fmt::format("{}{} - raykiln", file.filename().string(), document.has_unsaved_edits() ? " *" : "");

@@ -9,8 +9,8 @@ namespace raykiln::viewer {
 /// Lays out the panels around the picture, and passes the input to them.
 class Interface {
  public:
-  void draw(Session& session, const display::InputQueue& input);
-  void take_pick(Session& session) { viewport_input_.take_pick(session); }
+  void draw(App& app, const display::InputQueue& input);
+  void take_pick(App& app) { viewport_input_.take_pick(app); }
 
   const Viewport& viewport() const { return viewport_; }
   /// Whether a drag or the like is under way, whose changes are one step to undo.
@@ -19,9 +19,9 @@ class Interface {
   bool is_flying() const { return viewport_input_.is_flying(); }
 
  private:
-  void lay_out(Session& session);
-  void place_viewport(const Session& session, vec2 corner, vec2 size);
-  void draw_over_picture(Session& session, const display::InputQueue& input);
+  void lay_out(App& app);
+  void place_viewport(const App& app, vec2 corner, vec2 size);
+  void draw_over_picture(App& app, const display::InputQueue& input);
 
   Viewport viewport_;
   ui::Sidebar sidebar_;
@@ -29,6 +29,6 @@ class Interface {
   ui::FileDialog file_dialog_;
 };
 
-std::string window_title(Session& session);
+std::string window_title(App& app);
 
 }  // namespace raykiln::viewer

@@ -27,11 +27,11 @@ Words material_names_of(const Assembly& assembly, const SectionId& item) {
   return each_once(std::move(names));
 }
 
-void edit_material(Session& session, const std::string& name) {
-  const Material* found = find_material(session.scene(), name);
+void edit_material(App& app, const std::string& name) {
+  const Material* found = find_material(app.scene(), name);
   if (!found) return;
   Material material = *found;
-  SectionEditor editor(session, {SectionKind::material, name}, &material);
+  SectionEditor editor(app, {SectionKind::material, name}, &material);
   editor.edit({"base_color", "metallic", "roughness", "transmission", "ior", "emission"});
   const auto has_image = [](const TextureMap& map) { return map.image != nullptr; };
   if (std::any_of(material.maps.begin(), material.maps.end(), has_image))
@@ -49,10 +49,10 @@ void edit_material(Session& session, const std::string& name) {
   if (folding_heading("Coverage and more", false)) editor.edit_the_rest();
 }
 
-void edit_materials_of(Session& session, const SectionId& item) {
-  const Words names = material_names_of(session.workspace.assembly(), item);
+void edit_materials_of(App& app, const SectionId& item) {
+  const Words names = material_names_of(app.workspace.assembly(), item);
   if (names.empty() || !folding_heading("Material", true)) return;
-  std::string& chosen = session.selection.material;
+  std::string& chosen = app.selection.material;
   if (std::count(names.begin(), names.end(), chosen) == 0) chosen = names[0];
   property_label("Editing", "Which of its materials. All objects of that material change with it.");
   if (begin_combo("##material", chosen)) {
@@ -63,28 +63,28 @@ void edit_materials_of(Session& session, const SectionId& item) {
     }
     ImGui::EndCombo();
   }
-  edit_material(session, chosen);
+  edit_material(app, chosen);
 }
 
-void edit_object(Session& session, const SectionId& item) {
+void edit_object(App& app, const SectionId& item) {
   ObjectSettings settings;
-  SectionEditor editor(session, item, &settings);
+  SectionEditor editor(app, item, &settings);
   editor.edit({"offset", "rotation", "scale"});
-  editor.choose("material", all_material_names(session.scene()), "Its own");
+  editor.choose("material", all_material_names(app.scene()), "Its own");
 }
 
-void edit_model(Session& session, const SectionId& item) {
+void edit_model(App& app, const SectionId& item) {
   ModelSettings settings;
-  SectionEditor editor(session, item, &settings);
+  SectionEditor editor(app, item, &settings);
   editor.edit({"position", "rotation", "scale", "up"});
-  editor.choose("material", all_material_names(session.scene()), "Its own");
-  const PlacedModel* placed = find_model(session.workspace.assembly(), item.name);
+  editor.choose("material", all_material_names(app.scene()), "Its own");
+  const PlacedModel* placed = find_model(app.workspace.assembly(), item.name);
   if (placed && !placed->model->variants.empty()) editor.choose("variant", placed->model->variants, "None");
 }
 
-void edit_light(Session& session, const PlacedLight& placed) {
+void edit_light(App& app, const PlacedLight& placed) {
   Light light = placed.light;
-  SectionEditor editor(session, placed.section, &light);
+  SectionEditor editor(app, placed.section, &light);
   editor.edit({"type", "color", "intensity"});
   if (light.type != LightType::sun) editor.edit({"position"});
   if (light.type != LightType::point) editor.edit({"direction"});
@@ -96,21 +96,21 @@ void edit_light(Session& session, const PlacedLight& placed) {
 
 }  // namespace
 
-void draw_item_tab(Session& session) {
-  const Assembly& assembly = session.workspace.assembly();
-  if (!session.selection.item || !is_in_scene(assembly, *session.selection.item))
+void draw_item_tab(App& app) {
+  const Assembly& assembly = app.workspace.assembly();
+  if (!app.selection.item || !is_in_scene(assembly, *app.selection.item))
     return wrapped_text("Click on something in the picture, or in the list above.", display::label_color);
-  const SectionId item = *session.selection.item;
-  if (item.kind == SectionKind::ground || item.kind == SectionKind::sky) return draw_world_tab(session);
+  const SectionId item = *app.selection.item;
+  if (item.kind == SectionKind::ground || item.kind == SectionKind::sky) return draw_world_tab(app);
   heading(item.name);
   text_ending_at(ImGui::GetContentRegionMax().x, section_type(item.kind).key,
                  ImGui::GetColorU32(ImGuiCol_TextDisabled));
-  if (item.kind == SectionKind::material) return edit_material(session, item.name);
-  if (item.kind == SectionKind::light) return edit_light(session, *find_light(assembly, item));
-  item.kind == SectionKind::model ? edit_model(session, item) : edit_object(session, item);
-  edit_subdivision(session, item);
+  if (item.kind == SectionKind::material) return edit_material(app, item.name);
+  if (item.kind == SectionKind::light) return edit_light(app, *find_light(assembly, item));
+  item.kind == SectionKind::model ? edit_model(app, item) : edit_object(app, item);
+  edit_subdivision(app, item);
   ImGui::PushID("materials");
-  edit_materials_of(session, item);
+  edit_materials_of(app, item);
   ImGui::PopID();
 }
 

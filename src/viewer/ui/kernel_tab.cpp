@@ -7,19 +7,19 @@
 namespace raykiln::viewer::ui {
 namespace {
 
-void choose_kernel(Session& session) {
-  const KernelSettings& kernel = session.scene().kernel;
+void choose_kernel(App& app) {
+  const KernelSettings& kernel = app.scene().kernel;
   property_label("Kernel",
                  "A built-in kernel, or a file of your own, which is reloaded whenever it is saved.");
   if (!begin_combo("##kernel", kernel.file.empty() ? kernel.name : kernel.file.filename().string())) return;
   for (const std::string_view& name : find_setting(SectionKind::kernel, "name")->form.choices) {
     ImGui::PushID(&name);
     if (list_row(name, kernel.file.empty() && name == kernel.name))
-      session.workspace.choose_kernel("name", std::string(name));
+      app.workspace.choose_kernel("name", std::string(name));
     ImGui::PopID();
   }
   ImGui::Separator();
-  if (list_row("Open a kernel…", false)) ask_to_add(session, "Open a kernel", kernel_extensions);
+  if (list_row("Open a kernel…", false)) ask_to_add(app, "Open a kernel", kernel_extensions);
   ImGui::EndCombo();
 }
 
@@ -42,19 +42,19 @@ ValueForm form_of(const KernelControl& control) {
   return form;
 }
 
-void edit_number_argument(Session& session, const KernelControl& control, const SectionId& id) {
-  Numbers numbers = session.workspace.description().get(id).get("value", control.default_value);
+void edit_number_argument(App& app, const KernelControl& control, const SectionId& id) {
+  Numbers numbers = app.workspace.description().get(id).get("value", control.default_value);
   numbers.resize(control.parameter.number.components, numbers.empty() ? 0 : numbers[0]);
   const bool is_flag = control.widget == KernelControl::Widget::checkbox;
   Value value = is_flag ? Value(numbers[0] != 0) : Value(numbers);
   if (!edit_value(form_of(control), value, 1)) return;
-  Section& section = session.workspace.edit(id);
+  Section& section = app.workspace.edit(id);
   section.values.clear();
   section.set("value", is_flag ? Value(Numbers{double(std::get<bool>(value))}) : value);
 }
 
-void edit_file_argument(Session& session, const SectionId& id, const std::string& key) {
-  const Section& section = session.workspace.description().get(id);
+void edit_file_argument(App& app, const SectionId& id, const std::string& key) {
+  const Section& section = app.workspace.description().get(id);
   const bool is_zeroed = section.has("bytes") || section.has("bytes_per_pixel");
   const Path file = section.get<Path>(key);
   const vec2 corner = from_im(ImGui::GetCursorScreenPos()) + from_im(ImGui::GetStyle().FramePadding);
@@ -62,22 +62,22 @@ void edit_file_argument(Session& session, const SectionId& id, const std::string
   const std::string label = is_zeroed ? "Zeros" : file.empty() ? "Choose a file…" : file.filename().string();
   ImGui::GetWindowDrawList()->AddText(im(corner), ImGui::GetColorU32(ImGuiCol_Text), label.c_str());
   if (!is_pressed) return;
-  session.file_request = {"Choose a " + key,
-                          {},
-                          false,
-                          absolute(file.empty() ? "x" : file).parent_path(),
-                          [&session, id, key](const Path& chosen) {
-                            Section& changed = session.workspace.edit(id);
-                            if (!changed.has(key)) changed.values.clear();
-                            changed.set(key, chosen);
-                          }};
+  app.file_request = {"Choose a " + key,
+                      {},
+                      false,
+                      absolute(file.empty() ? "x" : file).parent_path(),
+                      [&app, id, key](const Path& chosen) {
+                        Section& changed = app.workspace.edit(id);
+                        if (!changed.has(key)) changed.values.clear();
+                        changed.set(key, chosen);
+                      }};
 }
 
-void edit_sampling(Session& session, const SectionId& id) {
+void edit_sampling(App& app, const SectionId& id) {
   const std::pair<const char*, Value> defaults[] = {{"filter", std::string("linear")},
                                                     {"wrap", Words{"repeat"}}};
   for (const auto& [key, fallback] : defaults) {
-    const Section& section = session.workspace.description().get(id);
+    const Section& section = app.workspace.description().get(id);
     const Setting& setting = *find_setting(SectionKind::argument, key);
     const Value& given = section.has(key) ? section.values.at(key).value : fallback;
     const auto* list = std::get_if<Words>(&given);
@@ -86,15 +86,15 @@ void edit_sampling(Session& session, const SectionId& id) {
     ImGui::PushID(key);
     property_label(std::string("    ") + key, setting.help, section.has(key));
     if (edit_value(setting.form, choice, 1))
-      session.workspace.edit(id).set(key, list ? Value(Words{std::get<std::string>(choice)}) : choice);
+      app.workspace.edit(id).set(key, list ? Value(Words{std::get<std::string>(choice)}) : choice);
     ImGui::PopID();
   }
 }
 
-void edit_argument(Session& session, const KernelControl& control) {
+void edit_argument(App& app, const KernelControl& control) {
   const compute::Parameter& parameter = control.parameter;
   const SectionId id{SectionKind::argument, parameter.name};
-  const bool is_given = session.workspace.description().find(id) != nullptr;
+  const bool is_given = app.workspace.description().find(id) != nullptr;
   const bool is_texture = control.widget == KernelControl::Widget::texture_file;
   const std::string help =
       fmt::format("{}{}{} {}", control.description, control.description.empty() ? "" : "\n", parameter.type,
@@ -102,27 +102,27 @@ void edit_argument(Session& session, const KernelControl& control) {
   ImGui::PushID(parameter.name.c_str());
   property_label(parameter.name, help, is_given);
   if (is_texture || control.widget == KernelControl::Widget::buffer_file)
-    edit_file_argument(session, id, is_texture ? "texture" : "buffer");
+    edit_file_argument(app, id, is_texture ? "texture" : "buffer");
   else
-    edit_number_argument(session, control, id);
+    edit_number_argument(app, control, id);
   if (control.widget != KernelControl::Widget::color) tooltip(help);
-  if (offers_reset(is_given)) session.workspace.document().change().remove(id);
-  if (is_texture && session.workspace.description().get(id).has("texture")) edit_sampling(session, id);
+  if (offers_reset(is_given)) app.workspace.document().change().remove(id);
+  if (is_texture && app.workspace.description().get(id).has("texture")) edit_sampling(app, id);
   ImGui::PopID();
 }
 
 }  // namespace
 
-void draw_kernel_tab(Session& session) {
-  choose_kernel(session);
-  if (session.scene().kernel.is_path_tracer())
+void draw_kernel_tab(App& app) {
+  choose_kernel(app);
+  if (app.scene().kernel.is_path_tracer())
     return wrapped_text("Drop a .cl or .cu file on the window to run it. Its parameters appear here.",
                         display::label_color);
-  const CustomRenderer* custom = session.engine.custom();
+  const CustomRenderer* custom = app.interactive.custom();
   if (!custom) return;
   if (custom->controls().empty())
     wrapped_text("This kernel has no parameters of its own.", display::label_color);
-  for (const KernelControl& control : custom->controls()) edit_argument(session, control);
+  for (const KernelControl& control : custom->controls()) edit_argument(app, control);
 }
 
 }  // namespace raykiln::viewer::ui

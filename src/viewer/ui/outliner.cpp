@@ -80,7 +80,7 @@ void Outliner::list_rows(const Workspace& workspace) {
   add_group({.label = "Materials", .group = "materials"}, members);
 }
 
-void Outliner::draw_row(Session& session, const Row& row) {
+void Outliner::draw_row(App& app, const Row& row) {
   const float side = ImGui::GetTextLineHeight(), left = ImGui::GetCursorPosX();
   const float right = left + ImGui::GetContentRegionAvail().x;
   const bool has_eye =
@@ -94,34 +94,34 @@ void Outliner::draw_row(Session& session, const Row& row) {
   ImGui::PushFont(row.is_member ? ImGui::GetFont() : display::bold_font());
   const vec2 corner = from_im(ImGui::GetWindowPos());
   ImGui::PushClipRect(im(corner), im(corner + vec2(right - 1.3f * side, ImGui::GetWindowHeight())), true);
-  const bool is_pressed = list_row(row.label, row.item && row.item == session.selection.item);
+  const bool is_pressed = list_row(row.label, row.item && row.item == app.selection.item);
   ImGui::PopClipRect();
   ImGui::PopFont();
   ImGui::PopStyleColor();
-  if (is_pressed && row.item) session.select(row.item);
+  if (is_pressed && row.item) app.select(row.item);
   if (row.item && ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-    session.workspace.frame(row.item);
+    app.workspace.frame(row.item);
   is_folding = is_folding || (is_pressed && !row.item);
   if (is_folding && folded_.erase(row.group) == 0) folded_.insert(row.group);
   if (is_folding) listed_assembly_.reset();
   if (!has_eye) return;
   ImGui::SameLine(right - side);
-  if (eye_button(row.is_visible)) session.workspace.set_visible(*row.item, !row.is_visible);
+  if (eye_button(row.is_visible)) app.workspace.set_visible(*row.item, !row.is_visible);
 }
 
-void Outliner::draw(Session& session) {
+void Outliner::draw(App& app) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (text_field("##search", search_, "Search")) listed_assembly_.reset();
   const bool has_new_selection =
-      std::exchange(seen_selection_, session.selection.changes) != session.selection.changes;
-  if (listed_assembly_ != session.workspace.assemblies()) list_rows(session.workspace);
-  listed_assembly_ = session.workspace.assemblies();
+      std::exchange(seen_selection_, app.selection.changes) != app.selection.changes;
+  if (listed_assembly_ != app.workspace.assemblies()) list_rows(app.workspace);
+  listed_assembly_ = app.workspace.assemblies();
 
   ImGui::BeginChild("rows");
   const float pitch = ImGui::GetTextLineHeightWithSpacing();
-  if (has_new_selection && session.selection.item) {
+  if (has_new_selection && app.selection.item) {
     const auto found = std::find_if(rows_.begin(), rows_.end(),
-                                    [&](const Row& row) { return row.item == session.selection.item; });
+                                    [&](const Row& row) { return row.item == app.selection.item; });
     const float top = pitch * float(found - rows_.begin()), height = ImGui::GetWindowHeight();
     if (found != rows_.end() && (top < ImGui::GetScrollY() || top + pitch > ImGui::GetScrollY() + height))
       ImGui::SetScrollY(top - height / 2);
@@ -133,7 +133,7 @@ void Outliner::draw(Session& session) {
   while (clipper.Step())
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
       ImGui::PushID(i);
-      draw_row(session, rows_[i]);
+      draw_row(app, rows_[i]);
       ImGui::PopID();
     }
   ImGui::EndChild();

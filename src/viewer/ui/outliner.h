@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "viewer/session.h"
+#include "viewer/app.h"
 
 namespace raykiln::viewer::ui {
 
@@ -10,7 +10,7 @@ namespace raykiln::viewer::ui {
 class Outliner {
  public:
   /// Fills the present window.
-  void draw(Session& session);
+  void draw(App& app);
 
  private:
   struct Row {
@@ -24,7 +24,7 @@ class Outliner {
 
   void list_rows(const Workspace& workspace);
   void add_group(const Row& head, const std::vector<Row>& members);
-  void draw_row(Session& session, const Row& row);
+  void draw_row(App& app, const Row& row);
 
   std::string search_;
   std::set<std::string> folded_;

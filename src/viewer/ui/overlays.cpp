@@ -12,8 +12,8 @@ void figure_line(std::string_view label, std::string_view value) {
   text_ending_at(ImGui::GetStyle().WindowPadding.x + scaled(230), value);
 }
 
-void draw_problem(Session& session, const Viewport& viewport) {
-  const std::string& problem = session.engine.problem();
+void draw_problem(App& app, const Viewport& viewport) {
+  const std::string& problem = app.interactive.problem();
   if (problem.empty()) return;
   const float margin = scaled(8), width = viewport.size.x - 2 * margin;
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, viewport.size.y * 0.45f});
@@ -23,30 +23,30 @@ void draw_problem(Session& session, const Viewport& viewport) {
   wrapped_text(std::string_view(problem).substr(0, first_end), display::error_color);
   ImGui::PopFont();
   if (first_end < problem.size()) wrapped_text(std::string_view(problem).substr(first_end + 1));
-  if (session.engine.has_faulted())
+  if (app.interactive.has_faulted())
     wrapped_text("Your settings are still here: Ctrl+S saves them.", display::label_color);
-  else if (session.engine.awaits_consent())
+  else if (app.interactive.awaits_consent())
     wrapped_text("Ctrl+T asks the question again.", display::label_color);
-  else if (session.has_picture && session.engine.custom())
+  else if (app.has_image && app.interactive.custom())
     wrapped_text("The last good kernel is shown.", display::label_color);
   ImGui::End();
 }
 
 }  // namespace
 
-void draw_statistics(Session& session, const Viewport& viewport) {
-  const LivePicture* live = session.engine.picture();
+void draw_statistics(App& app, const Viewport& viewport) {
+  const InteractiveRender* live = app.interactive.render();
   if (!live) return;
   begin_overlay("statistics", viewport.corner + vec2(viewport.size.x - scaled(8), scaled(8)), {1, 0});
   constexpr std::ptrdiff_t most_points = 120;
-  const std::deque<float>& all = session.frame_log.picture_seconds.values();
+  const std::deque<float>& all = app.frame_log.picture_seconds.values();
   const std::vector<float> recent(all.end() - std::min(std::ssize(all), most_points), all.end());
   const float longest = recent.empty() ? 0 : *std::max_element(recent.begin(), recent.end());
-  figure_line("Frame", fmt::format("{:.1f} ms", 1e3 * session.frame_log.picture_seconds.recent_mean()));
+  figure_line("Frame", fmt::format("{:.1f} ms", 1e3 * app.frame_log.picture_seconds.recent_mean()));
   ImGui::PlotLines("##frames", recent.data(), int(recent.size()), 0, nullptr, 0, 1.1f * longest,
                    {scaled(230), scaled(48)});
   figure_line("Longest", fmt::format("{:.1f} ms", 1e3 * longest));
-  const PictureStats& stats = live->stats();
+  const ViewStats& stats = live->stats();
   figure_line("Rays", fmt::format("{:.1f} Mrays/s", stats.rays_per_second / 1e6));
   figure_line("Device memory", fmt::format("{:.0f} MB", double(live->device().allocated_bytes()) / 1e6));
   if (!stats.stage_seconds.empty()) heading("Time by stage");
@@ -55,15 +55,15 @@ void draw_statistics(Session& session, const Viewport& viewport) {
   ImGui::End();
 }
 
-void draw_messages(Session& session, const Viewport& viewport) {
-  draw_problem(session, viewport);
-  std::string activity = session.workspace.activity();
-  if (activity.empty() && session.workspace.has_scene()) activity = session.engine.activity();
-  if (activity.empty() && session.workspace.has_scene() && !session.has_picture &&
-      session.engine.problem().empty() && !session.view.is_raster)
+void draw_messages(App& app, const Viewport& viewport) {
+  draw_problem(app, viewport);
+  std::string activity = app.workspace.activity();
+  if (activity.empty() && app.workspace.has_scene()) activity = app.interactive.activity();
+  if (activity.empty() && app.workspace.has_scene() && !app.has_image && app.interactive.problem().empty() &&
+      !app.view.is_raster)
     activity = "Tracing the first picture";
-  const std::vector<Notices::Notice>& notices = session.notices.shown;
-  if (activity.empty() && notices.empty() && !session.view.shows_boxes) return;
+  const std::vector<Notices::Notice>& notices = app.notices.shown;
+  if (activity.empty() && notices.empty() && !app.view.shows_boxes) return;
 
   begin_overlay("notices", viewport.corner + vec2(scaled(8), viewport.size.y - scaled(8)), {0, 1});
   ImGui::PushTextWrapPos(std::min(scaled(720), viewport.size.x - scaled(30)));
@@ -72,11 +72,10 @@ void draw_messages(Session& session, const Viewport& viewport) {
     const ImU32 colors[] = {0, display::warning_color, display::error_color};
     text(std::string_view(notices[i].text).substr(0, most_letters), colors[int(notices[i].level)]);
   }
-  if (session.view.shows_boxes)
-    text(fmt::format("The tree's level {}; [ and ] change it", session.view.box_level));
+  if (app.view.shows_boxes) text(fmt::format("The tree's level {}; [ and ] change it", app.view.box_level));
   if (!activity.empty()) text(activity, display::accent_color);
   ImGui::PopTextWrapPos();
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.notices.shown.clear();
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) app.notices.shown.clear();
   ImGui::End();
 }
 

@@ -51,7 +51,7 @@ void SectionEditor::edit_the_rest() {
 }
 
 void SectionEditor::edit_setting(const Setting& setting) {
-  Workspace& workspace = session_.workspace;
+  Workspace& workspace = app_.workspace;
   const std::string key(setting.key);
   const Section& section = workspace.description().get(id_);
   const bool is_given = section.has(key);
@@ -62,8 +62,7 @@ void SectionEditor::edit_setting(const Setting& setting) {
   property_label(setting_label(key), help, is_given);
   if (edit_value(setting.form, value, workspace.scene_radius())) {
     workspace.edit(id_).set(key, value);
-    if (id_.kind == SectionKind::material && !session_.unseen_material_edit)
-      session_.unseen_material_edit.emplace();
+    if (id_.kind == SectionKind::material && !app_.unseen_material_edit) app_.unseen_material_edit.emplace();
   }
   if (setting.form.widget != Widget::color) tooltip(help);
   if (offers_reset(is_given)) workspace.edit(id_).values.erase(key);
@@ -71,7 +70,7 @@ void SectionEditor::edit_setting(const Setting& setting) {
 }
 
 void SectionEditor::choose(std::string_view key, const Words& names, const char* unset) {
-  Workspace& workspace = session_.workspace;
+  Workspace& workspace = app_.workspace;
   const bool is_given = workspace.description().get(id_).has(key);
   const auto chosen = workspace.description().get(id_).get<std::string>(key, unset);
   ImGui::PushID(key.begin(), key.end());

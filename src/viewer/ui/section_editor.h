@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/settings.h"
-#include "viewer/session.h"
+#include "viewer/app.h"
 
 namespace raykiln::viewer::ui {
 
@@ -11,8 +11,8 @@ using Keys = std::vector<std::string_view>;
 class SectionEditor {
  public:
   /// `resolved` has the values that the scene ended up with. It must outlast the editor.
-  SectionEditor(Session& session, SectionId id, SettingTarget resolved)
-      : session_(session), id_(std::move(id)), resolved_(resolved) {}
+  SectionEditor(App& app, SectionId id, SettingTarget resolved)
+      : app_(app), id_(std::move(id)), resolved_(resolved) {}
 
   void edit(const Keys& keys);
   /// Leaves these out of `edit_the_rest`.
@@ -25,7 +25,7 @@ class SectionEditor {
  private:
   void edit_setting(const Setting& setting);
 
-  Session& session_;
+  App& app_;
   SectionId id_;
   SettingTarget resolved_;
   Keys done_;

@@ -9,8 +9,8 @@ namespace raykiln::viewer::ui {
 namespace {
 
 constexpr size_t item_tab = 1, kernel_tab = 4;
-constexpr void (*tabs[])(Session&) = {draw_render_tab, draw_item_tab, draw_camera_tab, draw_world_tab,
-                                      draw_kernel_tab};
+constexpr void (*tabs[])(App&) = {draw_render_tab, draw_item_tab, draw_camera_tab, draw_world_tab,
+                                  draw_kernel_tab};
 
 /// Returns whether it is being dragged.
 bool splitter(const char* id, vec2 size, ImGuiMouseCursor cursor) {
@@ -22,23 +22,22 @@ bool splitter(const char* id, vec2 size, ImGuiMouseCursor cursor) {
 }  // namespace
 
 /// Shows the tab that the user will want next.
-void Sidebar::follow_session(const Session& session) {
-  if (std::exchange(seen_selection_, session.selection.changes) != session.selection.changes &&
-      session.selection.item)
+void Sidebar::follow_session(const App& app) {
+  if (std::exchange(seen_selection_, app.selection.changes) != app.selection.changes && app.selection.item)
     tab_ = item_tab;
-  const KernelSettings& kernel = session.scene().kernel;
+  const KernelSettings& kernel = app.scene().kernel;
   const Path name = kernel.is_path_tracer() ? Path() : kernel.file.empty() ? Path(kernel.name) : kernel.file;
   if (std::exchange(seen_kernel_, name) != name && !name.empty()) tab_ = kernel_tab;
 }
 
-void Sidebar::draw(Session& session, vec2 corner, vec2 size) {
-  Preferences& preferences = session.preferences;
-  follow_session(session);
+void Sidebar::draw(App& app, vec2 corner, vec2 size) {
+  Preferences& preferences = app.preferences;
+  follow_session(app);
   begin_panel("sidebar", corner, size, display::panel_color);
   // A kernel on its own has nothing to list.
-  if (!session.scene().objects.empty() || !session.workspace.assembly().lights.empty()) {
+  if (!app.scene().objects.empty() || !app.workspace.assembly().lights.empty()) {
     ImGui::BeginChild("outliner", {0, std::floor(preferences.outliner_share * size.y)});
-    outliner_.draw(session);
+    outliner_.draw(app);
     ImGui::EndChild();
     const float line = ImGui::GetCursorScreenPos().y + scaled(2);
     ImGui::GetWindowDrawList()->AddLine({corner.x, line}, {corner.x + size.x, line}, display::field_color);
@@ -54,7 +53,7 @@ void Sidebar::draw(Session& session, vec2 corner, vec2 size) {
   ImGui::Spacing();
   ImGui::PushID(int(tab_));
   ImGui::BeginChild("tab");
-  tabs[tab_](session);
+  tabs[tab_](app);
   ImGui::EndChild();
   ImGui::PopID();
 

@@ -7,10 +7,10 @@ namespace raykiln::viewer::ui {
 /// The outliner, and under it the tabs of settings.
 class Sidebar {
  public:
-  void draw(Session& session, vec2 corner, vec2 size);
+  void draw(App& app, vec2 corner, vec2 size);
 
  private:
-  void follow_session(const Session& session);
+  void follow_session(const App& app);
 
   Outliner outliner_;
   size_t tab_ = 0;

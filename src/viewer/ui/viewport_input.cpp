@@ -13,12 +13,12 @@ constexpr double orbit_radians_a_unit = 0.006, look_radians_a_unit = 0.003, zoom
 constexpr float click_slack = 3, light_marker_radius = 7;
 
 /// Draws a ring for each light that has a place, and returns the one under the mouse.
-std::optional<SectionId> mark_lights(const Session& session, const Viewport& viewport) {
+std::optional<SectionId> mark_lights(const App& app, const Viewport& viewport) {
   std::optional<SectionId> hovered;
   ImDrawList* list = ImGui::GetBackgroundDrawList();
-  for (const PlacedLight& placed : session.workspace.assembly().lights) {
+  for (const PlacedLight& placed : app.workspace.assembly().lights) {
     const Light& light = placed.light;
-    const bool is_selected = placed.section == session.selection.item, is_sun = light.type == LightType::sun;
+    const bool is_selected = placed.section == app.selection.item, is_sun = light.type == LightType::sun;
     const dvec3 position = is_sun ? viewport.camera.target : light.position;
     const auto point = viewport.point_of(position);
     if (!point || !placed.visible || (is_sun && !is_selected)) continue;
@@ -48,7 +48,7 @@ void bring_target_into_sight(Workspace& workspace, double depth) {
 
 }  // namespace
 
-void ViewportInput::update(Session& session, const display::InputQueue& input, Viewport& viewport) {
+void ViewportInput::update(App& app, const display::InputQueue& input, Viewport& viewport) {
   const ImGuiIO& io = ImGui::GetIO();
   const vec2 mouse = from_im(io.MousePos), place = (mouse - viewport.corner) / viewport.size;
   const bool is_hovered = !io.WantCaptureMouse && place == clamp(place, 0.f, 1.f);
@@ -56,10 +56,10 @@ void ViewportInput::update(Session& session, const display::InputQueue& input, V
   if (is_hovered)
     viewport.kernel_mouse = {place * vec2(viewport.pixels.size), io.MouseDown[0], io.MouseDown[1]};
 
-  const auto hovered_light = session.view.shows_panels ? mark_lights(session, viewport) : std::nullopt;
+  const auto hovered_light = app.view.shows_panels ? mark_lights(app, viewport) : std::nullopt;
   const bool can_grab = is_hovered && drag_ == Drag::none;
-  const bool has_cage = cage_.update(session, viewport, can_grab);
-  if (gizmo_.update(session, viewport, can_grab && !has_cage) || has_cage) return;
+  const bool has_cage = cage_.update(app, viewport, can_grab);
+  if (gizmo_.update(app, viewport, can_grab && !has_cage) || has_cage) return;
 
   const Drag drags[] = {io.KeyShift ? Drag::pan : Drag::click, Drag::fly, Drag::pan};
   for (int button = 0; button < 3; ++button)
@@ -68,12 +68,12 @@ void ViewportInput::update(Session& session, const display::InputQueue& input, V
       button_ = button;
     }
   if (drag_ != Drag::none && ImGui::IsMouseDown(button_)) {
-    follow_drag(session, input, viewport);
+    follow_drag(app, input, viewport);
   } else if (std::exchange(drag_, Drag::none) == Drag::click) {
     purpose_ = io.KeyCtrl ? Purpose::focus : Purpose::select;
     if (hovered_light && purpose_ == Purpose::select)
-      session.select(hovered_light);
-    else if (LivePicture* live = session.engine.picture())
+      app.select(hovered_light);
+    else if (InteractiveRender* live = app.interactive.render())
       live->pick(place);
   }
 
@@ -84,33 +84,32 @@ void ViewportInput::update(Session& session, const display::InputQueue& input, V
   }
   since_wheel_.restart();
   // The viewport may see more than the scene's camera, whose places these must be.
-  const Camera& camera = session.scene().camera;
+  const Camera& camera = app.scene().camera;
   const dvec2 towards =
       viewport.place_at(mouse) * half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
-  session.workspace.move_camera(
-      zoom(camera, towards, std::pow(zoom_a_notch, io.MouseWheel), session.workspace.scene_radius()));
+  app.workspace.move_camera(
+      zoom(camera, towards, std::pow(zoom_a_notch, io.MouseWheel), app.workspace.scene_radius()));
 }
 
-void ViewportInput::follow_drag(Session& session, const display::InputQueue& input,
-                                const Viewport& viewport) {
-  if (drag_ == Drag::fly) return fly_camera(session, input);
+void ViewportInput::follow_drag(App& app, const display::InputQueue& input, const Viewport& viewport) {
+  if (drag_ == Drag::fly) return fly_camera(app, input);
   dvec2 motion = from_im(ImGui::GetIO().MouseDelta);
   if (drag_ == Drag::click && ImGui::IsMouseDragging(button_, scaled(click_slack))) {
     drag_ = Drag::orbit;
     purpose_ = Purpose::pivot;
-    if (LivePicture* live = session.engine.picture()) live->pick(vec2(0.5f));
+    if (InteractiveRender* live = app.interactive.render()) live->pick(vec2(0.5f));
     motion = from_im(ImGui::GetMouseDragDelta(button_, 0));
   }
   if (motion == dvec2(0) || drag_ == Drag::click) return;
   motion.y = -motion.y;
-  const Camera& camera = session.scene().camera;
+  const Camera& camera = app.scene().camera;
   const double widening = half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
-  session.workspace.move_camera(drag_ == Drag::orbit
-                                    ? orbit(camera, motion * orbit_radians_a_unit / double(scaled(1)))
-                                    : pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
+  app.workspace.move_camera(drag_ == Drag::orbit
+                                ? orbit(camera, motion * orbit_radians_a_unit / double(scaled(1)))
+                                : pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
 }
 
-void ViewportInput::fly_camera(Session& session, const display::InputQueue& input) {
+void ViewportInput::fly_camera(App& app, const display::InputQueue& input) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto along = [&](int back, int ahead) {
     return int(input.is_held(ahead)) - int(input.is_held(back));
@@ -120,29 +119,29 @@ void ViewportInput::fly_camera(Session& session, const display::InputQueue& inpu
   const dvec2 turn = dvec2(io.MouseDelta.x, -io.MouseDelta.y) * look_radians_a_unit / double(scaled(1));
   if (way == dvec3(0) && turn == dvec2(0)) return;
   const double step =
-      flying_speed_ * session.workspace.scene_radius() * (io.KeyShift ? 4 : 1) * std::min(io.DeltaTime, 0.1f);
-  session.workspace.move_camera(fly(look_around(session.scene().camera, turn), way * step));
+      flying_speed_ * app.workspace.scene_radius() * (io.KeyShift ? 4 : 1) * std::min(io.DeltaTime, 0.1f);
+  app.workspace.move_camera(fly(look_around(app.scene().camera, turn), way * step));
 }
 
-void ViewportInput::take_pick(Session& session) {
-  LivePicture* live = session.engine.picture();
+void ViewportInput::take_pick(App& app) {
+  InteractiveRender* live = app.interactive.render();
   const auto pick = live ? live->take_pick() : std::nullopt;
   if (!pick || !live->is_current()) return;
-  const Scene& scene = session.scene();
+  const Scene& scene = app.scene();
   const bool is_hit = pick->object < scene.objects.size() && pick->material < scene.materials.size();
   if (purpose_ == Purpose::select) {
     if (is_hit)
-      return session.select(session.workspace.assembly().section_of_object(pick->object),
-                            scene.materials[pick->material].name);
-    return session.select(std::nullopt);
+      return app.select(app.workspace.assembly().section_of_object(pick->object),
+                        scene.materials[pick->material].name);
+    return app.select(std::nullopt);
   }
   if (!is_hit) return;
-  if (purpose_ == Purpose::pivot) return bring_target_into_sight(session.workspace, pick->depth);
+  if (purpose_ == Purpose::pivot) return bring_target_into_sight(app.workspace, pick->depth);
   Camera camera = scene.camera;
   camera.focus = pick->depth;
-  session.workspace.move_camera(camera);
-  session.notices.info(fmt::format("Focused at {:.4g}{}", pick->depth,
-                                   camera.aperture > 0 ? "" : "; the Camera tab's aperture blurs the rest"));
+  app.workspace.move_camera(camera);
+  app.notices.info(fmt::format("Focused at {:.4g}{}", pick->depth,
+                               camera.aperture > 0 ? "" : "; the Camera tab's aperture blurs the rest"));
 }
 
 }  // namespace raykiln::viewer::ui

@@ -9,9 +9,9 @@ namespace raykiln::viewer::ui {
 /// What the mouse does in the picture: it moves the camera, selects, and drags the gizmo.
 class ViewportInput {
  public:
-  void update(Session& session, const display::InputQueue& input, Viewport& viewport);
+  void update(App& app, const display::InputQueue& input, Viewport& viewport);
   /// Acts on what the device found under the last click.
-  void take_pick(Session& session);
+  void take_pick(App& app);
 
   bool is_dragging_camera() const { return drag_ != Drag::none && drag_ != Drag::click; }
   bool is_flying() const { return drag_ == Drag::fly; }
@@ -22,8 +22,8 @@ class ViewportInput {
   enum class Drag { none, click, orbit, pan, fly };
   enum class Purpose { select, focus, pivot };
 
-  void follow_drag(Session& session, const display::InputQueue& input, const Viewport& viewport);
-  void fly_camera(Session& session, const display::InputQueue& input);
+  void follow_drag(App& app, const display::InputQueue& input, const Viewport& viewport);
+  void fly_camera(App& app, const display::InputQueue& input);
 
   CageHandles cage_;
   Gizmo gizmo_;

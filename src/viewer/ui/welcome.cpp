@@ -17,7 +17,7 @@ std::vector<Path> bundled_scenes() {
   return files;
 }
 
-void offer_files(Session& session, const char* title, const std::vector<Path>& files, bool are_bundled) {
+void offer_files(App& app, const char* title, const std::vector<Path>& files, bool are_bundled) {
   if (files.empty()) return;
   heading(title);
   ImGui::PushID(title);
@@ -29,7 +29,7 @@ void offer_files(Session& session, const char* title, const std::vector<Path>& f
     }
     ImGui::PushID(int(i));
     if (list_row(name, false, 0, are_bundled ? "" : files[i].parent_path().filename().string()))
-      open_files(session, {files[i]});
+      open_files(app, {files[i]});
     ImGui::PopID();
   }
   ImGui::PopID();
@@ -37,7 +37,7 @@ void offer_files(Session& session, const char* title, const std::vector<Path>& f
 
 }  // namespace
 
-void draw_welcome(Session& session, const Viewport& viewport) {
+void draw_welcome(App& app, const Viewport& viewport) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(28), scaled(22)});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(8), scaled(7)});
   ImGui::SetNextWindowSizeConstraints({scaled(420), 0}, {scaled(420), viewport.size.y});
@@ -46,9 +46,9 @@ void draw_welcome(Session& session, const Viewport& viewport) {
   text("raykiln", display::accent_color);
   ImGui::PopFont();
   wrapped_text("Drop a model, a scene or a kernel on this window.", display::label_color);
-  if (button_row({"Open a file…"})) ask_to_open(session);
-  offer_files(session, "Try a scene", bundled_scenes(), true);
-  offer_files(session, "Recent", session.preferences.recent_files, false);
+  if (button_row({"Open a file…"})) ask_to_open(app);
+  offer_files(app, "Try a scene", bundled_scenes(), true);
+  offer_files(app, "Recent", app.preferences.recent_files, false);
   ImGui::End();
   ImGui::PopStyleVar(2);
 }

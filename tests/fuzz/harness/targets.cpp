@@ -11,7 +11,7 @@
 #include "io/load_scene.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
-#include "jobs/checkpoint.h"
+#include "session/film/checkpoint.h"
 #include "support/scratch_folder.h"
 #include "support/sound_mesh.h"
 
@@ -74,7 +74,8 @@ void parse_sealed_checkpoint(std::string_view bytes) {
   const std::string file = std::string(bytes).append(reinterpret_cast<const char*>(&checksum), 8);
   const Film film = parse_checkpoint(file, "saved").film;
   promise(count_samples(film).least >= 0, "counts are not negative");
-  promise(develop_film(film).pixels.size() == film.pixels.size(), "the film has its stated size");
+  promise(film.kernel || resolve_film(film).pixels.size() == film.pixels.size(),
+          "the film has its stated size");
 }
 
 /// Each line is one --set.

@@ -1,3 +1,0 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-
-raykiln_folder(jobs USES render io PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "io/image_writer.h"
+#include "session/film/film.h"
+
+// What a picture's file says about how it was made. docs/long-renders.md lists it.
+namespace raykiln {
+
+inline constexpr const char* incomplete_mark = "raykiln.incomplete";
+
+/// The version, seed, camera and film settings.
+ImageMetadata describe_view(const Scene& scene, const Region& region);
+void describe_samples(const SampleCounts& counts, ImageMetadata& metadata);
+
+/// What `describe_view` recorded, as far as developing and denoising need it.
+struct RecordedView {
+  FilmSettings film;
+  Camera camera;
+  int full_height = 1;
+};
+
+/// Throws an Error that begins with `name` if a value is missing or wrong.
+RecordedView read_view(const ImageMetadata& metadata, const std::string& name);
+
+/// The `count` numbers of one value, each within the limits.
+std::vector<double> read_numbers(const ImageMetadata& metadata, const std::string& key, size_t count,
+                                 double low, double high, const std::string& name);
+
+}  // namespace raykiln

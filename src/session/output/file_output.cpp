@@ -1,0 +1,101 @@
+#include "session/output/file_output.h"
+
+#include <map>
+#include <set>
+
+#include "core/duration_text.h"
+#include "core/log.h"
+#include "core/temporary_files.h"
+#include "io/whole_image.h"
+#include "session/film/parts.h"
+
+namespace raykiln {
+namespace {
+
+/// Any file without the mark may be somebody's finished picture.
+Path name_for_incomplete(Path output, const FileSet& inputs) {
+  std::error_code ignored;
+  while (inputs.contains(output) || (is_regular_file(output, ignored) && !is_empty(output, ignored) &&
+                                     !image_has_metadata(output, incomplete_mark)))
+    output.replace_extension(".partial" + output.extension().string());
+  return output;
+}
+
+void check_distinct_names(const std::vector<FrameFiles>& frames, const std::optional<Path>& report) {
+  struct Use {
+    const FrameFiles* frame;
+    std::string_view what;
+  };
+  std::map<Path, Use> uses;
+  const auto claim = [&](std::string_view option, const Path& file, Use use) {
+    const auto [earlier, is_new] = uses.try_emplace(written_file(file), use);
+    if (is_new) return;
+    if (earlier->second.what != use.what)
+      throw UsageError("{} {}: the {} goes there", option, file.string(), earlier->second.what);
+    if (earlier->second.frame != use.frame)
+      throw UsageError("{} {}: two {}s of this job would have that name", option, file.string(), use.what);
+  };
+  for (const FrameFiles& frame : frames)
+    for (const Path& output : frame.outputs) claim("-o", output, {&frame, "picture"});
+  for (const FrameFiles& frame : frames)
+    if (frame.checkpoint) claim("--checkpoint", *frame.checkpoint, {&frame, "checkpoint"});
+  if (report) claim("--stats", *report, {nullptr, "report"});
+}
+
+std::string spell_samples(const RenderResult& result) {
+  const SampleCounts& counts = result.samples;
+  return fmt::format("{}{}{} spp{}", result.is_complete ? "" : "incomplete, ", counts.least,
+                     counts.most > counts.least ? fmt::format(" to {}", counts.most) : "",
+                     result.seconds ? " in " + format_duration(*result.seconds) : "");
+}
+
+}  // namespace
+
+void check_outputs(const std::vector<FrameFiles>& frames, const FileSet& inputs, ivec2 size,
+                   const std::optional<Path>& report) {
+  check_distinct_names(frames, report);
+  // A sequence has many files of one kind in one folder.
+  std::set<std::pair<Path, Path>> tried;
+  for (const FrameFiles& frame : frames) {
+    if (frame.checkpoint) check_is_no_input(*frame.checkpoint, inputs);
+    for (const Path& output : frame.outputs) {
+      check_is_no_input(output, inputs);
+      if (tried.emplace(output.parent_path(), output.extension()).second) check_image_writable(output, size);
+    }
+  }
+}
+
+void warn_of_lost_alpha(const std::vector<Path>& outputs, const FilmSettings& film) {
+  for (const Path& output : outputs)
+    if (film.transparent && !image_keeps_alpha(output))
+      log::warning("{} cannot be transparent, so its background is black", output.string());
+}
+
+bool is_complete_image(const Path& file, ivec2 size, bool is_part) {
+  return is_whole_image_file(file, size) && !image_has_metadata(file, incomplete_mark) &&
+         (lowercase_extension(file) != ".exr" || image_has_metadata(file, part_mark) == is_part);
+}
+
+void FileOutput::write(size_t job, RenderResult result) {
+  const std::vector<Path>& outputs = files_.at(job);
+  const RecordedView view = read_view(result.metadata, outputs[0].string());
+  std::vector<ImageChannel> channels;
+  if (is_part(result.metadata)) channels = part_channels(result);
+  for (auto& [name, values] : result.aovs) channels.push_back({name, values.data()});
+
+  std::string failures;
+  for (const Path& output : outputs) {
+    try {
+      const Path file = result.is_complete ? output : name_for_incomplete(output, inputs_);
+      // PPM is chosen for its plain header.
+      const bool is_bare = result.is_complete && lowercase_extension(file) == ".ppm";
+      write_image(file, result.colors, view.film, is_bare ? ImageMetadata() : result.metadata, channels);
+      log::info("wrote {}: {}", file.string(), spell_samples(result));
+    } catch (const Error& error) {
+      failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
+    }
+  }
+  if (!failures.empty()) throw Error("{}", failures);
+}
+
+}  // namespace raykiln

@@ -1,0 +1,192 @@
+#include "session/output/render_plan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/log.h"
+#include "io/trust_file.h"
+#include "render/custom/custom_renderer.h"
+#include "render/denoise/guides.h"
+#include "scene/assembly_steps.h"
+#include "scene/framing.h"
+#include "scene/names.h"
+#include "scene/settings.h"
+#include "session/devices/memory_budget.h"
+#include "session/film/fingerprint.h"
+
+namespace raykiln {
+namespace {
+
+constexpr int fewest_part_guide_samples = 4;
+
+Region chosen_region(const std::optional<Region>& region, ivec2 size) {
+  if (!region) return {ivec2(0), size};
+  if (region->size.x > size.x - region->corner.x || region->size.y > size.y - region->corner.y)
+    throw UsageError("--region {},{},{},{}: it reaches outside the picture, which is {}x{}", region->corner.x,
+                     region->corner.y, region->size.x, region->size.y, size.x, size.y);
+  return *region;
+}
+
+}  // namespace
+
+RenderPlan::RenderPlan(RenderRequest request, SceneDescription description, SceneFiles& files, Trust trust)
+    : request_(std::move(request)),
+      sequence_(request_.sequence),
+      description_(std::move(description)),
+      files_(files),
+      trust_(std::move(trust)),
+      kernel_(assemble_kernel_source(description_, files_, trust_)),
+      settings_(resolve<RenderSettings>(description_.get({SectionKind::render}))),
+      region_(chosen_region(request_.region, settings_.size)) {
+  if ((request_.time_limit || request_.noise) && !description_.get({SectionKind::render}).has("spp"))
+    settings_.spp = int(find_setting(SectionKind::render, "spp")->form.range.high);
+  if (shares_samples() && request_.part->count > settings_.spp)
+    throw UsageError("--part {}/{}: there are only {} samples to share", request_.part->index,
+                     request_.part->count, settings_.spp);
+  check_kernel_supports(common_job());
+  inputs_.add(request_.inputs);
+  inputs_.add(files_of(description_));
+  if (sequence_.cameras.empty()) check_files();
+}
+
+void RenderPlan::trust_scene() {
+  trust_folder_of(kernel_.scene_without_consent, trust_);
+  kernel_ = assemble_kernel_source(description_, files_, trust_);
+}
+
+void RenderPlan::check_files() const {
+  for (const Path& pattern : request_.outputs) check_name_pattern(pattern, sequence_, "-o");
+  if (request_.checkpoint) check_name_pattern(*request_.checkpoint, sequence_, "--checkpoint");
+  std::vector<FrameFiles> frames;
+  for (const Frame& frame : plan_frames(sequence_)) frames.push_back(files_for(frame));
+  check_outputs(frames, inputs_, region_.size, request_.report);
+}
+
+void RenderPlan::load() {
+  assembly_ = assembler_.emplace(files_, trust_).assemble(description_);
+  if (!sequence_.cameras.empty()) resolve_cameras();
+  // Only now is it known what the models refer to.
+  inputs_.add(files_of(description_, assembly_.models));
+  inputs_.add(kernel_files(kernel_));
+  check_files();
+  warn_of_lost_alpha(request_.outputs, assembly_.scene.film);
+  if (sequence_.is_turntable) frame_turntable();
+  if (request_.max_texture_size) limit_texture_size(assembly_.scene, *request_.max_texture_size);
+  if (request_.denoiser && shares_samples())
+    log::warning("--denoise: a part stays as it is, since `raykiln merge --denoise` denoises the whole");
+  frames_ = plan_frames(sequence_, request_.part && !shares_samples() ? *request_.part : Part());
+  if (!request_.skips_existing) return;
+  const size_t skipped = std::erase_if(frames_, [&](const Frame& frame) {
+    return std::ranges::all_of(files_for(frame).outputs, [&](const Path& file) {
+      return is_complete_image(file, region_.size, shares_samples());
+    });
+  });
+  if (skipped > 0) log::info("skipping {} of {}: already complete", skipped, skipped + frames_.size());
+}
+
+void RenderPlan::frame_turntable() {
+  Scene& scene = assembly_.scene;
+  const Section& camera = description_.get({SectionKind::camera});
+  const bool is_placed = camera.has("position") || camera.has("target") || camera.has("name") ||
+                         scene.cameras.size() > description_.all(SectionKind::view).size();
+  if (is_placed) return;
+  std::vector<Object> objects = posed_objects(scene.objects);
+  if (assembly_.ground) objects[*assembly_.ground].visible = false;
+  scene.camera = fit_turntable(scene.camera, objects, double(settings_.size.x) / settings_.size.y);
+}
+
+void RenderPlan::resolve_cameras() {
+  const Words names = names_of(assembly_.scene.cameras);
+  std::vector<size_t> chosen;
+  if (sequence_.cameras == Words{"all"} && !names.empty()) {
+    chosen.resize(names.size());
+    std::iota(chosen.begin(), chosen.end(), 0);
+  } else {
+    for (const std::string& choice : sequence_.cameras) {
+      const auto index = find_name_or_index(choice, names);
+      if (!index) throw Error("--cameras {}: {}", choice, no_such("camera", choice, names));
+      chosen.push_back(*index);
+    }
+  }
+  const Words file_names = camera_file_names(names);
+  sequence_.cameras.clear();
+  for (const size_t index : chosen) {
+    sequence_.cameras.push_back(file_names[index]);
+    // Two models may each have a camera of one name.
+    const bool is_first_of_name = find_name_or_index(names[index], names) == index;
+    camera_choices_.push_back(is_first_of_name ? names[index] : std::to_string(index));
+  }
+}
+
+void RenderPlan::turn_to_camera(size_t index) {
+  if (camera_ == index) return;
+  description_.clear_camera_placement().set("name", camera_choices_[index]);
+  Assembly turned = assembler_->assemble(description_);
+  // These may have been shrunk, and stay on the device if they are the same.
+  turned.scene.materials = assembly_.scene.materials;
+  turned.scene.environment = assembly_.scene.environment;
+  assembly_ = std::move(turned);
+  camera_ = index;
+  scene_fingerprint_.reset();
+}
+
+FrameFiles RenderPlan::files_for(const Frame& frame) const {
+  FrameFiles files;
+  for (const Path& pattern : request_.outputs)
+    files.outputs.push_back(frame_file_name(pattern, sequence_, frame));
+  if (request_.checkpoint) files.checkpoint = frame_file_name(*request_.checkpoint, sequence_, frame);
+  return files;
+}
+
+FileOutput RenderPlan::output() const {
+  std::vector<std::vector<Path>> files;
+  files.reserve(frames_.size());
+  for (const Frame& frame : frames_) files.push_back(files_for(frame).outputs);
+  return FileOutput(std::move(files), inputs_);
+}
+
+RenderJob RenderPlan::common_job() const {
+  const Part part = shares_samples() ? *request_.part : Part();
+  RenderJob job{.scene = {.kernel = kernel_},
+                .range = {region_, part.first_sample(settings_.spp)},
+                .goal = {part.samples(settings_.spp), request_.time_limit, request_.noise},
+                .aovs = request_.aovs,
+                .denoiser = shares_samples() ? std::nullopt : request_.denoiser,
+                .checkpoint_interval = request_.checkpoint_interval};
+  // The parts' errors are independent, so their mean has the level that was asked for.
+  if (job.goal.noise) *job.goal.noise *= std::sqrt(part.count);
+  if (shares_samples())
+    job.part_guide_samples = std::max(Guides::most_samples / part.count, fewest_part_guide_samples);
+  return job;
+}
+
+Fingerprint RenderPlan::fingerprint_of(const Frame& frame) {
+  if (!scene_fingerprint_) scene_fingerprint_ = scene_fingerprint(description_, assembly_);
+  std::string text =
+      fmt::format("region {} {} {} {}", region_.corner.x, region_.corner.y, region_.size.x, region_.size.y);
+  if (request_.max_texture_size) text += fmt::format(" textures {}", *request_.max_texture_size);
+  if (frame.number) text += fmt::format(" frame {} at {}", *frame.number, sequence_.fps);
+  if (sequence_.is_turntable)
+    text += fmt::format(" turn {} {}", sequence_.frames->first, sequence_.frames->last);
+  return scene_fingerprint_->with(text);
+}
+
+RenderJob RenderPlan::job(size_t index) {
+  const Frame& frame = frames_.at(index);
+  if (frame.camera) turn_to_camera(*frame.camera);
+  RenderJob job = common_job();
+  job.scene = assembly_.scene;
+  pose_frame(job.scene, sequence_, frame);
+  if (frame.number) job.metadata["raykiln.frame"] = std::to_string(*frame.number);
+  job.checkpoint = files_for(frame).checkpoint;
+  if (job.checkpoint || shares_samples()) job.fingerprint = fingerprint_of(frame);
+  if (shares_samples()) {
+    const Part part = *request_.part;
+    describe_part(part, settings_.spp, job.fingerprint, job.metadata);
+    job.fingerprint = job.fingerprint.with(fmt::format("part {}/{}", part.index, part.count));
+  }
+  return job;
+}
+
+}  // namespace raykiln

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "session/film/parts.h"
+
+namespace raykiln {
+
+struct FrameRange {
+  int first = 0, last = 0;
+
+  int count() const { return last - first + 1; }
+};
+
+struct SequenceSettings {
+  std::optional<FrameRange> frames;
+  double fps = 24;
+  bool is_turntable = false;         ///< One turn over `frames`.
+  std::vector<std::string> cameras;  ///< As the user chose them, and then as `camera_file_names` gives them.
+};
+
+/// One picture of a sequence.
+struct Frame {
+  std::optional<int> number;
+  std::optional<size_t> camera;  ///< An index into the settings' list.
+};
+
+/// Every frame from each camera in turn. A part has every Nth, which spreads slow stretches evenly.
+std::vector<Frame> plan_frames(const SequenceSettings& settings, Part part = {});
+
+/// Throws a UsageError, which begins with `option`, unless the name differs from frame to frame.
+void check_name_pattern(const Path& pattern, const SequenceSettings& settings, std::string_view option);
+
+/// A different name for each camera, fit for a file. Names that are fit already stay as they are.
+std::vector<std::string> camera_file_names(const std::vector<std::string>& cameras);
+
+/// `pattern` with each run of `#` in its last part as the frame, padded with zeros, and `{camera}` as the
+/// camera's name.
+/// Without frames, `#` is the camera's index in the list.
+Path frame_file_name(const Path& pattern, const SequenceSettings& settings, const Frame& frame);
+
+/// Sets the time, and turns the camera about the vertical through its target.
+void pose_frame(Scene& scene, const SequenceSettings& settings, const Frame& frame);
+
+}  // namespace raykiln

@@ -1,0 +1,55 @@
+#include "session/pipeline.h"
+
+namespace raykiln {
+
+RenderPipeline::RenderPipeline(compute::Device& device, const Scene& scene, const CustomOptions& options)
+    : device_(device) {
+  if (scene.kernel.is_path_tracer()) {
+    auto tracer = std::make_unique<PathTracer>(device, scene, options.geometry_cache);
+    tracer_ = tracer.get();
+    renderer_ = std::move(tracer);
+  } else {
+    auto custom = make_custom_renderer(device, scene, options);
+    custom_ = custom.get();
+    renderer_ = std::move(custom);
+  }
+}
+
+void RenderPipeline::restart(const Scene& scene, const SampleRange& range) {
+  const auto switches = [this] { return device_scene() ? device_scene()->defines() : Defines(); };
+  const Defines before = switches();
+  renderer_->restart(scene, range);
+  if (switches() == before) return;
+  guides_.reset();
+  inspector_.reset();
+  aov_kernel_.reset();
+}
+
+const DeviceScene* RenderPipeline::device_scene() const {
+  return tracer_ ? &tracer_->device_scene() : custom_->device_scene();
+}
+
+const DeviceScene& RenderPipeline::required_scene() const {
+  if (!device_scene()) throw Error("layers and denoising need a kernel that includes <raykiln.h>");
+  return *device_scene();
+}
+
+Denoiser& RenderPipeline::denoiser() { return denoiser_ ? *denoiser_ : denoiser_.emplace(device_); }
+
+Guides& RenderPipeline::guides() { return guides_ ? *guides_ : guides_.emplace(device_, required_scene()); }
+
+Inspector& RenderPipeline::inspector() {
+  return inspector_ ? *inspector_ : inspector_.emplace(device_, required_scene());
+}
+
+compute::Kernel& RenderPipeline::aov_kernel() {
+  const DeviceScene& scene = required_scene();
+  if (!aov_kernel_)
+    aov_kernel_ =
+        device_.build({.resource = "entry/layers.cl", .defines = scene.defines(), .fast_math = true})
+            ->kernel("trace_layers");
+  scene.bind(*aov_kernel_);
+  return *aov_kernel_;
+}
+
+}  // namespace raykiln

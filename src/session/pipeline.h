@@ -1,0 +1,47 @@
+#pragma once
+
+#include "render/custom/custom_renderer.h"
+#include "render/denoise/denoiser.h"
+#include "render/denoise/inspector.h"
+#include "render/path/path_tracer.h"
+
+namespace raykiln {
+
+/// The renderer of a scene's kernel on one device, with the kernels that work beside it. Interactive and
+/// final renders both use one.
+class RenderPipeline {
+ public:
+  /// Builds the BVHs, uploads the scene and compiles the renderer. Call `restart` next.
+  RenderPipeline(compute::Device& device, const Scene& scene, const CustomOptions& options);
+
+  /// As Renderer::restart.
+  void restart(const Scene& scene, const SampleRange& range);
+
+  Renderer& renderer() const { return *renderer_; }
+  // One of these two is the renderer, and the other is null.
+  PathTracer* tracer() const { return tracer_; }
+  CustomRenderer* custom() const { return custom_; }
+  /// Null for a kernel without <raykiln.h>.
+  const DeviceScene* device_scene() const;
+
+  // Each is compiled when it is first asked for, and different ones may be asked for at the same time. All
+  // but the denoiser need a device scene, and are made anew after a restart that changed its switches.
+  Denoiser& denoiser();
+  Guides& guides();
+  Inspector& inspector();
+  compute::Kernel& aov_kernel();
+
+ private:
+  const DeviceScene& required_scene() const;
+
+  compute::Device& device_;
+  std::unique_ptr<Renderer> renderer_;
+  PathTracer* tracer_ = nullptr;
+  CustomRenderer* custom_ = nullptr;
+  std::optional<Denoiser> denoiser_;
+  std::optional<Guides> guides_;
+  std::optional<Inspector> inspector_;
+  std::unique_ptr<compute::Kernel> aov_kernel_;
+};
+
+}  // namespace raykiln

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <set>
+
+#include "session/film/fingerprint.h"
+#include "session/film/metadata.h"
+
+namespace raykiln {
+
+/// When an image is complete: at whichever comes first.
+struct SamplingGoal {
+  int samples = 1;
+  std::optional<double> seconds;  ///< It stops at the nearest whole sample, and never before the first.
+  std::optional<double> noise;
+};
+
+/// The values of `--aov`.
+inline constexpr std::array<std::string_view, 4> aov_names{"albedo", "normal", "depth", "object"};
+
+enum class DenoiserChoice { best, oidn, builtin };
+
+/// What is wanted of one image.
+struct RenderJob {
+  /// All of the scene's image, with its count of samples.
+  static RenderJob whole(Scene scene);
+
+  Scene scene;
+  SampleRange range;
+  SamplingGoal goal;
+  std::set<std::string> aovs;  ///< Among `aov_names`.
+  std::optional<DenoiserChoice> denoiser;
+  /// Above 0, the result keeps its film and the guides of up to so many samples, for a later merge.
+  int part_guide_samples = 0;
+  std::optional<Path> checkpoint;
+  std::optional<double> checkpoint_interval;  ///< Absent: soon at first, and then every minute.
+  Fingerprint fingerprint;                    ///< Of the checkpoint.
+  ImageMetadata metadata;                     ///< Beyond that of `describe_view`.
+
+  bool needs_film() const { return denoiser || part_guide_samples > 0; }
+};
+
+/// Throws a UsageError if the job asks its kernel for what that cannot give.
+void check_kernel_supports(const RenderJob& job);
+
+}  // namespace raykiln

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "io/exr_file.h"
+#include "session/film/metadata.h"
+
+namespace raykiln {
+
+/// What a denoiser needs to know of each pixel.
+struct GuideImage {
+  int samples = 0;
+  std::vector<RkGuide> sums;
+};
+
+/// One rendered or merged image.
+struct RenderResult {
+  FloatImage colors;  ///< Linear and premultiplied. It may have no pixels until the film is resolved.
+  ImagePlanes aovs;   ///< By channel, such as "depth.Z".
+  Film film;          ///< An output driver gets its pixels, and the guides, only with a part.
+  GuideImage guides;
+  SampleCounts samples;
+  ImageMetadata metadata;
+  std::optional<double> seconds;  ///< That rendering took.
+  bool is_complete = true;
+  std::string failure;  ///< The session throws it once the output driver has the image.
+};
+
+}  // namespace raykiln

@@ -1,0 +1,35 @@
+#include "viewer/app.h"
+
+namespace raykiln::viewer {
+
+App::App(const display::Window& window, const std::string& device, Trust trust)
+    : workspace(notices, display::Window::wake, std::move(trust)),
+      display(window, notices),
+      session({device}, &display),
+      image_writing(display::Window::wake) {}
+
+void App::select(std::optional<SectionId> item, std::string material) {
+  selection.marks = item ? marks_of(workspace.assembly(), *item) : Marks();
+  selection.item = std::move(item);
+  selection.material = std::move(material);
+  ++selection.changes;
+}
+
+FileSet App::inputs() const {
+  FileSet files;
+  files.add(workspace.files());
+  files.add(kernel_files(scene().kernel));
+  return files;
+}
+
+bool App::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const std::exception& error) {
+    notices.error(error);
+    return false;
+  }
+}
+
+}  // namespace raykiln::viewer

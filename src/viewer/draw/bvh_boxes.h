@@ -1,0 +1,10 @@
+#pragma once
+
+#include "render/upload/packed_geometry.h"
+
+namespace raykiln::viewer {
+
+/// The boxes that rays are tested against, `level` nodes below a tree's root. Leaves above there count too.
+std::vector<Box> bvh_boxes(const PackedGeometry& geometry, const PackedGeometry::TreeRoot& root, int level);
+
+}  // namespace raykiln::viewer

@@ -1,0 +1,64 @@
+#include "viewer/draw/display_transform.h"
+
+namespace raykiln::viewer {
+
+void DisplayTransform::resize(ivec2 size) {
+  size_ = size;
+  glBindTexture(GL_TEXTURE_2D, texture_.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTexParameteri(GL_TEXTURE_2D, filter, GL_LINEAR);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
+}
+
+void DisplayTransform::apply(const ShownImage& picture, const Look& look) {
+  look_ = look;
+  const std::string constants = fmt::format(
+      "const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, OUTLINE = {};", int(picture.mode),
+      int(look.film.tonemap), look.film.transparent, picture.selection_name != 0);
+  if (!programs_.contains(constants))
+    programs_.emplace(constants,
+                      display::ShaderProgram({display::shader_resource("shaders/viewport.vert")},
+                                             {{"the constants", constants},
+                                              display::shader_resource("kernels/shared/tonemap.h"),
+                                              display::shader_resource("shaders/display_transform.frag")}));
+  const display::ShaderProgram& program = programs_.at(constants);
+  program.set("frame", 0);
+  program.set("marks", 1);
+  program.set("exposure", look.film.exposure);
+  program.set("middle_depth", look.middle_depth);
+  program.set("pixel_size", look.pixel_size);
+
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  if (size_ != picture.size) resize(picture.size);
+  glViewport(0, 0, size_.x, size_.y);
+  glActiveTexture(GL_TEXTURE1);
+  glBindTexture(GL_TEXTURE_2D, picture.selection_name);
+  glActiveTexture(GL_TEXTURE0);
+  glBindTexture(GL_TEXTURE_2D, picture.color_name);
+  program.draw_triangle();
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+void DisplayTransform::draw(const Region& area) const {
+  const ivec2 end = area.corner + area.size;
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
+  glBlitFramebuffer(0, 0, size_.x, size_.y, area.corner.x, end.y, end.x, area.corner.y, GL_COLOR_BUFFER_BIT,
+                    area.size == size_ ? GL_NEAREST : GL_LINEAR);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}
+
+FloatImage read_image(const ShownImage& picture, const Region& region) {
+  const display::GlFramebuffer framebuffer;
+  FloatImage image(region.size);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer.name());
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, picture.color_name, 0);
+  glReadPixels(region.corner.x, region.corner.y, region.size.x, region.size.y, GL_RGBA, GL_FLOAT,
+               image.pixels.data());
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  return image;
+}
+
+}  // namespace raykiln::viewer

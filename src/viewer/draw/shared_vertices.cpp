@@ -1,0 +1,31 @@
+#include "viewer/draw/shared_vertices.h"
+
+namespace raykiln::viewer {
+
+void SharedVertices::update(compute::Device& device, const DeviceScene* uploaded, const Scene& scene,
+                            bool is_drawn) {
+  runs_.clear();
+  Deformer* deformer = uploaded ? uploaded->deformer() : nullptr;
+  if (!deformer) return buffer_.reset();
+  if (deformer->positions() != buffer_.get()) {
+    buffer_ = std::make_shared<display::SharedBuffer>(device, deformer->position_bytes());
+    deformer->move_positions(buffer_);
+  }
+  if (!is_drawn) return;
+  name_ = buffer_->for_drawing();
+  const PackedGeometry& geometry = uploaded->geometry();
+  std::vector<size_t> firsts(geometry.plan.shared.size());
+  for (const PackedGeometry::DeformingPart& part : geometry.deforming)
+    firsts[part.part] = part.first_position;
+  const std::vector<uint32_t> parts = shared_parts_of(scene, geometry.plan);
+  runs_.resize(parts.size());
+  for (size_t i = 0; i < parts.size(); ++i)
+    if (const Object& object = scene.objects[i]; object.mesh->deforms())
+      runs_[i] = {object.mesh.get(), firsts[parts[i]], object.transform};
+}
+
+const SharedVertices::Run* SharedVertices::find(size_t object, const Mesh& mesh) const {
+  return object < runs_.size() && runs_[object].mesh == &mesh ? &runs_[object] : nullptr;
+}
+
+}  // namespace raykiln::viewer

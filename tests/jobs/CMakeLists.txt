@@ -1,1 +1,0 @@
-raykiln_tests(jobs raykiln_jobs)

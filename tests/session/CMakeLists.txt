@@ -1,0 +1,1 @@
+raykiln_tests(session raykiln_session)

@@ -1,0 +1,82 @@
+#include "session/denoise/image_denoiser.h"
+
+#include <cstdlib>
+#include "box_scene.h"
+#include "session/devices/aovs.h"
+#include "session/devices/sampling.h"
+#include "support/devices.h"
+
+namespace raykiln {
+namespace {
+
+class ImageDenoising : public DeviceTest {
+ protected:
+  void render(ivec2 size, int samples) {
+    scene = box_scene(size);
+    pool.emplace(open_devices({device().info()}), scene, cache);
+    film.clear({{ivec2(0), size}});
+    fill_film(*pool, film, {samples});
+    guides = trace_guides(*pool, film.range, samples, Callbacks().is_stopped).value_or(GuideImage());
+  }
+
+  FloatImage denoised(ImageDenoiser& denoiser) const {
+    return denoiser.denoise(film, guides, scene.camera, film.size().y, Callbacks().is_stopped)
+        .value_or(FloatImage());
+  }
+
+  /// The denoised picture's error over the noisy one's.
+  double share_of_error_left(ImageDenoiser& denoiser) {
+    render({64, 64}, 4);
+    const FloatImage noisy = resolve_film(film), smooth = denoised(denoiser);
+    film.clear({film.range.region, 64});
+    fill_film(*pool, film, {64});
+    const FloatImage truth = resolve_film(film);
+    // Below the lamp, whose edges no denoiser can know.
+    const auto error = [&](const FloatImage& picture) {
+      double sum = 0;
+      for (size_t i = 16 * 64; i < truth.pixels.size(); ++i)
+        sum += std::pow(distance(picture.pixels.at(i), truth.pixels[i]), 2);
+      return sum;
+    };
+    EXPECT_FALSE(denoiser.denoise(film, guides, scene.camera, 64, [] { return true; }));
+    return error(smooth) / error(noisy);
+  }
+
+  Scene scene;
+  GeometryCache cache;
+  std::optional<DevicePool> pool;
+  Film film;
+  GuideImage guides;
+};
+
+TEST_P(ImageDenoising, BuiltInHalvesTheError) {
+  EXPECT_LT(share_of_error_left(*make_builtin_denoiser(device().info())), 0.5);
+}
+
+TEST_P(ImageDenoising, OidnHalvesTheError) {
+  std::unique_ptr<ImageDenoiser> oidn;
+  try {
+    oidn = open_oidn();
+  } catch (const Error& absence) {
+    if (std::getenv("RAYKILN_OIDN")) throw;
+    GTEST_SKIP() << absence.what();
+  }
+  EXPECT_LT(share_of_error_left(*oidn), 0.5);
+}
+
+TEST_P(ImageDenoising, BuiltInLeavesNoSeamsBetweenTiles) {
+  render({24, 700}, 2);
+  const FloatImage whole = denoised(*make_builtin_denoiser(device().info()));
+  const FloatImage tiled = denoised(*make_builtin_denoiser(device().info(), 1));
+  double difference = 0, light = 0;
+  for (size_t i = 0; i < whole.pixels.size(); ++i) {
+    difference += distance(whole.pixels[i], tiled.pixels.at(i));
+    light += length(vec3(whole.pixels[i]));
+  }
+  EXPECT_LT(difference / light, 0.005);
+}
+
+RAYKILN_ON_EVERY_DEVICE(ImageDenoising);
+
+}  // namespace
+}  // namespace raykiln
