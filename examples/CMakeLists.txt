@@ -12,6 +12,8 @@ function(add_example name)
   target_link_libraries(${name} PRIVATE ${ARGN} raykiln::pocl_workaround)
 endfunction()
 
+add_example(render-scene raykiln::render)
+
 set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL QUIET)
 find_package(glfw3 QUIET)

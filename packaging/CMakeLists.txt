@@ -11,7 +11,7 @@ install(FILES raykiln.svg DESTINATION share/icons/hicolor/scalable/apps)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(raykiln-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(TARGETS raykiln-compute raykiln-gl raykiln-pocl-workaround EXPORT raykiln DESTINATION lib)
+install(TARGETS raykiln-compute raykiln-gl raykiln-render raykiln-pocl-workaround EXPORT raykiln DESTINATION lib)
 install(DIRECTORY ../include/raykiln DESTINATION include)
 install(EXPORT raykiln NAMESPACE raykiln:: FILE raykiln-targets.cmake DESTINATION lib/cmake/raykiln)
 install(FILES raykiln-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/raykiln-config-version.cmake

@@ -24,3 +24,6 @@ target_link_libraries(raykiln-compute PRIVATE -Wl,--whole-archive raykiln_comput
 
 raykiln_library(gl)
 target_link_libraries(raykiln-gl PUBLIC raykiln-compute PRIVATE raykiln_interop)
+
+raykiln_library(render)
+target_link_libraries(raykiln-render PUBLIC raykiln-compute PRIVATE raykiln_session)

@@ -10,7 +10,7 @@ namespace engine = ::raykiln;
 
 namespace detail {
 
-/// In a `catch` block: throws the public Error for one of the engine's. A host's own exception passes
+/// In a `catch` block: throws the public Error for one of the engine's. Any other exception passes
 /// through.
 [[noreturn]] void rethrow_for_host();
 

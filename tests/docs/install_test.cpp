@@ -5,7 +5,9 @@
 #include "core/resources.h"
 #include "docs/page.h"
 #include "docs/shell.h"
+#include "io/image_reader.h"
 #include "support/scratch_folder.h"
+#include "support/virtual_display.h"
 
 namespace raykiln::docs {
 namespace {
@@ -32,6 +34,16 @@ class Installed : public testing::Test {
       _raykiln raykiln "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
       for word in "${{COMPREPLY[@]}}"; do echo "$word"; done)",
                                      line)));
+  }
+
+  /// Of two pictures' values as their files hold them, from 0 to 1.
+  static double mean_difference(const char* name, const char* other_name) {
+    const FloatImage a = read_float_image(*folder / name, false),
+                     b = read_float_image(*folder / other_name, false);
+    if (a.size != b.size) return 1;
+    double sum = 0;
+    for (size_t i = 0; i < a.pixels.size(); ++i) sum += max_component(vec3(abs(a.pixels[i] - b.pixels[i])));
+    return sum / double(a.pixels.size());
   }
 
   static inline std::unique_ptr<ScratchFolder> folder;
@@ -83,6 +95,64 @@ TEST_F(Installed, SaysWhatToInstallWhereThereIsNoDevice) {
   EXPECT_THAT(bash(R"(unset OCL_ICD_FILENAMES; export OCL_ICD_VENDORS=$PWD CUDA_VISIBLE_DEVICES=
                       ! raykiln render "$share/raykiln/scenes/cornell-box.toml" -o a.png 2>&1)"),
               testing::HasSubstr("install your GPU's OpenCL driver, or pocl-opencl-icd"));
+}
+
+TEST_F(Installed, HasALibraryThatItsExamplesBuildAndRunWith) {
+  ensure_display();
+  bash(R"(cmake -S "$share/raykiln/examples" -B examples -G Ninja -DCMAKE_PREFIX_PATH="$PWD/my prefix" \
+            -DCMAKE_CXX_FLAGS='-Wall -Wextra -Wpedantic -Werror'
+          cmake --build examples)");
+  const std::string linked = bash("ldd examples/render-scene");
+  EXPECT_THAT(linked, testing::HasSubstr("my prefix/lib/libraykiln-render.so"));
+  EXPECT_THAT(find_all(linked, R"(\s(lib(?:GL|OpenGL|EGL|glfw|X11|xcb|wayland)\S*))"), testing::IsEmpty());
+
+  bash(R"(model=$share/raykiln/assets/cornell-box.obj
+          examples/render-scene "$model" box.png render.size=64x48
+          raykiln render "$model" --size 64x48 --spp 32 -o box-reference.png)");
+  EXPECT_EQ(mean_difference("box.png", "box-reference.png"), 0);
+
+  EXPECT_THAT(bash(R"(kernel=$share/raykiln/kernels/examples/sdf.cl
+                      examples/gl-kernel "$kernel" 1 sdf.ppm
+                      raykiln render "$kernel" --size 640x360 --spp 1 -o sdf-reference.png)"),
+              testing::ContainsRegex("the texture is (shared|copied, because .)"));
+  // GL and raykiln each round to 8 bits in their own way.
+  EXPECT_LT(mean_difference("sdf.ppm", "sdf-reference.png"), 1.0 / 255);
+
+  bash("examples/gl-vertices auto 1 first.ppm && examples/gl-vertices auto 30 later.ppm");
+  const FloatImage ripples = read_float_image(*folder / "first.ppm", false);
+  const auto points =
+      std::ranges::count_if(ripples.pixels, [](vec4 color) { return std::abs(color.g - 0.5f) < 0.01f; });
+  EXPECT_GT(points, 256 * 256 / 2);
+  EXPECT_GT(mean_difference("first.ppm", "later.ppm"), 0.02);
+}
+
+TEST_F(Installed, HasHeadersThatTheManualsCodeCompilesWith) {
+  std::string source =
+      "#include <raykiln/gl.h>\n#include <raykiln/render.h>\n#include <GL/gl.h>\n#include <cstdio>\n";
+  int blocks = 0;
+  for (const Block& block : read_page(data_folder() / "docs/library.md").blocks)
+    if (block.language == "cpp") source += fmt::format("void block_{}() {{\n{}}}\n", ++blocks, block.text);
+  EXPECT_GT(blocks, 0);
+  folder->write("manual.cpp", source);
+  EXPECT_NO_THROW(bash("c++ -std=c++20 -fsyntax-only -I 'my prefix/include' manual.cpp"));
+  for (const std::string& header : find_all(bash("cat 'my prefix'/include/raykiln/*"), R"(\n#include (\S+))"))
+    EXPECT_THAT(header, testing::MatchesRegex(R"(<[a-z_]+>|"raykiln/[a-z]+\.h")"));
+}
+
+/// tests/library shows that the render library calls `fork`, and `signal` in the child, only when it is asked
+/// to.
+TEST_F(Installed, HasLibrariesThatCannotChangeTheirHostsProcess) {
+  const auto imports = [](const std::string& library) {
+    const std::string symbols = bash("nm -D --undefined-only 'my prefix'/lib/libraykiln-" + library + ".so");
+    EXPECT_THAT(symbols, testing::HasSubstr(" memcpy"));
+    return find_all(
+        symbols,
+        R"( (v?fork|posix_spawnp?|system|popen|signal|sigaction|(?:set|put|unset)env|setlocale|mallopt|)"
+        R"(chdir|umask|_?exit|_Exit|stdout|stderr|puts|(?:__)?printf(?:_chk)?|perror|_ZSt4c(?:out|err|log))[@\n])");
+  };
+  EXPECT_THAT(imports("compute"), testing::IsEmpty());
+  EXPECT_THAT(imports("gl"), testing::IsEmpty());
+  EXPECT_THAT(imports("render"), testing::UnorderedElementsAre("fork", "signal", "_exit"));
 }
 
 }  // namespace

@@ -76,6 +76,10 @@ kernel void read3(global float4* out, read_only image3d_t in, sampler_t in_sampl
   *out = read_imagef(in, in_sampler, make_float4(2.5f, 1.5f, 1.5f, 0.0f));
 })";
 
+inline constexpr const char* one_triangle_stl =
+    "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 "
+    "0\nendloop\nendfacet\nendsolid a\n";
+
 /// What the kernel `churn` computes.
 inline uint32_t churned(uint32_t h, int turns) {
   while (turns--) h = h * 1664525u + (h >> 13) + 1013904223u;

@@ -1,11 +1,9 @@
-#define GL_GLEXT_PROTOTYPES
-#include <GLFW/glfw3.h>
 #include <raykiln/gl.h>
 
 #include <numeric>
 
 #include "library/fixture.h"
-#include "support/virtual_display.h"
+#include "library/gl_contexts.h"
 
 namespace host {
 namespace {
@@ -41,49 +39,39 @@ GLuint make_buffer(GLenum target, size_t bytes, const void* contents) {
   return name;
 }
 
-/// A window of the test's own, with a context from "glx" or "egl".
+/// The parameters are a kind of device, and "glx" or "egl".
 class Gl : public testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
   void SetUp() override {
     const auto& [kind, system] = GetParam();
     if (device_id(kind).empty()) GTEST_SKIP() << "no " << kind << " device";
-    raykiln::ensure_display();
-    ASSERT_TRUE(glfwInit());
-    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    glfwWindowHint(GLFW_CONTEXT_CREATION_API,
-                   system == "egl" ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
-    window = glfwCreateWindow(16, 16, "", nullptr, nullptr);
-    // NVIDIA's EGL cannot draw to every X server; Mesa's can.
-    if (!window && system == "egl" && !device_id("opencl_gpu").empty()) GTEST_SKIP() << "no EGL window";
-    ASSERT_TRUE(window);
-    glfwMakeContextCurrent(window);
+    if (system == "glx") context = std::make_unique<GlxWindow>();
+    if (system == "egl") context = std::make_unique<HeadlessEgl>();
     device_ = std::make_unique<Device>(gl::open_device(device_id(kind)));
   }
 
   void TearDown() override {
-    if (window) {
+    if (context) {
       EXPECT_EQ(glGetError(), GL_NO_ERROR);
     }
-    device_.reset();
-    glfwTerminate();
   }
 
   Device& device() { return *device_; }
   Kernel kernel(const std::string& name) { return device().build_source(kernels).kernel(name); }
 
-  /// A CPU must copy. An NVIDIA card that also draws the window under GLX must share what can be shared.
+  /// A CPU must copy. An NVIDIA card that also draws must share what it can, but for OpenCL with EGL.
   void expect_right_interop(const auto& object, bool is_shareable = true) {
     const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     if (!device().info().is_gpu || !is_shareable) {
       EXPECT_FALSE(object.is_shared());
-    } else if (std::get<1>(GetParam()) == "glx" && renderer.starts_with("NVIDIA") &&
+    } else if (GetParam() != ParamType("opencl_gpu", "egl") && renderer.starts_with("NVIDIA") &&
                device().info().name.starts_with("NVIDIA")) {
       EXPECT_TRUE(object.is_shared()) << object.copy_reason();
     }
     EXPECT_EQ(object.copy_reason().empty(), object.is_shared());
   }
 
-  GLFWwindow* window = nullptr;
+  std::unique_ptr<GlContext> context;
 
  private:
   std::unique_ptr<Device> device_;
@@ -244,10 +232,10 @@ TEST_P(Gl, SaysWhatIsWrong) {
       EXPECT_THAT(failure([&] { (void)texture.acquire(); }), HasSubstr("acquired already"));
     }
     EXPECT_THAT(failure([&] { device().launch(paint, one_thread); }), HasSubstr("is not acquired"));
-    glfwMakeContextCurrent(nullptr);
+    context->set_current(false);
     EXPECT_THAT(failure([&] { (void)texture.acquire(); }), HasSubstr("is not current"));
     EXPECT_THAT(failure([&] { gl::open_device(); }), HasSubstr("no OpenGL context"));
-    glfwMakeContextCurrent(window);
+    context->set_current(true);
   }
   EXPECT_THAT(failure([&] { device().launch(paint, one_thread); }), HasSubstr("is not acquired"));
 
@@ -262,8 +250,7 @@ TEST_P(Gl, SaysWhatIsWrong) {
 
 TEST_P(Gl, ObjectsOutliveTheirContext) {
   gl::Texture texture(device(), GL_TEXTURE_2D, make_texture(2, {4, 4}, GL_RGBA32F));
-  glfwTerminate();
-  window = nullptr;
+  context.reset();
   EXPECT_THAT(failure([&] { (void)texture.acquire(); }), HasSubstr("is not current"));
 }
 

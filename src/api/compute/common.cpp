@@ -3,10 +3,13 @@
 namespace raykiln_v1 {
 namespace {
 
-/// The engine's messages name the command line's option.
+/// The engine's messages name the command line's options.
 std::string message_of(const std::exception& error) {
   std::string text = engine::log::printable(error);
-  if (text.starts_with("--device ")) text.erase(0, 2);
+  if (text.starts_with("--")) text.erase(0, 2);
+  constexpr std::string_view trust = "--trust";
+  for (size_t at = 0; (at = text.find(trust, at)) != std::string::npos;)
+    text.replace(at, trust.size(), "Trust::all");
   return text;
 }
 
@@ -22,6 +25,8 @@ void detail::rethrow_for_host() {
   } catch (const engine::compute::DeviceError& error) {
     throw DeviceError(message_of(error));
   } catch (const engine::Error& error) {
+    throw Error(message_of(error));
+  } catch (const std::filesystem::filesystem_error& error) {
     throw Error(message_of(error));
   }
 }
