@@ -47,7 +47,7 @@
 #include <integrator/camera_rays.h>
 #include <math/long_sums.h>
 #include <bsdf/bsdf.h>
-#include <light/sampler.h>
+#include <light/emission.h>
 
 RK_INLINE float rk_scene_radius(const RkScene* scene) { return scene->world.radius; }
 

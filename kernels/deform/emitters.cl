@@ -11,10 +11,9 @@ kernel void move_emitters(uint count, global RkLight* lights, global const uint*
   const float3 corner = rk_float3(vertices[triangle.a].position);
   const float3 first = rk_transform_vector(to_world, rk_float3(vertices[triangle.b].position) - corner);
   const float3 second = rk_transform_vector(to_world, rk_float3(vertices[triangle.c].position) - corner);
-  global RkLight* light = lights + links[first_link + i];
+  global RkTriangleLight* light = &lights[links[first_link + i]].as.triangle;
   // A triangle with no area has no normal either, and gives no light.
-  light->place =
-      rk_float4(rk_transform_point(to_world, corner), 0.5f * length(rk_exact_cross(first, second)));
-  light->first = rk_float4(first, object.mirrored ? -1.0f : 1.0f);
-  light->second = rk_float4(second, 0.0f);
+  const RkPatch patch = {rk_pack3(rk_transform_point(to_world, corner)), 0.5f * length(rk_exact_cross(first, second)), rk_pack3(first), rk_pack3(second)};
+  light->patch = patch;
+  light->facing = object.mirrored ? -1.0f : 1.0f;
 }

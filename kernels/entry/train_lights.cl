@@ -2,6 +2,7 @@
 #include <geometry/trace.h>
 #include <integrator/camera_rays.h>
 #include <integrator/padded_grid.h>
+#include <light/emission.h>
 #include <integrator/light_training.h>
 
 RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global uint* tally, RkRandom* random) {

@@ -18,10 +18,11 @@ RK_INLINE RkLightSample hard_light(const RkScene* scene, uint index, float3 posi
   if (scene->world.analytic_lights == 0u) return default_light(&scene->world, position);
   RkLight light = scene->lights[index];
   if (light.kind == RK_LIGHT_POINT) {
-    light.place.w = 0.0f;
-  } else if (light.kind == RK_LIGHT_SUN && light.first.w > 0.0f) {
-    light.color *= RK_PI * light.first.w * (2.0f - light.first.w);
-    light.first.w = 0.0f;
+    light.as.point.radius = 0.0f;
+  } else if (light.kind == RK_LIGHT_SUN && light.as.sun.cone_height > 0.0f) {
+    const float height = light.as.sun.cone_height;
+    light.as.sun.color = rk_pack3(rk_float3(light.as.sun.color) * (RK_PI * height * (2.0f - height)));
+    light.as.sun.cone_height = 0.0f;
   }
   return rk_sample_one_light(scene, light, position, make_float2(0.5f, 0.5f));
 }
@@ -29,14 +30,14 @@ RK_INLINE RkLightSample hard_light(const RkScene* scene, uint index, float3 posi
 RK_INLINE float3 phong_light(RkScene* scene, const RkSurface* surface, float3 mirrored, float ambient,
                              bool shadows) {
   global const RkMaterial* material = scene->materials + surface->material;
-  const float3 diffuse = rk_xyz(material->phong_diffuse) * surface->color_factor;
+  const float3 diffuse = rk_float3(material->phong_diffuse) * surface->color_factor;
   float3 sum = surface->emission + diffuse * ambient;
   for (uint i = 0; i < max(scene->world.analytic_lights, 1u); ++i) {
     const RkLightSample light = hard_light(scene, i, surface->position);
     const float cosine = dot(surface->normal, light.direction), alignment = dot(mirrored, light.direction);
     if (cosine <= 0.0f || (shadows && rk_occluded(scene, rk_shadow_ray(surface, light)))) continue;
-    const float highlight = alignment > 0.0f ? pow(alignment, material->phong_specular.w) : 0.0f;
-    sum += (diffuse * cosine + rk_xyz(material->phong_specular) * highlight) * light.weight * (1.0f / RK_PI);
+    const float highlight = alignment > 0.0f ? pow(alignment, material->phong_exponent) : 0.0f;
+    sum += (diffuse * cosine + rk_float3(material->phong_specular) * highlight) * light.weight * (1.0f / RK_PI);
   }
   return sum;
 }
@@ -61,7 +62,7 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, int s
     const float3 mirrored = rk_reflect(ray.direction, surface.normal);
     color += weight * phong_light(&scene, &surface, mirrored, ambient, shadows != 0);
     if (!reflections || bounce >= depth) break;
-    weight *= rk_xyz(scene.materials[surface.material].mirror);
+    weight *= rk_float3(scene.materials[surface.material].mirror);
     ray = rk_leave(&surface, mirrored, RK_FAR);
   }
   rk_accumulate(&scene, frame, accumulator, color);

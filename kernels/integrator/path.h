@@ -3,6 +3,7 @@
 #include <integrator/camera_rays.h>
 #include <integrator/cells.h>
 #include <bsdf/bsdf.h>
+#include <light/emission.h>
 #include <medium/medium.h>
 
 // Light transport, one step of one path at a time. It traces nothing itself: entry/path_loop.cl and
@@ -54,12 +55,12 @@ RK_INLINE float3 rk_clamp_indirect(const RkScene* scene, float3 light, int bounc
   return most > 0.0f && bounces > 1 && peak > most ? light * (most / peak) : light;
 }
 
-RK_INLINE void rk_add_direct_light(const RkScene* scene, const RkPath* path, RkLightSample light,
+RK_INLINE void rk_add_direct_light(const RkScene* scene, const RkPath* path, float3 position, RkLightSample light,
                                RkScattering scattering, uint medium, int bounces, RkStep* step) {
   float3 found = path->throughput * scattering.value * light.weight;
   if (light.density > 0.0f) found *= rk_mis_weight(light.density, scattering.density);
   if (RK_HAS_MEDIA && medium != RK_NONE && light.distance < RK_FAR)
-    found *= rk_transmittance(scene->materials + medium, fmax(light.distance, 0.0f));
+    found *= rk_transmittance(&scene->materials[medium].medium, rk_ray(position, light.direction, fmax(light.distance, 0.0f)));
   step->shadow_light = rk_clamp_indirect(scene, found, bounces + 1);
   step->has_shadow = rk_max3(found) > 0.0f;
   step->passes_thin_dielectrics = rk_passes_thin_dielectrics(light);
@@ -74,12 +75,12 @@ RK_INLINE bool rk_survives_roulette(RkPath* path, float u) {
 
 RK_INLINE void rk_scatter_in_medium(const RkScene* scene, RkPath* path, float distance, RkLightSample light,
                                     RkRandom random, RkStep* step) {
-  const float g = scene->materials[path->medium].scatter.w;
+  const float g = scene->materials[path->medium].medium.anisotropy;
   const float3 position = path->ray.origin + path->ray.direction * distance;
   RkScattering scattering;
   scattering.density = rk_phase(g, dot(path->ray.direction, light.direction));
   scattering.value = rk_splat3(scattering.density);
-  rk_add_direct_light(scene, path, light, scattering, path->medium, path->state & RK_PATH_BOUNCES, step);
+  rk_add_direct_light(scene, path, position, light, scattering, path->medium, path->state & RK_PATH_BOUNCES, step);
   step->shadow = rk_ray_to_light(position, position, light);
 
   const float3 direction = rk_sample_phase(g, path->ray.direction, rk_random2(&random));
@@ -102,7 +103,7 @@ RK_INLINE void rk_catch_shadow(const RkSurface* surface, RkLightSample light, Rk
 
 /// The first dispersive surface narrows the path to one wavelength, which later ones find again.
 RK_INLINE void rk_disperse(const RkScene* scene, RkPath* path, RkSurface* surface, RkRandom random) {
-  const float dispersion = scene->materials[surface->material].mirror.w;
+  const float dispersion = scene->materials[surface->material].dispersion;
   if (dispersion <= 0.0f) return;
   random.dimension = RK_CAMERA_DIMENSIONS;
   const float wavelength = rk_random(&random);
@@ -124,7 +125,7 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
   if (rk_max3(light.weight) > 0.0f && rk_bsdf_is_rough(&bsdf)) {
     const uint medium =
         dot(light.direction, surface->normal) < 0.0f ? rk_medium_beyond(path, surface) : path->medium;
-    rk_add_direct_light(scene, path, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,
+    rk_add_direct_light(scene, path, surface->position, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,
                     step);
     step->shadow = rk_shadow_ray(surface, light);
   }
@@ -163,16 +164,16 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHi
   random.dimension = RK_CAMERA_DIMENSIONS + 1u + RK_DIMENSIONS_PER_STEP * (bounces + scatters);
 
   // A ray that leaves the scene was in an open mesh, which holds no medium.
-  float flown = hit.distance;
+  float distance = hit.distance;
   if (RK_HAS_MEDIA && path->medium != RK_NONE && rk_is_hit(hit)) {
-    RkRandom flight = random;
-    flown = rk_sample_distance(scene->materials + path->medium, hit.distance, rk_random2(&flight), &path->throughput);
+    RkRandom for_distance = random;
+    distance = rk_sample_distance(&scene->materials[path->medium].medium, rk_ray(path->ray.origin, path->ray.direction, hit.distance), rk_random2(&for_distance), &path->throughput);
   }
   ++random.dimension;
-  const bool in_medium = RK_HAS_MEDIA && flown < hit.distance;
+  const bool in_medium = RK_HAS_MEDIA && distance < hit.distance;
 
   RkSurface surface;
-  surface.position = path->ray.origin + path->ray.direction * flown;
+  surface.position = path->ray.origin + path->ray.direction * distance;
   if (!in_medium) {
     if (rk_is_hit(hit)) surface = rk_surface(scene, path->ray, hit);
     // An unlit surface shows its colour to the eye, also in mirrors, but lights nothing.
@@ -197,7 +198,7 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHi
   if (catches) {
     rk_catch_shadow(&surface, light, &step);
   } else if (in_medium) {
-    rk_scatter_in_medium(scene, path, flown, light, random, &step);
+    rk_scatter_in_medium(scene, path, distance, light, random, &step);
   } else {
     if (RK_HAS_MEDIA) rk_disperse(scene, path, &surface, random);
     rk_scatter_at_surface(scene, path, &surface, cell, light, random, &step);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <math/sampling.h>
-#include <shading/texture.h>
+#include <light/sample.h>
 #include <shared/light_tables.h>
 
 // The environment is a latitude-longitude map; a plain colour is a map of one texel. A light table picks one
@@ -90,8 +89,8 @@ RK_INLINE RkSkyPlace rk_sky_place(const RkScene* scene, float2 uv) {
   return place;
 }
 
-/// xyz: the radiance from the chosen `direction`. w: RkSkyPlace::density.
-RK_INLINE float4 rk_sample_sky(const RkScene* scene, int bin, float2 u, float spare, float3* direction) {
+/// One bin alone, as if it had been the only choice.
+RK_INLINE RkLightSample rk_sample_sky(const RkScene* scene, int bin, float2 u, float spare) {
   const int side = scene->world.sky_side, rows = side * RK_SKY_BINS_DOWN;
   global const float* cdf = rk_sky_bin_cdf(scene, bin);
   float across = u.y;
@@ -104,7 +103,10 @@ RK_INLINE float4 rk_sample_sky(const RkScene* scene, int bin, float2 u, float sp
   const float y = 1.0f - 2.0f * drop, level = 2.0f * rk_safe_sqrt(drop * (1.0f - drop));
   const float turns = ((float)column + across) / (float)(2 * rows);
   const float2 circle = rk_on_circle(turns - scene->world.sky_turn - floor(turns - scene->world.sky_turn));
-  *direction = make_float3(level * circle.x, y, level * circle.y);
-  return rk_float4(rk_sky_at(scene, make_float2(turns, 2.0f * rk_turns_of(level, y))),
-                   (cdf[tile + 1] - cdf[tile]) / solid_angle);
+  RkLightSample sample;
+  sample.direction = make_float3(level * circle.x, y, level * circle.y);
+  sample.distance = RK_FAR;
+  sample.density = (cdf[tile + 1] - cdf[tile]) / solid_angle;
+  sample.weight = rk_sky_at(scene, make_float2(turns, 2.0f * rk_turns_of(level, y))) * (1.0f / sample.density);
+  return sample;
 }

@@ -37,6 +37,9 @@ RK_INLINE float3 rk_sample_cone(float3 axis, float height, float2 u) {
   return rk_to_world(rk_frame_around(axis), rk_around_z(1.0f - drop, rk_safe_sqrt(drop * (2.0f - drop)), u.y));
 }
 
+/// That of rk_sample_cone, or 0 for a single direction.
+RK_INLINE float rk_cone_density(float height) { return height > 0.0f ? 1.0f / (2.0f * RK_PI * height) : 0.0f; }
+
 RK_INLINE bool rk_within_cone(float3 axis, float height, float3 direction) {
   const float3 chord = direction - axis;
   return dot(chord, chord) <= 2.0f * height;

@@ -55,7 +55,7 @@ RK_INLINE float3 rk_iridescent_f0(const RkScene* scene, const RkSurface* surface
 
 /// Sets up the mirror, the coat and the sheen, and returns the share of light that they let through.
 RK_INLINE float rk_set_up_layers(const RkScene* scene, const RkSurface* surface, RkBsdf* bsdf) {
-  bsdf->mirror = rk_xyz(scene->materials[surface->material].mirror);
+  bsdf->mirror = rk_float3(scene->materials[surface->material].mirror);
   bsdf->mirror_probability = rk_max3(bsdf->mirror);
   float left = 1.0f - bsdf->mirror_probability;
 

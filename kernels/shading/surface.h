@@ -152,19 +152,19 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
   surface->flags = material->flags;
   surface->uv = make_float2(attributes.uvs.x, attributes.uvs.y);
   surface->color_factor = rk_xyz(attributes.color);
-  surface->emission = rk_xyz(material->emission);
+  surface->emission = rk_float3(material->emission);
   surface->metallic = material->metallic;
   surface->roughness = material->roughness;
   surface->ior = material->ior;
   surface->transmission = material->transmission;
-  surface->specular_color = rk_xyz(material->specular_color);
-  surface->specular = material->specular_color.w;
+  surface->specular_color = rk_float3(material->specular_color);
+  surface->specular = material->specular;
   surface->normal = surface->coat_normal = frame.z;
   surface->anisotropy = RK_HAS_EXTRA_LOBES ? material->anisotropy : 0.0f;
   surface->clearcoat = material->clearcoat;
   surface->clearcoat_roughness = material->clearcoat_roughness;
-  surface->sheen_color = rk_xyz(material->sheen);
-  surface->sheen_roughness = material->sheen.w;
+  surface->sheen_color = rk_float3(material->sheen_color);
+  surface->sheen_roughness = material->sheen_roughness;
   surface->iridescence = material->iridescence;
   surface->film_thickness = material->iridescence_max_thickness;
 
@@ -185,7 +185,7 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
     if (slot == RK_MAP_TRANSMISSION) surface->transmission *= texel.x;
     if (RK_HAS_EXTRA_LOBES) rk_apply_extra_map(surface, material, frame, slot, texel, &axis);
   }
-  surface->base_color = rk_xyz(material->base_color) * surface->color_factor;
+  surface->base_color = rk_float3(material->base_color) * surface->color_factor;
 
   surface->tangent = frame.x;
   if (surface->anisotropy > 0.0f) {

@@ -99,9 +99,9 @@ RK_INLINE float rk_opacity(const RkScene* scene, uint material_index, uint trian
   global const RkMaterial* material = scene->materials + material_index;
   if (!(material->flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) return 1.0f;
   const RkVertexAttributes attributes = rk_interpolate_attributes(scene, scene->triangles[triangle], u, v);
-  float alpha = material->base_color.w * attributes.color.w;
+  float alpha = material->alpha * attributes.color.w;
   if (material->alpha_map != RK_NONE)
     alpha *= rk_read_map(scene, scene->maps[material->alpha_map], attributes.uvs).w;
   if (material->flags & RK_MATERIAL_BLEND) return alpha;
-  return alpha >= material->emission.w ? 1.0f : 0.0f;
+  return alpha >= material->alpha_cutoff ? 1.0f : 0.0f;
 }

@@ -37,8 +37,7 @@ RK_INLINE float light_density(RkScene* scene, float3 direction) {
     density += rk_emitter_density(scene, scene->light_cdfs, &surface, ray, hit.distance);
   }
   for (uint i = 0; i < scene->world.intersectable_lights; ++i)
-    density += rk_intersect_light(scene->lights[i], ray).w * scene->lights[i].color.w *
-               rk_entry_probability(scene->light_cdfs, scene->lights[i].group);
+    density += rk_intersect_light(scene->lights[i], ray).density * rk_light_probability(scene->light_cdfs, scene->lights[i]);
   return density;
 }
 

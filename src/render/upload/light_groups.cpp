@@ -8,28 +8,21 @@
 namespace raykiln {
 namespace {
 
-/// A group holds one kind alone.
+/// Lights share a group only if they agree in this.
 int light_order(const LightCandidate& candidate) {
-  const RkLight& light = candidate.light;
-  return light.kind == RK_LIGHT_TRIANGLE ? 4 : (is_intersectable(light) ? 0 : 2) + (light.kind != RK_LIGHT_SUN);
-}
-
-vec3 light_centre(const RkLight& light) {
-  if (light.kind == RK_LIGHT_SUN) return light.first;
-  if (light.kind == RK_LIGHT_POINT) return light.place;
-  return light.place + (light.first + light.second) / (light.kind == RK_LIGHT_RECT ? 2.0f : 3.0f);
+  return candidate.emitter != RK_NONE ? 4 : (candidate.is_intersectable ? 0 : 2) + !candidate.is_distant;
 }
 
 struct LightRun {
   explicit LightRun(std::span<LightCandidate> run) : lights(run) {
     double strength = 0;
     for (const LightCandidate& candidate : lights) {
-      centres.grow(light_centre(candidate.light));
+      centres.grow(candidate.centre);
       strength += candidate.strength;
     }
     // The root lets faint lamps have groups too: each still rules its own corner.
     priority = std::sqrt(strength) * length(centres.size());
-    if (priority > 0 && lights[0].light.kind == RK_LIGHT_SUN) priority = HUGE_VAL;
+    if (priority > 0 && lights[0].is_distant) priority = HUGE_VAL;
   }
   bool operator<(const LightRun& other) const { return priority < other.priority; }
 
@@ -39,11 +32,6 @@ struct LightRun {
 };
 
 }  // namespace
-
-bool is_intersectable(const RkLight& light) {
-  return light.kind == RK_LIGHT_SUN ? light.first.w > 0
-                                    : light.kind != RK_LIGHT_TRIANGLE && light.place.w > 0;
-}
 
 std::vector<uint32_t> group_lights(std::span<LightCandidate> lights) {
   std::ranges::stable_sort(lights, {}, light_order);
@@ -62,7 +50,7 @@ std::vector<uint32_t> group_lights(std::span<LightCandidate> lights) {
     const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
     const float middle = run.centres.low[axis] + size[axis] / 2;
     const auto is_below = [&](const LightCandidate& candidate) {
-      return light_centre(candidate.light)[axis] <= middle;
+      return candidate.centre[axis] <= middle;
     };
     const size_t above =
         run.lights.end() - std::stable_partition(run.lights.begin(), run.lights.end(), is_below);

@@ -54,39 +54,52 @@ PhongTerms phong_terms(const Material& material) {
           mix(vec3(gloss), material.base_color, material.metallic), glm::max(2 / (alpha * alpha) - 2, 1.0f)};
 }
 
+/// Files do hold reflectances outside 0 to 1, which would make light from nothing.
+template <class Value>
+Value saturate(Value value) {
+  return glm::clamp(value, 0.0f, 1.0f);
+}
+
+RkMedium pack_medium(const Material& material) {
+  return {.extinction = -glm::log(glm::clamp(material.attenuation_color, 1e-6f, 1.0f)) / glm::max(material.attenuation_distance, 1e-12f),
+          .kind = uint32_t(scatters_inside(material) ? RK_MEDIUM_HOMOGENEOUS : RK_MEDIUM_ABSORBING),
+          .albedo = saturate(material.scatter_color),
+          .anisotropy = glm::clamp(material.scatter_anisotropy, -0.99f, 0.99f)};
+}
+
 RkMaterial pack_values(const Material& material) {
-  // Files do hold reflectances outside 0 to 1, which would make light from nothing.
-  const auto unit = [](auto value) { return glm::clamp(value, 0.0f, 1.0f); };
   const PhongTerms phong = phong_terms(material);
-  const vec3 extinction = -glm::log(glm::clamp(material.attenuation_color, 1e-6f, 1.0f)) /
-                          glm::max(material.attenuation_distance, 1e-12f);
-  return {.base_color = unit(vec4(material.base_color, material.alpha)),
-          .emission = {material.unlit ? vec3(0) : glm::max(material.emission, 0.0f), material.alpha_cutoff},
-          .specular_color = {glm::max(material.specular_color, 0.0f),
-                             material.unlit ? 0 : unit(material.specular)},
-          .mirror = {unit(material.mirror), is_solid_glass(material) ? material.dispersion : 0},
-          .sheen = unit(vec4(material.sheen_color, material.sheen_roughness)),
-          .extinction = {extinction, 0},
-          .scatter = {unit(material.scatter_color), glm::clamp(material.scatter_anisotropy, -0.99f, 0.99f)},
-          .phong_diffuse = {phong.diffuse, 0},
-          .phong_specular = {phong.specular, phong.exponent},
-          .metallic = material.unlit ? 0 : unit(material.metallic),
-          .roughness = unit(material.roughness),
+  return {.base_color = saturate(material.base_color),
+          .alpha = saturate(material.alpha),
+          .emission = material.unlit ? vec3(0) : glm::max(material.emission, 0.0f),
+          .alpha_cutoff = material.alpha_cutoff,
+          .specular_color = glm::max(material.specular_color, 0.0f),
+          .specular = material.unlit ? 0 : saturate(material.specular),
+          .metallic = material.unlit ? 0 : saturate(material.metallic),
+          .roughness = saturate(material.roughness),
           .ior = material.ior,
-          .transmission = unit(material.transmission),
+          .transmission = saturate(material.transmission),
           .flags = material_flags(material),
           .normal_scale = material.normal_scale,
           .alpha_map = RK_NONE,
           .emission_map = RK_NONE,
-          .anisotropy = unit(material.anisotropy),
+          .anisotropy = saturate(material.anisotropy),
           .anisotropy_rotation = glm::radians(material.anisotropy_rotation),
-          .clearcoat = unit(material.clearcoat),
-          .clearcoat_roughness = unit(material.clearcoat_roughness),
-          .clearcoat_normal_scale = material.clearcoat_normal_scale,
-          .iridescence = unit(material.iridescence),
+          .medium = pack_medium(material),
+          .mirror = saturate(material.mirror),
+          .dispersion = is_solid_glass(material) ? material.dispersion : 0,
+          .sheen_color = saturate(material.sheen_color),
+          .sheen_roughness = saturate(material.sheen_roughness),
+          .iridescence = saturate(material.iridescence),
           .iridescence_ior = material.iridescence_ior,
           .iridescence_min_thickness = material.iridescence_thickness.x,
-          .iridescence_max_thickness = material.iridescence_thickness.y};
+          .iridescence_max_thickness = material.iridescence_thickness.y,
+          .clearcoat = saturate(material.clearcoat),
+          .clearcoat_roughness = saturate(material.clearcoat_roughness),
+          .clearcoat_normal_scale = material.clearcoat_normal_scale,
+          .phong_diffuse = phong.diffuse,
+          .phong_specular = phong.specular,
+          .phong_exponent = phong.exponent};
 }
 
 class MaterialPacker {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <light/patch.h>
+
+// A rectangle that emits from its front.
+
+RK_INLINE RkLightSample rk_sample_rect(const RkScene* scene, RkRectLight rect, float3 from, float2 u) {
+  return rk_sample_patch(rect.patch, u, rk_float3(rect.radiance), 1.0f, from);
+}
+
+RK_INLINE RkLightHit rk_intersect_rect(RkRectLight rect, RkRay ray) {
+  float2 at;
+  const float density = rk_intersect_patch_plane(rect.patch, ray, &at);
+  if (!(fmin(at.x, at.y) >= 0.0f && fmax(at.x, at.y) <= 1.0f)) return rk_light_miss();
+  return rk_light_hit(rk_float3(rect.radiance), density, false);
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <math/sampling.h>
+#include <shading/surface.h>
+
+// What every kind of light returns, and the shadow ray to a sample.
+
+typedef struct {
+  float3 direction;  ///< Towards the light.
+  float distance;    ///< RK_FAR for the sun and the environment.
+  float3 weight;     ///< Radiance over density; black where there is no light.
+  float density;     ///< In solid angle; 0 for a light of no size, which no ray can hit.
+} RkLightSample;
+
+typedef struct {
+  float3 radiance;
+  float density;  ///< In solid angle, of sampling that direction from the ray's origin; 0 for a miss.
+  bool is_distant;
+} RkLightHit;
+
+RK_INLINE RkLightSample rk_no_light() {
+  RkLightSample sample;
+  sample.direction = make_float3(0.0f, 1.0f, 0.0f);
+  sample.distance = RK_FAR;
+  sample.weight = rk_splat3(0.0f);
+  sample.density = 0.0f;
+  return sample;
+}
+
+RK_INLINE RkLightHit rk_light_hit(float3 radiance, float density, bool is_distant) {
+  const RkLightHit hit = {radiance, density, is_distant};
+  return hit;
+}
+
+RK_INLINE RkLightHit rk_light_miss() { return rk_light_hit(rk_splat3(0.0f), 0.0f, false); }
+
+/// The ray that finds whether a light sampled from `from` shines on `origin`, which lies close by.
+RK_INLINE RkRay rk_ray_to_light(float3 origin, float3 from, RkLightSample light) {
+  if (light.distance >= RK_FAR) return rk_ray(origin, light.direction, RK_FAR);
+  const float3 offset = from - origin + light.direction * fmax(light.distance, 0.0f);
+  const float distance = rk_length(offset);
+  // A point light may lie in a ceiling.
+  return rk_ray(origin, offset * (1.0f / distance), light.distance > 0.0f ? distance * (1.0f - 1e-5f) : 0.0f);
+}
+
+RK_INLINE RkRay rk_shadow_ray(const RkSurface* surface, RkLightSample light) {
+  return rk_ray_to_light(rk_spawn_origin(surface, light.direction), surface->position, light);
+}

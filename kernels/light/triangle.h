@@ -1,0 +1,32 @@
+#pragma once
+
+#include <light/patch.h>
+
+// A triangle of an emissive mesh. Rays find it in the BVH, as they do any other.
+
+RK_INLINE RkLightSample rk_sample_triangle_light(const RkScene* scene, RkTriangleLight light, float3 from, float2 u) {
+  global const RkMaterial* material = scene->materials + light.material;
+  const float2 at = rk_sample_triangle(u);
+  float3 radiance = rk_float3(light.radiance);
+  if (material->emission_map != RK_NONE) {
+    const float4 uvs = rk_interpolate_attributes(scene, scene->triangles[light.primitive], at.x, at.y).uvs;
+    radiance *= rk_xyz(rk_read_map(scene, scene->maps[material->emission_map], uvs));
+  }
+  if (RK_HAS_CUTOUTS) radiance *= rk_opacity(scene, light.material, light.primitive, at.x, at.y);
+  const float facing = material->flags & RK_MATERIAL_DOUBLE_SIDED ? 0.0f : light.facing;
+  return rk_sample_patch(light.patch, at, radiance, facing, from);
+}
+
+/// The light of an emissive surface, or RK_NONE if it is not sampled as one.
+RK_INLINE uint rk_light_of_surface(const RkScene* scene, const RkSurface* surface) {
+  global const RkObject* object = scene->objects + surface->object;
+  if (object->first_emitter == RK_NONE) return RK_NONE;
+  const uint emitter = object->first_emitter + (surface->primitive - object->first_triangle);
+  return scene->light_links[scene->world.light_groups + 1u + emitter];
+}
+
+/// Of sampling the point that the ray has hit, `distance` away.
+RK_INLINE float rk_triangle_light_density(RkTriangleLight light, const RkSurface* surface, RkRay ray, float distance) {
+  const float cosine = fmax(fabs(dot(surface->geometric_normal, ray.direction)), RK_MIN_PATCH_COSINE);
+  return rk_patch_density(light.patch, distance * distance, cosine);
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+// Each kind of light has a struct here, a file in kernels/light, and a function in analytic_lights.cpp or
+// emissive_triangles.cpp of src/render/upload that packs it.
+
+#define RK_LIGHT_SUN 0
+typedef struct {
+  RkFloat3 direction;  ///< Towards it.
+  float cone_height;   ///< 1 - cos of its angular radius.
+  RkFloat3 color;      ///< Radiance; irradiance where it has no size.
+} RkSunLight;
+
+/// A point or a sphere. A spot light is one with a falloff.
+#define RK_LIGHT_POINT 1
+typedef struct {
+  RkFloat3 position;
+  float radius;
+  RkFloat3 axis;
+  float falloff_scale;  ///< The falloff is the square of: the cosine to `axis`, times this, plus the offset.
+  RkFloat3 intensity;
+  float falloff_offset;
+} RkPointLight;
+
+/// The parallelogram of two edges from a corner, or the triangle. Its front is that of their cross product.
+typedef struct {
+  RkFloat3 corner;
+  float area;
+  RkFloat3 first_edge, second_edge;
+} RkPatch;
+
+#define RK_LIGHT_RECT 2
+typedef struct {
+  RkPatch patch;
+  RkFloat3 radiance;
+} RkRectLight;
+
+#define RK_LIGHT_TRIANGLE 3
+typedef struct {
+  RkPatch patch;
+  RkFloat3 radiance;
+  float facing;  ///< 1, or -1 where an instance's transform has turned the patch over.
+  uint primitive, material;
+} RkTriangleLight;
+
+typedef union {
+  RkSunLight sun;
+  RkPointLight point;
+  RkRectLight rect;
+  RkTriangleLight triangle;
+} RkLightParameters;
+
+typedef struct RK_ALIGNED {
+  uint kind;
+  uint group;
+  float probability;  ///< Within its group.
+  uint hidden_from_camera;
+  RkLightParameters as;
+} RkLight;

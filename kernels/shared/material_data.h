@@ -1,0 +1,84 @@
+#pragma once
+
+// The order of MapSlot.
+#define RK_MAP_BASE_COLOR 0
+#define RK_MAP_ALPHA 1
+#define RK_MAP_METALLIC 2
+#define RK_MAP_ROUGHNESS 3
+#define RK_MAP_NORMAL 4
+#define RK_MAP_EMISSION 5
+#define RK_MAP_SPECULAR 6
+#define RK_MAP_SPECULAR_COLOR 7
+#define RK_MAP_TRANSMISSION 8
+#define RK_MAP_CLEARCOAT 9
+#define RK_MAP_CLEARCOAT_ROUGHNESS 10
+#define RK_MAP_CLEARCOAT_NORMAL 11
+#define RK_MAP_SHEEN_COLOR 12
+#define RK_MAP_SHEEN_ROUGHNESS 13
+#define RK_MAP_ANISOTROPY 14
+#define RK_MAP_IRIDESCENCE 15
+#define RK_MAP_IRIDESCENCE_THICKNESS 16
+
+// RkMap::flags. The low four bits are the two wrap modes, in the order of Wrap.
+#define RK_WRAP_CLAMP 1u
+#define RK_WRAP_MIRROR 2u
+#define RK_MAP_NEAREST 16u
+#define RK_MAP_SRGB 32u
+#define RK_MAP_SECOND_UV 64u
+#define RK_MAP_AS_BEFORE 128u  // Reads the same texel as the map before it.
+#define RK_MAP_SLOT_SHIFT 8
+
+typedef struct {
+  float4 u_row, v_row;
+  uint first_texel;
+  int width, height;
+  uint flags;
+} RkMap;
+
+/// Below this a lobe is a perfect mirror.
+#define RK_MIN_ALPHA 1e-3f
+
+#define RK_MATERIAL_DOUBLE_SIDED 1u
+#define RK_MATERIAL_CULLED 2u  // The camera sees through its back.
+#define RK_MATERIAL_THIN 4u
+#define RK_MATERIAL_UNLIT 8u
+#define RK_MATERIAL_CATCHER 16u
+#define RK_MATERIAL_MASK 32u
+#define RK_MATERIAL_BLEND 64u
+#define RK_MATERIAL_MEDIUM 128u
+#define RK_MATERIAL_THIN_DIELECTRIC 256u  // Thin, smooth glass, which shadow rays can pass.
+
+#define RK_MEDIUM_ABSORBING 0
+#define RK_MEDIUM_HOMOGENEOUS 1
+
+/// What fills a closed mesh.
+typedef struct RK_ALIGNED {
+  RkFloat3 extinction;  ///< For each unit of length.
+  uint kind;
+  RkFloat3 albedo;   ///< The share of the extinction that is scattering.
+  float anisotropy;  ///< The phase function's mean cosine.
+} RkMedium;
+
+typedef struct RK_ALIGNED {
+  RkFloat3 base_color;
+  float alpha;
+  RkFloat3 emission;
+  float alpha_cutoff;
+  RkFloat3 specular_color;
+  float specular;
+  float metallic, roughness, ior, transmission;
+  uint flags, first_map, map_count;  ///< The run of maps that a surface reads: all but alpha.
+  float normal_scale;
+  uint alpha_map, emission_map;  ///< Or RK_NONE.
+  float anisotropy, anisotropy_rotation;
+  RkMedium medium;
+  RkFloat3 mirror;
+  float dispersion;
+  RkFloat3 sheen_color;
+  float sheen_roughness;
+  float iridescence, iridescence_ior, iridescence_min_thickness, iridescence_max_thickness;
+  float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+  // For the `whitted` kernel.
+  RkFloat3 phong_diffuse, phong_specular;
+  float phong_exponent;
+} RkMaterial;
