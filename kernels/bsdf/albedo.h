@@ -51,29 +51,14 @@ RK_NOINLINE float2 rk_anisotropic_albedo(global const float2* tables, float roug
              azimuth.weight);
 }
 
-RK_INLINE float2 rk_specular_albedo(global const float2* tables, float roughness, float anisotropy,
-                                    float3 w) {
-  if (anisotropy > 0.0f) return rk_anisotropic_albedo(tables, roughness, anisotropy, w);
-  return rk_ggx_albedo(tables, roughness, w.z);
+RK_INLINE float2 rk_specular_albedo(global const float2* tables, RkMicrofacets facets, float3 w) {
+  if (facets.anisotropy > 0.0f) return rk_anisotropic_albedo(tables, facets.roughness, facets.anisotropy, w);
+  return rk_ggx_albedo(tables, facets.roughness, w.z);
 }
 
 /// Over all directions, weighted by the cosine.
-RK_INLINE float2 rk_mean_specular_albedo(global const float2* tables, float roughness, float anisotropy) {
-  if (anisotropy > 0.0f)
-    return rk_table_2d(tables + RK_ANISOTROPIC_MEAN_TABLE, RK_ANISOTROPIC_SIDE, roughness, anisotropy);
-  return rk_table_1d(tables + RK_GGX_MEAN_TABLE, rk_table_axis(roughness, RK_GGX_SIDE));
-}
-
-RK_INLINE float rk_sheen_albedo(global const float2* tables, float roughness, float cosine) {
-  return rk_table_2d(tables + RK_SHEEN_TABLE, RK_GGX_SIDE, rk_safe_sqrt(cosine), roughness).x;
-}
-
-/// The last coordinate is the root of the head-on amplitude, scaled so that 1 is an index of about 4.6.
-#define RK_GLASS_AXIS_END 0.8f
-
-RK_INLINE float rk_glass_albedo(global const float2* tables, float roughness, float eta, float cosine) {
-  const float contrast = sqrt(fabs(eta - 1.0f) / (eta + 1.0f)) / RK_GLASS_AXIS_END;
-  const float2 both =
-      rk_table_3d(tables + RK_GLASS_TABLE, RK_GLASS_SIDE, rk_safe_sqrt(cosine), roughness, contrast);
-  return eta >= 1.0f ? both.x : both.y;
+RK_INLINE float2 rk_mean_specular_albedo(global const float2* tables, RkMicrofacets facets) {
+  if (facets.anisotropy > 0.0f)
+    return rk_table_2d(tables + RK_ANISOTROPIC_MEAN_TABLE, RK_ANISOTROPIC_SIDE, facets.roughness, facets.anisotropy);
+  return rk_table_1d(tables + RK_GGX_MEAN_TABLE, rk_table_axis(facets.roughness, RK_GGX_SIDE));
 }

@@ -1,161 +1,116 @@
 #pragma once
 
+#include <bsdf/base.h>
+#include <bsdf/coat.h>
+#include <bsdf/mirror.h>
+#include <bsdf/sheen.h>
+#include <geometry/scene.h>
 #include <math/random.h>
-#include <shading/bsdf_setup.h>
+
+// A material is a stack of lobes, each of which passes on the light that it does not scatter. From the top,
+// as X(switch, type, member, set up, evaluate, sample). See docs/extending.md.
+#define RK_LOBES(X)                                                                               \
+  X(RK_HAS_EXTRA_LOBES, RkMirrorLobe, mirror, rk_set_up_mirror, RK_PERFECT, rk_sample_mirror)     \
+  X(RK_HAS_EXTRA_LOBES, RkCoatLobe, coat, rk_set_up_coat, rk_evaluate_coat, rk_sample_coat)       \
+  X(RK_HAS_EXTRA_LOBES, RkSheenLobe, sheen, rk_set_up_sheen, rk_evaluate_sheen, RK_COSINE_SAMPLED) \
+  X(1, RkBaseLayer, base, rk_set_up_base, rk_evaluate_base, rk_sample_base)
+
+/// For a lobe that is only ever a perfect reflection or refraction.
+#define RK_PERFECT(lobe, albedos, wo, wi) rk_no_scattering()
+/// For a lobe that adds to RkLayerStack::cosine_weight, and has no sampler of its own.
+#define RK_COSINE_SAMPLED(lobe, wo, u, u_choice) rk_no_sample()
+
+#define RK_LOBE_ONE(on, type, member, set_up, evaluate, sample) +1
+#define RK_LOBE_COUNT (0 RK_LOBES(RK_LOBE_ONE))
+#define RK_LOBE_MEMBER(on, type, member, set_up, evaluate, sample) type member;
 
 typedef struct {
-  float3 value;   ///< The BSDF times the cosine.
-  float density;  ///< Of rk_sample_bsdf choosing this direction.
-} RkScattering;
+  RkFrame frame;
+  float3 wo;  ///< Towards the viewer, in `frame`.
+  RK_LOBES(RK_LOBE_MEMBER)
+  /// Of using each lobe's sampler. Every index is known when compiling, so they stay in registers.
+  float probabilities[RK_LOBE_COUNT];
+  float cosine_probability;
+  bool is_rough;  ///< Whether a sampled light can matter.
+} RkBsdf;
 
-typedef struct {
-  float3 direction;
-  float3 weight;  ///< Value over density; black where the path ends.
-  float density;  ///< 0 for a perfect reflection or refraction.
-  bool transmitted;
-} RkBsdfSample;
+/// How the surface scatters light back along `ray`.
+RK_INLINE RkBsdf rk_bsdf(const RkScene* scene, const RkSurface* surface, RkRay ray) {
+  RkBsdf bsdf;
+  bsdf.frame = surface->anisotropy > 0.0f ? rk_frame_along(surface->normal, surface->tangent) : rk_frame_around(surface->normal);
+  bsdf.wo = rk_to_local(bsdf.frame, -ray.direction);
+  bsdf.wo.z = fmax(bsdf.wo.z, 1e-4f);
+  RkLayerStack stack = {surface, scene->materials + surface->material, scene->albedos, bsdf.frame, bsdf.wo, 1.0f, 0.0f, false};
+  int i = 0;
+#define RK_SET_UP(on, type, member, set_up, evaluate, sample) \
+  bsdf.probabilities[i++] = on ? set_up(&bsdf.member, &stack) : 0.0f;
+  RK_LOBES(RK_SET_UP)
+#undef RK_SET_UP
 
-RK_INLINE void rk_add_lobe(RkScattering* sum, float3 value, float density) {
-  sum->value += value;
-  sum->density += density;
+  float total = stack.cosine_weight;
+  RK_UNROLL
+  for (i = RK_LOBE_COUNT - 1; i >= 0; --i) total += bsdf.probabilities[i];
+  const float scale = total > 1e-12f ? 1.0f / total : 0.0f;
+  // The test lets the compiler drop the lobes that are switched off.
+  RK_UNROLL
+  for (i = 0; i < RK_LOBE_COUNT; ++i) bsdf.probabilities[i] = bsdf.probabilities[i] > 0.0f ? bsdf.probabilities[i] * scale : 0.0f;
+  bsdf.cosine_probability = stack.cosine_weight * scale;
+  bsdf.is_rough = stack.is_rough || bsdf.cosine_probability > 0.0f;
+  return bsdf;
 }
 
-/// The exact Fresnel curve, stretched to run between the material's own f0 and f90.
-RK_INLINE float3 rk_glass_reflectance(const RkBsdf* bsdf, float cosine) {
-  const float exact = rk_fresnel(cosine, bsdf->eta), head_on = rk_ior_to_f0(bsdf->eta);
-  if (exact >= 1.0f) return rk_splat3(1.0f);
-  const float3 stretched =
-      mix(bsdf->glass_f0, rk_splat3(bsdf->glass_f90), (exact - head_on) / (1.0f - head_on));
-  return make_float3(fmax(stretched.x, 0.0f), fmax(stretched.y, 0.0f), fmax(stretched.z, 0.0f));
+RK_INLINE void rk_add_lobe(RkScattering* sum, RkScattering lobe, float probability) {
+  sum->value += lobe.value;
+  sum->density += probability * lobe.density;
 }
 
-/// Walter and others (2007). A thin sheet transmits along the mirror image of its reflection.
-RK_INLINE void rk_add_glass(const RkBsdf* bsdf, float3 wi, RkScattering* sum) {
-  const bool through = wi.z < 0.0f, refracted = through && !bsdf->thin;
-  if (!refracted) wi.z = fabs(wi.z);
-  float3 facet = rk_normalize(refracted ? bsdf->wo + wi * bsdf->eta : bsdf->wo + wi);
-  if (facet.z < 0.0f) facet = -facet;
-  const float out = dot(bsdf->wo, facet), in = dot(wi, facet);
-  if (!(out > 0.0f) || (refracted && in >= 0.0f)) return;
-  const float jacobian = refracted ? out * -in / rk_square(in + out / bsdf->eta) : 0.25f;
-  const float density = rk_ggx_vndf(bsdf->alpha, bsdf->wo, facet) * jacobian;
-  const float3 reflectance = rk_glass_reflectance(bsdf, out);
-  const float probability = through ? 1.0f - rk_max3(reflectance) : rk_max3(reflectance);
-  float3 color = through ? bsdf->tint * probability : reflectance;
-  if (refracted) color *= 1.0f / rk_square(bsdf->eta);
-  rk_add_lobe(sum, color * (bsdf->glass * density * rk_ggx_g2_over_g1(bsdf->alpha, bsdf->wo, wi)),
-              bsdf->glass_probability * probability * density);
-}
-
-RK_INLINE float rk_coat_reflectance(float cosine) { return mix(RK_COAT_F0, 1.0f, rk_schlick_weight(cosine)); }
-
-RK_INLINE void rk_add_coat(const RkBsdf* bsdf, float3 direction, RkScattering* sum) {
-  const RkFrame frame = rk_frame_around(bsdf->coat_normal);
-  const float3 wo = rk_to_local(frame, bsdf->wo), wi = rk_to_local(frame, direction);
-  if (wi.z <= 0.0f) return;
-  const float2 alpha = make_float2(bsdf->coat_alpha, bsdf->coat_alpha);
-  const float3 facet = rk_normalize(wo + wi);
-  const float density = 0.25f * rk_ggx_vndf(alpha, wo, facet);
-  const float value =
-      bsdf->coat * rk_coat_reflectance(dot(wo, facet)) * density * rk_ggx_g2_over_g1(alpha, wo, wi);
-  rk_add_lobe(sum, rk_splat3(value), bsdf->coat_probability * density);
-}
-
-RK_INLINE RkScattering rk_evaluate_locally(const RkScene* scene, const RkBsdf* bsdf, float3 wi) {
-  RkScattering sum;
-  sum.value = rk_splat3(0.0f);
-  sum.density = 0.0f;
-  if (!bsdf->smooth_glass && wi.z != 0.0f) rk_add_glass(bsdf, wi, &sum);
-  if (!(wi.z > 0.0f)) return sum;
-
-  float3 matte = bsdf->diffuse;
-  if (bsdf->f90.x > 0.0f) {
-    const float2 albedo = rk_specular_albedo(scene->albedos, bsdf->roughness, bsdf->anisotropy, wi);
-    matte = matte * rk_saturate(1.0f - dot(bsdf->varnish, albedo)) +
-            bsdf->rebound * rk_saturate(1.0f - albedo.x - albedo.y);
-    if (!bsdf->smooth) {
-      const float3 facet = rk_normalize(bsdf->wo + wi);
-      const float density = 0.25f * rk_ggx_vndf(bsdf->alpha, bsdf->wo, facet);
-      const float3 fresnel = mix(bsdf->f0, bsdf->f90, rk_schlick_weight(dot(wi, facet)));
-      rk_add_lobe(&sum, fresnel * (density * rk_ggx_g2_over_g1(bsdf->alpha, bsdf->wo, wi)),
-                  bsdf->specular_probability * density);
-    }
-  }
-  rk_add_lobe(&sum, matte * wi.z, bsdf->cosine_probability * wi.z / RK_PI);
-  if (RK_HAS_EXTRA_LOBES) {
-    if (rk_max3(bsdf->sheen) > 0.0f)
-      sum.value += bsdf->sheen * rk_sheen_lobe(bsdf->sheen_roughness, bsdf->wo, wi);
-    if (bsdf->coat_alpha > RK_MIN_ALPHA) rk_add_coat(bsdf, wi, &sum);
-  }
+RK_INLINE RkScattering rk_evaluate_lobes(const RkScene* scene, const RkBsdf* bsdf, float3 wi) {
+  RkScattering sum = rk_no_scattering();
+  int i = 0;
+#define RK_EVALUATE(on, type, member, set_up, evaluate, sample)                                        \
+  if (on) rk_add_lobe(&sum, evaluate(&bsdf->member, scene->albedos, bsdf->wo, wi), bsdf->probabilities[i]); \
+  ++i;
+  RK_LOBES(RK_EVALUATE)
+#undef RK_EVALUATE
+  if (wi.z > 0.0f) sum.density += bsdf->cosine_probability * wi.z / RK_PI;
   return sum;
 }
 
 /// What the surface does with light that comes from `direction`. Perfect mirrors and glass do not count.
 RK_INLINE RkScattering rk_evaluate_bsdf(const RkScene* scene, const RkBsdf* bsdf, float3 direction) {
-  return rk_evaluate_locally(scene, bsdf, rk_to_local(bsdf->frame, direction));
+  return rk_evaluate_lobes(scene, bsdf, rk_to_local(bsdf->frame, direction));
 }
 
-/// Whether `u` falls in the next `probability` of its range. Either way it is made ready for the next use.
-RK_INLINE bool rk_falls_within(float* u, float probability) {
-  const bool within = *u < probability;
-  *u = within ? fmin(*u / probability, RK_ONE_MINUS_EPSILON) : *u - probability;
-  return within;
-}
-
-/// One lobe's direction, in the BSDF's frame. `density` is 0 where the lobe is perfect, and only then is
-/// `weight` final; a direction of length 0 is no sample at all.
-RK_INLINE RkBsdfSample rk_sample_lobe(const RkBsdf* bsdf, float2 u, float u_fresnel) {
-  const float3 up = make_float3(0.0f, 0.0f, 1.0f), wo = bsdf->wo;
-  RkBsdfSample sample;
-  sample.direction = sample.weight = rk_splat3(0.0f);
-  sample.density = 1.0f;
-  sample.transmitted = false;
-  float pick = u.x;
-
-  if (rk_falls_within(&pick, bsdf->cosine_probability)) {
-    sample.direction = rk_sample_cosine(make_float2(pick, u.y));
-  } else if (rk_falls_within(&pick, bsdf->specular_probability + bsdf->glass_probability)) {
-    const float specular_share = bsdf->specular_probability / (bsdf->specular_probability + bsdf->glass_probability);
-    const bool is_glass = bsdf->glass_probability > 0.0f && u_fresnel >= specular_share;
-    const bool smooth = is_glass ? bsdf->smooth_glass : bsdf->smooth;
-    const float3 facet = smooth ? up : rk_ggx_sample(bsdf->alpha, wo, make_float2(pick, u.y));
-    sample.direction = rk_reflect(-wo, facet);
-    sample.density = smooth ? 0.0f : 1.0f;
-    if (is_glass) {
-      const float3 reflectance = rk_glass_reflectance(bsdf, dot(wo, facet));
-      sample.transmitted =
-          rk_remap(u_fresnel, specular_share, 1.0f - specular_share) >= rk_max3(reflectance);
-      sample.weight = sample.transmitted ? bsdf->tint : reflectance * (1.0f / rk_max3(reflectance));
-      sample.weight *= bsdf->glass / bsdf->glass_probability;
-      if (sample.transmitted && bsdf->thin) sample.direction.z = -sample.direction.z;
-      if (sample.transmitted && !bsdf->thin) {
-        sample.direction = rk_refract(wo, facet, bsdf->eta);
-        sample.weight *= 1.0f / rk_square(bsdf->eta);
-      }
-    } else {
-      sample.weight = mix(bsdf->f0, bsdf->f90, rk_schlick_weight(wo.z)) * (1.0f / bsdf->specular_probability);
-    }
-  } else if (RK_HAS_EXTRA_LOBES && rk_falls_within(&pick, bsdf->coat_probability)) {
-    const RkFrame frame = rk_frame_around(bsdf->coat_normal);
-    const bool smooth = bsdf->coat_alpha <= RK_MIN_ALPHA;
-    const float2 alpha = make_float2(bsdf->coat_alpha, bsdf->coat_alpha);
-    const float3 facet = rk_to_world(
-        frame, smooth ? up : rk_ggx_sample(alpha, rk_to_local(frame, wo), make_float2(pick, u.y)));
-    sample.direction = rk_reflect(-wo, facet);
-    if (dot(sample.direction, bsdf->coat_normal) <= 0.0f) sample.direction = rk_splat3(0.0f);
-    sample.density = smooth ? 0.0f : 1.0f;
-    sample.weight = rk_splat3(bsdf->coat * rk_coat_reflectance(dot(wo, facet)) / bsdf->coat_probability);
-  } else if (RK_HAS_EXTRA_LOBES && bsdf->mirror_probability > 0.0f) {
-    sample.direction = rk_reflect(-wo, up);
-    sample.density = 0.0f;
-    sample.weight = bsdf->mirror * (1.0f / bsdf->mirror_probability);
+/// Picks a lobe, and returns its sample.
+RK_INLINE RkBsdfSample rk_sample_lobes(const RkBsdf* bsdf, float2 u, float u_choice) {
+  if (u.x < bsdf->cosine_probability)
+    return rk_rough_sample(rk_sample_cosine(make_float2(rk_remap(u.x, 0.0f, bsdf->cosine_probability), u.y)), false);
+  // The lobes take the rest of the range from the bottom layer up.
+  float rest = u.x - bsdf->cosine_probability, probability = 0.0f;
+  int chosen = -1, i;
+  RK_UNROLL
+  for (i = RK_LOBE_COUNT - 1; i >= 0; --i) {
+    if (chosen >= 0 || !(bsdf->probabilities[i] > 0.0f)) continue;
+    probability = bsdf->probabilities[i];
+    if (rest < probability)
+      chosen = i;
+    else
+      rest -= probability;
   }
-  return sample;
+  u.x = rk_remap(rest, 0.0f, probability);
+
+  RkBsdfSample result = rk_no_sample();
+  i = 0;
+#define RK_SAMPLE(on, type, member, set_up, evaluate, sample) \
+  if (chosen == i++ && on) result = sample(&bsdf->member, bsdf->wo, u, u_choice);
+  RK_LOBES(RK_SAMPLE)
+#undef RK_SAMPLE
+  result.weight *= 1.0f / probability;
+  return result;
 }
 
-RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* bsdf, float2 u,
-                                           float u_fresnel) {
-  RkBsdfSample sample = rk_sample_lobe(bsdf, u, u_fresnel);
+RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* bsdf, float2 u, float u_choice) {
+  RkBsdfSample sample = rk_sample_lobes(bsdf, u, u_choice);
   if (!(sample.transmitted ? sample.direction.z < 0.0f : sample.direction.z > 0.0f)) {
     sample.direction = bsdf->frame.z;
     sample.weight = rk_splat3(0.0f);
@@ -163,7 +118,7 @@ RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* b
   }
   if (sample.density > 0.0f) {
     // Any of the rough lobes could have chosen it.
-    const RkScattering all = rk_evaluate_locally(scene, bsdf, sample.direction);
+    const RkScattering all = rk_evaluate_lobes(scene, bsdf, sample.direction);
     sample.density = all.density;
     sample.weight = all.density > 1e-20f ? all.value * (1.0f / all.density) : rk_splat3(0.0f);
   }

@@ -11,6 +11,19 @@ RK_INLINE float2 rk_ggx_alpha(float roughness, float anisotropy) {
                      fmax(alpha, RK_MIN_ALPHA));
 }
 
+/// The roughness that metal, plastic and glass share.
+typedef struct {
+  float roughness, anisotropy;
+  float2 alpha;
+  bool is_smooth;
+} RkMicrofacets;
+
+RK_INLINE RkMicrofacets rk_microfacets(float roughness, float anisotropy) {
+  const float2 alpha = rk_ggx_alpha(roughness, anisotropy);
+  const RkMicrofacets facets = {roughness, anisotropy, alpha, alpha.x <= RK_MIN_ALPHA};
+  return facets;
+}
+
 RK_INLINE float rk_ggx_ndf(float2 alpha, float3 facet) {
   const float spread = rk_square(facet.x / alpha.x) + rk_square(facet.y / alpha.y) + rk_square(facet.z);
   return 1.0f / (RK_PI * alpha.x * alpha.y * spread * spread);
@@ -63,12 +76,4 @@ RK_INLINE float rk_fresnel(float cosine, float eta) {
 RK_INLINE float3 rk_refract(float3 wo, float3 facet, float eta) {
   const float cosine = dot(wo, facet);
   return facet * (cosine / eta - rk_safe_sqrt(rk_refracted_cosine2(cosine, eta))) - wo * (1.0f / eta);
-}
-
-/// Estevez and Kulla's fibres with Neubelt and Pettineo's visibility, times the cosine of `wi`.
-RK_INLINE float rk_sheen_lobe(float roughness, float3 wo, float3 wi) {
-  const float sharpness = 1.0f / fmax(roughness * roughness, 0.04f);
-  const float sine2 = fmax(1.0f - rk_square(rk_normalize(wo + wi).z), 1e-8f);
-  const float density = (2.0f + sharpness) * native_powr(sine2, 0.5f * sharpness) / (2.0f * RK_PI);
-  return density * wi.z / (4.0f * (wi.z + wo.z - wi.z * wo.z));
 }

@@ -1,6 +1,7 @@
-// Integrates the lobes of bsdf/microfacet.h into the tables of shared/albedo_tables.h, a cell a thread.
+// Integrates the lobes of kernels/bsdf into the tables of shared/albedo_tables.h, a cell a thread.
 #include <math/random.h>
-#include <bsdf/albedo.h>
+#include <bsdf/glass.h>
+#include <bsdf/sheen.h>
 
 // A simulator such as Oclgrind would take hours over the full counts.
 #ifndef RK_BAKE_THINNING
@@ -51,7 +52,7 @@ RK_INLINE float sheen_cell(float roughness, float3 wo, int count) {
   float sum = 0.0f;
   for (int i = 0; i < count; ++i) {
     const float2 u = spread_point(i, count);
-    sum += rk_sheen_lobe(roughness, wo, rk_around_z(u.x, rk_safe_sqrt(1.0f - u.x * u.x), u.y));
+    sum += rk_sheen_brdf(roughness, wo, rk_around_z(u.x, rk_safe_sqrt(1.0f - u.x * u.x), u.y));
   }
   return sum * 2.0f * RK_PI / (float)count;
 }

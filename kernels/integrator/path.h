@@ -3,6 +3,7 @@
 #include <integrator/camera_rays.h>
 #include <integrator/cells.h>
 #include <bsdf/bsdf.h>
+#include <bsdf/dispersion.h>
 #include <light/emission.h>
 #include <medium/medium.h>
 
@@ -122,7 +123,7 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
                                      RkLightSample light, RkRandom random, RkStep* step) {
   const int bounces = path->state & RK_PATH_BOUNCES;
   const RkBsdf bsdf = rk_bsdf(scene, surface, path->ray);
-  if (rk_max3(light.weight) > 0.0f && rk_bsdf_is_rough(&bsdf)) {
+  if (rk_max3(light.weight) > 0.0f && bsdf.is_rough) {
     const uint medium =
         dot(light.direction, surface->normal) < 0.0f ? rk_medium_beyond(path, surface) : path->medium;
     rk_add_direct_light(scene, path, surface->position, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bsdf/microfacet.h>
+#include <bsdf/lobe.h>
 
-// The two effects that depend on wavelength: thin films and dispersion.
+// Iridescence. It is no lobe of its own, but changes the Fresnel term of metal, plastic and glass.
 
 /// The eye's response to a wave delayed by `path` nanometres, in Rec. 709. It is the Fourier transform of
 /// Gaussian fits to the CIE curves (Belcour and Barla 2017).
@@ -49,14 +49,13 @@ RK_NOINLINE float3 rk_film_reflectance(float3 base_f0, float film_ior, float thi
                      rk_film_channel(top, base_f0.z, film_ior, inner, first.z, second.z));
 }
 
-/// The colour of the wavelength a share `u` of the way from violet to red. Its mean over `u` is white.
-RK_INLINE float3 rk_wavelength_color(float u) {
-  const float blue = rk_saturate(2.0f - 4.0f * u), red = rk_saturate(4.0f * u - 2.0f);
-  return make_float3(red * (8.0f / 3.0f), (1.0f - red - blue) * 4.0f, blue * (8.0f / 3.0f));
-}
-
-/// Cauchy's equation through the Abbe number, as KHR_materials_dispersion gives it.
-RK_INLINE float rk_dispersed_ior(float ior, float dispersion, float u) {
-  const float nanometres = mix(430.0f, 660.0f, u);
-  return ior + (ior - 1.0f) * dispersion / 20.0f * (523655.0f / rk_square(nanometres) - 1.5168f);
+/// The f0 with which Schlick's formula gives the film's reflectance at this viewing angle.
+RK_INLINE float3 rk_iridescent_f0(const RkLayerStack* stack, float3 f0) {
+  const RkSurface* surface = stack->surface;
+  if (!RK_HAS_EXTRA_LOBES || surface->iridescence <= 0.0f || surface->film_thickness <= 0.0f) return f0;
+  const float3 film = rk_film_reflectance(f0, stack->material->iridescence_ior, surface->film_thickness, stack->wo.z);
+  const float edge = fmin(rk_schlick_weight(stack->wo.z), 0.999f);
+  const float3 matched = (film - rk_splat3(edge)) * (1.0f / (1.0f - edge));
+  return mix(f0, make_float3(rk_saturate(matched.x), rk_saturate(matched.y), rk_saturate(matched.z)),
+             surface->iridescence);
 }
