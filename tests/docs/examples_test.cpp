@@ -76,16 +76,16 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
       shrink(words, *options);
     }
     succeed(words);
-    for (const Path& output : options->outputs) expect_pictures(output);
+    for (const Path& output : options->render.outputs) expect_pictures(output);
   }
 
   /// A later option replaces an earlier one.
   static void shrink(Words& words, const Options& options) {
-    const int parts = options.part ? options.part->value.count : 1;
+    const int parts = options.render.part ? options.render.part->count : 1;
     const std::string most = std::to_string(std::max(parts, 2));
     words.insert(words.end(), {"--device", "cpu", "--size", "16x16", "--spp", most});
-    if (options.sequence.frames) words.insert(words.end(), {"--frames", "1-" + most});
-    if (options.region) words.insert(words.end(), {"--region", "0,0,8,8"});
+    if (options.render.sequence.frames) words.insert(words.end(), {"--frames", "1-" + most});
+    if (options.render.region) words.insert(words.end(), {"--region", "0,0,8,8"});
   }
 
   void expect_pictures(const std::string& output) {
