@@ -138,8 +138,8 @@ struct Options {
   Denoiser denoiser = Denoiser::none;
   /// Files to write, as `-o` does. That they can be written is checked before the work.
   std::vector<std::filesystem::path> outputs = {};
-  /// Called now and then on the calling thread. It must not call this session. What it throws stops the
-  /// render, and comes out of `render`.
+  /// Called up to about 20 times a second, on the calling thread. It must not call this session. What it
+  /// throws stops the render, and comes out of `render`.
   std::function<void(const Progress&)> on_progress = {};
   /// Ends the render early, with the samples so far. A kernel's compilation cannot be interrupted.
   std::stop_token stop = {};

@@ -46,7 +46,7 @@ std::string output_of(const std::function<void()>& action) {
   testing::internal::CaptureStdout();
   testing::internal::CaptureStderr();
   const std::string thrown = failure<std::exception>(action);
-  const std::string printed = testing::internal::GetCapturedStdout() + testing::internal::GetCapturedStderr();
+  std::string printed = testing::internal::GetCapturedStdout() + testing::internal::GetCapturedStderr();
   EXPECT_EQ(thrown, "(nothing was thrown)");
   return printed;
 }
@@ -97,9 +97,10 @@ TEST_P(HostProcessWithDevice, IsUntouchedButForTheDriver) {
   };
   // The drivers have started by now.
   const auto variables = environment();
+  const std::string locale = std::setlocale(LC_ALL, nullptr);
   EXPECT_EQ(output_of(work), "");
   EXPECT_EQ(environment(), variables);
-  EXPECT_STREQ(std::setlocale(LC_ALL, nullptr), "C");
+  EXPECT_EQ(std::setlocale(LC_ALL, nullptr), locale);
   for (void* handler : signal_handlers())
     if (Dl_info owner{}; dladdr(handler, &owner)) {
       EXPECT_THAT(owner.dli_fname, testing::Not(HasSubstr("libraykiln")));

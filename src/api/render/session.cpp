@@ -6,6 +6,7 @@
 #include "api/render/array_output.h"
 #include "api/render/scene_state.h"
 #include "compute/devices.h"
+#include "core/stopwatch.h"
 #include "render/custom/custom_renderer.h"
 #include "scene/names.h"
 #include "scene/settings.h"
@@ -41,6 +42,9 @@ struct SessionState {
 
 namespace raykiln_v1::render {
 namespace {
+
+/// In seconds. A GPU reports after each of its slices, far more often than a host can show.
+constexpr double progress_interval = 0.05;
 
 /// As keys, they are checked by the table of settings, and the camera is framed for the size.
 Keys keys_of(const Options& options) {
@@ -94,7 +98,10 @@ Image Session::render(const Options& options) {
   std::atomic<bool> has_thrown = false;
   engine::Callbacks callbacks;
   callbacks.is_stopped = [&] { return has_thrown || options.stop.stop_requested(); };
+  std::optional<engine::Stopwatch> since_report;
   callbacks.on_progress = [&](const engine::Progress& progress) {
+    if (since_report && since_report->seconds() < progress_interval && progress.share_done < 1) return;
+    since_report.emplace();
     try {
       if (options.on_progress && !has_thrown) options.on_progress({progress.share_done, progress.samples});
     } catch (...) {
