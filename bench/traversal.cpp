@@ -15,7 +15,7 @@ constexpr uint32_t rays_per_cpu_thread = 128;
 // A GPU's camera rays take a thread each, and all of a CPU's rays go in bundles.
 constexpr const char* unqueued_source = R"(
 #include <geometry/bundle.h>
-#include <geometry/trace_queue.h>
+#include <integrator/trace_queue.h>
 RK_INLINE RkRay given_ray(float4 origin, float4 direction) {
   return rk_ray(rk_xyz(origin), rk_xyz(direction), direction.w);
 }

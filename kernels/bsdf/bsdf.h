@@ -40,7 +40,8 @@ RK_INLINE RkBsdf rk_bsdf(const RkScene* scene, const RkSurface* surface, RkRay r
   bsdf.frame = surface->anisotropy > 0.0f ? rk_frame_along(surface->normal, surface->tangent) : rk_frame_around(surface->normal);
   bsdf.wo = rk_to_local(bsdf.frame, -ray.direction);
   bsdf.wo.z = fmax(bsdf.wo.z, 1e-4f);
-  RkLayerStack stack = {surface, scene->materials + surface->material, scene->albedos, bsdf.frame, bsdf.wo, 1.0f, 0.0f, false};
+  const RkMaterial material = rk_load_material(scene, surface->material);
+  RkLayerStack stack = {surface, &material, scene->albedos, bsdf.frame, bsdf.wo, 1.0f, 0.0f, false};
   int i = 0;
 #define RK_SET_UP(on, type, member, set_up, evaluate, sample) \
   bsdf.probabilities[i++] = on ? set_up(&bsdf.member, &stack) : 0.0f;

@@ -21,7 +21,7 @@ typedef struct {
 /// What the lobes are set up from, and what each leaves for those below it.
 typedef struct {
   const RkSurface* surface;
-  global const RkMaterial* material;  ///< For the values that have no texture.
+  const RkMaterial* material;  ///< For the values that have no texture.
   global const float2* albedos;
   RkFrame frame;
   float3 wo;

@@ -1,43 +1,45 @@
 // A real-time denoiser after SVGF (Schied and others 2017): earlier views are reprojected and blended in, and
 // an edge-avoiding a-trous filter (Dammertz and others 2010) smooths as much as the variance calls for.
+#include <denoise/reprojection.h>
 #include <denoise/signal.h>
+#include <integrator/film.h>
 
 #define THIS_PIXEL                                      \
   const int x = get_global_id(0), y = get_global_id(1); \
-  if (!rk_view_holds(view, x, y)) return;               \
+  if (!rk_view_holds(&view, x, y)) return;               \
   const int index = y * view.width + x
 
-/// Writes each pixel's shape, its light (w: the mean square of its luminance), and the samples behind that.
+/// Writes each pixel's RkPixelGeometry, its RkMoments, and the samples behind those.
 /// `shift` leads from the earlier camera to this one.
-kernel void gather(RkView view, global const RkFilmPixel* film, global const RkGuide* guides,
+kernel void gather(RkCamera view, global const RkFilmPixel* film, global const RkGuide* guides,
                    float guide_samples, global float4* shapes, global float4* lights, global float* counts,
-                   RkView earlier_view, float4 shift, float max_earlier_samples,
+                   RkCamera earlier_view, float4 shift, float max_earlier_samples,
                    global const float4* earlier_shapes, global const float4* earlier_lights,
                    global const float* earlier_counts) {
   THIS_PIXEL;
   const RkFilmPixel pixel = film[index];
-  const RkGuide guide = guides[index];
+  const RkGuideSums guide = rk_unpack_guide(guides[index]);
   const RkModulation modulation = rk_modulation(guide, guide_samples);
-  const float4 shape = rk_guide_shape(guide, pixel.samples > guide_samples);
+  const RkPixelGeometry shape = rk_guide_geometry(guide, pixel.samples > guide_samples);
   float count = fmax(pixel.samples, 1.0f);
   const float3 mean = rk_xyz(pixel.sum) / count, arriving = (mean - modulation.emission) / modulation.albedo;
   const float variance = fmax(pixel.luminance_squares / count - rk_square(rk_luminance(mean)), 0.0f);
   float4 light = rk_float4(
       arriving, rk_square(rk_luminance(arriving)) + variance / rk_square(rk_luminance(modulation.albedo)));
 
-  const float3 then = rk_view_project(earlier_view, rk_view_point(view, x, y, shape.w) + rk_xyz(shift));
-  if (max_earlier_samples > 0.0f && shape.w > 0.0f && then.z > 0.0f && fabs(then.x) + fabs(then.y) < 1e6f) {
+  const float3 then = rk_view_project(&earlier_view, rk_view_point(&view, x, y, shape.depth) + rk_xyz(shift));
+  if (max_earlier_samples > 0.0f && shape.depth > 0.0f && then.z > 0.0f && fabs(then.x) + fabs(then.y) < 1e6f) {
     const float coarser = fmax((float)view.height / (float)earlier_view.height, 1.0f);
-    const float tolerance = 3.0f * coarser * rk_depth_slope(view, x, y, shape) + 0.003f * then.z;
+    const float tolerance = 3.0f * coarser * rk_depth_slope(&view, x, y, shape.normal, shape.depth) + 0.003f * then.z;
     const float left = floor(then.x), top = floor(then.y);
     float4 sum = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
     float weights = 0.0f, samples = 0.0f;
     for (int tap = 0; tap < 4; ++tap) {
       const int tap_x = (int)left + (tap & 1), tap_y = (int)top + (tap >> 1);
-      if (!rk_view_holds(earlier_view, tap_x, tap_y)) continue;
+      if (!rk_view_holds(&earlier_view, tap_x, tap_y)) continue;
       const int there = tap_y * earlier_view.width + tap_x;
-      const float4 other = earlier_shapes[there];
-      if (fabs(other.w - then.z) > tolerance || dot(rk_xyz(other), rk_xyz(shape)) < 0.7f) continue;
+      const RkPixelGeometry other = rk_unpack_geometry(earlier_shapes[there]);
+      if (fabs(other.depth - then.z) > tolerance || dot(other.normal, shape.normal) < 0.7f) continue;
       const float weight = (1.0f - fabs(then.x - (float)tap_x)) * (1.0f - fabs(then.y - (float)tap_y));
       sum += earlier_lights[there] * weight;
       samples += earlier_counts[there] * weight;
@@ -45,90 +47,92 @@ kernel void gather(RkView view, global const RkFilmPixel* film, global const RkG
     }
     if (weights > 0.01f) {
       // Reflections slide over a polished surface, so its past is worth less.
-      const float lasting = fmin(0.25f + 2.5f * guide.albedo.w / guide_samples, 1.0f);
+      const float lasting = fmin(0.25f + 2.5f * guide.roughness / guide_samples, 1.0f);
       const float kept = fmin(samples / weights, max_earlier_samples * lasting);
       light = (light * count + sum * (kept / weights)) / (count + kept);
       count += kept;
     }
   }
-  shapes[index] = shape;
+  shapes[index] = rk_float4(shape.normal, shape.depth);
   lights[index] = light;
   counts[index] = count;
 }
 
-/// Writes each pixel's light with the variance of its luminance. A few samples cannot tell their own
+/// Writes each pixel's RkEstimate. A few samples cannot tell their own
 /// variance, so then the neighbours stand in for more.
-kernel void estimate_noise(RkView view, global const float4* shapes, global const float4* lights,
+kernel void estimate_noise(RkCamera view, global const float4* shapes, global const float4* lights,
                            global const float* counts, float scale, global float4* target) {
   THIS_PIXEL;
-  const float4 shape = shapes[index], light = lights[index];
-  if (shape.w <= 0.0f) {
-    target[index] = rk_float4(rk_xyz(light), 0.0f);
+  const RkPixelGeometry shape = rk_unpack_geometry(shapes[index]);
+  const float3 light = rk_unpack_moments(lights[index]).light;
+  if (shape.depth <= 0.0f) {
+    target[index] = rk_float4(light, 0.0f);
     return;
   }
   const float count = counts[index];
   const int reach = count < 4.0f ? 2 : 1;
-  const float per_depth = 1.0f / (2.0f * (float)reach * rk_depth_slope(view, x, y, shape));
+  const float per_depth = 1.0f / (2.0f * (float)reach * rk_depth_slope(&view, x, y, shape.normal, shape.depth));
   float weights = 0.0f, means = 0.0f, squares = 0.0f, squared_means = 0.0f;
   for (int tap_y = max(y - reach, 0); tap_y <= min(y + reach, view.height - 1); ++tap_y)
     for (int tap_x = max(x - reach, 0); tap_x <= min(x + reach, view.width - 1); ++tap_x) {
       const int there = tap_y * view.width + tap_x;
-      const float4 other = lights[there];
-      const float weight = rk_same_surface(shape, shapes[there], per_depth);
-      const float luminance = rk_luminance(rk_xyz(other));
+      const RkMoments other = rk_unpack_moments(lights[there]);
+      const float weight = rk_same_surface(shape, rk_unpack_geometry(shapes[there]), per_depth);
+      const float luminance = rk_luminance(other.light);
       weights += weight;
       means += weight * luminance;
       squared_means += weight * luminance * luminance;
-      squares += weight * other.w;
+      squares += weight * other.mean_square;
     }
   const float known = count < 4.0f ? means * means / weights : squared_means;
-  target[index] = rk_float4(rk_xyz(light), scale * fmax(squares - known, 0.0f) / (weights * count));
+  target[index] = rk_float4(light, scale * fmax(squares - known, 0.0f) / (weights * count));
 }
 
 /// One level of the filter, whose taps lie `stride` pixels apart.
-kernel void smooth(RkView view, global const float4* shapes, global const float4* source,
+kernel void smooth(RkCamera view, global const float4* shapes, global const float4* source,
                    global float4* target, int stride) {
   THIS_PIXEL;
-  const float4 shape = shapes[index], centre = source[index];
-  if (shape.w <= 0.0f) {
-    target[index] = centre;
+  const RkPixelGeometry shape = rk_unpack_geometry(shapes[index]);
+  const RkEstimate centre = rk_unpack_estimate(source[index]);
+  if (shape.depth <= 0.0f) {
+    target[index] = rk_float4(centre.light, centre.variance);
     return;
   }
-  const float per_depth = 1.0f / (2.0f * (float)stride * rk_depth_slope(view, x, y, shape));
-  const float luminance = rk_luminance(rk_xyz(centre));
-  float3 sum = rk_xyz(centre);
-  float variance = centre.w, weights = 1.0f;
+  const float per_depth = 1.0f / (2.0f * (float)stride * rk_depth_slope(&view, x, y, shape.normal, shape.depth));
+  const float luminance = rk_luminance(centre.light);
+  float3 sum = centre.light;
+  float variance = centre.variance, weights = 1.0f;
   RK_UNROLL
   for (int tap = 0; tap < 9; ++tap) {
     const int across = tap % 3 - 1, down = tap / 3 - 1;
-    if (tap == 4 || !rk_view_holds(view, x + across * stride, y + down * stride)) continue;
+    if (tap == 4 || !rk_view_holds(&view, x + across * stride, y + down * stride)) continue;
     const int there = index + (down * view.width + across) * stride;
-    const float4 other = source[there];
+    const RkEstimate other = rk_unpack_estimate(source[there]);
     // With both variances the weight is the same either way, so that a bright sample's light is not lost.
-    const float contrast = rk_square(rk_luminance(rk_xyz(other)) - luminance) / (centre.w + other.w + 1e-20f);
-    const float weight = (across && down ? 0.35f : 0.6f) * rk_same_surface(shape, shapes[there], per_depth) *
+    const float contrast = rk_square(rk_luminance(other.light) - luminance) / (centre.variance + other.variance + 1e-20f);
+    const float weight = (across && down ? 0.35f : 0.6f) * rk_same_surface(shape, rk_unpack_geometry(shapes[there]), per_depth) *
                          rk_fade(0.12f * contrast);
-    sum += rk_xyz(other) * weight;
-    variance += other.w * weight * weight;
+    sum += other.light * weight;
+    variance += other.variance * weight * weight;
     weights += weight;
   }
   target[index] = rk_float4(sum / weights, variance / (weights * weights));
 }
 
 /// Puts albedo and emission back, and gives way to the film by `trust`.
-kernel void modulate(RkView view, global const RkFilmPixel* film, global const RkGuide* guides,
+kernel void modulate(RkCamera view, global const RkFilmPixel* film, global const RkGuide* guides,
                      float guide_samples, global const float4* source, global float4* target, float trust) {
   THIS_PIXEL;
-  const RkModulation modulation = rk_modulation(guides[index], guide_samples);
+  const RkModulation modulation = rk_modulation(rk_unpack_guide(guides[index]), guide_samples);
   const float4 truth = rk_resolve(film[index]);
-  const float4 smoothed = rk_float4(rk_xyz(source[index]) * modulation.albedo + modulation.emission, truth.w);
+  const float4 smoothed = rk_float4(rk_unpack_estimate(source[index]).light * modulation.albedo + modulation.emission, truth.w);
   target[index] = fmax(smoothed + (truth - smoothed) * trust, make_float4(0.0f, 0.0f, 0.0f, 0.0f));
 }
 
 /// One sample a pixel makes edges and textures shimmer, so the earlier picture is blended in, as far as it
 /// lies among the colours around the pixel (Karis 2014).
-kernel void steady(RkView view, global const float4* shapes, global const float4* source,
-                   global float4* colors, RkView earlier_view, float4 shift, float earlier_share,
+kernel void antialias(RkCamera view, global const float4* shapes, global const float4* source,
+                   global float4* colors, RkCamera earlier_view, float4 shift, float earlier_share,
                    global const float4* earlier_colors, write_only image2d_t frame) {
   THIS_PIXEL;
   float4 color = source[index];
@@ -140,11 +144,12 @@ kernel void steady(RkView view, global const float4* shapes, global const float4
         const int there = tap_y * view.width + tap_x;
         least = fmin(least, source[there]);
         greatest = fmax(greatest, source[there]);
-        if (shapes[there].w > 0.0f) nearest = fmin(nearest, shapes[there].w);
+        const float depth = rk_unpack_geometry(shapes[there]).depth;
+        if (depth > 0.0f) nearest = fmin(nearest, depth);
       }
-    const float3 point = nearest < RK_FAR ? rk_view_point(view, x, y, nearest) + rk_xyz(shift)
-                                          : rk_view_point(view, x, y, 1.0f);
-    const float3 then = rk_view_project(earlier_view, point);
+    const float3 point = nearest < RK_FAR ? rk_view_point(&view, x, y, nearest) + rk_xyz(shift)
+                                          : rk_view_point(&view, x, y, 1.0f);
+    const float3 then = rk_view_project(&earlier_view, point);
     if (then.z > 0.0f && then.x >= 0.0f && then.y >= 0.0f && then.x < (float)(earlier_view.width - 1) &&
         then.y < (float)(earlier_view.height - 1)) {
       global const float4* above = earlier_colors + ((int)then.y * earlier_view.width + (int)then.x);

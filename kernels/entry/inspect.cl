@@ -16,7 +16,7 @@ kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_ro
     if (what == RK_SHOW_ALBEDO) value = surface.base_color;
     if (what == RK_SHOW_NORMAL) value = surface.normal;
     if (what == RK_SHOW_DEPTH)
-      value = rk_splat3(hit.distance * dot(ray.direction, rk_float3(scene.world.camera.forward)));
+      value = rk_splat3(hit.distance * rk_depth_per_distance(&scene.world.camera, ray.direction));
     if (what == RK_SHOW_MARKS)
       value = rk_splat3((float)marks[marks_materials ? surface.material : surface.object]);
   }
@@ -35,5 +35,5 @@ kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
   const RkSurface surface = rk_surface(&scene, ray, hit);
   result->object = surface.object;
   result->material = surface.material;
-  result->depth = hit.distance * dot(ray.direction, rk_float3(scene.world.camera.forward));
+  result->depth = hit.distance * rk_depth_per_distance(&scene.world.camera, ray.direction);
 }

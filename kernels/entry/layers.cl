@@ -22,7 +22,7 @@ kernel void trace_layers(RK_SCENE, global float* values, int2 corner, int2 size,
       normal += surface.normal;
     } else {
       object = (float)(surface.object + 1u);
-      depth = hit.distance * dot(ray.direction, rk_float3(scene.world.camera.forward));
+      depth = hit.distance * rk_depth_per_distance(&scene.world.camera, ray.direction);
     }
   }
   if (dot(normal, normal) > 0.0f) normal = rk_normalize(normal);

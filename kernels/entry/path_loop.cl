@@ -32,7 +32,7 @@ typedef struct {
 
 RK_INLINE void begin_sample(const RkScene* scene, const Pixels* pixels, Lane* lane) {
   lane->random = rk_pixel_random(scene, lane->pixel, pixels->batch.first_sample + lane->samples++);
-  lane->path = rk_begin_path(scene, lane->pixel, lane->random);
+  lane->path = rk_begin_path(scene, 0u, lane->pixel, lane->random);
   lane->light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
 }
 
@@ -69,7 +69,7 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint cou
   bundle.count = 0u;
   RkRaySet from_camera = 0;
   for (uint i = 0; i < count; ++i) {
-    rk_add_ray(scene, &bundle, lanes[i].path.ray);
+    rk_add_ray(scene, &bundle, rk_path_ray(&lanes[i].path));
     from_camera |= (RkRaySet)(lanes[i].path.state == 0u) << i;
   }
   rk_find_closest(scene, &bundle, from_camera);
@@ -84,9 +84,9 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint cou
     lane->light += step.light;
     lane->goes_on = step.goes_on;
     if (!step.has_shadow) continue;
-    lane->shadow_light = step.shadow_light;
+    lane->shadow_light = step.shadow.light;
     shaded[bundle.count] = lane;
-    rk_add_ray(scene, &bundle, step.shadow)->passes_thin_dielectrics = step.passes_thin_dielectrics;
+    rk_add_ray(scene, &bundle, rk_ray_of_shadow(&step.shadow))->passes_thin_dielectrics = step.shadow.passes_thin_dielectrics != 0u;
   }
   rk_find_any(scene, &bundle);
   for (uint i = 0; i < bundle.count; ++i)

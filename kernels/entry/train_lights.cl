@@ -1,4 +1,4 @@
-// Rough paths that find out where the light comes from. They take every surface as matte, mirror or clear.
+// Simplified paths that find out where the light comes from. They take every surface as matte, mirror or clear.
 #include <geometry/trace.h>
 #include <integrator/camera_rays.h>
 #include <integrator/padded_grid.h>
@@ -26,8 +26,8 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
 /// With no `nodes` it writes the points that it visits to `found`, and otherwise adds to the tallies there.
 RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkCellNode* nodes,
                                global uint* found) {
-  global float4* points = (global float4*)found + (nodes ? 0u : path * 2u * RK_TRAINING_POINTS);
-  for (int i = 0; !nodes && i < RK_TRAINING_POINTS; ++i) points[2 * i].w = 0.0f;
+  global RkTrainingPoint* points = (global RkTrainingPoint*)found + (nodes ? 0u : path * RK_TRAINING_POINTS);
+  for (int i = 0; !nodes && i < RK_TRAINING_POINTS; ++i) points[i].is_visited = 0u;
   RkRandom random = rk_random_start(scene->world.seed, RK_NONE, path);
   RkRay ray = rk_ray_through(
       scene, rk_random2(&random) * make_float2((float)scene->world.camera.width, (float)scene->world.camera.height));
@@ -55,8 +55,8 @@ RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkC
         atomic_add(tally, 1u);
         try_one_light(scene, &surface, tally, &random);
       } else {
-        points[2 * visits] = rk_float4(surface.position, 1.0f);
-        points[2 * visits + 1] = rk_float4(surface.geometric_normal, 0.0f);
+        const RkTrainingPoint point = {rk_pack3(surface.position), 1u, rk_pack3(surface.geometric_normal)};
+        points[visits] = point;
       }
       ++visits;
       direction = rk_cosine_direction(surface.normal, rk_random2(&random));

@@ -1,6 +1,6 @@
 // The wavefront's first and last kernels, which work by pixel.
 #include <geometry/trace.h>
-#include <geometry/trace_queue.h>
+#include <integrator/trace_queue.h>
 #include <integrator/wavefront.h>
 
 /// Camera rays are coherent, so a ray a thread beats a queue. They are made again for shading, not stored.
@@ -12,9 +12,7 @@ kernel RK_TRACING_KERNEL void trace_camera(RK_SCENE, RkBatch batch, global const
   if (path == 0) rk_count_rays(&scene, 0u, paths);
   const int2 pixel = rk_pixel_of_path(batch, listed, path);
   RkRandom random = rk_random_of_path(&scene, batch, pixel, path);
-  const RkHit hit = rk_camera_hit(&scene, rk_camera_ray(&scene, pixel, &random));
-  hits[path] = rk_pack_hit(hit);
-  if (RK_HAS_INSTANCES) hit_instances[path] = hit.instance;
+  rk_store_hit(rk_camera_hit(&scene, rk_camera_ray(&scene, pixel, &random)), path, hits, hit_instances);
 }
 
 /// Adds samples in the order of their indices, so that the sum does not depend on the batches.

@@ -4,50 +4,31 @@
 #include <integrator/cells.h>
 #include <bsdf/bsdf.h>
 #include <bsdf/dispersion.h>
+#include <integrator/path_state.h>
 #include <light/emission.h>
 #include <medium/medium.h>
 
 // Light transport, one step of one path at a time. It traces nothing itself: entry/path_loop.cl and
 // entry/wavefront_*.cl decide when the rays are traced.
 
-// RkPath::state
-#define RK_PATH_BOUNCES 0x3fffu
-#define RK_PATH_SCATTER_SHIFT 14  // Collisions inside media count apart from bounces.
-#define RK_PATH_SCATTERS 0x3fffu
-#define RK_PATH_NON_SPECULAR 0x10000000u       // It has met a rough lobe.
-#define RK_PATH_DISPERSED 0x20000000u     // It carries one wavelength.
-#define RK_PATH_THROUGH_THIN_DIELECTRIC 0x40000000u  // Since light was last sampled.
-
 #define RK_FIRST_ROULETTE 2  // Starting earlier gives more samples, but no less error in equal time.
 #define RK_DIMENSIONS_PER_STEP 4u
 
-typedef struct {
-  RkRay ray;
-  float3 throughput;
-  float density;  ///< Of the ray's direction; 0 where no light was sampled alongside it.
-  uint state;
-  uint medium;  ///< The material that the ray is inside, or RK_NONE.
-  uint cell;    ///< Whose table that light was sampled with, or RK_NONE.
-} RkPath;
-
-/// In RkStep::light.w, where a camera ray met the shadow catcher. Then x sums the light that arrives
-/// there, and y what would arrive with nothing in the way.
+/// The alpha of a path's light where its camera ray hit the shadow catcher. Then red sums the light that arrives
+/// there, and green what would arrive with nothing in the way.
 #define RK_CAUGHT -1.0f
 
 typedef struct {
-  float4 light;         ///< Found at this step. w: the pixel's alpha, at the first step alone.
-  float3 shadow_light;  ///< Found too, if `shadow` reaches its end.
-  RkRay shadow;
-  bool has_shadow, passes_thin_dielectrics, goes_on;
+  float4 light;  ///< Found at this step, as RGBA. Only the first step has an alpha.
+  RkShadow shadow;
+  bool has_shadow, goes_on;
 } RkStep;
 
-RK_INLINE RkPath rk_begin_path(const RkScene* scene, int2 pixel, RkRandom random) {
-  RkPath path;
-  path.ray = rk_camera_ray(scene, pixel, &random);
+RK_INLINE RkPath rk_begin_path(const RkScene* scene, uint number, int2 pixel, RkRandom random) {
+  RkPath path = rk_initial_path();
+  rk_set_path_ray(&path, rk_camera_ray(scene, pixel, &random));
   path.throughput = rk_splat3(1.0f);
-  path.density = 0.0f;
-  path.state = 0u;
-  path.medium = path.cell = RK_NONE;
+  path.number = number;
   return path;
 }
 
@@ -61,10 +42,10 @@ RK_INLINE void rk_add_direct_light(const RkScene* scene, const RkPath* path, flo
   float3 found = path->throughput * scattering.value * light.weight;
   if (light.density > 0.0f) found *= rk_mis_weight(light.density, scattering.density);
   if (RK_HAS_MEDIA && medium != RK_NONE && light.distance < RK_FAR)
-    found *= rk_transmittance(&scene->materials[medium].medium, rk_ray(position, light.direction, fmax(light.distance, 0.0f)));
-  step->shadow_light = rk_clamp_indirect(scene, found, bounces + 1);
+    found *= rk_transmittance(scene->materials[medium].medium, rk_ray(position, light.direction, fmax(light.distance, 0.0f)));
+  step->shadow.light = rk_clamp_indirect(scene, found, bounces + 1);
   step->has_shadow = rk_max3(found) > 0.0f;
-  step->passes_thin_dielectrics = rk_passes_thin_dielectrics(light);
+  step->shadow.passes_thin_dielectrics = rk_passes_thin_dielectrics(light);
 }
 
 /// Russian roulette. The root keeps more paths than the throughput itself would, for fewer fireflies.
@@ -77,29 +58,28 @@ RK_INLINE bool rk_survives_roulette(RkPath* path, float u) {
 RK_INLINE void rk_scatter_in_medium(const RkScene* scene, RkPath* path, float distance, RkLightSample light,
                                     RkRandom random, RkStep* step) {
   const float g = scene->materials[path->medium].medium.anisotropy;
-  const float3 position = path->ray.origin + path->ray.direction * distance;
+  const float3 position = path->origin + path->direction * distance;
   RkScattering scattering;
-  scattering.density = rk_phase(g, dot(path->ray.direction, light.direction));
+  scattering.density = rk_phase(g, dot(path->direction, light.direction));
   scattering.value = rk_splat3(scattering.density);
-  rk_add_direct_light(scene, path, position, light, scattering, path->medium, path->state & RK_PATH_BOUNCES, step);
-  step->shadow = rk_ray_to_light(position, position, light);
+  rk_add_direct_light(scene, path, position, light, scattering, path->medium, rk_bounces(path), step);
+  rk_set_shadow_ray(&step->shadow, rk_ray_to_light(position, position, light));
 
-  const float3 direction = rk_sample_phase(g, path->ray.direction, rk_random2(&random));
-  path->density = rk_phase(g, dot(path->ray.direction, direction));
-  path->ray = rk_ray(position, direction, RK_FAR);
+  const float3 direction = rk_sample_phase(g, path->direction, rk_random2(&random));
+  path->density = rk_phase(g, dot(path->direction, direction));
+  rk_set_path_ray(path, rk_ray(position, direction, RK_FAR));
   path->cell = RK_NONE;
   path->state = ((path->state & ~RK_PATH_THROUGH_THIN_DIELECTRIC) + (1u << RK_PATH_SCATTER_SHIFT)) | RK_PATH_NON_SPECULAR;
-  const uint scatters = (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
-  step->goes_on = scatters < RK_MAX_SCATTERS && rk_survives_roulette(path, rk_random(&random));
+  step->goes_on = rk_scatters(path) < RK_MAX_SCATTERS && rk_survives_roulette(path, rk_random(&random));
 }
 
 RK_INLINE void rk_catch_shadow(const RkSurface* surface, RkLightSample light, RkStep* step) {
   const float arriving = rk_luminance(light.weight) * fmax(dot(surface->normal, light.direction), 0.0f);
   step->light = make_float4(0.0f, arriving, 0.0f, RK_CAUGHT);
-  step->shadow_light = make_float3(arriving, 0.0f, 0.0f);
-  step->shadow = rk_shadow_ray(surface, light);
+  step->shadow.light = make_float3(arriving, 0.0f, 0.0f);
+  rk_set_shadow_ray(&step->shadow, rk_shadow_ray(surface, light));
   step->has_shadow = arriving > 0.0f;
-  step->passes_thin_dielectrics = true;
+  step->shadow.passes_thin_dielectrics = 1u;
 }
 
 /// The first dispersive surface narrows the path to one wavelength, which later ones find again.
@@ -121,14 +101,14 @@ RK_INLINE uint rk_medium_beyond(const RkPath* path, const RkSurface* surface) {
 
 RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const RkSurface* surface, uint cell,
                                      RkLightSample light, RkRandom random, RkStep* step) {
-  const int bounces = path->state & RK_PATH_BOUNCES;
-  const RkBsdf bsdf = rk_bsdf(scene, surface, path->ray);
+  const int bounces = rk_bounces(path);
+  const RkBsdf bsdf = rk_bsdf(scene, surface, rk_path_ray(path));
   if (rk_max3(light.weight) > 0.0f && bsdf.is_rough) {
     const uint medium =
         dot(light.direction, surface->normal) < 0.0f ? rk_medium_beyond(path, surface) : path->medium;
     rk_add_direct_light(scene, path, surface->position, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,
                     step);
-    step->shadow = rk_shadow_ray(surface, light);
+    rk_set_shadow_ray(&step->shadow, rk_shadow_ray(surface, light));
   }
 
   const float2 u = rk_random2(&random), choices = rk_random2(&random);
@@ -141,7 +121,7 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
     path->density = sample.density;
     path->cell = cell;
   }
-  path->ray = rk_leave(surface, sample.direction, RK_FAR);
+  rk_set_path_ray(path, rk_leave(surface, sample.direction, RK_FAR));
   path->state = (path->state + 1u) | (sample.density > 0.0f ? RK_PATH_NON_SPECULAR : 0u);
   if (sample.transmitted) path->medium = rk_medium_beyond(path, surface);
   step->goes_on = rk_max3(path->throughput) > 0.0f;
@@ -154,37 +134,36 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
 RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHit hit, RkRandom random) {
   RkStep step;
   step.light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
-  step.shadow_light = rk_splat3(0.0f);
-  step.shadow = path->ray;
-  step.has_shadow = step.passes_thin_dielectrics = step.goes_on = false;
+  step.shadow = rk_initial_shadow();
+  step.shadow.number = path->number;
+  step.has_shadow = step.goes_on = false;
   const bool first = path->state == 0u, transparent = first && scene->world.transparent;
   if (transparent && !rk_is_hit(hit)) return step;
 
-  const int bounces = path->state & RK_PATH_BOUNCES;
-  const uint scatters = (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
-  random.dimension = RK_CAMERA_DIMENSIONS + 1u + RK_DIMENSIONS_PER_STEP * (bounces + scatters);
+  const int bounces = rk_bounces(path);
+  random.dimension = RK_CAMERA_DIMENSIONS + 1u + RK_DIMENSIONS_PER_STEP * (bounces + rk_scatters(path));
 
   // A ray that leaves the scene was in an open mesh, which holds no medium.
   float distance = hit.distance;
   if (RK_HAS_MEDIA && path->medium != RK_NONE && rk_is_hit(hit)) {
     RkRandom for_distance = random;
-    distance = rk_sample_distance(&scene->materials[path->medium].medium, rk_ray(path->ray.origin, path->ray.direction, hit.distance), rk_random2(&for_distance), &path->throughput);
+    distance = rk_sample_distance(scene->materials[path->medium].medium, rk_ray(path->origin, path->direction, hit.distance), rk_random2(&for_distance), &path->throughput);
   }
   ++random.dimension;
   const bool in_medium = RK_HAS_MEDIA && distance < hit.distance;
 
   RkSurface surface;
-  surface.position = path->ray.origin + path->ray.direction * distance;
+  surface.position = path->origin + path->direction * distance;
   if (!in_medium) {
-    if (rk_is_hit(hit)) surface = rk_surface(scene, path->ray, hit);
+    if (rk_is_hit(hit)) surface = rk_surface(scene, rk_path_ray(path), hit);
     // An unlit surface shows its colour to the eye, also in mirrors, but lights nothing.
     const bool shows_unlit =
         rk_is_hit(hit) && (surface.flags & RK_MATERIAL_UNLIT) && !(path->state & RK_PATH_NON_SPECULAR);
     if (shows_unlit) surface.emission = surface.base_color;
     const RkMisContext mis = {path->density, rk_table_of(scene, cells, path->cell),
                            RK_HAS_THIN_DIELECTRICS && (path->state & RK_PATH_THROUGH_THIN_DIELECTRIC) != 0u};
-    const float3 met = rk_emission_along(scene, path->ray, hit, &surface, mis, first);
-    step.light = rk_float4(rk_clamp_indirect(scene, path->throughput * met, bounces), first ? 1.0f : 0.0f);
+    const float3 emission = rk_emission_along(scene, rk_path_ray(path), hit, &surface, mis, first);
+    step.light = rk_float4(rk_clamp_indirect(scene, path->throughput * emission, bounces), first ? 1.0f : 0.0f);
     if (!rk_is_hit(hit) || shows_unlit) return step;
   }
   const bool catches = transparent && (surface.flags & RK_MATERIAL_CATCHER);

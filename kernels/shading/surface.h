@@ -122,30 +122,31 @@ RK_INLINE void rk_apply_extra_map(RkSurface* surface, global const RkMaterial* m
 
 RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attributes, RkFrame frame, RkSurface* surface) {
   global const RkMaterial* material = scene->materials + surface->material;
-  surface->flags = material->flags;
+  const RkMaterial values = rk_load_material(scene, surface->material);
+  surface->flags = values.flags;
   surface->uv = make_float2(attributes.uvs.x, attributes.uvs.y);
   surface->color_factor = rk_xyz(attributes.color);
-  surface->emission = rk_float3(material->emission);
-  surface->metallic = material->metallic;
-  surface->roughness = material->roughness;
-  surface->ior = material->ior;
-  surface->transmission = material->transmission;
-  surface->specular_color = rk_float3(material->specular_color);
-  surface->specular = material->specular;
+  surface->emission = rk_float3(values.emission);
+  surface->metallic = values.metallic;
+  surface->roughness = values.roughness;
+  surface->ior = values.ior;
+  surface->transmission = values.transmission;
+  surface->specular_color = rk_float3(values.specular_color);
+  surface->specular = values.specular;
   surface->normal = surface->coat_normal = frame.z;
-  surface->anisotropy = RK_HAS_EXTRA_LOBES ? material->anisotropy : 0.0f;
-  surface->clearcoat = material->clearcoat;
-  surface->clearcoat_roughness = material->clearcoat_roughness;
-  surface->sheen_color = rk_float3(material->sheen_color);
-  surface->sheen_roughness = material->sheen_roughness;
-  surface->iridescence = material->iridescence;
-  surface->film_thickness = material->iridescence_max_thickness;
+  surface->anisotropy = RK_HAS_EXTRA_LOBES ? values.anisotropy : 0.0f;
+  surface->clearcoat = values.clearcoat;
+  surface->clearcoat_roughness = values.clearcoat_roughness;
+  surface->sheen_color = rk_float3(values.sheen_color);
+  surface->sheen_roughness = values.sheen_roughness;
+  surface->iridescence = values.iridescence;
+  surface->film_thickness = values.iridescence_max_thickness;
 
   // One loop over the maps, so that lanes with different materials still read texels together.
   float2 axis = make_float2(1.0f, 0.0f);
   float4 texel = attributes.color;
-  for (uint i = 0; i < material->map_count; ++i) {
-    const RkMap map = scene->maps[material->first_map + i];
+  for (uint i = 0; i < values.map_count; ++i) {
+    const RkMap map = scene->maps[values.first_map + i];
     if (!(map.flags & RK_MAP_AS_BEFORE)) texel = rk_read_map(scene, map, attributes.uvs);
     const uint slot = map.flags >> RK_MAP_SLOT_SHIFT;
     if (slot == RK_MAP_BASE_COLOR) surface->color_factor *= rk_xyz(texel);
@@ -158,7 +159,7 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
     if (slot == RK_MAP_TRANSMISSION) surface->transmission *= texel.x;
     if (RK_HAS_EXTRA_LOBES) rk_apply_extra_map(surface, material, frame, slot, texel, &axis);
   }
-  surface->base_color = rk_float3(material->base_color) * surface->color_factor;
+  surface->base_color = rk_float3(rk_load_material(scene, surface->material).base_color) * surface->color_factor;
 
   surface->tangent = frame.x;
   if (surface->anisotropy > 0.0f) {

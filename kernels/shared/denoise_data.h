@@ -2,16 +2,8 @@
 
 // What the host tells the denoiser and the inspector.
 
-/// A camera, for going between pixels and points.
-typedef struct {
-  float4 right;    ///< w: half the picture's width, at distance 1 unless orthographic
-  float4 up;       ///< w: half its height
-  float4 forward;  ///< w: 1 if orthographic
-  int width, height;
-  int unused[2];
-} RkView;
-
-/// What a pixel's camera rays met. All are sums over samples.
+/// What a pixel's camera rays met. All are sums over samples. Files store these bytes; kernels read
+/// them by name, through denoise/guide.h.
 typedef struct {
   float4 albedo;  ///< w: roughness
   float4 shape;   ///< The normal. w: depth along the view axis

@@ -22,6 +22,13 @@ typedef struct {
 /// A training path visits at most this many points.
 #define RK_TRAINING_POINTS 4
 
+/// A point that a training path visited.
+typedef struct RK_ALIGNED {
+  RkFloat3 position;
+  uint is_visited;  ///< 0 where the path had ended.
+  RkFloat3 normal;
+} RkTrainingPoint;
+
 // A cell's tally is its number of visits, then these for each group, then one sum for each bin.
 #define RK_TALLY_TRIED 0
 #define RK_TALLY_SEEN 1

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <glm/trigonometric.hpp>
 
 #include "render/denoise/pixel_buffers.h"
+#include "render/upload/packed_camera.h"
 
 namespace raykiln {
 namespace {
@@ -17,19 +17,7 @@ constexpr float resampled_noise = 4;
 /// With this many samples of its own, a view has forgotten the earlier ones.
 constexpr float samples_to_forget = 48;
 
-RkView view_of(const Camera& camera, ivec2 size) {
-  const CameraAxes axes = camera_axes(camera);
-  const bool is_parallel = camera.orthographic_height > 0;
-  const double half_height =
-      is_parallel ? camera.orthographic_height / 2 : std::tan(glm::radians(camera.fov) / 2);
-  return {{axes.right, half_height * size.x / size.y},
-          {axes.up, half_height},
-          {axes.forward, is_parallel},
-          size.x,
-          size.y};
-}
-
-bool have_same_size(const RkView& a, const RkView& b) { return a.width == b.width && a.height == b.height; }
+bool have_same_size(const RkCamera& a, const RkCamera& b) { return a.width == b.width && a.height == b.height; }
 
 }  // namespace
 
@@ -39,13 +27,13 @@ Denoiser::Denoiser(compute::Device& device) : device_(device) {
   estimate_noise_ = program->kernel("estimate_noise");
   smooth_ = program->kernel("smooth");
   modulate_ = program->kernel("modulate");
-  steady_ = program->kernel("steady");
+  antialias_ = program->kernel("antialias");
   show_noise_ = program->kernel("show_noise");
 }
 
 void Denoiser::begin_view(const Camera& camera, ivec2 size, Past past) {
   if (now_.is_filled) std::swap(now_, earlier_);
-  now_.frame = view_of(camera, size);
+  now_.camera = pack_camera(camera, size, camera.position);
   now_.position = camera.position;
   now_.is_filled = false;
   if (past == Past::useless) earlier_.is_filled = false;
@@ -68,7 +56,7 @@ void Denoiser::present_step(int step, const compute::Buffer& film, GuideSums gui
 
 int Denoiser::steps() const {
   // In a small picture, the widest levels would reach across whole objects.
-  const unsigned widest_stride = std::clamp(now_.frame.height / 24, 4, 16);
+  const unsigned widest_stride = std::clamp(now_.camera.height / 24, 4, 16);
   return int(std::bit_width(widest_stride)) + 2;
 }
 
@@ -82,7 +70,7 @@ void Denoiser::present_noise(const compute::Buffer& film, compute::Texture& fram
 }
 
 void Denoiser::reserve() {
-  const size_t pixels = size_t(now_.frame.width) * now_.frame.height;
+  const size_t pixels = size_t(now_.camera.width) * now_.camera.height;
   for (BufferPointer* buffer : {&now_.shapes, &now_.lights, &now_.colors, &stages_[0], &stages_[1]})
     grow_buffer(device_, *buffer, pixels * sizeof(vec4));
   grow_buffer(device_, now_.counts, pixels * sizeof(float));
@@ -91,17 +79,17 @@ void Denoiser::reserve() {
 }
 
 void Denoiser::launch(compute::Kernel& kernel) {
-  kernel.set("view", now_.frame);
-  device_.launch(kernel, thread_a_pixel({now_.frame.width, now_.frame.height}));
+  kernel.set("view", now_.camera);
+  device_.launch(kernel, thread_a_pixel({now_.camera.width, now_.camera.height}));
 }
 
 void Denoiser::gather(const compute::Buffer& film, GuideSums guides, int samples) {
   reserve();
-  for (compute::Kernel* kernel : {gather_.get(), steady_.get()}) {
-    kernel->set("earlier_view", earlier_.is_filled ? earlier_.frame : now_.frame);
+  for (compute::Kernel* kernel : {gather_.get(), antialias_.get()}) {
+    kernel->set("earlier_view", earlier_.is_filled ? earlier_.camera : now_.camera);
     kernel->set("shift", vec4(now_.position - earlier_.position, 0));
   }
-  const float most = have_same_size(now_.frame, earlier_.frame) ? max_earlier_samples : max_resized_samples;
+  const float most = have_same_size(now_.camera, earlier_.camera) ? max_earlier_samples : max_resized_samples;
   const float remembered = earlier_.is_filled ? std::max(1 - float(samples) / samples_to_forget, 0.f) : 0;
   gather_->set("film", film);
   gather_->set("guides", guides.sums);
@@ -139,15 +127,15 @@ void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples
   modulate_->set("trust", trust);
   launch(*modulate_);
 
-  const bool has_earlier = earlier_.is_filled && have_same_size(now_.frame, earlier_.frame);
-  steady_->set("shapes", *now_.shapes);
-  steady_->set("source", *stages_[1]);
-  steady_->set("colors", *now_.colors);
-  steady_->set("earlier_share",
+  const bool has_earlier = earlier_.is_filled && have_same_size(now_.camera, earlier_.camera);
+  antialias_->set("shapes", *now_.shapes);
+  antialias_->set("source", *stages_[1]);
+  antialias_->set("colors", *now_.colors);
+  antialias_->set("earlier_share",
                has_earlier ? std::max(0.75f - 0.1f * float(samples), 0.f) * (1 - trust) : 0.f);
-  steady_->set("earlier_colors", *earlier_.colors);
-  steady_->set("frame", frame);
-  launch(*steady_);
+  antialias_->set("earlier_colors", *earlier_.colors);
+  antialias_->set("frame", frame);
+  launch(*antialias_);
   now_.is_filled = true;
 }
 

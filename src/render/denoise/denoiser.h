@@ -38,7 +38,7 @@ class Denoiser {
   using BufferPointer = std::unique_ptr<compute::Buffer>;
 
   struct View {
-    RkView frame{};
+    RkCamera camera{};
     dvec3 position{0};
     bool is_filled = false;
     BufferPointer shapes, lights, counts, colors;
@@ -52,7 +52,7 @@ class Denoiser {
   void launch(compute::Kernel& kernel);
 
   compute::Device& device_;
-  std::unique_ptr<compute::Kernel> gather_, estimate_noise_, smooth_, modulate_, steady_, show_noise_;
+  std::unique_ptr<compute::Kernel> gather_, estimate_noise_, smooth_, modulate_, antialias_, show_noise_;
   View now_, earlier_;
   std::array<BufferPointer, 2> stages_;  ///< The first holds the latest result.
 };

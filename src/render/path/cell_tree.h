@@ -7,12 +7,6 @@
 
 namespace raykiln {
 
-/// A point that a training path visited. Its eight floats are indexed by RkCellNode's axes.
-struct RkTrainingPoint {
-  vec4 position;  ///< w: 0 where the path had ended.
-  vec4 normal;
-};
-
 struct CellTree {
   std::vector<RkCellNode> nodes;
   uint32_t cells = 0;

@@ -106,7 +106,7 @@ void LightTrainer::trace_paths(const Iteration& iteration, uint32_t paths, bool 
 
 void LightTrainer::divide_into_cells(Iteration& iteration) {
   auto points = iteration.scratch->read<RkTrainingPoint>();
-  std::erase_if(points, [](const RkTrainingPoint& point) { return point.position.w == 0; });
+  std::erase_if(points, [](const RkTrainingPoint& point) { return !point.is_visited; });
   const CellTree tree = build_cell_tree(points, max_pilot_points_per_cell);
   const RkWorld& world = scene_.world();
   iteration.cells = {tree.cells, device_.upload(tree.nodes),

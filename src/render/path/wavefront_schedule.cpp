@@ -2,6 +2,7 @@
 #include <future>
 
 #include "render/path/queue_tracer.h"
+#include "render/path/state_queue.h"
 
 namespace raykiln {
 namespace {
@@ -11,21 +12,17 @@ using compute::Kernel;
 
 /// Enough to make the tail of each launch, when most warps have run dry, a small part of it.
 constexpr size_t paths_per_compute_unit = 1 << 16;
-constexpr size_t bytes_per_path = 196;
 /// Long paths are rare, so the host asks whether any are left, but seldom, since it must wait to know.
 constexpr int steps_between_checks = 16;
-
-struct PathQueue {
-  std::unique_ptr<Buffer> origins, directions, throughputs, media, cells;
-};
 
 class WavefrontSchedule final : public Schedule {
  public:
   WavefrontSchedule(compute::Device& device, const Defines& defines, StageClock& clock)
       : device_(device),
         clock_(clock),
-        has_instances_(defines.at("RK_HAS_INSTANCES") == "1"),
-        has_media_(defines.at("RK_HAS_MEDIA") == "1") {
+        instance_bytes_(defines.at("RK_HAS_INSTANCES") == "1" ? sizeof(uint32_t) : 0),
+        paths_{StateQueue::of_paths(defines), StateQueue::of_paths(defines)},
+        shadows_(StateQueue::of_shadows(defines)) {
     auto tracer = std::async(std::launch::async, [&] { return QueueTracer(device, defines); });
     auto by_pixel = std::async(std::launch::async, [&] {
       return device.build(wavefront_source("entry/wavefront_camera.cl", defines, RK_TRACE_BLOCKS));
@@ -50,6 +47,8 @@ class WavefrontSchedule final : public Schedule {
 
   uint32_t capacity() const override {
     const compute::DeviceInfo& info = device_.info();
+    // A path has a place in both queues, a shadow ray, a hit and a sum.
+    const size_t bytes_per_path = 2 * paths_[0].item_bytes() + shadows_.item_bytes() + instance_bytes_ + 2 * sizeof(vec4);
     return std::min(info.compute_units * paths_per_compute_unit, info.memory_bytes / 8 / bytes_per_path);
   }
 
@@ -80,22 +79,13 @@ class WavefrontSchedule final : public Schedule {
   }
 
   void take_step(int step, uint32_t paths) {
-    const PathQueue &now = queues_[step % 2], &next = queues_[1 - step % 2];
+    const StateQueue &now = paths_[step % 2], &next = paths_[1 - step % 2];
     if (step > 0) {
-      tracer_->bounces->set("origins", *now.origins);
-      tracer_->bounces->set("directions", *now.directions);
+      now.bind_input(*tracer_->bounces);
       launch_step("bounce rays", *tracer_->bounces, step, paths);
     }
-    shade_->set("origins", *now.origins);
-    shade_->set("directions", *now.directions);
-    shade_->set("throughputs", *now.throughputs);
-    shade_->set("media", *now.media);
-    shade_->set("last_cells", *now.cells);
-    shade_->set("next_origins", *next.origins);
-    shade_->set("next_directions", *next.directions);
-    shade_->set("next_throughputs", *next.throughputs);
-    shade_->set("next_media", *next.media);
-    shade_->set("next_cells", *next.cells);
+    now.bind_input(*shade_);
+    next.bind_output(*shade_);
     launch_step("shading", *shade_, step, paths);
     // The last step samples no light, unless it is the shadow catcher's first.
     if (step < last_step_ || step == 0) launch_step("shadow rays", *tracer_->shadows, step, paths);
@@ -117,45 +107,34 @@ class WavefrontSchedule final : public Schedule {
   void reserve(uint32_t paths) {
     if (paths <= reserved_) return;
     reserved_ = std::max(paths, std::min(2 * reserved_, capacity()));
-    const auto renew = [&](std::unique_ptr<Buffer>& buffer, size_t item_bytes) -> const Buffer& {
+    for (StateQueue* queue : {&paths_[0], &paths_[1], &shadows_}) queue->resize(device_, reserved_);
+    shadows_.bind_output(*shade_);
+    shadows_.bind_input(*tracer_->shadows);
+    const auto renew = [&](BufferPointer& buffer, size_t item_bytes) {
       buffer.reset();
       buffer = device_.create_buffer(reserved_ * item_bytes);
-      return *buffer;
     };
-    for (PathQueue& queue : queues_) {
-      for (auto* buffer : {&queue.origins, &queue.directions, &queue.throughputs})
-        renew(*buffer, sizeof(vec4));
-      renew(queue.cells, sizeof(uint32_t));
-      renew(queue.media, has_media_ ? sizeof(uint32_t) : 0);
-    }
     renew(hits_, sizeof(vec4));
-    renew(hit_instances_, has_instances_ ? sizeof(uint32_t) : 0);
+    renew(hit_instances_, instance_bytes_);
+    renew(sums_, sizeof(vec4));
     for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), shade_.get()}) {
       kernel->set("hits", *hits_);
       kernel->set("hit_instances", *hit_instances_);
     }
-    for (auto* buffer : {&shadow_origins_, &shadow_directions_, &shadow_lights_, &sums_})
-      renew(*buffer, sizeof(vec4));
-    for (Kernel* kernel : {tracer_->shadows.get(), shade_.get()}) {
-      kernel->set("shadow_origins", *shadow_origins_);
-      kernel->set("shadow_directions", *shadow_directions_);
-      kernel->set("shadow_lights", *shadow_lights_);
-      kernel->set("sums", *sums_);
-    }
-    add_to_film_->set("sums", *sums_);
+    for (Kernel* kernel : {tracer_->shadows.get(), shade_.get(), add_to_film_.get()}) kernel->set("sums", *sums_);
   }
 
   compute::Device& device_;
   StageClock& clock_;
-  bool has_instances_, has_media_;
+  size_t instance_bytes_;
+  std::array<StateQueue, 2> paths_;
+  StateQueue shadows_;
   std::optional<QueueTracer> tracer_;
   std::unique_ptr<Kernel> trace_camera_, shade_, add_to_film_;
   int last_step_ = 0;
 
   uint32_t reserved_ = 0;
-  std::array<PathQueue, 2> queues_;
-  std::unique_ptr<Buffer> sizes_, hits_, hit_instances_, shadow_origins_, shadow_directions_, shadow_lights_,
-      sums_;
+  BufferPointer sizes_, hits_, hit_instances_, sums_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <geometry/traversal.h>
+#include <integrator/queues.h>
 
 // Persistent warps (Aila and Laine 2009): a warp keeps taking rays from a queue, so that its lanes stay
 // busy though their rays differ in length. Without warp votes a "warp" is one thread.
@@ -12,33 +13,46 @@
 
 #define RK_TRACING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_TRACE_BLOCKS)
 
+#define RK_ROW_POINTER(buffer, vector, type, scalar) global const float4* buffer;
+#define RK_WORD_POINTER(buffer, type, scalar, initial, is_kept) global const type* buffer;
+#define RK_ROW_OF_QUEUE(buffer, vector, type, scalar) , queue->buffer
+#define RK_WORD_OF_QUEUE(buffer, type, scalar, initial, is_kept) , queue->buffer
+
 typedef struct {
-  global const float4* origins;     ///< w is 1 if a shadow ray passes thin dielectrics, and otherwise the caller's.
-  global const float4* directions;  ///< w is the reach of a shadow ray, and otherwise the caller's.
   uint size;
   global uint* taken;
 
-  // Closest hits go here.
-  global float4* hits;  ///< Distance, u, v, primitive.
+  // The rays of paths, and where their closest hits go.
+  global const float4 *origins, *directions;
+  global float4* hits;
   global uint* hit_instances;
 
-  // A shadow ray that gets through adds its light's xyz to the sum that its w names.
-  global const float4* lights;
+  // Or shadow rays, and the paths' sums that their light is added to.
   global float4* sums;
+  RK_SHADOW_STATE(RK_ROW_POINTER, RK_WORD_POINTER)
 } RkRayQueue;
 
-RK_INLINE float4 rk_pack_hit(RkHit hit) {
-  return make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive));
+/// Only the rows that the caller uses are read.
+RK_INLINE RkShadow rk_queued_shadow(const RkRayQueue* queue, uint index) {
+  return rk_load_shadow(index RK_SHADOW_STATE(RK_ROW_OF_QUEUE, RK_WORD_OF_QUEUE));
+}
+
+RK_INLINE void rk_begin_queued_ray(const RkScene* scene, const RkRayQueue* queue, uint index, RkTraversal* traversal, int query) {
+  if (query != RK_ANY) {
+    rk_begin_traversal(scene, traversal, rk_ray(rk_xyz(queue->origins[index]), rk_xyz(queue->directions[index]), RK_FAR));
+    return;
+  }
+  const RkShadow shadow = rk_queued_shadow(queue, index);
+  rk_begin_traversal(scene, traversal, rk_ray_of_shadow(&shadow));
+  traversal->passes_thin_dielectrics = shadow.passes_thin_dielectrics != 0u;
 }
 
 RK_INLINE void rk_store_result(const RkRayQueue* queue, uint index, const RkTraversal* traversal, int query) {
-  const RkHit hit = traversal->hit;
   if (query != RK_ANY) {
-    queue->hits[index] = rk_pack_hit(hit);
-    if (RK_HAS_INSTANCES) queue->hit_instances[index] = hit.instance;
-  } else if (!rk_is_hit(hit)) {
-    const float4 light = queue->lights[index];
-    queue->sums[as_uint(light.w)] += rk_float4(rk_xyz(light) * rk_passed_channels(traversal), 0.0f);
+    rk_store_hit(traversal->hit, index, queue->hits, queue->hit_instances);
+  } else if (!rk_is_hit(traversal->hit)) {
+    const RkShadow shadow = rk_queued_shadow(queue, index);
+    queue->sums[shadow.number] += rk_float4(shadow.light * rk_passed_channels(traversal), 0.0f);
   }
 }
 
@@ -66,11 +80,8 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
       const uint mine = next + popcount(idle_lanes & ((1u << rk_lane()) - 1u));
       if (idle && mine < end) {
         index = mine;
-        const float4 origin = queue->origins[index], direction = queue->directions[index];
-        const RkRay ray = rk_ray(rk_xyz(origin), rk_xyz(direction), query == RK_ANY ? direction.w : RK_FAR);
-        rk_begin_traversal(scene, &traversal, ray);
+        rk_begin_queued_ray(scene, queue, index, &traversal, query);
         rk_begin_stack(&traversal, stack, query);
-        traversal.passes_thin_dielectrics = query == RK_ANY && origin.w == 1.0f;
       }
       next = min(next + popcount(idle_lanes), end);
     } else if (popcount(idle_lanes) == RK_WARP_SIZE) {
