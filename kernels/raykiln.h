@@ -43,11 +43,11 @@
 // Vectors: make_float2, 3 and 4, rk_splat3(x), rk_xyz(v), rk_float4(xyz, w), rk_reflect(direction, normal),
 // rk_luminance(color), rk_max3(v), RK_PI.
 
+#include <bsdf/bsdf.h>
 #include <geometry/trace.h>
 #include <integrator/camera_rays.h>
-#include <math/long_sums.h>
-#include <bsdf/bsdf.h>
 #include <light/emission.h>
+#include <math/long_sums.h>
 
 RK_INLINE float rk_scene_radius(const RkScene* scene) { return scene->world.radius; }
 

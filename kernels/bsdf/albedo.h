@@ -41,7 +41,7 @@ RK_INLINE float2 rk_ggx_albedo(global const float2* tables, float roughness, flo
 /// The azimuth's coordinate is the sine of the angle from the smoother axis, under a root: most of the
 /// change is close to that axis.
 RK_NOINLINE float2 rk_anisotropic_albedo(global const float2* tables, float roughness, float anisotropy,
-                                     float3 w) {
+                                         float3 w) {
   const float sine2 = w.x * w.x / fmax(w.x * w.x + w.y * w.y, 1e-12f);
   const RkTableAxis azimuth = rk_table_axis(sqrt(sqrt(sine2)), RK_ANISOTROPIC_AZIMUTHS);
   const int stride = RK_ANISOTROPIC_SLICE * RK_ANISOTROPIC_SIDE;
@@ -59,6 +59,7 @@ RK_INLINE float2 rk_specular_albedo(global const float2* tables, RkMicrofacets f
 /// Over all directions, weighted by the cosine.
 RK_INLINE float2 rk_mean_specular_albedo(global const float2* tables, RkMicrofacets facets) {
   if (facets.anisotropy > 0.0f)
-    return rk_table_2d(tables + RK_ANISOTROPIC_MEAN_TABLE, RK_ANISOTROPIC_SIDE, facets.roughness, facets.anisotropy);
+    return rk_table_2d(tables + RK_ANISOTROPIC_MEAN_TABLE, RK_ANISOTROPIC_SIDE, facets.roughness,
+                       facets.anisotropy);
   return rk_table_1d(tables + RK_GGX_MEAN_TABLE, rk_table_axis(facets.roughness, RK_GGX_SIDE));
 }

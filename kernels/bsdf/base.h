@@ -19,7 +19,8 @@ typedef struct {
 } RkBaseLayer;
 
 /// Metal and plastic. Returns how much light the specular lobe reflects.
-RK_INLINE float rk_set_up_opaque(RkBaseLayer* base, RkLayerStack* stack, float metal, float plastic, float3 plastic_f0) {
+RK_INLINE float rk_set_up_opaque(RkBaseLayer* base, RkLayerStack* stack, float metal, float plastic,
+                                 float3 plastic_f0) {
   const RkSurface* surface = stack->surface;
   base->diffuse = rk_bare_diffuse(surface->base_color, plastic);
   base->specular.f0 = base->multiple_scattering.color = rk_splat3(0.0f);
@@ -33,9 +34,11 @@ RK_INLINE float rk_set_up_opaque(RkBaseLayer* base, RkLayerStack* stack, float m
   base->specular.f90 = metal + surface->specular * plastic;
   const float2 albedo = rk_specular_albedo(stack->albedos, base->facets, stack->wo);
   const float2 mean = rk_mean_specular_albedo(stack->albedos, base->facets);
-  const float entering = rk_cover_diffuse(&base->diffuse, make_float2(rk_max3(plastic_f0), surface->specular), albedo, mean);
+  const float entering =
+      rk_cover_diffuse(&base->diffuse, make_float2(rk_max3(plastic_f0), surface->specular), albedo, mean);
   stack->cosine_weight += plastic * entering * rk_max3(surface->base_color);
-  stack->cosine_weight += rk_set_up_multiple_scattering(&base->multiple_scattering, metal, metal_f0, albedo, mean);
+  stack->cosine_weight +=
+      rk_set_up_multiple_scattering(&base->multiple_scattering, metal, metal_f0, albedo, mean);
   return rk_specular_reflectance(&base->specular, albedo);
 }
 
@@ -57,7 +60,8 @@ RK_INLINE float rk_set_up_base(RkBaseLayer* base, RkLayerStack* stack) {
   return specular + glass;
 }
 
-RK_INLINE RkScattering rk_evaluate_base(const RkBaseLayer* base, global const float2* albedos, float3 wo, float3 wi) {
+RK_INLINE RkScattering rk_evaluate_base(const RkBaseLayer* base, global const float2* albedos, float3 wo,
+                                        float3 wi) {
   RkScattering sum = rk_no_scattering();
   if (!base->glass.is_smooth && wi.z != 0.0f) {
     sum = rk_evaluate_glass(&base->glass, base->facets.alpha, wo, wi);
@@ -67,7 +71,8 @@ RK_INLINE RkScattering rk_evaluate_base(const RkBaseLayer* base, global const fl
   float3 brdf = base->diffuse.color;
   if (base->specular.f90 > 0.0f) {
     const float2 albedo = rk_specular_albedo(albedos, base->facets, wi);
-    brdf = rk_diffuse_brdf(&base->diffuse, albedo) + rk_multiple_scattering_brdf(&base->multiple_scattering, albedo);
+    brdf = rk_diffuse_brdf(&base->diffuse, albedo) +
+           rk_multiple_scattering_brdf(&base->multiple_scattering, albedo);
     if (!base->facets.is_smooth) {
       const RkScattering specular = rk_evaluate_specular(&base->specular, base->facets.alpha, wo, wi);
       sum.value += specular.value;
@@ -80,7 +85,8 @@ RK_INLINE RkScattering rk_evaluate_base(const RkBaseLayer* base, global const fl
 
 RK_INLINE RkBsdfSample rk_sample_base(const RkBaseLayer* base, float3 wo, float2 u, float u_choice) {
   const float share = base->specular_share;
-  const bool is_glass = u_choice >= share, is_smooth = is_glass ? base->glass.is_smooth : base->facets.is_smooth;
+  const bool is_glass = u_choice >= share,
+             is_smooth = is_glass ? base->glass.is_smooth : base->facets.is_smooth;
   const float3 facet = is_smooth ? make_float3(0.0f, 0.0f, 1.0f) : rk_ggx_sample(base->facets.alpha, wo, u);
   RkBsdfSample sample = rk_sample_specular(&base->specular, is_smooth, wo, facet);
   if (is_glass) sample = rk_sample_glass(&base->glass, wo, facet, rk_remap(u_choice, share, 1.0f - share));

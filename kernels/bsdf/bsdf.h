@@ -9,9 +9,9 @@
 
 // A material is a stack of lobes, each of which passes on the light that it does not scatter. From the top,
 // as X(switch, type, member, set up, evaluate, sample). See docs/extending.md.
-#define RK_LOBES(X)                                                                               \
-  X(RK_HAS_EXTRA_LOBES, RkMirrorLobe, mirror, rk_set_up_mirror, RK_PERFECT, rk_sample_mirror)     \
-  X(RK_HAS_EXTRA_LOBES, RkCoatLobe, coat, rk_set_up_coat, rk_evaluate_coat, rk_sample_coat)       \
+#define RK_LOBES(X)                                                                                \
+  X(RK_HAS_EXTRA_LOBES, RkMirrorLobe, mirror, rk_set_up_mirror, RK_PERFECT, rk_sample_mirror)      \
+  X(RK_HAS_EXTRA_LOBES, RkCoatLobe, coat, rk_set_up_coat, rk_evaluate_coat, rk_sample_coat)        \
   X(RK_HAS_EXTRA_LOBES, RkSheenLobe, sheen, rk_set_up_sheen, rk_evaluate_sheen, RK_COSINE_SAMPLED) \
   X(1, RkBaseLayer, base, rk_set_up_base, rk_evaluate_base, rk_sample_base)
 
@@ -37,7 +37,8 @@ typedef struct {
 /// How the surface scatters light back along `ray`.
 RK_INLINE RkBsdf rk_bsdf(const RkScene* scene, const RkSurface* surface, RkRay ray) {
   RkBsdf bsdf;
-  bsdf.frame = surface->anisotropy > 0.0f ? rk_frame_along(surface->normal, surface->tangent) : rk_frame_around(surface->normal);
+  bsdf.frame = surface->anisotropy > 0.0f ? rk_frame_along(surface->normal, surface->tangent)
+                                          : rk_frame_around(surface->normal);
   bsdf.wo = rk_to_local(bsdf.frame, -ray.direction);
   bsdf.wo.z = fmax(bsdf.wo.z, 1e-4f);
   const RkMaterial material = rk_load_material(scene, surface->material);
@@ -54,7 +55,8 @@ RK_INLINE RkBsdf rk_bsdf(const RkScene* scene, const RkSurface* surface, RkRay r
   const float scale = total > 1e-12f ? 1.0f / total : 0.0f;
   // The test lets the compiler drop the lobes that are switched off.
   RK_UNROLL
-  for (i = 0; i < RK_LOBE_COUNT; ++i) bsdf.probabilities[i] = bsdf.probabilities[i] > 0.0f ? bsdf.probabilities[i] * scale : 0.0f;
+  for (i = 0; i < RK_LOBE_COUNT; ++i)
+    bsdf.probabilities[i] = bsdf.probabilities[i] > 0.0f ? bsdf.probabilities[i] * scale : 0.0f;
   bsdf.cosine_probability = stack.cosine_weight * scale;
   bsdf.is_rough = stack.is_rough || bsdf.cosine_probability > 0.0f;
   return bsdf;
@@ -68,7 +70,7 @@ RK_INLINE void rk_add_lobe(RkScattering* sum, RkScattering lobe, float probabili
 RK_INLINE RkScattering rk_evaluate_lobes(const RkScene* scene, const RkBsdf* bsdf, float3 wi) {
   RkScattering sum = rk_no_scattering();
   int i = 0;
-#define RK_EVALUATE(on, type, member, set_up, evaluate, sample)                                        \
+#define RK_EVALUATE(on, type, member, set_up, evaluate, sample)                                             \
   if (on) rk_add_lobe(&sum, evaluate(&bsdf->member, scene->albedos, bsdf->wo, wi), bsdf->probabilities[i]); \
   ++i;
   RK_LOBES(RK_EVALUATE)
@@ -85,7 +87,8 @@ RK_INLINE RkScattering rk_evaluate_bsdf(const RkScene* scene, const RkBsdf* bsdf
 /// Picks a lobe, and returns its sample.
 RK_INLINE RkBsdfSample rk_sample_lobes(const RkBsdf* bsdf, float2 u, float u_choice) {
   if (u.x < bsdf->cosine_probability)
-    return rk_rough_sample(rk_sample_cosine(make_float2(rk_remap(u.x, 0.0f, bsdf->cosine_probability), u.y)), false);
+    return rk_rough_sample(rk_sample_cosine(make_float2(rk_remap(u.x, 0.0f, bsdf->cosine_probability), u.y)),
+                           false);
   // The lobes take the rest of the range from the bottom layer up.
   float rest = u.x - bsdf->cosine_probability, probability = 0.0f;
   int chosen = -1, i;
@@ -110,7 +113,8 @@ RK_INLINE RkBsdfSample rk_sample_lobes(const RkBsdf* bsdf, float2 u, float u_cho
   return result;
 }
 
-RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* bsdf, float2 u, float u_choice) {
+RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* bsdf, float2 u,
+                                           float u_choice) {
   RkBsdfSample sample = rk_sample_lobes(bsdf, u, u_choice);
   if (!(sample.transmitted ? sample.direction.z < 0.0f : sample.direction.z > 0.0f)) {
     sample.direction = bsdf->frame.z;

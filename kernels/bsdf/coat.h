@@ -21,14 +21,16 @@ RK_INLINE float rk_set_up_coat(RkCoatLobe* coat, RkLayerStack* stack) {
   coat->weight = stack->weight * surface->clearcoat;
   coat->alpha = rk_ggx_alpha(surface->clearcoat_roughness, 0.0f).x;
   coat->normal = rk_to_local(stack->frame, surface->coat_normal);
-  const float2 albedo = rk_ggx_albedo(stack->albedos, surface->clearcoat_roughness, dot(stack->wo, coat->normal));
+  const float2 albedo =
+      rk_ggx_albedo(stack->albedos, surface->clearcoat_roughness, dot(stack->wo, coat->normal));
   const float reflected = coat->weight * (RK_COAT_F0 * albedo.x + albedo.y);
   stack->weight -= reflected;
   stack->is_rough |= coat->alpha > RK_MIN_ALPHA;
   return reflected;
 }
 
-RK_INLINE RkScattering rk_evaluate_coat(const RkCoatLobe* coat, global const float2* albedos, float3 wo, float3 wi) {
+RK_INLINE RkScattering rk_evaluate_coat(const RkCoatLobe* coat, global const float2* albedos, float3 wo,
+                                        float3 wi) {
   if (!(coat->alpha > RK_MIN_ALPHA && wi.z > 0.0f)) return rk_no_scattering();
   const RkFrame frame = rk_frame_around(coat->normal);
   wo = rk_to_local(frame, wo);
@@ -37,7 +39,8 @@ RK_INLINE RkScattering rk_evaluate_coat(const RkCoatLobe* coat, global const flo
   const float2 alpha = make_float2(coat->alpha, coat->alpha);
   const float3 facet = rk_normalize(wo + wi);
   const float density = 0.25f * rk_ggx_vndf(alpha, wo, facet);
-  const float value = coat->weight * rk_coat_fresnel(dot(wo, facet)) * density * rk_ggx_g2_over_g1(alpha, wo, wi);
+  const float value =
+      coat->weight * rk_coat_fresnel(dot(wo, facet)) * density * rk_ggx_g2_over_g1(alpha, wo, wi);
   return rk_scattering(rk_splat3(value), density);
 }
 
@@ -45,7 +48,8 @@ RK_INLINE RkBsdfSample rk_sample_coat(const RkCoatLobe* coat, float3 wo, float2 
   const RkFrame frame = rk_frame_around(coat->normal);
   const bool is_smooth = coat->alpha <= RK_MIN_ALPHA;
   const float2 alpha = make_float2(coat->alpha, coat->alpha);
-  const float3 facet = is_smooth ? coat->normal : rk_to_world(frame, rk_ggx_sample(alpha, rk_to_local(frame, wo), u));
+  const float3 facet =
+      is_smooth ? coat->normal : rk_to_world(frame, rk_ggx_sample(alpha, rk_to_local(frame, wo), u));
   const float3 wi = rk_reflect(-wo, facet);
   if (dot(wi, coat->normal) <= 0.0f) return rk_no_sample();
   return rk_lobe_sample(wi, false, is_smooth, rk_splat3(coat->weight * rk_coat_fresnel(dot(wo, facet))));

@@ -2,8 +2,8 @@
 
 #include <bsdf/lobe.h>
 
-// GGX reflection and refraction (Walter and others 2007). A thin sheet transmits along the mirror image of its
-// reflection.
+// GGX reflection and refraction (Walter and others 2007). A thin sheet transmits along the mirror image of
+// its reflection.
 
 typedef struct {
   float weight;  ///< With the correction for roughness.
@@ -18,7 +18,8 @@ typedef struct {
 
 RK_INLINE float rk_glass_albedo(global const float2* tables, float roughness, float eta, float cosine) {
   const float contrast = sqrt(fabs(eta - 1.0f) / (eta + 1.0f)) / RK_GLASS_AXIS_END;
-  const float2 both = rk_table_3d(tables + RK_GLASS_TABLE, RK_GLASS_SIDE, rk_safe_sqrt(cosine), roughness, contrast);
+  const float2 both =
+      rk_table_3d(tables + RK_GLASS_TABLE, RK_GLASS_SIDE, rk_safe_sqrt(cosine), roughness, contrast);
   return eta >= 1.0f ? both.x : both.y;
 }
 
@@ -46,7 +47,8 @@ RK_INLINE RkGlassLobe rk_glass(const RkLayerStack* stack, RkMicrofacets facets, 
     const float2 albedo = rk_specular_albedo(stack->albedos, facets, stack->wo);
     glass.weight /= albedo.x + albedo.y;
   } else {
-    glass.weight /= rk_glass_albedo(stack->albedos, sqrt(sqrt(facets.alpha.x * facets.alpha.y)), glass.eta, stack->wo.z);
+    glass.weight /=
+        rk_glass_albedo(stack->albedos, sqrt(sqrt(facets.alpha.x * facets.alpha.y)), glass.eta, stack->wo.z);
   }
   return glass;
 }
@@ -72,7 +74,8 @@ RK_INLINE RkScattering rk_evaluate_glass(const RkGlassLobe* glass, float2 alpha,
   const float probability = transmitted ? 1.0f - rk_max3(reflectance) : rk_max3(reflectance);
   float3 color = transmitted ? glass->tint * probability : reflectance;
   if (refracted) color *= 1.0f / rk_square(glass->eta);
-  return rk_scattering(color * (glass->weight * density * rk_ggx_g2_over_g1(alpha, wo, wi)), probability * density);
+  return rk_scattering(color * (glass->weight * density * rk_ggx_g2_over_g1(alpha, wo, wi)),
+                       probability * density);
 }
 
 /// `u_choice` picks reflection or transmission at that facet.

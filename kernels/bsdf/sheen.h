@@ -21,7 +21,9 @@ RK_INLINE float rk_set_up_sheen(RkSheenLobe* sheen, RkLayerStack* stack) {
   sheen->color = stack->surface->sheen_color;
   sheen->roughness = stack->surface->sheen_roughness;
   if (!(rk_max3(sheen->color) > 0.0f)) return 0.0f;
-  const float albedo = rk_table_2d(stack->albedos + RK_SHEEN_TABLE, RK_GGX_SIDE, rk_safe_sqrt(stack->wo.z), sheen->roughness).x;
+  const float albedo =
+      rk_table_2d(stack->albedos + RK_SHEEN_TABLE, RK_GGX_SIDE, rk_safe_sqrt(stack->wo.z), sheen->roughness)
+          .x;
   // The lobe is an empirical fit, and returns more than it gets at grazing angles.
   sheen->color *= stack->weight / fmax(albedo, 1.0f);
   const float reflected = rk_max3(sheen->color) * albedo;
@@ -30,7 +32,8 @@ RK_INLINE float rk_set_up_sheen(RkSheenLobe* sheen, RkLayerStack* stack) {
   return 0.0f;
 }
 
-RK_INLINE RkScattering rk_evaluate_sheen(const RkSheenLobe* sheen, global const float2* albedos, float3 wo, float3 wi) {
+RK_INLINE RkScattering rk_evaluate_sheen(const RkSheenLobe* sheen, global const float2* albedos, float3 wo,
+                                         float3 wi) {
   if (!(rk_max3(sheen->color) > 0.0f && wi.z > 0.0f)) return rk_no_scattering();
   return rk_scattering(sheen->color * rk_sheen_brdf(sheen->roughness, wo, wi), 0.0f);
 }

@@ -12,8 +12,8 @@ RK_INLINE float rk_sensitivity_term(float path, float area, float frequency, flo
 }
 
 RK_INLINE float3 rk_sensitivity(float path) {
-  const float x =
-      rk_sensitivity_term(path, 5.4856e3f, 1.6810e-3f, 4.3278e-9f) + rk_sensitivity_term(path, 0.9747e3f, 2.2399e-3f, 4.5282e-9f);
+  const float x = rk_sensitivity_term(path, 5.4856e3f, 1.6810e-3f, 4.3278e-9f) +
+                  rk_sensitivity_term(path, 0.9747e3f, 2.2399e-3f, 4.5282e-9f);
   const float y = rk_sensitivity_term(path, 4.4201e3f, 1.7953e-3f, 9.3046e-9f);
   const float z = rk_sensitivity_term(path, 5.2481e3f, 2.2084e-3f, 6.6121e-9f);
   return make_float3(3.2405f * x - 1.5371f * y - 0.4985f * z, -0.9693f * x + 1.8760f * y + 0.0416f * z,
@@ -26,8 +26,7 @@ RK_INLINE float rk_film_channel(float top, float base_f0, float film_ior, float 
                                 float first_fringe, float second_fringe) {
   const float amplitude = sqrt(clamp(base_f0, 0.0f, 0.9999f)),
               base_ior = (1.0f + amplitude) / (1.0f - amplitude);
-  const float bottom =
-      mix(rk_ior_to_f0(base_ior / film_ior), 1.0f, rk_schlick_weight(inner_cosine));
+  const float bottom = mix(rk_ior_to_f0(base_ior / film_ior), 1.0f, rk_schlick_weight(inner_cosine));
   const float round_trip = clamp(top * bottom, 1e-5f, 0.9999f);
   const float below = rk_square(1.0f - top) * bottom / (1.0f - round_trip);
   // Reflection off a denser layer turns the wave over; two such turns cancel.
@@ -53,7 +52,8 @@ RK_NOINLINE float3 rk_film_reflectance(float3 base_f0, float film_ior, float thi
 RK_INLINE float3 rk_iridescent_f0(const RkLayerStack* stack, float3 f0) {
   const RkSurface* surface = stack->surface;
   if (!RK_HAS_EXTRA_LOBES || surface->iridescence <= 0.0f || surface->film_thickness <= 0.0f) return f0;
-  const float3 film = rk_film_reflectance(f0, stack->material->iridescence_ior, surface->film_thickness, stack->wo.z);
+  const float3 film =
+      rk_film_reflectance(f0, stack->material->iridescence_ior, surface->film_thickness, stack->wo.z);
   const float edge = fmin(rk_schlick_weight(stack->wo.z), 0.999f);
   const float3 matched = (film - rk_splat3(edge)) * (1.0f / (1.0f - edge));
   return mix(f0, make_float3(rk_saturate(matched.x), rk_saturate(matched.y), rk_saturate(matched.z)),

@@ -5,7 +5,8 @@
 // The screen is the plane at depth 1.
 
 RK_INLINE RkViewLine rk_unproject_perspective(const RkCamera* camera, float2 screen) {
-  const RkViewLine line = {rk_splat3(0.0f), rk_float3(camera->forward) + rk_screen_to_world(camera, screen), true};
+  const RkViewLine line = {rk_splat3(0.0f), rk_float3(camera->forward) + rk_screen_to_world(camera, screen),
+                           true};
   return line;
 }
 

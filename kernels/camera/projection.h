@@ -23,5 +23,6 @@ RK_INLINE float3 rk_screen_to_world(const RkCamera* camera, float2 screen) {
 
 /// Along the camera's right, up and forward axes.
 RK_INLINE float3 rk_to_camera(const RkCamera* camera, float3 point) {
-  return make_float3(dot(point, rk_float3(camera->right)), dot(point, rk_float3(camera->up)), dot(point, rk_float3(camera->forward)));
+  return make_float3(dot(point, rk_float3(camera->right)), dot(point, rk_float3(camera->up)),
+                     dot(point, rk_float3(camera->forward)));
 }

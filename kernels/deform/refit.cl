@@ -2,31 +2,50 @@
 #include <math/vectors.h>
 #include <shared/bvh.h>
 
-/// A subtree's bounds. `low.w` is the summed area of its nodes, and `high.w` that of its triangles' boxes.
+/// A subtree's bounds, and the summed areas of its nodes and of its triangles' boxes.
 typedef struct {
-  float4 low, high;
+  float3 low, high;
+  float node_area, triangle_area;
 } RkExtent;
+
+typedef struct RK_ALIGNED {
+  RkFloat3 low;
+  float node_area;
+  RkFloat3 high;
+  float triangle_area;
+} RkStoredExtent;
+
+RK_INLINE RkStoredExtent rk_pack_extent(RkExtent extent) {
+  const RkStoredExtent stored = {rk_pack3(extent.low), extent.node_area, rk_pack3(extent.high),
+                                 extent.triangle_area};
+  return stored;
+}
+
+RK_INLINE RkExtent rk_unpack_extent(RkStoredExtent stored) {
+  const RkExtent extent = {rk_float3(stored.low), rk_float3(stored.high), stored.node_area,
+                           stored.triangle_area};
+  return extent;
+}
 
 RK_INLINE float rk_half_area(float3 size) { return size.x * size.y + size.y * size.z + size.z * size.x; }
 
 RK_INLINE RkExtent rk_no_extent(void) {
-  RkExtent extent;
-  extent.low = rk_float4(rk_splat3(RK_FAR), 0.0f);
-  extent.high = rk_float4(rk_splat3(-RK_FAR), 0.0f);
+  const RkExtent extent = {rk_splat3(RK_FAR), rk_splat3(-RK_FAR), 0.0f, 0.0f};
   return extent;
 }
 
 RK_INLINE RkExtent rk_joined(RkExtent a, RkExtent b) {
-  a.low = rk_float4(fmin(rk_xyz(a.low), rk_xyz(b.low)), a.low.w + b.low.w);
-  a.high = rk_float4(fmax(rk_xyz(a.high), rk_xyz(b.high)), a.high.w + b.high.w);
-  return a;
+  const RkExtent both = {fmin(a.low, b.low), fmax(a.high, b.high), a.node_area + b.node_area,
+                         a.triangle_area + b.triangle_area};
+  return both;
 }
 
 RK_INLINE uint4 rk_record_row(float3 values, uint last) {
   return make_uint4(as_uint(values.x), as_uint(values.y), as_uint(values.z), last);
 }
 
-/// `shift` leads from a vertex to its position, and may wrap around.
+/// `record` is an RkLeafTriangle, and `node` below an RkNode, as rows. `shift` leads from a vertex to its
+/// position, and may wrap around.
 RK_INLINE RkExtent rk_move_triangle(global uint4* record, global const RkTriangle* triangles,
                                     global const float4* positions, uint shift) {
   const uint triangle = record[0].w;
@@ -37,9 +56,7 @@ RK_INLINE RkExtent rk_move_triangle(global uint4* record, global const RkTriangl
   record[1] = rk_record_row(b, record[1].w);
   record[2] = rk_record_row(c, record[2].w);
   const float3 low = fmin(a, fmin(b, c)), high = fmax(a, fmax(b, c));
-  RkExtent extent;
-  extent.low = rk_float4(low, 0.0f);
-  extent.high = rk_float4(high, rk_half_area(high - low));
+  const RkExtent extent = {low, high, 0.0f, rk_half_area(high - low)};
   return extent;
 }
 
@@ -63,13 +80,12 @@ RK_INLINE uint4 rk_byte_row(float3 planes, int child) {
 }
 
 RK_INLINE void rk_quantise_node(global uint4* node, RkExtent all, const RkExtent* children, int count) {
-  const float3 size = rk_xyz(all.high - all.low);
+  const float3 size = all.high - all.low;
   const float padding = fmax(rk_max3(size) * 1e-6f, 1e-20f);
-  const float3 below =
-      rk_xyz(all.low) - ((size + 2.0f * padding) * (2.0f * RK_STEP_MARGIN / 255.0f) + padding);
+  const float3 below = all.low - ((size + 2.0f * padding) * (2.0f * RK_STEP_MARGIN / 255.0f) + padding);
   const float3 origin =
       make_float3(nextafter(below.x, -RK_FAR), nextafter(below.y, -RK_FAR), nextafter(below.z, -RK_FAR));
-  const float3 least = (rk_xyz(all.high) - origin + padding) * (1.0f / (255.0f - 2.0f * RK_STEP_MARGIN));
+  const float3 least = (all.high - origin + padding) * (1.0f / (255.0f - 2.0f * RK_STEP_MARGIN));
   const uint steps = rk_add_step(rk_add_step(rk_add_step(0u, least.z, 2), least.y, 1), least.x, 0);
   const float3 per_step =
       1.0f / make_float3(rk_step_along(steps, 0), rk_step_along(steps, 1), rk_step_along(steps, 2));
@@ -77,8 +93,8 @@ RK_INLINE void rk_quantise_node(global uint4* node, RkExtent all, const RkExtent
   uint4 low = make_uint4(0u, 0u, 0u, node[1].w), high = make_uint4(0u, 0u, 0u, node[2].w);
   RK_UNROLL
   for (int i = 0; i < 4; ++i) {
-    const float3 first = floor((rk_xyz(children[i].low) - origin - padding) * per_step - RK_STEP_MARGIN);
-    const float3 last = ceil((rk_xyz(children[i].high) - origin + padding) * per_step + RK_STEP_MARGIN);
+    const float3 first = floor((children[i].low - origin - padding) * per_step - RK_STEP_MARGIN);
+    const float3 last = ceil((children[i].high - origin + padding) * per_step + RK_STEP_MARGIN);
     low |= rk_byte_row(i < count ? first : rk_splat3(255.0f), i);
     high |= rk_byte_row(i < count ? last : rk_splat3(0.0f), i);
   }
@@ -87,8 +103,9 @@ RK_INLINE void rk_quantise_node(global uint4* node, RkExtent all, const RkExtent
   node[2] = high;
 }
 
-RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkExtent* extents,
-                                 global const RkTriangle* triangles, global const float4* positions, uint shift) {
+RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkStoredExtent* extents,
+                                 global const RkTriangle* triangles, global const float4* positions,
+                                 uint shift) {
   global uint4* node = bvh + 3 * (size_t)index;
   const uint4 lows = node[1], highs = node[2];
   RkExtent all = rk_no_extent(), children[4];
@@ -100,7 +117,7 @@ RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkE
     if ((lows.x >> (8 * i) & 0xffu) > (highs.x >> (8 * i) & 0xffu)) continue;
     const uint link = lows.w + (highs.w >> (8 * i) & 0xffu);
     const uint child = index + (link >> RK_KIND_BITS), kind = link & RK_KIND_MASK;
-    if (kind == RK_KIND_NODE) children[i] = extents[child];
+    if (kind == RK_KIND_NODE) children[i] = rk_unpack_extent(extents[child]);
     for (uint k = 0; k < kind; ++k)
       children[i] = rk_joined(children[i],
                               rk_move_triangle(bvh + 3 * (size_t)(child + k), triangles, positions, shift));
@@ -108,7 +125,7 @@ RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkE
     ++count;
   }
   rk_quantise_node(node, all, children, count);
-  all.low.w += rk_half_area(rk_xyz(all.high - all.low));
+  all.node_area += rk_half_area(all.high - all.low);
   return all;
 }
 
@@ -116,12 +133,12 @@ RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkE
 kernel void refit(global uint4* records, uint first_record, global const uint* nodes,
                   global const uint* height_starts, int first_height, int end_height,
                   global const RkTriangle* triangles, global const float4* positions, uint position_shift,
-                  global RkExtent* extents, global RkExtent* roots, uint root) {
+                  global RkStoredExtent* extents, global RkStoredExtent* roots, uint root) {
   for (int height = first_height; height < end_height; ++height) {
     for (uint i = height_starts[height] + get_global_id(0); i < height_starts[height + 1];
          i += get_global_size(0)) {
-      const RkExtent extent = rk_refit_node(records + 3 * (size_t)first_record, nodes[i], extents, triangles,
-                                            positions, position_shift);
+      const RkStoredExtent extent = rk_pack_extent(rk_refit_node(
+          records + 3 * (size_t)first_record, nodes[i], extents, triangles, positions, position_shift));
       extents[nodes[i]] = extent;
       if (nodes[i] == 0u) roots[root] = extent;
     }

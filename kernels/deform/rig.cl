@@ -55,7 +55,8 @@ kernel void pose_vertices(uint count, RK_RIG, global const float4* rest_frames, 
   const float3 turned =
       make_float3(dot(cross(y, z), normal), dot(cross(z, x), normal), dot(cross(x, y), normal));
   const bool mirroring = dot(x, cross(y, z)) < 0.0f;
-  rk_move_vertex(vertices + first_vertex + i, positions + first_position + i, rk_transform_point(blend, morphed), rk_pack_direction(mirroring ? -turned : turned));
+  rk_move_vertex(vertices + first_vertex + i, positions + first_position + i,
+                 rk_transform_point(blend, morphed), rk_pack_direction(mirroring ? -turned : turned));
   if (rest_tangent.w != 0.0f)
     vertices[first_vertex + i].tangent =
         rk_pack_tangent(rk_transform_vector(blend, tangent), (rest_tangent.w < 0.0f) != mirroring);

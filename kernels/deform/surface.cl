@@ -35,7 +35,7 @@ kernel void shape_vertices(uint count, global const float* values, uint first_po
   const uint4 part = parts[i];
   const float3 point = rk_load_point(points, part.x);
   rk_move_vertex(vertices + first_vertex + i, positions + first_position + i, point,
-      rk_pack_direction(rk_fan_normal(points, point, wedges + part.y, part.z)));
+                 rk_pack_direction(rk_fan_normal(points, point, wedges + part.y, part.z)));
 }
 
 kernel void find_tangents(uint count, global const uint2* neighbours, global const float4* positions,

@@ -14,12 +14,14 @@ typedef struct {
 } RkGuideSums;
 
 RK_INLINE RkGuideSums rk_unpack_guide(RkGuide guide) {
-  const RkGuideSums sums = {rk_xyz(guide.albedo), guide.albedo.w, rk_xyz(guide.shape), guide.shape.w, rk_xyz(guide.glow), guide.glow.w};
+  const RkGuideSums sums = {rk_xyz(guide.albedo), guide.albedo.w,     rk_xyz(guide.shape),
+                            guide.shape.w,        rk_xyz(guide.glow), guide.glow.w};
   return sums;
 }
 
 RK_INLINE RkGuide rk_pack_guide(RkGuideSums sums) {
-  const RkGuide guide = {rk_float4(sums.albedo, sums.roughness), rk_float4(sums.normal, sums.depth), rk_float4(sums.emission, sums.hits)};
+  const RkGuide guide = {rk_float4(sums.albedo, sums.roughness), rk_float4(sums.normal, sums.depth),
+                         rk_float4(sums.emission, sums.hits)};
   return guide;
 }
 

@@ -44,7 +44,8 @@ typedef struct {
 } RkModulation;
 
 RK_INLINE RkModulation rk_modulation(RkGuideSums guide, float guide_samples) {
-  const RkModulation modulation = {fmax(guide.albedo / guide_samples, rk_splat3(0.02f)), guide.emission / guide_samples};
+  const RkModulation modulation = {fmax(guide.albedo / guide_samples, rk_splat3(0.02f)),
+                                   guide.emission / guide_samples};
   return modulation;
 }
 

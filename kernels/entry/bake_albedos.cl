@@ -1,7 +1,7 @@
 // Integrates the lobes of kernels/bsdf into the tables of shared/albedo_tables.h, a cell a thread.
-#include <math/random.h>
 #include <bsdf/glass.h>
 #include <bsdf/sheen.h>
+#include <math/random.h>
 
 // A simulator such as Oclgrind would take hours over the full counts.
 #ifndef RK_BAKE_THINNING
@@ -78,7 +78,8 @@ RK_INLINE float2 bake_cell(int cell) {
   }
   if (cell >= RK_ANISOTROPIC_TABLE) {
     cell -= RK_ANISOTROPIC_TABLE;
-    const float cosine = take_axis(&cell, RK_ANISOTROPIC_SIDE), roughness = take_axis(&cell, RK_ANISOTROPIC_SIDE);
+    const float cosine = take_axis(&cell, RK_ANISOTROPIC_SIDE),
+                roughness = take_axis(&cell, RK_ANISOTROPIC_SIDE);
     const float2 alpha = rk_ggx_alpha(roughness, take_axis(&cell, RK_ANISOTROPIC_SIDE));
     return specular_cell(alpha, view_direction(cosine, rk_square(take_axis(&cell, RK_ANISOTROPIC_AZIMUTHS))),
                          count);

@@ -6,7 +6,7 @@
 
 #define THIS_PIXEL                                      \
   const int x = get_global_id(0), y = get_global_id(1); \
-  if (!rk_view_holds(&view, x, y)) return;               \
+  if (!rk_view_holds(&view, x, y)) return;              \
   const int index = y * view.width + x
 
 /// Writes each pixel's RkPixelGeometry, its RkMoments, and the samples behind those.
@@ -28,9 +28,11 @@ kernel void gather(RkCamera view, global const RkFilmPixel* film, global const R
       arriving, rk_square(rk_luminance(arriving)) + variance / rk_square(rk_luminance(modulation.albedo)));
 
   const float3 then = rk_view_project(&earlier_view, rk_view_point(&view, x, y, shape.depth) + rk_xyz(shift));
-  if (max_earlier_samples > 0.0f && shape.depth > 0.0f && then.z > 0.0f && fabs(then.x) + fabs(then.y) < 1e6f) {
+  if (max_earlier_samples > 0.0f && shape.depth > 0.0f && then.z > 0.0f &&
+      fabs(then.x) + fabs(then.y) < 1e6f) {
     const float coarser = fmax((float)view.height / (float)earlier_view.height, 1.0f);
-    const float tolerance = 3.0f * coarser * rk_depth_slope(&view, x, y, shape.normal, shape.depth) + 0.003f * then.z;
+    const float tolerance =
+        3.0f * coarser * rk_depth_slope(&view, x, y, shape.normal, shape.depth) + 0.003f * then.z;
     const float left = floor(then.x), top = floor(then.y);
     float4 sum = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
     float weights = 0.0f, samples = 0.0f;
@@ -71,7 +73,8 @@ kernel void estimate_noise(RkCamera view, global const float4* shapes, global co
   }
   const float count = counts[index];
   const int reach = count < 4.0f ? 2 : 1;
-  const float per_depth = 1.0f / (2.0f * (float)reach * rk_depth_slope(&view, x, y, shape.normal, shape.depth));
+  const float per_depth =
+      1.0f / (2.0f * (float)reach * rk_depth_slope(&view, x, y, shape.normal, shape.depth));
   float weights = 0.0f, means = 0.0f, squares = 0.0f, squared_means = 0.0f;
   for (int tap_y = max(y - reach, 0); tap_y <= min(y + reach, view.height - 1); ++tap_y)
     for (int tap_x = max(x - reach, 0); tap_x <= min(x + reach, view.width - 1); ++tap_x) {
@@ -98,7 +101,8 @@ kernel void smooth(RkCamera view, global const float4* shapes, global const floa
     target[index] = rk_float4(centre.light, centre.variance);
     return;
   }
-  const float per_depth = 1.0f / (2.0f * (float)stride * rk_depth_slope(&view, x, y, shape.normal, shape.depth));
+  const float per_depth =
+      1.0f / (2.0f * (float)stride * rk_depth_slope(&view, x, y, shape.normal, shape.depth));
   const float luminance = rk_luminance(centre.light);
   float3 sum = centre.light;
   float variance = centre.variance, weights = 1.0f;
@@ -109,8 +113,10 @@ kernel void smooth(RkCamera view, global const float4* shapes, global const floa
     const int there = index + (down * view.width + across) * stride;
     const RkEstimate other = rk_unpack_estimate(source[there]);
     // With both variances the weight is the same either way, so that a bright sample's light is not lost.
-    const float contrast = rk_square(rk_luminance(other.light) - luminance) / (centre.variance + other.variance + 1e-20f);
-    const float weight = (across && down ? 0.35f : 0.6f) * rk_same_surface(shape, rk_unpack_geometry(shapes[there]), per_depth) *
+    const float contrast =
+        rk_square(rk_luminance(other.light) - luminance) / (centre.variance + other.variance + 1e-20f);
+    const float weight = (across && down ? 0.35f : 0.6f) *
+                         rk_same_surface(shape, rk_unpack_geometry(shapes[there]), per_depth) *
                          rk_fade(0.12f * contrast);
     sum += other.light * weight;
     variance += other.variance * weight * weight;
@@ -125,15 +131,16 @@ kernel void modulate(RkCamera view, global const RkFilmPixel* film, global const
   THIS_PIXEL;
   const RkModulation modulation = rk_modulation(rk_unpack_guide(guides[index]), guide_samples);
   const float4 truth = rk_resolve(film[index]);
-  const float4 smoothed = rk_float4(rk_unpack_estimate(source[index]).light * modulation.albedo + modulation.emission, truth.w);
+  const float4 smoothed =
+      rk_float4(rk_unpack_estimate(source[index]).light * modulation.albedo + modulation.emission, truth.w);
   target[index] = fmax(smoothed + (truth - smoothed) * trust, make_float4(0.0f, 0.0f, 0.0f, 0.0f));
 }
 
 /// One sample a pixel makes edges and textures shimmer, so the earlier picture is blended in, as far as it
 /// lies among the colours around the pixel (Karis 2014).
 kernel void antialias(RkCamera view, global const float4* shapes, global const float4* source,
-                   global float4* colors, RkCamera earlier_view, float4 shift, float earlier_share,
-                   global const float4* earlier_colors, write_only image2d_t frame) {
+                      global float4* colors, RkCamera earlier_view, float4 shift, float earlier_share,
+                      global const float4* earlier_colors, write_only image2d_t frame) {
   THIS_PIXEL;
   float4 color = source[index];
   if (earlier_share > 0.0f) {

@@ -4,7 +4,7 @@
 
 #define MAX_MIRRORS 4
 
-/// The way on through glass, or off a mirror; zero where the surface shows itself.
+/// The direction through glass or off a mirror; zero for any other surface.
 RK_INLINE float3 specular_direction(const RkSurface* surface, float3 direction) {
   if (surface->roughness > 0.12f) return rk_splat3(0.0f);
   if (surface->metallic > 0.7f) return rk_reflect(direction, surface->normal);
@@ -36,7 +36,8 @@ kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int widt
     const RkHit hit = rk_trace(&scene, ray, mirrors == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
     RkSurface surface;
     if (rk_is_hit(hit)) surface = rk_surface(&scene, ray, hit);
-    const float3 emission = rk_emission_along(&scene, ray, hit, &surface, rk_mis_context(&scene, 0.0f), mirrors == 0);
+    const float3 emission =
+        rk_emission_along(&scene, ray, hit, &surface, rk_mis_context(&scene, 0.0f), mirrors == 0);
     if (mirrors == 0 && (rk_is_hit(hit) || !scene.world.transparent)) guide.emission = emission;
     if (!rk_is_hit(hit)) {
       if (mirrors > 0) guide.albedo = tint * emission;

@@ -26,8 +26,8 @@ kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_ro
 /// `place` runs from 0 to 1 across the picture and down it.
 kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
   RkScene scene = RK_OPEN_SCENE;
-  const RkRay ray = rk_ray_through(
-      &scene, make_float2(place.x * (float)scene.world.camera.width, place.y * (float)scene.world.camera.height));
+  const RkRay ray = rk_ray_through(&scene, make_float2(place.x * (float)scene.world.camera.width,
+                                                       place.y * (float)scene.world.camera.height));
   const RkHit hit = rk_camera_hit(&scene, ray);
   result->object = result->material = RK_NONE;
   result->depth = 0.0f;

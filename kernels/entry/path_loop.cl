@@ -86,11 +86,13 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint cou
     if (!step.has_shadow) continue;
     lane->shadow_light = step.shadow.light;
     shaded[bundle.count] = lane;
-    rk_add_ray(scene, &bundle, rk_ray_of_shadow(&step.shadow))->passes_thin_dielectrics = step.shadow.passes_thin_dielectrics != 0u;
+    rk_add_ray(scene, &bundle, rk_ray_of_shadow(&step.shadow))->passes_thin_dielectrics =
+        step.shadow.passes_thin_dielectrics != 0u;
   }
   rk_find_any(scene, &bundle);
   for (uint i = 0; i < bundle.count; ++i)
-    shaded[i]->light += rk_float4(shaded[i]->shadow_light * rk_shadow_transmittance(bundle.traversals + i), 0.0f);
+    shaded[i]->light +=
+        rk_float4(shaded[i]->shadow_light * rk_shadow_transmittance(bundle.traversals + i), 0.0f);
 }
 
 // Kept apart from the kernel, whose body PoCL compiles several times over.

@@ -1,9 +1,10 @@
-// Simplified paths that find out where the light comes from. They take every surface as matte, mirror or clear.
+// Simplified paths that find out where the light comes from. They take every surface as diffuse, mirror or
+// clear.
 #include <geometry/trace.h>
 #include <integrator/camera_rays.h>
+#include <integrator/light_training.h>
 #include <integrator/padded_grid.h>
 #include <light/emission.h>
-#include <integrator/light_training.h>
 
 RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global uint* tally, RkRandom* random) {
   const float2 u = rk_random2(random), choices = rk_random2(random);
@@ -16,7 +17,8 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
   const float cosine = dot(light.direction, surface->normal);
   float seen = fmax(cosine, 0.0f) * rk_luminance(light.weight) / RK_PI;
   if (seen > 0.0f)
-    seen *= rk_max3(rk_trace_transmittance(scene, rk_shadow_ray(surface, light), rk_passes_thin_dielectrics(light)));
+    seen *= rk_max3(
+        rk_trace_transmittance(scene, rk_shadow_ray(surface, light), rk_passes_thin_dielectrics(light)));
   if (entry < groups)
     rk_tally_group(tally, entry, seen);
   else if (seen > 0.0f)
@@ -25,12 +27,12 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
 
 /// With no `nodes` it writes the points that it visits to `found`, and otherwise adds to the tallies there.
 RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkCellNode* nodes,
-                               global uint* found) {
+                                     global uint* found) {
   global RkTrainingPoint* points = (global RkTrainingPoint*)found + (nodes ? 0u : path * RK_TRAINING_POINTS);
   for (int i = 0; !nodes && i < RK_TRAINING_POINTS; ++i) points[i].is_visited = 0u;
   RkRandom random = rk_random_start(scene->world.seed, RK_NONE, path);
-  RkRay ray = rk_ray_through(
-      scene, rk_random2(&random) * make_float2((float)scene->world.camera.width, (float)scene->world.camera.height));
+  RkRay ray = rk_ray_through(scene, rk_random2(&random) * make_float2((float)scene->world.camera.width,
+                                                                      (float)scene->world.camera.height));
   global uint* tally = 0;  // Of the last visit, while the ray still goes the way that it left.
   float cosine = 0.0f;
   for (int step = 0, visits = 0; step < 3 * RK_TRAINING_POINTS; ++step) {
@@ -66,8 +68,8 @@ RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkC
   }
 }
 
-kernel void trace_training_paths(RK_SCENE, uint first_path, uint paths, int has_cells, global const RkCellNode* nodes,
-                   global uint* found) {
+kernel void trace_training_paths(RK_SCENE, uint first_path, uint paths, int has_cells,
+                                 global const RkCellNode* nodes, global uint* found) {
   RkScene scene = RK_OPEN_SCENE;
   const uint id = rk_padded_id(paths);
   if (id < paths) trace_training_path(&scene, first_path + id, has_cells ? nodes : 0, found);

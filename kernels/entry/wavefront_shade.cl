@@ -2,10 +2,14 @@
 #include <integrator/path.h>
 #include <integrator/wavefront.h>
 
-kernel RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS) void shade(
-    RK_SCENE, RK_CELLS, RkBatch batch, global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes,
-    int step, global const float4* RK_RESTRICT hits, global const uint* RK_RESTRICT hit_instances,
-    global float4* RK_RESTRICT sums RK_QUEUE_IN(RK_PATH_STATE) RK_QUEUE_OUT(RK_PATH_STATE) RK_QUEUE_OUT(RK_SHADOW_STATE)) {
+#define RK_SHADING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS)
+
+kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RkBatch batch, global const uint* RK_RESTRICT listed,
+                                    global RkQueueSizes* sizes, int step,
+                                    global const float4* RK_RESTRICT hits,
+                                    global const uint* RK_RESTRICT hit_instances,
+                                    global float4* RK_RESTRICT sums RK_QUEUE_IN(RK_PATH_STATE)
+                                        RK_QUEUE_OUT(RK_PATH_STATE) RK_QUEUE_OUT(RK_SHADOW_STATE)) {
   const RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
   const uint size = step == 0 ? batch.pixels * batch.samples : sizes[step].rays;

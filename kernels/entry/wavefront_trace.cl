@@ -6,14 +6,17 @@ kernel RK_TRACING_KERNEL void trace_bounces(RK_SCENE, global RkQueueSizes* sizes
                                             global const float4* origins, global const float4* directions,
                                             global float4* hits, global uint* hit_instances) {
   const RkScene scene = RK_OPEN_SCENE;
-  const RkRayQueue queue = {sizes[step].rays, &sizes[step].rays_taken, origins, directions, hits, hit_instances};
+  const RkRayQueue queue = {sizes[step].rays, &sizes[step].rays_taken, origins, directions, hits,
+                            hit_instances};
   if (get_global_id(0) == 0) rk_count_rays(&scene, 0u, queue.size);
   rk_trace_queue(&scene, &queue, RK_CLOSEST);
 }
 
-kernel RK_TRACING_KERNEL void trace_shadows(RK_SCENE, global RkQueueSizes* sizes, int step, global float4* sums RK_QUEUE_IN(RK_SHADOW_STATE)) {
+kernel RK_TRACING_KERNEL void trace_shadows(RK_SCENE, global RkQueueSizes* sizes, int step,
+                                            global float4* sums RK_QUEUE_IN(RK_SHADOW_STATE)) {
   const RkScene scene = RK_OPEN_SCENE;
-  const RkRayQueue queue = {sizes[step].shadows, &sizes[step].shadows_taken, 0, 0, 0, 0, sums RK_PASS_IN(RK_SHADOW_STATE)};
+  const RkRayQueue queue = {
+      sizes[step].shadows, &sizes[step].shadows_taken, 0, 0, 0, 0, sums RK_PASS_IN(RK_SHADOW_STATE)};
   if (get_global_id(0) == 0) rk_count_rays(&scene, 0u, queue.size);
   rk_trace_queue(&scene, &queue, RK_ANY);
 }

@@ -5,7 +5,8 @@
 /// as bright as its Kd, as it does for the path tracer.
 RK_INLINE RkLightSample default_light(const RkWorld* world, float3 position) {
   const float3 shoulder = rk_float3(world->camera.up) * 0.15f - rk_float3(world->camera.right) * 0.1f;
-  const float3 offset = rk_float3(world->camera.position) + shoulder * world->camera.focus_distance - position;
+  const float3 offset =
+      rk_float3(world->camera.position) + shoulder * world->camera.focus_distance - position;
   RkLightSample lamp = rk_no_light();
   lamp.distance = rk_length(offset);
   lamp.direction = offset * (1.0f / lamp.distance);
@@ -37,7 +38,8 @@ RK_INLINE float3 phong_light(RkScene* scene, const RkSurface* surface, float3 mi
     const float cosine = dot(surface->normal, light.direction), alignment = dot(mirrored, light.direction);
     if (cosine <= 0.0f || (shadows && rk_occluded(scene, rk_shadow_ray(surface, light)))) continue;
     const float highlight = alignment > 0.0f ? pow(alignment, material->phong_exponent) : 0.0f;
-    sum += (diffuse * cosine + rk_float3(material->phong_specular) * highlight) * light.weight * (1.0f / RK_PI);
+    sum +=
+        (diffuse * cosine + rk_float3(material->phong_specular) * highlight) * light.weight * (1.0f / RK_PI);
   }
   return sum;
 }

@@ -70,7 +70,7 @@ RK_INLINE void rk_finish_bundle(const RkScene* scene, RkBundle* bundle, int quer
     while (now.at_nodes) {
       const uint i = rk_take_ray(&now.at_nodes), j = now.at_nodes ? rk_take_ray(&now.at_nodes) : i;
       const RkBundleRay a = {bundle->traversals + i, stacks + i, sizes + i},
-                     b = {bundle->traversals + j, stacks + j, sizes + j};
+                        b = {bundle->traversals + j, stacks + j, sizes + j};
       rk_step_nodes(scene, a, b, query);
       rk_schedule_step(scene, &next, i, a.traversal->at);
       rk_schedule_step(scene, &next, j, b.traversal->at);

@@ -94,7 +94,7 @@ RK_INLINE float4 rk_corners_along(const RkRayFrame* ray, global const float* cor
 
 /// rk_intersect_triangle, with a corner in each lane.
 RK_INLINE bool rk_intersect_corners(const RkRayFrame* ray, global const float* corners, float reach,
-                                RkIntersection* isect) {
+                                    RkIntersection* isect) {
   const float4 z = rk_corners_along(ray, corners, ray->axis);
   const float4 x = fma((float4)(ray->shear.x), z, rk_corners_along(ray, corners, ray->axis == 0 ? 2 : 0));
   const float4 y = fma((float4)(ray->shear.y), z, rk_corners_along(ray, corners, ray->axis == 1 ? 2 : 1));
@@ -116,8 +116,8 @@ RK_INLINE void rk_step_leaf(const RkScene* scene, RkBundleRay ray, int query) {
   }
   const uint index = traversal->at >> RK_KIND_BITS, next = traversal->at + RK_KIND_MASK;
   RkIntersection isect;
-  if (rk_intersect_corners(&traversal->ray, (global const float*)rk_record_at(scene, index), traversal->hit.distance,
-                       &isect) &&
+  if (rk_intersect_corners(&traversal->ray, (global const float*)rk_record_at(scene, index),
+                           traversal->hit.distance, &isect) &&
       rk_accepts_hit(scene, traversal, rk_load_record(scene, index), isect, query)) {
     rk_record_hit(traversal, rk_load_record(scene, index), isect, query);
     if (query == RK_ANY) return;

@@ -60,7 +60,7 @@ typedef struct {
 
 /// From the edge functions opposite each corner, and the corners' heights along the ray's axis.
 RK_INLINE bool rk_finish_intersection(const RkRayFrame* ray, float3 weights, float3 heights, float reach,
-                                RkIntersection* isect) {
+                                      RkIntersection* isect) {
   const float scale = rk_reciprocal(weights.x + weights.y + weights.z);
   isect->u = weights.y * scale;
   isect->v = weights.z * scale;
@@ -74,7 +74,7 @@ RK_INLINE bool rk_finish_intersection(const RkRayFrame* ray, float3 weights, flo
 /// The watertight test of Woop, Benthin and Wald (2013). The edge functions have exact signs, so they
 /// need no fallback to double precision, and slivers give true distances.
 RK_INLINE bool rk_intersect_triangle(const RkRayFrame* ray, RkRecord corners, float reach,
-                                 RkIntersection* isect) {
+                                     RkIntersection* isect) {
   const float3 a = rk_sheared(ray, corners.x), b = rk_sheared(ray, corners.y), c = rk_sheared(ray, corners.z);
   const float wa = rk_product_difference(b.x, c.y, b.y, c.x);
   const float wb = rk_product_difference(c.x, a.y, c.y, a.x);

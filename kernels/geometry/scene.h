@@ -56,8 +56,8 @@ RK_INLINE RkSlot rk_slot(const RkScene* scene, uint slot, uint instance) {
   return scene->slots[slot + (rk_is_instance(instance) ? scene->objects[instance].first_slot : 0u)];
 }
 
-/// NVRTC reads a copied struct in rows of 16 bytes and drops the unused rows, but reads through a pointer word
-/// by word. So take a copy where the values are needed, even for one colour.
+/// NVRTC reads a copied struct in rows of 16 bytes and drops the unused rows, but reads through a pointer
+/// word by word. So take a copy where the values are needed, even for one colour.
 RK_INLINE RkMaterial rk_load_material(const RkScene* scene, uint index) { return scene->materials[index]; }
 
 RK_INLINE void rk_count_rays(const RkScene* scene, uint counter, uint rays) {

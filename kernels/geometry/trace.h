@@ -12,8 +12,8 @@ RK_INLINE int rk_finish_traversal(const RkScene* scene, RkTraversal* traversal, 
   int visits = 0;
   for (; traversal->at != RK_REF_DONE; ++visits) {
     const RkRecord record = rk_load_record(scene, traversal->at >> RK_KIND_BITS);
-    const bool chosen =
-        rk_at_node(traversal) ? rk_visit_node(traversal, record, query) : rk_visit_leaf(scene, traversal, record, query);
+    const bool chosen = rk_at_node(traversal) ? rk_visit_node(traversal, record, query)
+                                              : rk_visit_leaf(scene, traversal, record, query);
     if (!chosen) rk_pop(traversal, query);
   }
   return visits;

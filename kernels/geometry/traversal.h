@@ -1,10 +1,11 @@
 #pragma once
 
+#include <bsdf/thin_dielectric.h>
 #include <geometry/intersect.h>
 #include <math/random.h>
-#include <bsdf/thin_dielectric.h>
 
-// The steps of one ray through the BVH. trace.h, trace_queue.h, vector_traversal.h and bundle.h schedule them.
+// The steps of one ray through the BVH. trace.h, vector_traversal.h, bundle.h and integrator/trace_queue.h
+// schedule them.
 
 #define RK_CLOSEST 0
 #define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
@@ -17,8 +18,8 @@ typedef uint2 RkStackEntry;
 typedef struct {
   RkRayFrame ray;
   RkHit hit;
-  uint at;    ///< A reference.
-  uint* top;  ///< Of the stack.
+  uint at;                   ///< A reference.
+  uint* top;                 ///< Of the stack.
   uint instance;             ///< As RkHit::instance, for the space that the ray is in.
   float3 origin, direction;  ///< In the world.
   uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
@@ -43,7 +44,8 @@ RK_INLINE bool rk_is_beyond(uint key, float distance) {
 RK_INLINE void rk_pop(RkTraversal* traversal, int query) {
   for (;;) {
     traversal->top -= query == RK_ANY ? 1 : 2;
-    const RkStackEntry entry = query == RK_ANY ? make_uint2(*traversal->top, 0u) : *(RkStackEntry*)traversal->top;
+    const RkStackEntry entry =
+        query == RK_ANY ? make_uint2(*traversal->top, 0u) : *(RkStackEntry*)traversal->top;
     if (query != RK_ANY && rk_is_beyond(entry.y, traversal->hit.distance)) continue;
     if (RK_HAS_INSTANCES && entry.x == RK_REF_LEAVE_INSTANCE) {
       traversal->ray = rk_ray_frame(traversal->origin, traversal->direction);
@@ -66,8 +68,9 @@ RK_INLINE void rk_begin_traversal(const RkScene* scene, RkTraversal* traversal, 
   traversal->hit.distance = fmin(fmax(ray.reach, 0.0f), RK_FAR);
   traversal->hit.u = traversal->hit.v = 0.0f;
   traversal->hit.primitive = traversal->hit.instance = traversal->instance = RK_NONE;
-  traversal->salt = rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
-                       7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
+  traversal->salt =
+      rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
+              7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
   traversal->passes_thin_dielectrics = false;
   traversal->colors = 7u;
   // A ray that is not finite could enter every box.
@@ -111,13 +114,15 @@ RK_INLINE bool rk_visit_node(RkTraversal* traversal, RkRecord node, int query) {
 
 RK_INLINE float3 rk_passed_channels(const RkTraversal* traversal) {
   if (!RK_HAS_THIN_DIELECTRICS) return rk_splat3(1.0f);
-  return make_float3((float)(traversal->colors & 1u), (float)(traversal->colors >> 1 & 1u), (float)(traversal->colors >> 2));
+  return make_float3((float)(traversal->colors & 1u), (float)(traversal->colors >> 1 & 1u),
+                     (float)(traversal->colors >> 2));
 }
 
 RK_INLINE float rk_incident_cosine(const RkScene* scene, const RkTraversal* traversal, RkRecord corners) {
   float3 normal = cross(rk_xyz(corners.y - corners.x), rk_xyz(corners.z - corners.x));
   if (rk_is_instance(traversal->instance))
- normal = rk_transform_transposed(rk_load_transform(scene->objects[traversal->instance].to_object), normal);
+    normal =
+        rk_transform_transposed(rk_load_transform(scene->objects[traversal->instance].to_object), normal);
   return fabs(dot(rk_normalize_scaled(normal), traversal->direction));
 }
 
@@ -125,8 +130,8 @@ RK_INLINE uint rk_leaf_material(const RkScene* scene, const RkTraversal* travers
   return rk_slot(scene, rk_leaf_slot(corners) & ~RK_SLOT_CUTOUT, traversal->instance).material;
 }
 
-RK_INLINE bool rk_accepts_hit(const RkScene* scene, RkTraversal* traversal, RkRecord corners, RkIntersection isect,
-                            int query) {
+RK_INLINE bool rk_accepts_hit(const RkScene* scene, RkTraversal* traversal, RkRecord corners,
+                              RkIntersection isect, int query) {
   const uint triangle = rk_leaf_primitive(corners);
   if (query == RK_FROM_CAMERA && isect.from_behind &&
       (scene->materials[rk_leaf_material(scene, traversal, corners)].flags & RK_MATERIAL_CULLED))
@@ -138,11 +143,13 @@ RK_INLINE bool rk_accepts_hit(const RkScene* scene, RkTraversal* traversal, RkRe
   const uint placement = RK_HAS_INSTANCES ? traversal->instance + 1u : 0u;
   const float u = rk_unit_float(rk_hash(traversal->salt + triangle + placement * 0x9e3779b9u));
   if (u >= opacity) return false;
-  if (!RK_HAS_THIN_DIELECTRICS || !traversal->passes_thin_dielectrics || !(scene->materials[material].flags & RK_MATERIAL_THIN_DIELECTRIC))
+  if (!RK_HAS_THIN_DIELECTRICS || !traversal->passes_thin_dielectrics ||
+      !(scene->materials[material].flags & RK_MATERIAL_THIN_DIELECTRIC))
     return true;
-  const float3 clear = rk_thin_dielectric_transmittance(scene, scene->materials + material, triangle, isect.u,
-                                             isect.v, rk_incident_cosine(scene, traversal, corners)) *
-                       opacity;
+  const float3 clear =
+      rk_thin_dielectric_transmittance(scene, scene->materials + material, triangle, isect.u, isect.v,
+                                       rk_incident_cosine(scene, traversal, corners)) *
+      opacity;
   traversal->colors &= (u < clear.x ? 1u : 0u) | (u < clear.y ? 2u : 0u) | (u < clear.z ? 4u : 0u);
   return traversal->colors == 0u;
 }
@@ -173,9 +180,10 @@ RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkTraversal* traversal, R
 
 RK_INLINE void rk_enter_instance(const RkScene* scene, RkTraversal* traversal, RkRecord record) {
   // The direction keeps its new length, so that distances mean the same in both spaces.
-  traversal->ray =
-      rk_ray_frame(rk_transform_point(record, traversal->origin), rk_transform_vector(record, traversal->direction));
-  global const RkInstance* instance = (global const RkInstance*)rk_record_at(scene, traversal->at >> RK_KIND_BITS);
+  traversal->ray = rk_ray_frame(rk_transform_point(record, traversal->origin),
+                                rk_transform_vector(record, traversal->direction));
+  global const RkInstance* instance =
+      (global const RkInstance*)rk_record_at(scene, traversal->at >> RK_KIND_BITS);
   traversal->instance = instance->object;
   traversal->at = instance->root;
 }
@@ -188,4 +196,6 @@ RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkTraversal* traversal, RkRec
   return true;
 }
 
-RK_INLINE bool rk_at_node(const RkTraversal* traversal) { return (traversal->at & RK_KIND_MASK) == RK_KIND_NODE; }
+RK_INLINE bool rk_at_node(const RkTraversal* traversal) {
+  return (traversal->at & RK_KIND_MASK) == RK_KIND_NODE;
+}

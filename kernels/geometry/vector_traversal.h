@@ -19,7 +19,8 @@ RK_INLINE int4 rk_descending(int4 keys) {
 }
 
 /// Goes to the nearest child that the ray meets, or else to the top of the stack. Returns the stack's size.
-RK_INLINE long rk_descend(const RkScene* scene, RkTraversal* traversal, RkVectorStack* stack, long size, int query) {
+RK_INLINE long rk_descend(const RkScene* scene, RkTraversal* traversal, RkVectorStack* stack, long size,
+                          int query) {
   const RkRecord node = rk_load_record(scene, traversal->at >> RK_KIND_BITS);
   const uint base = traversal->at + rk_node_first_child(node), waiting = stack->refs[size - 1];
   uint4 keys = rk_child_keys(&traversal->ray, node, traversal->hit.distance);
@@ -57,7 +58,8 @@ RK_INLINE bool rk_visit_triangles(const RkScene* scene, RkTraversal* traversal, 
 }
 
 /// Takes the traversal past the instance, or the end of one, that it is at. Returns the stack's size.
-RK_INLINE long rk_change_space(const RkScene* scene, RkTraversal* traversal, RkVectorStack* stack, long size) {
+RK_INLINE long rk_change_space(const RkScene* scene, RkTraversal* traversal, RkVectorStack* stack,
+                               long size) {
   if (traversal->at == RK_REF_LEAVE_INSTANCE) {
     traversal->ray = rk_ray_frame(traversal->origin, traversal->direction);
     traversal->at = stack->refs[size - 1];
@@ -96,7 +98,8 @@ RK_INLINE int rk_finish_traversal(const RkScene* scene, RkTraversal* traversal, 
     const float reach = traversal->hit.distance;
     visits += kind;
     if (rk_visit_triangles(scene, traversal, query)) return visits;
-    if (query != RK_ANY && traversal->hit.distance < reach) size = rk_prune(&stack, size, traversal->hit.distance);
+    if (query != RK_ANY && traversal->hit.distance < reach)
+      size = rk_prune(&stack, size, traversal->hit.distance);
     traversal->at = stack.refs[--size];
   }
 }

@@ -13,7 +13,8 @@ RK_INLINE RkRandom rk_pixel_random(const RkScene* scene, int2 pixel, int sample)
 /// The ray from the lens's centre through a point of the picture, in pixels from its top left corner.
 RK_INLINE RkRay rk_ray_through(const RkScene* scene, float2 point) {
   const RkViewLine line = rk_view_line(&scene->world.camera, point);
-  return rk_ray(rk_float3(scene->world.camera.position) + line.offset, line.diverges ? rk_normalize(line.slope) : line.slope, RK_FAR);
+  return rk_ray(rk_float3(scene->world.camera.position) + line.offset,
+                line.diverges ? rk_normalize(line.slope) : line.slope, RK_FAR);
 }
 
 #define RK_CAMERA_DIMENSIONS 2u

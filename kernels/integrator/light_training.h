@@ -3,7 +3,7 @@
 #include <integrator/cells.h>
 
 // Turning what training paths see into light tables. Tallies are integers or maxima, so their order of
-// arrival does not matter. All amounts of light are the luminance that a white matte surface would have.
+// arrival does not matter. All amounts of light are the luminance that a white diffuse surface would have.
 
 #define RK_TALLY_UNIT 1024.0f
 /// The share that keeps the scene's own probabilities, for light that no training path saw.
@@ -72,14 +72,15 @@ RK_INLINE float rk_bin_visibility(const RkScene* scene, global const uint* tally
          ((visits * rk_bin_exposure(scene, bin) + RK_NEIGHBOUR_RAYS) * RK_TALLY_UNIT);
 }
 
-/// Leaves each entry's importance where its sum will go, and returns their total.
+/// Leaves each entry's importance where its value of the CDF will go, and returns their total.
 RK_INLINE float rk_weigh_entries(const RkScene* scene, global const uint* tally,
                                  global const float2* sky_bins, global float* importances) {
   const int groups = (int)scene->world.light_groups, bins = rk_sky_is_lit(scene) ? RK_SKY_BINS : 0;
   global float* bin_importances = importances + groups + 1;
   const float sky_scale = rk_luminance(rk_float3(scene->world.sky_scale));
   float lamps = 0.0f, sky = 0.0f, sampled_sky = 0.0f;
-  for (int group = 0; group < groups; ++group) lamps += importances[group] = rk_group_importance(tally, group);
+  for (int group = 0; group < groups; ++group)
+    lamps += importances[group] = rk_group_importance(tally, group);
   for (int bin = 0; bin < bins; ++bin)
     sky += bin_importances[bin] = sky_scale * sky_bins[bin].x * rk_bin_visibility(scene, tally, bin);
   // Bounces find a sky that is no brighter than the rest of their view, for free (Karlik and others 2019).
@@ -103,7 +104,7 @@ RK_INLINE void rk_write_table(const RkScene* scene, global const uint* tally, gl
   int likeliest = 0;
   for (int i = 0; i < entries; ++i) {
     const float probability = (trust > 0.0f ? learned * table[i + 1] / total : 0.0f) +
-                         (1.0f - learned) * rk_entry_probability(scene->light_cdfs, i);
+                              (1.0f - learned) * rk_entry_probability(scene->light_cdfs, i);
     table[i + 1] = ceil(probability * (16777216.0f - 2048.0f));
     steps += table[i + 1];
     if (table[i + 1] > table[likeliest + 1]) likeliest = i;

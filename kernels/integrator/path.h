@@ -1,9 +1,9 @@
 #pragma once
 
-#include <integrator/camera_rays.h>
-#include <integrator/cells.h>
 #include <bsdf/bsdf.h>
 #include <bsdf/dispersion.h>
+#include <integrator/camera_rays.h>
+#include <integrator/cells.h>
 #include <integrator/path_state.h>
 #include <light/emission.h>
 #include <medium/medium.h>
@@ -14,8 +14,8 @@
 #define RK_FIRST_ROULETTE 2  // Starting earlier gives more samples, but no less error in equal time.
 #define RK_DIMENSIONS_PER_STEP 4u
 
-/// The alpha of a path's light where its camera ray hit the shadow catcher. Then red sums the light that arrives
-/// there, and green what would arrive with nothing in the way.
+/// The alpha of a path's light where its camera ray hit the shadow catcher. Then red sums the light that
+/// arrives there, and green what would arrive with nothing in the way.
 #define RK_CAUGHT -1.0f
 
 typedef struct {
@@ -33,16 +33,18 @@ RK_INLINE RkPath rk_begin_path(const RkScene* scene, uint number, int2 pixel, Rk
 }
 
 RK_INLINE float3 rk_clamp_indirect(const RkScene* scene, float3 light, int bounces) {
-  const float most = scene->world.clamp, peak = rk_max3(light);
-  return most > 0.0f && bounces > 1 && peak > most ? light * (most / peak) : light;
+  const float limit = scene->world.clamp, peak = rk_max3(light);
+  return limit > 0.0f && bounces > 1 && peak > limit ? light * (limit / peak) : light;
 }
 
-RK_INLINE void rk_add_direct_light(const RkScene* scene, const RkPath* path, float3 position, RkLightSample light,
-                               RkScattering scattering, uint medium, int bounces, RkStep* step) {
+RK_INLINE void rk_add_direct_light(const RkScene* scene, const RkPath* path, float3 position,
+                                   RkLightSample light, RkScattering scattering, uint medium, int bounces,
+                                   RkStep* step) {
   float3 found = path->throughput * scattering.value * light.weight;
   if (light.density > 0.0f) found *= rk_mis_weight(light.density, scattering.density);
   if (RK_HAS_MEDIA && medium != RK_NONE && light.distance < RK_FAR)
-    found *= rk_transmittance(scene->materials[medium].medium, rk_ray(position, light.direction, fmax(light.distance, 0.0f)));
+    found *= rk_transmittance(scene->materials[medium].medium,
+                              rk_ray(position, light.direction, fmax(light.distance, 0.0f)));
   step->shadow.light = rk_clamp_indirect(scene, found, bounces + 1);
   step->has_shadow = rk_max3(found) > 0.0f;
   step->shadow.passes_thin_dielectrics = rk_passes_thin_dielectrics(light);
@@ -69,7 +71,8 @@ RK_INLINE void rk_scatter_in_medium(const RkScene* scene, RkPath* path, float di
   path->density = rk_phase(g, dot(path->direction, direction));
   rk_set_path_ray(path, rk_ray(position, direction, RK_FAR));
   path->cell = RK_NONE;
-  path->state = ((path->state & ~RK_PATH_THROUGH_THIN_DIELECTRIC) + (1u << RK_PATH_SCATTER_SHIFT)) | RK_PATH_NON_SPECULAR;
+  path->state = ((path->state & ~RK_PATH_THROUGH_THIN_DIELECTRIC) + (1u << RK_PATH_SCATTER_SHIFT)) |
+                RK_PATH_NON_SPECULAR;
   step->goes_on = rk_scatters(path) < RK_MAX_SCATTERS && rk_survives_roulette(path, rk_random(&random));
 }
 
@@ -106,8 +109,8 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkPath* path, const R
   if (rk_max3(light.weight) > 0.0f && bsdf.is_rough) {
     const uint medium =
         dot(light.direction, surface->normal) < 0.0f ? rk_medium_beyond(path, surface) : path->medium;
-    rk_add_direct_light(scene, path, surface->position, light, rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces,
-                    step);
+    rk_add_direct_light(scene, path, surface->position, light,
+                        rk_evaluate_bsdf(scene, &bsdf, light.direction), medium, bounces, step);
     rk_set_shadow_ray(&step->shadow, rk_shadow_ray(surface, light));
   }
 
@@ -147,7 +150,9 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHi
   float distance = hit.distance;
   if (RK_HAS_MEDIA && path->medium != RK_NONE && rk_is_hit(hit)) {
     RkRandom for_distance = random;
-    distance = rk_sample_distance(scene->materials[path->medium].medium, rk_ray(path->origin, path->direction, hit.distance), rk_random2(&for_distance), &path->throughput);
+    distance = rk_sample_distance(scene->materials[path->medium].medium,
+                                  rk_ray(path->origin, path->direction, hit.distance),
+                                  rk_random2(&for_distance), &path->throughput);
   }
   ++random.dimension;
   const bool in_medium = RK_HAS_MEDIA && distance < hit.distance;
@@ -160,10 +165,12 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHi
     const bool shows_unlit =
         rk_is_hit(hit) && (surface.flags & RK_MATERIAL_UNLIT) && !(path->state & RK_PATH_NON_SPECULAR);
     if (shows_unlit) surface.emission = surface.base_color;
-    const RkMisContext mis = {path->density, rk_table_of(scene, cells, path->cell),
-                           RK_HAS_THIN_DIELECTRICS && (path->state & RK_PATH_THROUGH_THIN_DIELECTRIC) != 0u};
+    const RkMisContext mis = {
+        path->density, rk_table_of(scene, cells, path->cell),
+        RK_HAS_THIN_DIELECTRICS && (path->state & RK_PATH_THROUGH_THIN_DIELECTRIC) != 0u};
     const float3 emission = rk_emission_along(scene, rk_path_ray(path), hit, &surface, mis, first);
-    step.light = rk_float4(rk_clamp_indirect(scene, path->throughput * emission, bounces), first ? 1.0f : 0.0f);
+    step.light =
+        rk_float4(rk_clamp_indirect(scene, path->throughput * emission, bounces), first ? 1.0f : 0.0f);
     if (!rk_is_hit(hit) || shows_unlit) return step;
   }
   const bool catches = transparent && (surface.flags & RK_MATERIAL_CATCHER);

@@ -42,7 +42,9 @@ RK_INLINE RkShadow rk_initial_shadow() {
 #define RK_PATH_THROUGH_THIN_DIELECTRIC 0x40000000u  // Since light was last sampled.
 
 RK_INLINE int rk_bounces(const RkPath* path) { return path->state & RK_PATH_BOUNCES; }
-RK_INLINE uint rk_scatters(const RkPath* path) { return (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS; }
+RK_INLINE uint rk_scatters(const RkPath* path) {
+  return (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
+}
 
 RK_INLINE RkRay rk_path_ray(const RkPath* path) { return rk_ray(path->origin, path->direction, RK_FAR); }
 
@@ -51,7 +53,9 @@ RK_INLINE void rk_set_path_ray(RkPath* path, RkRay ray) {
   path->direction = ray.direction;
 }
 
-RK_INLINE RkRay rk_ray_of_shadow(const RkShadow* shadow) { return rk_ray(shadow->origin, shadow->direction, shadow->reach); }
+RK_INLINE RkRay rk_ray_of_shadow(const RkShadow* shadow) {
+  return rk_ray(shadow->origin, shadow->direction, shadow->reach);
+}
 
 RK_INLINE void rk_set_shadow_ray(RkShadow* shadow, RkRay ray) {
   shadow->origin = ray.origin;

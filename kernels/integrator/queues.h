@@ -13,8 +13,8 @@
 #define RK_ROW_OUT_NAME(buffer, vector, type, scalar) , next_##buffer
 #define RK_WORD_OUT_NAME(buffer, type, scalar, initial, is_kept) , next_##buffer
 
-// The parameters of a queue that is read, and of one that is written, whose names begin with `next_`. Then the
-// same as arguments. Each brings its own leading comma.
+// The parameters of a queue that is read, and of one that is written, whose names begin with `next_`. Then
+// the same as arguments. Each brings its own leading comma.
 #define RK_QUEUE_IN(LIST) LIST(RK_ROW_IN, RK_WORD_IN)
 #define RK_QUEUE_OUT(LIST) LIST(RK_ROW_OUT, RK_WORD_OUT)
 #define RK_PASS_IN(LIST) LIST(RK_ROW_IN_NAME, RK_WORD_IN_NAME)
@@ -27,33 +27,36 @@
     item.scalar = as_##type(row.w);               \
   }
 #define RK_WORD_LOAD(buffer, type, scalar, initial, is_kept) item.scalar = is_kept ? buffer[index] : initial;
-#define RK_ROW_STORE(buffer, vector, type, scalar) next_##buffer[index] = rk_float4(item.vector, as_float(item.scalar));
+#define RK_ROW_STORE(buffer, vector, type, scalar) \
+  next_##buffer[index] = rk_float4(item.vector, as_float(item.scalar));
 #define RK_WORD_STORE(buffer, type, scalar, initial, is_kept) \
   if (is_kept) next_##buffer[index] = item.scalar;
 
 RK_INLINE RkPath rk_load_path(bool has_cells, uint index RK_QUEUE_IN(RK_PATH_STATE)) {
   RkPath item;
-  RK_PATH_STATE(RK_ROW_LOAD, RK_WORD_LOAD)
+  RK_PATH_STATE(RK_ROW_LOAD, RK_WORD_LOAD);
   return item;
 }
 
 RK_INLINE void rk_store_path(RkPath item, bool has_cells, uint index RK_QUEUE_OUT(RK_PATH_STATE)) {
-  RK_PATH_STATE(RK_ROW_STORE, RK_WORD_STORE)
+  RK_PATH_STATE(RK_ROW_STORE, RK_WORD_STORE);
 }
 
 RK_INLINE RkShadow rk_load_shadow(uint index RK_QUEUE_IN(RK_SHADOW_STATE)) {
   RkShadow item;
-  RK_SHADOW_STATE(RK_ROW_LOAD, RK_WORD_LOAD)
+  RK_SHADOW_STATE(RK_ROW_LOAD, RK_WORD_LOAD);
   return item;
 }
 
 RK_INLINE void rk_store_shadow(RkShadow item, uint index RK_QUEUE_OUT(RK_SHADOW_STATE)) {
-  RK_SHADOW_STATE(RK_ROW_STORE, RK_WORD_STORE)
+  RK_SHADOW_STATE(RK_ROW_STORE, RK_WORD_STORE);
 }
 
 // Hits are written by one kernel and read by the next, in the places of their rays.
 
-RK_INLINE float4 rk_pack_hit(RkHit hit) { return make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive)); }
+RK_INLINE float4 rk_pack_hit(RkHit hit) {
+  return make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive));
+}
 
 RK_INLINE void rk_store_hit(RkHit hit, uint index, global float4* hits, global uint* instances) {
   hits[index] = rk_pack_hit(hit);

@@ -37,9 +37,11 @@ RK_INLINE RkShadow rk_queued_shadow(const RkRayQueue* queue, uint index) {
   return rk_load_shadow(index RK_SHADOW_STATE(RK_ROW_OF_QUEUE, RK_WORD_OF_QUEUE));
 }
 
-RK_INLINE void rk_begin_queued_ray(const RkScene* scene, const RkRayQueue* queue, uint index, RkTraversal* traversal, int query) {
+RK_INLINE void rk_begin_queued_ray(const RkScene* scene, const RkRayQueue* queue, uint index,
+                                   RkTraversal* traversal, int query) {
   if (query != RK_ANY) {
-    rk_begin_traversal(scene, traversal, rk_ray(rk_xyz(queue->origins[index]), rk_xyz(queue->directions[index]), RK_FAR));
+    rk_begin_traversal(scene, traversal,
+                       rk_ray(rk_xyz(queue->origins[index]), rk_xyz(queue->directions[index]), RK_FAR));
     return;
   }
   const RkShadow shadow = rk_queued_shadow(queue, index);
@@ -97,8 +99,8 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
       const int leaf_lanes = busy_lanes - node_lanes;
       if (at_node || (busy && leaf_lanes >= min(RK_LANES_TO_TEST_LEAVES, node_lanes))) {
         const RkRecord record = rk_load_record(scene, traversal.at >> RK_KIND_BITS);
-        const bool chosen =
-            at_node ? rk_visit_node(&traversal, record, query) : rk_visit_leaf(scene, &traversal, record, query);
+        const bool chosen = at_node ? rk_visit_node(&traversal, record, query)
+                                    : rk_visit_leaf(scene, &traversal, record, query);
         if (!chosen) rk_pop(&traversal, query);
       }
     }

@@ -23,7 +23,9 @@ RK_INLINE RkMisContext rk_mis_context(const RkScene* scene, float density) {
 }
 
 RK_INLINE float rk_emission_weight(RkMisContext mis, float light_density, bool is_distant) {
-  return mis.density > 0.0f && (is_distant || !mis.through_thin_dielectric) ? rk_mis_weight(mis.density, light_density) : 1.0f;
+  return mis.density > 0.0f && (is_distant || !mis.through_thin_dielectric)
+             ? rk_mis_weight(mis.density, light_density)
+             : 1.0f;
 }
 
 /// All the light that is emitted back along a ray: by the surface that it hits, or else the environment, and
@@ -36,7 +38,8 @@ RK_INLINE float3 rk_emission_along(const RkScene* scene, RkRay ray, RkHit hit, c
     sum = rk_sky_at(scene, uv);
     if (mis.density > 0.0f) sum *= rk_emission_weight(mis, rk_sky_density(scene, mis.table, uv), true);
   } else if (rk_max3(surface->emission) > 0.0f) {
-    sum = surface->emission * rk_emission_weight(mis, rk_emitter_density(scene, mis.table, surface, ray, hit.distance), false);
+    sum = surface->emission *
+          rk_emission_weight(mis, rk_emitter_density(scene, mis.table, surface, ray, hit.distance), false);
   }
   ray.reach = rk_is_hit(hit) ? hit.distance : RK_FAR;
   for (uint i = 0; i < scene->world.intersectable_lights; ++i) {
@@ -44,7 +47,8 @@ RK_INLINE float3 rk_emission_along(const RkScene* scene, RkRay ray, RkHit hit, c
     if (from_camera && light.hidden_from_camera) continue;
     const RkLightHit found = rk_intersect_light(light, ray);
     if (found.density > 0.0f)
-      sum += found.radiance * rk_emission_weight(mis, found.density * rk_light_probability(mis.table, light), found.is_distant);
+      sum += found.radiance * rk_emission_weight(mis, found.density * rk_light_probability(mis.table, light),
+                                                 found.is_distant);
   }
   return sum;
 }

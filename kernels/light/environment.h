@@ -107,6 +107,7 @@ RK_INLINE RkLightSample rk_sample_sky(const RkScene* scene, int bin, float2 u, f
   sample.direction = make_float3(level * circle.x, y, level * circle.y);
   sample.distance = RK_FAR;
   sample.density = (cdf[tile + 1] - cdf[tile]) / solid_angle;
-  sample.weight = rk_sky_at(scene, make_float2(turns, 2.0f * rk_turns_of(level, y))) * (1.0f / sample.density);
+  sample.weight =
+      rk_sky_at(scene, make_float2(turns, 2.0f * rk_turns_of(level, y))) * (1.0f / sample.density);
   return sample;
 }

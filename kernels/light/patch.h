@@ -13,8 +13,10 @@ RK_INLINE float rk_patch_density(RkPatch patch, float distance2, float cosine) {
 }
 
 /// `facing` is 1 if the front emits, -1 if the back does, and 0 if both do.
-RK_INLINE RkLightSample rk_sample_patch(RkPatch patch, float2 at, float3 radiance, float facing, float3 from) {
-  const float3 corner = rk_float3(patch.corner), first = rk_float3(patch.first_edge), second = rk_float3(patch.second_edge);
+RK_INLINE RkLightSample rk_sample_patch(RkPatch patch, float2 at, float3 radiance, float facing,
+                                        float3 from) {
+  const float3 corner = rk_float3(patch.corner), first = rk_float3(patch.first_edge),
+               second = rk_float3(patch.second_edge);
   const float3 normal = rk_normalize_scaled(rk_exact_cross(first, second));
   const float3 offset = corner - from + first * at.x + second * at.y;
   const float distance2 = dot(offset, offset);
@@ -26,7 +28,8 @@ RK_INLINE RkLightSample rk_sample_patch(RkPatch patch, float2 at, float3 radianc
   sample.density = rk_patch_density(patch, distance2, cosine);
   sample.weight = radiance * (1.0f / sample.density);
   // Short of the light's own surface, with room for the rounding of an instance's transform.
-  sample.distance -= 4.0f * rk_triangle_error(corner, first, second, normal) / cosine + 2e-6f * sample.distance / cosine;
+  sample.distance -=
+      4.0f * rk_triangle_error(corner, first, second, normal) / cosine + 2e-6f * sample.distance / cosine;
   return sample;
 }
 
@@ -34,11 +37,13 @@ RK_INLINE RkLightSample rk_sample_patch(RkPatch patch, float2 at, float3 radianc
 /// density there, or 0 if it does not within its reach.
 RK_INLINE float rk_intersect_patch_plane(RkPatch patch, RkRay ray, float2* at) {
   const float3 first = rk_float3(patch.first_edge), second = rk_float3(patch.second_edge);
-  const float3 normal = rk_normalize_scaled(cross(first, second)), to_corner = rk_float3(patch.corner) - ray.origin;
+  const float3 normal = rk_normalize_scaled(cross(first, second)),
+               to_corner = rk_float3(patch.corner) - ray.origin;
   const float cosine = -dot(normal, ray.direction), distance = -dot(normal, to_corner) / cosine;
   const float3 point = ray.direction * distance - to_corner;
   *at = make_float2(dot(point, first) / dot(first, first), dot(point, second) / dot(second, second));
   // The allowance lets a light lie in a ceiling.
-  const bool crosses = cosine > RK_MIN_PATCH_COSINE && distance > 0.0f && distance * (1.0f - 1e-5f) < ray.reach;
+  const bool crosses =
+      cosine > RK_MIN_PATCH_COSINE && distance > 0.0f && distance * (1.0f - 1e-5f) < ray.reach;
   return crosses ? rk_patch_density(patch, distance * distance, cosine) : 0.0f;
 }

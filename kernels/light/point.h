@@ -5,7 +5,8 @@
 // Point and spot lights. With a radius they are spheres, sampled by the cone that they fill.
 
 RK_INLINE float rk_spot_falloff(RkPointLight light, float3 towards_light) {
-  return rk_square(rk_saturate(-dot(rk_float3(light.axis), towards_light) * light.falloff_scale + light.falloff_offset));
+  return rk_square(
+      rk_saturate(-dot(rk_float3(light.axis), towards_light) * light.falloff_scale + light.falloff_offset));
 }
 
 /// 1 - cos of the cone that a sphere fills, or 0 where it counts as a point.

@@ -1,14 +1,16 @@
 #pragma once
 
-#include <math/random.h>
 #include <light/environment.h>
 #include <light/light.h>
+#include <math/random.h>
 
 // Choosing among all lights by a table of probabilities (shared/light_tables.h).
 
 RK_INLINE int rk_first_sky_entry(const RkScene* scene) { return (int)scene->world.light_groups + 1; }
 
-RK_INLINE float rk_entry_probability(global const float* table, int entry) { return table[entry + 1] - table[entry]; }
+RK_INLINE float rk_entry_probability(global const float* table, int entry) {
+  return table[entry + 1] - table[entry];
+}
 
 /// `u` is made fit for use again.
 RK_INLINE int rk_pick_entry(const RkScene* scene, global const float* table, float* u, float spare) {
@@ -63,7 +65,8 @@ RK_INLINE float rk_emitter_density(const RkScene* scene, global const float* tab
   const uint index = rk_light_of_surface(scene, surface);
   if (index == RK_NONE) return 0.0f;
   const RkLight light = scene->lights[index];
-  return rk_light_probability(table, light) * rk_triangle_light_density(light.as.triangle, surface, ray, distance);
+  return rk_light_probability(table, light) *
+         rk_triangle_light_density(light.as.triangle, surface, ray, distance);
 }
 
 /// The density with which the table gives that direction of the environment.

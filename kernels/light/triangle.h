@@ -4,7 +4,8 @@
 
 // A triangle of an emissive mesh. Rays find it in the BVH, as they do any other.
 
-RK_INLINE RkLightSample rk_sample_triangle_light(const RkScene* scene, RkTriangleLight light, float3 from, float2 u) {
+RK_INLINE RkLightSample rk_sample_triangle_light(const RkScene* scene, RkTriangleLight light, float3 from,
+                                                 float2 u) {
   global const RkMaterial* material = scene->materials + light.material;
   const float2 at = rk_sample_triangle(u);
   float3 radiance = rk_float3(light.radiance);
@@ -26,7 +27,8 @@ RK_INLINE uint rk_light_of_surface(const RkScene* scene, const RkSurface* surfac
 }
 
 /// Of sampling the point that the ray has hit, `distance` away.
-RK_INLINE float rk_triangle_light_density(RkTriangleLight light, const RkSurface* surface, RkRay ray, float distance) {
+RK_INLINE float rk_triangle_light_density(RkTriangleLight light, const RkSurface* surface, RkRay ray,
+                                          float distance) {
   const float cosine = fmax(fabs(dot(surface->geometric_normal, ray.direction)), RK_MIN_PATCH_COSINE);
   return rk_patch_density(light.patch, distance * distance, cosine);
 }

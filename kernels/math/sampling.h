@@ -34,11 +34,14 @@ RK_INLINE float3 rk_cosine_direction(float3 normal, float2 u) {
 /// Uniform in the cone whose half angle has 1 - cos = `height`, which stays exact for narrow cones.
 RK_INLINE float3 rk_sample_cone(float3 axis, float height, float2 u) {
   const float drop = u.x * height;
-  return rk_to_world(rk_frame_around(axis), rk_around_z(1.0f - drop, rk_safe_sqrt(drop * (2.0f - drop)), u.y));
+  return rk_to_world(rk_frame_around(axis),
+                     rk_around_z(1.0f - drop, rk_safe_sqrt(drop * (2.0f - drop)), u.y));
 }
 
 /// That of rk_sample_cone, or 0 for a single direction.
-RK_INLINE float rk_cone_density(float height) { return height > 0.0f ? 1.0f / (2.0f * RK_PI * height) : 0.0f; }
+RK_INLINE float rk_cone_density(float height) {
+  return height > 0.0f ? 1.0f / (2.0f * RK_PI * height) : 0.0f;
+}
 
 RK_INLINE bool rk_within_cone(float3 axis, float height, float3 direction) {
   const float3 chord = direction - axis;

@@ -14,5 +14,6 @@ RK_INLINE float3 rk_sample_phase(float g, float3 direction, float2 u) {
   float cosine = 1.0f - 2.0f * u.x;
   if (fabs(g) > 1e-3f) cosine = (1.0f + g * g - rk_square((1.0f - g * g) / (1.0f + g * cosine))) / (2.0f * g);
   cosine = clamp(cosine, -1.0f, 1.0f);
-  return rk_to_world(rk_frame_around(direction), rk_around_z(cosine, rk_safe_sqrt(1.0f - cosine * cosine), u.y));
+  return rk_to_world(rk_frame_around(direction),
+                     rk_around_z(cosine, rk_safe_sqrt(1.0f - cosine * cosine), u.y));
 }

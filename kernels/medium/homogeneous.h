@@ -13,6 +13,7 @@ RK_INLINE float rk_sample_homogeneous(RkMedium medium, RkRay ray, float2 u, floa
   const bool scattered = distance < ray.reach;
   ray.reach = distance;
   const float3 densities = rk_beer_transmittance(medium, ray) * (scattered ? extinction : one);
-  *throughput *= densities * (scattered ? rk_float3(medium.albedo) : one) * (1.0f / fmax(dot(shares, densities), 1e-30f));
+  *throughput *= densities * (scattered ? rk_float3(medium.albedo) : one) *
+                 (1.0f / fmax(dot(shares, densities), 1e-30f));
   return distance;
 }

@@ -43,8 +43,9 @@ RK_INLINE float3 rk_mapped_normal(RkFrame frame, float4 texel, float scale) {
 
 /// Fills in the place and the normals, still facing the triangle's front, and returns the tangent frame.
 RK_INLINE RkFrame rk_set_up_geometry(const RkScene* scene, RkRay ray, RkHit hit, RkTriangle triangle,
-                                RkSurface* surface) {
-  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b], c = scene->vertices[triangle.c];
+                                     RkSurface* surface) {
+  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b],
+                 c = scene->vertices[triangle.c];
   const float3 corner = rk_float3(a.position), first_edge = rk_float3(b.position) - corner,
                second_edge = rk_float3(c.position) - corner;
   const float3 from_corner = first_edge * hit.u + second_edge * hit.v;
@@ -64,7 +65,8 @@ RK_INLINE RkFrame rk_set_up_geometry(const RkScene* scene, RkRay ray, RkHit hit,
 
   float3 normal = geometric;
   if (a.normal != RK_NO_DIRECTION && b.normal != RK_NO_DIRECTION && c.normal != RK_NO_DIRECTION) {
-    const float3 na = rk_unpack_direction(a.normal), nb = rk_unpack_direction(b.normal), nc = rk_unpack_direction(c.normal);
+    const float3 na = rk_unpack_direction(a.normal), nb = rk_unpack_direction(b.normal),
+                 nc = rk_unpack_direction(c.normal);
     const float w = 1.0f - hit.u - hit.v;
     const float3 blended = na * w + nb * hit.u + nc * hit.v;
     const float agreement = dot(blended, geometric);
@@ -72,8 +74,8 @@ RK_INLINE RkFrame rk_set_up_geometry(const RkScene* scene, RkRay ray, RkHit hit,
     if (fabs(agreement) > 1e-4f) normal = rk_normalize(agreement < 0.0f ? -blended : blended);
     const float side = (agreement < 0.0f) == surface->from_behind ? 1.0f : -1.0f;
     surface->terminator_offset = rk_lift_to_plane(from_corner, na * side) * w +
-                    rk_lift_to_plane(from_corner - first_edge, nb * side) * hit.u +
-                    rk_lift_to_plane(from_corner - second_edge, nc * side) * hit.v;
+                                 rk_lift_to_plane(from_corner - first_edge, nb * side) * hit.u +
+                                 rk_lift_to_plane(from_corner - second_edge, nc * side) * hit.v;
   }
   float3 tangent = rk_splat3(0.0f);
   bool mirrored = false;
@@ -91,7 +93,8 @@ RK_INLINE RkFrame rk_set_up_geometry(const RkScene* scene, RkRay ray, RkHit hit,
     geometric = slope * stretch;
     surface->position = turned + shift;
     // The point is rounded on its way to the world, and the next ray on its way back.
-    surface->ray_offset = surface->ray_offset * stretch + 6e-7f * (rk_max3(rk_abs3(turned)) + rk_max3(rk_abs3(shift)));
+    surface->ray_offset =
+        surface->ray_offset * stretch + 6e-7f * (rk_max3(rk_abs3(turned)) + rk_max3(rk_abs3(shift)));
     surface->terminator_offset = rk_transform_vector(to_world, surface->terminator_offset);
     normal = rk_normalize(rk_transform_transposed(to_object, normal));
     if (a.tangent != RK_NO_DIRECTION) tangent = rk_normalize(rk_transform_vector(to_world, tangent));
@@ -113,14 +116,16 @@ RK_INLINE void rk_apply_extra_map(RkSurface* surface, global const RkMaterial* m
   if (slot == RK_MAP_SHEEN_ROUGHNESS) surface->sheen_roughness *= texel.w;
   if (slot == RK_MAP_IRIDESCENCE) surface->iridescence *= texel.x;
   if (slot == RK_MAP_IRIDESCENCE_THICKNESS)
-    surface->film_thickness = mix(material->iridescence_min_thickness, material->iridescence_max_thickness, texel.y);
+    surface->film_thickness =
+        mix(material->iridescence_min_thickness, material->iridescence_max_thickness, texel.y);
   if (slot == RK_MAP_ANISOTROPY) {
     *axis = make_float2(2.0f * texel.x - 1.0f, 2.0f * texel.y - 1.0f);
     surface->anisotropy *= texel.z;
   }
 }
 
-RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attributes, RkFrame frame, RkSurface* surface) {
+RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attributes, RkFrame frame,
+                                  RkSurface* surface) {
   global const RkMaterial* material = scene->materials + surface->material;
   const RkMaterial values = rk_load_material(scene, surface->material);
   surface->flags = values.flags;
@@ -159,7 +164,8 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
     if (slot == RK_MAP_TRANSMISSION) surface->transmission *= texel.x;
     if (RK_HAS_EXTRA_LOBES) rk_apply_extra_map(surface, material, frame, slot, texel, &axis);
   }
-  surface->base_color = rk_float3(rk_load_material(scene, surface->material).base_color) * surface->color_factor;
+  surface->base_color =
+      rk_float3(rk_load_material(scene, surface->material).base_color) * surface->color_factor;
 
   surface->tangent = frame.x;
   if (surface->anisotropy > 0.0f) {
@@ -196,7 +202,8 @@ RK_INLINE float3 rk_spawn_origin(const RkSurface* surface, float3 direction) {
   const float3 offset = surface->geometric_normal * surface->ray_offset;
   const bool above_triangle = dot(direction, surface->geometric_normal) > 0.0f;
   const bool can_pass = surface->transmission > 0.0f;
-  if (dot(direction, surface->normal) < 0.0f && (can_pass || !above_triangle)) return surface->position - offset;
+  if (dot(direction, surface->normal) < 0.0f && (can_pass || !above_triangle))
+    return surface->position - offset;
   // Light that only the shading normal can see would be cut off by the facets: a hard terminator.
   return surface->position + (above_triangle ? offset : offset + surface->terminator_offset);
 }

@@ -76,8 +76,10 @@ RK_INLINE float4 rk_vertex_color(RkVertexExtra extra) {
          (1.0f / 65535.0f);
 }
 
-RK_INLINE RkVertexAttributes rk_interpolate_attributes(const RkScene* scene, RkTriangle triangle, float u, float v) {
-  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b], c = scene->vertices[triangle.c];
+RK_INLINE RkVertexAttributes rk_interpolate_attributes(const RkScene* scene, RkTriangle triangle, float u,
+                                                       float v) {
+  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b],
+                 c = scene->vertices[triangle.c];
   const float2 uv = rk_blend_uv(make_float2(a.u, a.v), make_float2(b.u, b.v), make_float2(c.u, c.v), u, v);
   RkVertexAttributes attributes;
   attributes.uvs = make_float4(uv.x, uv.y, uv.x, uv.y);
@@ -85,7 +87,8 @@ RK_INLINE RkVertexAttributes rk_interpolate_attributes(const RkScene* scene, RkT
   if (scene->world.has_vertex_extras) {
     global const RkVertexExtra* extras = scene->vertex_extras;
     const RkVertexExtra d = extras[triangle.a], e = extras[triangle.b], f = extras[triangle.c];
-    const float2 second = rk_blend_uv(make_float2(d.u, d.v), make_float2(e.u, e.v), make_float2(f.u, f.v), u, v);
+    const float2 second =
+        rk_blend_uv(make_float2(d.u, d.v), make_float2(e.u, e.v), make_float2(f.u, f.v), u, v);
     const float4 first_color = rk_vertex_color(d);
     attributes.uvs = make_float4(uv.x, uv.y, second.x, second.y);
     attributes.color =

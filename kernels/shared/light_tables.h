@@ -1,7 +1,7 @@
 #pragma once
 
-// A light table holds the CDF over: each group of lights, sampling nothing, and, where
-// the environment is lit, each bin of it. The scene has one table. Training adds one for each cell.
+// A light table is a CDF. Its entries are the groups of lights, then one for sampling nothing, and then, if
+// the environment is lit, its bins. The scene has one table. Training adds one for each cell.
 
 #define RK_MAX_LIGHT_GROUPS 48
 
@@ -10,7 +10,7 @@
 #define RK_SKY_BINS_DOWN 16
 #define RK_SKY_BINS (RK_SKY_BINS_ACROSS * RK_SKY_BINS_DOWN)
 
-/// A node of the tree that finds the cell of a position and a normal.
+/// A node of the k-d tree that finds the cell of a position and a normal.
 typedef struct {
   float split;
   uint link;  ///< Times 8: the first of two children, or a leaf's cell. Plus: its axis, or RK_CELL_LEAF.

@@ -3,22 +3,22 @@
 // The scene's buffers, as X(item type, member, kernel parameter). This list makes RK_SCENE and RkScene in
 // geometry/scene.h, and SceneBuffers on the host. The parameter is spelled out because a source that pastes
 // tokens cannot be launched in bands.
-#define RK_SCENE_BUFFERS(X)                                                                    \
-  X(const float4, records, rk_records) /* The BVHs. Only traversal reads them. */              \
-  X(const RkTriangle, triangles, rk_triangles)                                                 \
-  X(const RkVertex, vertices, rk_vertices)                                                     \
-  X(const RkVertexExtra, vertex_extras, rk_vertex_extras)                                      \
-  X(const RkObject, objects, rk_objects)                                                       \
-  X(const RkSlot, slots, rk_slots)                                                             \
-  X(const RkMaterial, materials, rk_materials)                                                 \
-  X(const RkMap, maps, rk_maps)                                                                \
-  X(const uint, texels, rk_texels)                                                             \
-  X(const RkLight, lights, rk_lights)                                                          \
-  /* The scene's light table, then a CDF for each group of lights. */                          \
-  X(const float, light_cdfs, rk_light_cdfs)                                                    \
-  /* Each group's first light and an end, then each emissive triangle's light. */              \
-  X(const uint, light_links, rk_light_links)                                                   \
-  X(const float4, sky, rk_sky)                                                                 \
-  X(const float, sky_cdfs, rk_sky_cdfs) /* One for each bin, over its tiles. */                \
-  X(const float2, albedos, rk_albedos)  /* See albedo_tables.h. */                             \
+#define RK_SCENE_BUFFERS(X)                                                       \
+  X(const float4, records, rk_records) /* The BVHs. Only traversal reads them. */ \
+  X(const RkTriangle, triangles, rk_triangles)                                    \
+  X(const RkVertex, vertices, rk_vertices)                                        \
+  X(const RkVertexExtra, vertex_extras, rk_vertex_extras)                         \
+  X(const RkObject, objects, rk_objects)                                          \
+  X(const RkSlot, slots, rk_slots)                                                \
+  X(const RkMaterial, materials, rk_materials)                                    \
+  X(const RkMap, maps, rk_maps)                                                   \
+  X(const uint, texels, rk_texels)                                                \
+  X(const RkLight, lights, rk_lights)                                             \
+  /* The scene's light table, then a CDF for each group of lights. */             \
+  X(const float, light_cdfs, rk_light_cdfs)                                       \
+  /* Each group's first light and an end, then each emissive triangle's light. */ \
+  X(const uint, light_links, rk_light_links)                                      \
+  X(const float4, sky, rk_sky)                                                    \
+  X(const float, sky_cdfs, rk_sky_cdfs) /* One for each bin, over its tiles. */   \
+  X(const float2, albedos, rk_albedos)  /* See albedo_tables.h. */                \
   X(uint, ray_counters, rk_ray_counters)

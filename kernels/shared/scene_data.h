@@ -6,7 +6,8 @@
 #include <shared/mesh_data.h>
 
 // What the host uploads. A struct holds 32-bit scalars, RkFloat3 and float4, with no padding between
-// them, so that every compiler lays it out alike. RK_ALIGNED lets a GPU read each row of 16 bytes with one load.
+// them, so that every compiler lays it out alike. RK_ALIGNED lets a GPU read each row of 16 bytes with one
+// load.
 
 #define RK_NONE 0xffffffffu
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "bvh/simd_box.h"
 #include "bvh/bvh.h"
+#include "bvh/simd_box.h"
 
 namespace raykiln::bvh {
 

@@ -21,19 +21,28 @@ const std::array fields{FIELD(RkNode, steps),
                         FIELD(RkLeafTriangle, c),
                         FIELD(RkInstance, root),
                         FIELD(RkInstance, object),
-                        FIELD(RkVertex, normal), FIELD(RkVertex, tangent), FIELD(RkTriangle, slot), FIELD(RkSlot, object),
+                        FIELD(RkVertex, normal),
+                        FIELD(RkVertex, tangent),
+                        FIELD(RkTriangle, slot),
+                        FIELD(RkSlot, object),
                         FIELD(RkVertexExtra, blue_alpha),
                         FIELD(RkObject, first_emitter),
                         FIELD(RkObject, mirrored),
                         FIELD(RkMap, v_row),
                         FIELD(RkMap, flags),
-                        FIELD(RkMedium, anisotropy), FIELD(RkMaterial, medium),
+                        FIELD(RkMedium, anisotropy),
+                        FIELD(RkMaterial, medium),
                         FIELD(RkMaterial, metallic),
                         FIELD(RkMaterial, phong_exponent),
-                        FIELD(RkLight, as), FIELD(RkPointLight, falloff_offset), FIELD(RkTriangleLight, material),
+                        FIELD(RkLight, as),
+                        FIELD(RkPointLight, falloff_offset),
+                        FIELD(RkTriangleLight, material),
                         FIELD(RkLight, group),
-                        FIELD(RkCellNode, link), FIELD(RkTrainingPoint, normal),
-                        FIELD(RkCamera, focus_distance), FIELD(RkCamera, kind), FIELD(RkWorld, sky_scale),
+                        FIELD(RkCellNode, link),
+                        FIELD(RkTrainingPoint, normal),
+                        FIELD(RkCamera, focus_distance),
+                        FIELD(RkCamera, kind),
+                        FIELD(RkWorld, sky_scale),
                         FIELD(RkWorld, sky_width),
                         FIELD(RkWorld, root),
                         FIELD(RkBatch, samples),
@@ -45,7 +54,8 @@ RAYKILN_ON_EVERY_DEVICE(Layouts);
 
 TEST_P(Layouts, AgreeBetweenHostAndDevice) {
   std::string source =
-      "#include <geometry/intersect.h>\n#include <shared/light_tables.h>\nkernel void report(global uint2* out) "
+      "#include <geometry/intersect.h>\n#include <shared/light_tables.h>\nkernel void report(global uint2* "
+      "out) "
       "{\n";
   for (size_t i = 0; i < fields.size(); ++i)
     source += fmt::format(

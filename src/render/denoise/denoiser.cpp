@@ -17,7 +17,9 @@ constexpr float resampled_noise = 4;
 /// With this many samples of its own, a view has forgotten the earlier ones.
 constexpr float samples_to_forget = 48;
 
-bool have_same_size(const RkCamera& a, const RkCamera& b) { return a.width == b.width && a.height == b.height; }
+bool have_same_size(const RkCamera& a, const RkCamera& b) {
+  return a.width == b.width && a.height == b.height;
+}
 
 }  // namespace
 
@@ -132,7 +134,7 @@ void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples
   antialias_->set("source", *stages_[1]);
   antialias_->set("colors", *now_.colors);
   antialias_->set("earlier_share",
-               has_earlier ? std::max(0.75f - 0.1f * float(samples), 0.f) * (1 - trust) : 0.f);
+                  has_earlier ? std::max(0.75f - 0.1f * float(samples), 0.f) * (1 - trust) : 0.f);
   antialias_->set("earlier_colors", *earlier_.colors);
   antialias_->set("frame", frame);
   launch(*antialias_);

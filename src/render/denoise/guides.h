@@ -5,7 +5,8 @@
 
 namespace raykiln {
 
-/// The albedo, normal, depth and emission that the path tracer's first samples met: an RkGuide for each pixel.
+/// The albedo, normal, depth and emission that the path tracer's first samples met: an RkGuide for each
+/// pixel.
 class Guides {
  public:
   /// By then they have converged as far as a filter can tell.

@@ -42,7 +42,8 @@ CellSplit choose_cell_split(std::span<const RkTrainingPoint> points) {
   return {uint32_t(axis + 4 * by_normal), float(mean[by_normal][axis])};
 }
 
-void grow_cells(CellTree& tree, size_t node, std::span<RkTrainingPoint> points, size_t max_points, int depth) {
+void grow_cells(CellTree& tree, size_t node, std::span<RkTrainingPoint> points, size_t max_points,
+                int depth) {
   if (points.size() > max_points && depth < deepest_cell) {
     const CellSplit split = choose_cell_split(points);
     const auto is_below = [&](const RkTrainingPoint& point) { return split.is_below(point); };

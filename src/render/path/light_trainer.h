@@ -6,8 +6,8 @@
 
 namespace raykiln {
 
-/// Learns which lights, and which parts of the sky, each part of the scene sees. An iteration serves a fixed
-/// range of sample indices, and depends on scene, size and seed alone, so pictures stay repeatable.
+/// Learns which lights, and which parts of the sky, each part of the scene sees. A training iteration serves
+/// a fixed range of sample indices, and depends on scene, size and seed alone, so pictures stay repeatable.
 class LightTrainer {
  public:
   LightTrainer(compute::Device& device, const DeviceScene& scene) : device_(device), scene_(scene) {}

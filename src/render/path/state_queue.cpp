@@ -5,7 +5,8 @@
 namespace raykiln {
 
 #define RAYKILN_ROW(buffer, vector, type, scalar) queue.add(defines, #buffer, sizeof(vec4), "1");
-#define RAYKILN_WORD(buffer, type, scalar, initial, is_kept) queue.add(defines, #buffer, sizeof(type), #is_kept);
+#define RAYKILN_WORD(buffer, type, scalar, initial, is_kept) \
+  queue.add(defines, #buffer, sizeof(type), #is_kept);
 
 StateQueue StateQueue::of_paths(const Defines& defines) {
   StateQueue queue;
@@ -22,7 +23,8 @@ StateQueue StateQueue::of_shadows(const Defines& defines) {
 #undef RAYKILN_ROW
 #undef RAYKILN_WORD
 
-void StateQueue::add(const Defines& defines, const std::string& name, size_t item_bytes, const char* is_kept) {
+void StateQueue::add(const Defines& defines, const std::string& name, size_t item_bytes,
+                     const char* is_kept) {
   const auto define = defines.find(is_kept);
   const bool is_off = define != defines.end() && define->second == "0";
   columns_.push_back({name, "next_" + name, is_off ? 0 : item_bytes});

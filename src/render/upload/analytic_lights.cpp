@@ -70,7 +70,8 @@ LightCandidate pack_rect(const Light& light, const LightBasics& basics) {
 }  // namespace
 
 LightCandidate pack_light(const Light& light, dvec3 origin) {
-  const LightBasics basics{light.position - origin, normalize(light.direction), light.color * light.intensity};
+  const LightBasics basics{light.position - origin, normalize(light.direction),
+                           light.color * light.intensity};
   switch (light.type) {
     case LightType::sun:
       return pack_sun(light, basics);

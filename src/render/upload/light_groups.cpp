@@ -49,9 +49,7 @@ std::vector<uint32_t> group_lights(std::span<LightCandidate> lights) {
     const vec3 size = run.centres.size();
     const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
     const float middle = run.centres.low[axis] + size[axis] / 2;
-    const auto is_below = [&](const LightCandidate& candidate) {
-      return candidate.centre[axis] <= middle;
-    };
+    const auto is_below = [&](const LightCandidate& candidate) { return candidate.centre[axis] <= middle; };
     const size_t above =
         run.lights.end() - std::stable_partition(run.lights.begin(), run.lights.end(), is_below);
     if (above == 0) continue;
