@@ -44,17 +44,14 @@ RK_INLINE uint4 rk_record_row(float3 values, uint last) {
   return make_uint4(as_uint(values.x), as_uint(values.y), as_uint(values.z), last);
 }
 
-/// `record` is an RkLeafTriangle, and `node` below an RkNode, as rows. `shift` leads from a vertex to its
-/// position, and may wrap around.
-RK_INLINE RkExtent rk_move_triangle(global uint4* record, global const RkTriangle* triangles,
+/// `shift` leads from a vertex to its position, and may wrap around.
+RK_INLINE RkExtent rk_move_triangle(global RkLeafTriangle* leaf, RkTriangle corners,
                                     global const float4* positions, uint shift) {
-  const uint triangle = record[0].w;
-  const RkTriangle corners = triangles[triangle];
   const float3 a = rk_xyz(positions[corners.a + shift]), b = rk_xyz(positions[corners.b + shift]),
                c = rk_xyz(positions[corners.c + shift]);
-  record[0] = rk_record_row(a, triangle);
-  record[1] = rk_record_row(b, record[1].w);
-  record[2] = rk_record_row(c, record[2].w);
+  leaf->a = rk_pack3(a);
+  leaf->b = rk_pack3(b);
+  leaf->c = rk_pack3(c);
   const float3 low = fmin(a, fmin(b, c)), high = fmax(a, fmax(b, c));
   const RkExtent extent = {low, high, 0.0f, rk_half_area(high - low)};
   return extent;
@@ -79,6 +76,7 @@ RK_INLINE uint4 rk_byte_row(float3 planes, int child) {
   return make_uint4((uint)bytes.x, (uint)bytes.y, (uint)bytes.z, 0u) << (uint)(8 * child);
 }
 
+/// `node` is an RkNode, as rows.
 RK_INLINE void rk_quantise_node(global uint4* node, RkExtent all, const RkExtent* children, int count) {
   const float3 size = all.high - all.low;
   const float padding = fmax(rk_max3(size) * 1e-6f, 1e-20f);
@@ -118,9 +116,16 @@ RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkS
     const uint link = lows.w + (highs.w >> (8 * i) & 0xffu);
     const uint child = index + (link >> RK_KIND_BITS), kind = link & RK_KIND_MASK;
     if (kind == RK_KIND_NODE) children[i] = rk_unpack_extent(extents[child]);
-    for (uint k = 0; k < kind; ++k)
-      children[i] = rk_joined(children[i],
-                              rk_move_triangle(bvh + 3 * (size_t)(child + k), triangles, positions, shift));
+    global RkLeafTriangle* leaves = (global RkLeafTriangle*)bvh + child;
+    // These loads come before any store, so that they can wait for memory together.
+    RkTriangle corners[RK_LEAF_TRIANGLES];
+    RK_UNROLL
+    for (uint k = 0; k < RK_LEAF_TRIANGLES; ++k)
+      if (k < kind) corners[k] = triangles[leaves[k].primitive];
+    RK_UNROLL
+    for (uint k = 0; k < RK_LEAF_TRIANGLES; ++k)
+      if (k < kind)
+        children[i] = rk_joined(children[i], rk_move_triangle(leaves + k, corners[k], positions, shift));
     all = rk_joined(all, children[i]);
     ++count;
   }
@@ -132,8 +137,9 @@ RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkS
 /// `nodes` lists the BVH's nodes by their height. More than one height takes a launch of a single block.
 kernel void refit(global uint4* records, uint first_record, global const uint* nodes,
                   global const uint* height_starts, int first_height, int end_height,
-                  global const RkTriangle* triangles, global const float4* positions, uint position_shift,
-                  global RkStoredExtent* extents, global RkStoredExtent* roots, uint root) {
+                  global const RkTriangle* RK_RESTRICT triangles, global const float4* RK_RESTRICT positions,
+                  uint position_shift, global RkStoredExtent* extents, global RkStoredExtent* roots,
+                  uint root) {
   for (int height = first_height; height < end_height; ++height) {
     for (uint i = height_starts[height] + get_global_id(0); i < height_starts[height + 1];
          i += get_global_size(0)) {

@@ -33,7 +33,7 @@ typedef struct {
 #define RK_SLOT_CUTOUT 0x80000000u
 
 /// A copy of what traversal needs from an RkTriangle and its vertices.
-typedef struct {
+typedef struct RK_ALIGNED {
   RkFloat3 a;
   uint primitive;  ///< Among the scene's triangles.
   RkFloat3 b;
