@@ -135,7 +135,7 @@ std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene 
   source.defines["RUN"] = std::to_string(rays_per_cpu_thread);
   const auto unqueued = device.build(source);
   std::optional<QueueTracer> queued;
-  if (device.info().is_gpu) queued.emplace(device, defines);
+  if (device.info().is_gpu) queued.emplace(*uploaded.programs(), defines);
   const auto closest = unqueued->kernel("closest"), shadows = queued ? nullptr : unqueued->kernel("shadows");
   return {RayBench(device, uploaded, yardstick.primary).closest(*closest, false),
           RayBench(device, uploaded, yardstick.diffuse)

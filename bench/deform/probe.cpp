@@ -57,12 +57,13 @@ std::vector<vec4> device_positions(const DeviceScene& scene) {
 
 Scene frozen_scene(Scene scene, const DeviceScene& uploaded) {
   const std::vector<vec4> positions = device_positions(uploaded);
-  const PackedGeometry& geometry = uploaded.geometry();
-  for (const PackedGeometry::DeformingPart& part : geometry.deforming) {
-    Object& object = scene.objects[geometry.plan.shared[part.part].object];
+  for (size_t index = 0; index < scene.objects.size(); ++index) {
+    Object& object = scene.objects[index];
+    if (!object.mesh->deforms()) continue;
+    const uint32_t first_position = uploaded.deformer()->first_position(index);
     Mesh mesh{.triangles = object.mesh->triangles, .slots = object.mesh->slots};
     for (size_t i = 0; i < object.mesh->positions.size(); ++i)
-      mesh.bounds.grow(mesh.positions.emplace_back(positions[part.first_position + i]));
+      mesh.bounds.grow(mesh.positions.emplace_back(positions[first_position + i]));
     object = {object.name, std::make_shared<const Mesh>(std::move(mesh)), object.transform, object.materials};
     // An instance too, so that rays are rounded alike.
     object.movable = true;

@@ -31,6 +31,8 @@ typedef struct {
 } RkNode;
 
 #define RK_SLOT_CUTOUT 0x80000000u
+/// No node has these `children`, so an edit can tell the triangles among the records that the host built.
+#define RK_LEAF_MARK 0xffffffffu
 
 /// A copy of what traversal needs from an RkTriangle and its vertices.
 typedef struct RK_ALIGNED {
@@ -39,7 +41,7 @@ typedef struct RK_ALIGNED {
   RkFloat3 b;
   uint slot;  ///< RkTriangle::slot, with RK_SLOT_CUTOUT.
   RkFloat3 c;
-  uint unused;
+  uint mark;
 } RkLeafTriangle;
 
 /// Takes two records.

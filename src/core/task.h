@@ -37,6 +37,8 @@ class Task {
   }
   bool is_running() const { return is_pending() && !is_done(); }
   double seconds() const { return watch_.seconds(); }
+  /// Running since `start`.
+  const Stopwatch& watch() const { return watch_; }
   /// Waits, and throws what the work threw.
   Result take() { return result_.get(); }
   /// Forgets work that is done.

@@ -14,11 +14,13 @@
 namespace raykiln {
 namespace {
 
-std::map<std::string, std::string> feature_switches(const Scene& scene, const GeometryPlan& plan) {
+constexpr const char* instance_switch = "RK_HAS_INSTANCES";
+
+Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
   const auto any = [&](bool (*needs)(const Material&)) {
     return std::any_of(scene.materials.begin(), scene.materials.end(), needs);
   };
-  return {{"RK_HAS_INSTANCES", std::to_string(!plan.shared.empty())},
+  return {{instance_switch, std::to_string(!plan.shared.empty())},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) + any(is_thin_glass))},
           {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},
           {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
@@ -36,38 +38,128 @@ const std::vector<vec2>& albedo_tables(compute::Device& device) {
   return tables;
 }
 
+/// Adds the objects that the diff moves. Others of their ids start afresh.
+IdSet with_moved_objects(IdSet moved, const Scene& before, const Scene& after, const ListDiff& objects) {
+  for (const uint32_t index : objects.removed) moved.erase(before.objects[index].id);
+  for (const uint32_t index : objects.changed) {
+    const Object &old = before.objects[objects.earlier_index(index)], &object = after.objects[index];
+    if (object.mesh != old.mesh)
+      moved.erase(object.id);
+    else if (object.id != 0 && !object.attachment && object.transform != old.transform)
+      moved.insert(object.id);
+  }
+  return moved;
+}
+
 }  // namespace
 
 DeviceScene::DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache)
-    : device_(device), cache_(cache ? *cache : own_cache_), deform_kernels_(device) {
-  apply(scene, true);
+    : device_(device),
+      cache_(cache ? *cache : own_cache_),
+      programs_(std::make_shared<ProgramCache>(device)),
+      editor_(*programs_),
+      deform_kernels_(device) {
+  update(scene);
   buffers_.albedos = device.upload(albedo_tables(device));
   buffers_.ray_counters = device.create_buffer(RK_RAY_COUNTERS * sizeof(uint64_t));
   reset_rays();
 }
 
+DeviceScene::GeometryChange DeviceScene::plan_change(const Scene& scene, const SceneDiff& diff,
+                                                     const DeviceGeometry& from) const {
+  IdSet moved = with_moved_objects(moved_, scene_, scene, diff.objects);
+  auto edited = from.merged() ? plan_edited_geometry(scene, moved, from.plan()) : std::nullopt;
+  PackedPointer kept = edited ? from.merged() : nullptr;
+  GeometryPlan plan = edited ? std::move(*edited) : plan_geometry(scene, moved);
+  return {std::move(moved), std::move(plan), std::move(kept)};
+}
+
+bool DeviceScene::is_ready(const Scene& scene, const GeometryChange& change) const {
+  const Defines switches = feature_switches(scene, change.plan);
+  return cache_.has(change.plan, change.kept) && (switches == defines_ || programs_->has_variant(switches));
+}
+
 bool DeviceScene::is_quick_change(const Scene& scene) const {
-  if (scene.objects == scene_.objects && scene.materials == scene_.materials) return true;
-  const GeometryPlan plan = plan_geometry(scene);
-  return plan == geometry_->plan && feature_switches(scene, plan) == defines_;
+  if (!is_whole_) return false;
+  const SceneDiff diff(scene_, scene);
+  return !(diff.objects.any() || diff.materials.any()) ||
+         is_ready(scene, plan_change(scene, diff, geometry_));
+}
+
+std::function<void()> DeviceScene::preparation_for(const Scene& scene) const {
+  if (!is_whole_) return nullptr;
+  GeometryChange change = plan_change(scene, SceneDiff(scene_, scene), geometry_);
+  Defines switches = feature_switches(scene, change.plan);
+  return [&cache = cache_, programs = programs_, change = std::move(change), switches = std::move(switches)] {
+    auto compiling = std::async(std::launch::async, [&] { programs->compile_variant(switches); });
+    cache.build(change.plan, change.kept);
+    compiling.get();
+  };
 }
 
 void DeviceScene::update(const Scene& scene) { apply(scene, false); }
 
-void DeviceScene::apply(const Scene& scene, bool everything) {
-  if (deformer_) deformer_->adopt_rebuilt_trees();
-  const bool objects = everything || scene.objects != scene_.objects;
-  const bool materials = everything || scene.materials != scene_.materials;
-  const bool new_geometry = (objects || materials) && update_geometry(scene);
-  if (objects || new_geometry) update_objects(scene, new_geometry);
-  if (materials) update_materials(scene);
-  if (everything || scene.environment.map != scene_.environment.map) update_sky(scene);
-  const bool relit = materials || new_geometry || scene.lights != scene_.lights ||
-                     scene.environment != scene_.environment ||
-                     scene.film.transparent != scene_.film.transparent || scene.bounds != scene_.bounds;
-  if (objects || relit) update_lights(scene, relit);
+void DeviceScene::start_merging() {
+  if (merging_.valid() || !is_whole_ || !std::exchange(may_gain_by_merging_, false)) return;
+  GeometryPlan best = plan_geometry(scene_, moved_);
+  const GeometryPlan& present = geometry_.plan();
+  if (best.merged == present.merged && best.merged_objects == present.merged_objects) return;
+  Defines switches = feature_switches(scene_, best);
+  merging_ = std::async(std::launch::async, [&cache = cache_, programs = programs_, best = std::move(best),
+                                             switches = std::move(switches)]() mutable {
+    Merged merged;
+    BufferEditor editor(*programs);
+    merged.geometry.update(cache.build(std::move(best)), merged.buffers, editor);
+    programs->compile_variant(switches);
+    return merged;
+  });
+}
+
+bool DeviceScene::is_merging() const {
+  return merging_.valid() && merging_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
+void DeviceScene::update_and_merge(const Scene& scene, bool waits) {
+  if (!merging_.valid() || (!waits && is_merging())) return update(scene);
+  Merged merged;
+  try {
+    merged = merging_.get();
+  } catch (const compute::DeviceFault&) {
+    throw;
+  } catch (const Error&) {
+    // Such as a lack of memory for both. The present geometry gives the same image.
+    return update(scene);
+  }
+  // Later edits may have outdated it, and it must not make this one slow.
+  may_gain_by_merging_ = true;
+  if (!is_whole_ || !is_ready(scene, plan_change(scene, SceneDiff(scene_, scene), merged.geometry)))
+    return update(scene);
+  geometry_ = std::move(merged.geometry);
+  for (const auto buffer : {&SceneBuffers::records, &SceneBuffers::triangles, &SceneBuffers::vertices,
+                            &SceneBuffers::vertex_extras})
+    buffers_.*buffer = std::move(merged.buffers.*buffer);
+  apply(scene, true);
+}
+
+void DeviceScene::apply(const Scene& scene, bool has_new_geometry) {
+  const bool everything = !std::exchange(is_whole_, false);
+  if (everything) geometry_ = {};
+  if (everything || has_new_geometry) deformer_.reset();
+  if (deformer_) deformer_->adopt_rebuilt_bvhs();
+
+  const SceneDiff diff(scene_, scene);
+  bool places_objects = everything || has_new_geometry || diff.objects.any();
+  if (places_objects || diff.materials.any())
+    places_objects |= update_geometry(scene, plan_change(scene, diff, geometry_));
+  const bool moves_emitters = places_objects && update_objects(scene, diff.objects);
+  if (everything || diff.materials.any()) update_materials(scene);
+  if (everything || diff.environment_map) update_sky(scene);
+  const bool must_pack_lights = everything || has_new_geometry || moves_emitters;
+  if (must_pack_lights || places_objects || diff.changes_light_sources())
+    update_lights(scene, must_pack_lights);
   update_view(scene);
   scene_ = scene;
+  is_whole_ = true;
 }
 
 template <class Range>
@@ -78,42 +170,50 @@ void DeviceScene::store(BufferPointer& buffer, const Range& items) {
     buffer = device_.upload(items);
 }
 
-bool DeviceScene::update_geometry(const Scene& scene) {
-  GeometryPlan plan = plan_geometry(scene);
-  defines_ = feature_switches(scene, plan);
-  if (geometry_ && plan == geometry_->plan) return false;
+bool DeviceScene::update_geometry(const Scene& scene, GeometryChange change) {
+  if (Defines switches = feature_switches(scene, change.plan); switches != defines_) {
+    defines_ = std::move(switches);
+    programs_->keep_variants(defines_, instance_switch);
+  }
+  moved_ = std::move(change.moved);
   const Stopwatch watch;
-  geometry_ = cache_.get(std::move(plan));
+  BuiltGeometry built = cache_.build(std::move(change.plan), change.kept);
   build_seconds_ += watch.seconds();
-  store(buffers_.triangles, geometry_->triangles);
-  store(buffers_.vertices, geometry_->vertices);
-  store(buffers_.vertex_extras, geometry_->vertex_extras);
-  world_.has_vertex_extras = !geometry_->vertex_extras.empty();
-  return true;
+
+  const bool differs = built.merged != geometry_.merged() || built.plan.origin != origin() ||
+                       built.plan.merged_objects != geometry_.plan().merged_objects ||
+                       !std::ranges::equal(built.shared, geometry_.shared(), {}, {}, &PlacedGeometry::packed);
+  may_gain_by_merging_ |= differs && change.kept;
+  const bool resets_poses = geometry_.update(std::move(built), buffers_, editor_);
+  if (resets_poses) deformer_.reset();
+  if (!deformer_ && !geometry_.deforming().empty())
+    deformer_ = std::make_unique<Deformer>(deform_kernels_, geometry_, buffers_);
+  world_.has_vertex_extras = geometry_.has_vertex_extras();
+  return differs || resets_poses;
 }
 
-void DeviceScene::update_objects(const Scene& scene, bool new_geometry) {
-  const size_t fixed = geometry_->records.size();
-  const size_t bytes = (fixed + top_record_room(scene, geometry_->plan)) * sizeof(bvh::Record);
-  if (new_geometry || buffers_.records->bytes() < bytes) {
-    deformer_.reset();
-    buffers_.records.reset();
-    buffers_.records = device_.create_buffer(bytes);
-    buffers_.records->write(geometry_->records);
-    if (!geometry_->deforming.empty())
-      deformer_ = std::make_unique<Deformer>(
-          deform_kernels_, geometry_,
-          buffers_);
-  }
+bool DeviceScene::update_objects(const Scene& scene, const ListDiff& objects) {
   if (deformer_) deformer_->follow(scene.objects);
-  const PackedObjects before = std::exchange(
-      placed_, pack_objects(scene, *geometry_, deformer_ ? deformer_->roots() : geometry_->shared_roots));
-  // Where only poses have changed, the lights are not packed again.
-  for (size_t i = 0; i < std::min(before.objects.size(), placed_.objects.size()); ++i)
-    placed_.objects[i].first_emitter = before.objects[i].first_emitter;
-  if (!placed_.top_records.empty()) buffers_.records->write(placed_.top_records, fixed);
+  std::vector<Box> bounds;
+  bounds.reserve(geometry_.shared().size());
+  for (const PlacedGeometry& part : geometry_.shared()) bounds.push_back(part.packed->bounds);
+  for (size_t body = 0; body < geometry_.deforming().size(); ++body)
+    bounds[geometry_.deforming()[body]] = deformer_->bounds(body);
+  const PackedObjects before = std::exchange(placed_, pack_objects(scene, geometry_, bounds));
+  geometry_.write_top_level(placed_.top_records, buffers_, editor_);
   store(buffers_.slots, placed_.slots);
   world_.root = placed_.root;
+
+  // Emitters keep their lights, unless those are packed again.
+  bool moves_emitters = false;
+  for (uint32_t i = 0; i < placed_.objects.size(); ++i) {
+    const uint32_t earlier = objects.earlier_index(i);
+    if (earlier >= before.objects.size() || before.objects[earlier].first_emitter == RK_NONE) continue;
+    placed_.objects[i].first_emitter = before.objects[earlier].first_emitter;
+    moves_emitters |= placed_.objects[i].first_triangle != before.objects[earlier].first_triangle ||
+                      placed_.instanced[i] != before.instanced[earlier];
+  }
+  return moves_emitters;
 }
 
 void DeviceScene::update_materials(const Scene& scene) {
@@ -121,15 +221,7 @@ void DeviceScene::update_materials(const Scene& scene) {
   store(buffers_.materials, packed.materials);
   store(buffers_.maps, packed.maps);
   scatters_ = std::ranges::any_of(scene.materials, scatters_inside);
-  if (buffers_.texels && packed.images == images_) return;
-  buffers_.texels.reset();
-  buffers_.texels = device_.create_buffer(packed.texels * sizeof(u8vec4));
-  size_t first = 0;
-  for (const auto& image : packed.images) {
-    buffers_.texels->write(image->pixels, first);
-    first += image->pixels.size();
-  }
-  images_ = std::move(packed.images);
+  textures_.update(std::move(packed.images), buffers_.texels, editor_);
 }
 
 void DeviceScene::update_sky(const Scene& scene) {
@@ -145,14 +237,14 @@ void DeviceScene::update_sky(const Scene& scene) {
 
 void DeviceScene::update_lights(const Scene& scene, bool must_pack) {
   Scene start = with_objects_at_start(scene);
-  if (must_pack || start.objects != lit_objects_) {
+  if (must_pack || origin() != lit_origin_ || SceneDiff(lit_scene_, start).changes_light_sources()) {
     store_lights(start);
-    lit_objects_ = std::move(start.objects);
-    moving_emitters_ = std::make_unique<MovingEmitters>(
-        deform_kernels_, scene, placed_, buffers_, world_.light_groups + 1);
+    lit_scene_ = std::move(start);
+    lit_origin_ = origin();
+    ++light_packings_;
   }
   store(buffers_.objects, placed_.objects);
-  moving_emitters_->follow(scene.objects, placed_);
+  move_emitters(deform_kernels_, scene, placed_, buffers_, world_.light_groups + 1);
 }
 
 void DeviceScene::store_lights(const Scene& scene) {
@@ -176,6 +268,12 @@ void DeviceScene::update_view(const Scene& scene) {
   world_.clamp = scene.render.clamp;
   world_.transparent = scene.film.transparent;
   world_.radius = scene.bounds.empty() ? 1 : length(scene.bounds.size()) / 2;
+}
+
+Defines DeviceScene::defines_with_instances() const {
+  Defines switches = defines_;
+  switches[instance_switch] = "1";
+  return switches;
 }
 
 void DeviceScene::bind(compute::Kernel& kernel) const {

@@ -1,30 +1,55 @@
 #pragma once
 
-#include <map>
-
-#include "compute/device.h"
 #include "render/deform/moving_emitters.h"
+#include "render/upload/device_textures.h"
+#include "scene/scene_diff.h"
 
 namespace raykiln {
 
 /// A scene in a device's memory: the values of the kernel parameters that RK_SCENE stands for.
+///
+/// An update does only what the diff calls for. An object that is new or has moved becomes an instance with a
+/// BVH of its own, and `start_merging` later builds the BVH that traces faster.
 class DeviceScene {
  public:
+  /// What updates have cost so far.
+  struct Work {
+    double build_seconds = 0;
+    size_t uploaded_texels = 0;
+    int light_packings = 0;
+  };
+
   DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache = nullptr);
 
-  /// Whether `update` would need neither new BVHs nor other `defines`.
+  /// Whether `update` would build no BVH, and `programs` has all kernels for the `defines` after it.
   bool is_quick_change(const Scene& scene) const;
-  /// Uploads what differs from the last scene. Kernels must be bound again afterwards.
+  /// Work that makes the change quick. Another thread may do it while this renders on, and must end before
+  /// this does. There is none after a failed update.
+  std::function<void()> preparation_for(const Scene& scene) const;
+  /// Uploads what differs from the last scene. Kernels must be bound again afterwards. After a failure, only
+  /// another update may follow.
   void update(const Scene& scene);
 
+  /// If edits have left geometry that a new merged BVH would trace faster, builds and uploads that on another
+  /// thread.
+  void start_merging();
+  /// The destructor would wait for it.
+  bool is_merging() const;
+  /// As `update`, but it first takes that BVH if it is ready, or `waits` for it.
+  void update_and_merge(const Scene& scene, bool waits = false);
+
   /// The switches that a program for this scene is compiled with.
-  const std::map<std::string, std::string>& defines() const { return defines_; }
+  const Defines& defines() const { return defines_; }
+  /// The same, once an object has moved.
+  Defines defines_with_instances() const;
+  /// Build the programs that take this scene through it.
+  const std::shared_ptr<ProgramCache>& programs() const { return programs_; }
   void bind(compute::Kernel& kernel) const;
 
   /// The point of the world that kernels see as (0, 0, 0).
-  dvec3 origin() const { return geometry_->plan.origin; }
-  const PackedGeometry& geometry() const { return *geometry_; }
-  /// Null if no mesh deforms. An update that is not a quick change makes a new one.
+  dvec3 origin() const { return geometry_.plan().origin; }
+  const DeviceGeometry& geometry() const { return geometry_; }
+  /// Null if no mesh deforms. An update may make a new one.
   Deformer* deformer() const { return deformer_.get(); }
   /// Whether a medium scatters, so that a path can take more steps than it has bounces.
   bool scatters() const { return scatters_; }
@@ -32,16 +57,32 @@ class DeviceScene {
   const RkWorld& world() const { return world_; }
   /// As PackedSky::bins.
   const compute::Buffer& sky_bins() const { return *sky_bins_; }
-  double build_seconds() const { return build_seconds_; }
+  Work work() const { return {build_seconds_, textures_.uploaded_texels(), light_packings_}; }
 
   void reset_rays();
   /// Those traced since the reset. Waits for the device.
   uint64_t rays() const;
 
  private:
-  void apply(const Scene& scene, bool everything);
-  bool update_geometry(const Scene& scene);
-  void update_objects(const Scene& scene, bool new_geometry);
+  /// How the geometry is to follow a scene.
+  struct GeometryChange {
+    IdSet moved;
+    GeometryPlan plan;
+    PackedPointer kept;  ///< The merged BVH, if it stays.
+  };
+  /// Geometry in buffers of its own.
+  struct Merged {
+    DeviceGeometry geometry;
+    SceneBuffers buffers;
+  };
+
+  GeometryChange plan_change(const Scene& scene, const SceneDiff& diff, const DeviceGeometry& from) const;
+  bool is_ready(const Scene& scene, const GeometryChange& change) const;
+  void apply(const Scene& scene, bool has_new_geometry);
+  /// Returns whether any object's triangles lie elsewhere now.
+  bool update_geometry(const Scene& scene, GeometryChange change);
+  /// Returns whether the triangles of an emitter lie elsewhere now.
+  bool update_objects(const Scene& scene, const ListDiff& objects);
   void update_materials(const Scene& scene);
   void update_sky(const Scene& scene);
   void update_lights(const Scene& scene, bool must_pack);
@@ -53,13 +94,19 @@ class DeviceScene {
   compute::Device& device_;
   GeometryCache own_cache_;
   GeometryCache& cache_;
+  std::shared_ptr<ProgramCache> programs_;
+  BufferEditor editor_;
   Scene scene_;
-  std::map<std::string, std::string> defines_;
+  bool is_whole_ = false;  ///< Whether the device has all of that scene.
+  Defines defines_;
   double build_seconds_ = 0;
+  int light_packings_ = 0;
 
-  std::shared_ptr<const PackedGeometry> geometry_;
+  DeviceGeometry geometry_;
+  IdSet moved_;
+  bool may_gain_by_merging_ = false;
   PackedObjects placed_;
-  std::vector<std::shared_ptr<const ByteImage>> images_;
+  DeviceTextures textures_;
   bool scatters_ = false;
   bool offers_light_choice_ = false;
   std::vector<vec2> sky_bin_values_;
@@ -70,8 +117,9 @@ class DeviceScene {
 
   DeformKernels deform_kernels_;
   std::unique_ptr<Deformer> deformer_;
-  std::vector<Object> lit_objects_;  ///< What the probabilities of the lights were set by.
-  std::unique_ptr<MovingEmitters> moving_emitters_;
+  Scene lit_scene_;  ///< What the probabilities of the lights were set by.
+  dvec3 lit_origin_{0};
+  std::future<Merged> merging_;
 };
 
 }  // namespace raykiln

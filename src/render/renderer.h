@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "compute/device.h"
@@ -50,8 +51,10 @@ class Renderer {
  public:
   virtual ~Renderer() = default;
 
-  /// Whether `restart` can take this scene at once. If not, it builds trees or compiles first.
+  /// Whether `restart` can take this scene at once. If not, it builds BVHs or compiles first.
   virtual bool is_quick_change(const Scene& scene) const = 0;
+  /// Work for another thread that makes the change quick. There is none where it takes a new renderer.
+  virtual std::function<void()> preparation_for(const Scene& scene) const = 0;
   /// Uploads what differs from the last scene, and starts an empty picture.
   virtual void restart(const Scene& scene, const SampleRange& range) = 0;
   /// Queues a slice of any work that must precede the next samples, and returns its cost in paths. Calling it
@@ -70,7 +73,7 @@ class Renderer {
 
 class GeometryCache;
 
-/// The renderer for `scene.kernel`, with its trees built and its kernels compiled. Call `restart` next.
+/// The renderer for `scene.kernel`, with its BVHs built and its kernels compiled. Call `restart` next.
 std::unique_ptr<Renderer> make_renderer(compute::Device& device, const Scene& scene,
                                         GeometryCache* cache = nullptr);
 

@@ -40,7 +40,9 @@ void place_objects(const SceneDescription& description, const PlacedModel& place
     object.transform = object_change(object, changes) * object.transform;
     object.visible = changes.visible;
   }
+  const Id model_id = make_id(placed.name);
   for (Object& object : objects) {
+    object.id = make_id(object.name, model_id);
     object.transform = placed.transform * object.transform;
     object.visible = object.visible && visible;
     for (uint32_t& material : object.materials) material += first_material;
@@ -123,7 +125,8 @@ void place_models(const SceneDescription& description, SceneFiles& files, const 
     const Model& model = *placed.model;
     const auto [first_material, is_first_use] = first_materials.try_emplace(&model, scene.materials.size());
     if (is_first_use) {
-      scene.materials.insert(scene.materials.end(), model.materials.begin(), model.materials.end());
+      for (const Material& material : model.materials)
+        scene.materials.emplace_back(material).id = make_id(material.name, make_id(placed.name));
       scene.warnings.insert(scene.warnings.end(), model.warnings.begin(), model.warnings.end());
     }
     place_objects(description, placed, settings.visible, first_material->second, scene);
@@ -151,7 +154,7 @@ void assign_materials(const SceneDescription& description, Assembly& assembly) {
     std::vector<uint32_t>& named = by_name[section->id.name];
     if (named.empty()) {
       named.push_back(uint32_t(scene.materials.size()));
-      scene.materials.push_back({section->id.name});
+      scene.materials.push_back({.name = section->id.name, .id = make_id(section->id.name)});
       added.push_back(section);
     }
     for (const uint32_t index : named) amend_material(*section, scene.materials[index]);

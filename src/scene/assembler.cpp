@@ -125,8 +125,10 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
   assign_materials(description, assembly);
   add_lights(description, assembly.lights);
   add_environment(description, assembly);
-  for (const PlacedLight& placed : assembly.lights)
+  for (PlacedLight& placed : assembly.lights) {
+    placed.light.id = make_id(placed.section.name, Id(placed.section.kind));
     if (placed.visible) scene.lights.push_back(placed.light);
+  }
   add_riding_lights(description, assembly);
   const auto animation = resolve<AnimationSettings>(description.get({SectionKind::animation}));
   scene.shutter = animation.shutter;
@@ -221,6 +223,7 @@ void SceneAssembler::add_ground(const Section& section, Assembly& assembly) {
                            {uint32_t(scene.materials.size())}});
   scene.materials.push_back(
       {.name = "ground", .base_color = settings.color, .specular = 0, .shadow_catcher = true});
+  scene.objects.back().id = scene.materials.back().id = make_id("ground", Id(SectionKind::ground));
 }
 
 }  // namespace raykiln

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "scene/animation.h"
+#include "scene/id.h"
 #include "scene/image.h"
 
 namespace raykiln {
@@ -22,6 +23,7 @@ struct Light {
   float radius = 0;          ///< Point and spot.
   vec2 size{1};              ///< Rect. Its first side is level, and along X where it faces up or down.
   uint32_t place = no_node;  ///< The animated node of its model that it rides on.
+  Id id = 0;
 
   bool operator==(const Light&) const = default;
 };

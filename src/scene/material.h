@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "scene/id.h"
 #include "scene/image.h"
 
 namespace raykiln {
@@ -97,7 +98,9 @@ struct Material {
 
   PhongTerms phong;
   std::array<TextureMap, size_t(MapSlot::count)> maps;
+  Id id = 0;
 
+  bool is_emissive() const { return max_component(emission) > 0 && !unlit; }
   TextureMap& map(MapSlot slot) { return maps[size_t(slot)]; }
   const TextureMap& map(MapSlot slot) const { return maps[size_t(slot)]; }
   bool operator==(const Material&) const = default;

@@ -8,6 +8,7 @@
 
 #include "core/box.h"
 #include "scene/animation.h"
+#include "scene/id.h"
 
 namespace raykiln {
 
@@ -58,9 +59,10 @@ struct Object {
   dmat4 transform{1};               ///< Double, so that a model far from the origin keeps its detail.
   std::vector<uint32_t> materials;  ///< For each slot, an index into the model's or scene's materials.
   bool visible = true;
-  bool movable = false;  ///< Gets a tree of its own, so that moving or hiding it is a quick change.
+  bool movable = false;  ///< Has a BVH of its own from the start, and not only once it has moved.
   Pose pose;
   std::shared_ptr<const Attachment> attachment;  ///< Null unless a clip of its model moves it.
+  Id id = 0;
 
   bool operator==(const Object&) const = default;
 };

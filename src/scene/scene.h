@@ -28,7 +28,7 @@ struct FilmSettings {
 };
 
 /// Everything that makes a picture, in world space, with every default resolved. Bulk data is shared and
-/// never changed, so a copy is cheap and `==` tells what an edit touched.
+/// never changed, so a copy is cheap and a SceneDiff tells what an edit touched.
 struct Scene {
   RenderSettings render;
   FilmSettings film;

@@ -15,17 +15,18 @@ RenderPipeline::RenderPipeline(compute::Device& device, const Scene& scene, cons
   }
 }
 
-void RenderPipeline::restart(const Scene& scene, const SampleRange& range) {
+bool RenderPipeline::restart(const Scene& scene, const SampleRange& range) {
   const auto switches = [this] { return device_scene() ? device_scene()->defines() : Defines(); };
   const Defines before = switches();
   renderer_->restart(scene, range);
-  if (switches() == before) return;
+  if (switches() == before) return false;
   guides_.reset();
   inspector_.reset();
   aov_kernel_.reset();
+  return true;
 }
 
-const DeviceScene* RenderPipeline::device_scene() const {
+DeviceScene* RenderPipeline::device_scene() const {
   return tracer_ ? &tracer_->device_scene() : custom_->device_scene();
 }
 
@@ -45,9 +46,9 @@ Inspector& RenderPipeline::inspector() {
 compute::Kernel& RenderPipeline::aov_kernel() {
   const DeviceScene& scene = required_scene();
   if (!aov_kernel_)
-    aov_kernel_ =
-        device_.build({.resource = "entry/layers.cl", .defines = scene.defines(), .fast_math = true})
-            ->kernel("trace_layers");
+    aov_kernel_ = scene.programs()
+                      ->get({.resource = "entry/layers.cl", .defines = scene.defines(), .fast_math = true})
+                      ->kernel("trace_layers");
   scene.bind(*aov_kernel_);
   return *aov_kernel_;
 }

@@ -14,18 +14,18 @@ class RenderPipeline {
   /// Builds the BVHs, uploads the scene and compiles the renderer. Call `restart` next.
   RenderPipeline(compute::Device& device, const Scene& scene, const CustomOptions& options);
 
-  /// As Renderer::restart.
-  void restart(const Scene& scene, const SampleRange& range);
+  /// As Renderer::restart. Returns whether that changed the scene's switches.
+  bool restart(const Scene& scene, const SampleRange& range);
 
   Renderer& renderer() const { return *renderer_; }
   // One of these two is the renderer, and the other is null.
   PathTracer* tracer() const { return tracer_; }
   CustomRenderer* custom() const { return custom_; }
   /// Null for a kernel without <raykiln.h>.
-  const DeviceScene* device_scene() const;
+  DeviceScene* device_scene() const;
 
   // Each is compiled when it is first asked for, and different ones may be asked for at the same time. All
-  // but the denoiser need a device scene, and are made anew after a restart that changed its switches.
+  // but the denoiser need a device scene, and are made anew after its switches change.
   Denoiser& denoiser();
   Guides& guides();
   Inspector& inspector();

@@ -180,6 +180,7 @@ RenderReport Session::render(size_t jobs, const JobSource& job_at, OutputDriver&
     present = next.get();
   }
   await_writing(0);
+  pool_->start_merging();
   report.devices = pool_->reports();
   if (report.images > 1)
     report.busy_share = (report.devices[0].busy_seconds - first_busy_seconds) / since_first.seconds();

@@ -41,6 +41,9 @@ std::vector<std::pair<std::string, double>> FrameLog::figures() const {
   add("input_seconds_most", input_seconds, 1);
   list.emplace_back("material_edits", edit_frames.values().size());
   add("material_edit_frames_most", edit_frames, 1);
+  list.emplace_back("object_edits", object_edit_seconds.values().size());
+  add("object_edit_seconds_median", object_edit_seconds, 0.5);
+  add("object_edit_seconds_most", object_edit_seconds, 1);
   return list;
 }
 

@@ -32,8 +32,9 @@ struct FrameLog {
   Series drag_denoised;    ///< 1 or 0 for each.
   Series play_seconds;     ///< From one new pose's picture to the next, while an animation plays.
   Series play_rows;
-  Series input_seconds;  ///< From an input's coming, or earlier, to the end of the frame that took it.
-  Series edit_frames;    ///< From a material's edit to its picture. 1 is the frame that took the input.
+  Series input_seconds;        ///< From an input's coming, or earlier, to the end of the frame that took it.
+  Series edit_frames;          ///< From a material's edit to its picture. 1 is the frame that took the input.
+  Series object_edit_seconds;  ///< From starting to load an edit of the objects to the end of its frame.
 
   /// For `--stats`.
   std::vector<std::pair<std::string, double>> figures() const;

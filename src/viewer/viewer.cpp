@@ -69,6 +69,7 @@ class Viewer {
 
   Stopwatch since_start_, since_opening_, since_input_, since_drawing_, frame_watch_;
   std::optional<Stopwatch> since_pose_, since_unshown_input_;
+  std::optional<std::pair<Stopwatch, uint64_t>> unshown_object_edit_;  ///< With the revision that has it.
   std::optional<double> quit_after_;
   display::Window window_;
   display::Gui gui_;
@@ -116,6 +117,7 @@ double Viewer::seconds_to_wait() const {
 void Viewer::follow_workspace() {
   Workspace& workspace = app_.workspace;
   workspace.update(edit_patience_seconds);
+  if (const auto since = workspace.take_object_edit()) unshown_object_edit_ = {*since, workspace.revision()};
   if (workspace.openings() != std::exchange(openings_, workspace.openings())) {
     since_opening_.restart();
     opening_revision_ = workspace.revision();
@@ -242,6 +244,11 @@ void Viewer::log_frame() {
     log.drag_seconds.add(seconds);
     log.drag_rows.add(shown->size.y);
     log.drag_denoised.add(shown->is_denoised);
+  }
+  if (unshown_object_edit_ && app_.interactive.render()->is_current() &&
+      shown->revision >= unshown_object_edit_->second) {
+    log.object_edit_seconds.add(unshown_object_edit_->first.seconds());
+    unshown_object_edit_.reset();
   }
   if (edit && edit->revision && app_.interactive.render()->is_current() &&
       shown->revision >= *edit->revision) {

@@ -55,18 +55,18 @@ TEST_P(Refit, OnlyALooseTreeIsBuiltAgain) {
   std::vector<VertexOffset>& offsets = scene.objects[0].pose.offsets;
   offsets = wave_offsets(cage, 0.05f, 0);
   uploaded.update(scene);
-  EXPECT_EQ(uploaded.deformer()->adopt_rebuilt_trees(true), 0);
+  EXPECT_EQ(uploaded.deformer()->adopt_rebuilt_bvhs(true), 0);
 
   std::shuffle(places.begin(), places.end(), std::mt19937(1));
   for (uint32_t i = 0; i < points.size(); ++i) offsets[i].offset = places[i / 3] - points[i - i % 3];
   uploaded.update(scene);
   expect_hits_of_a_rebuilt_tree(scene, uploaded);
-  EXPECT_EQ(uploaded.deformer()->adopt_rebuilt_trees(true), 1);
+  EXPECT_EQ(uploaded.deformer()->adopt_rebuilt_bvhs(true), 1);
   expect_hits_of_a_rebuilt_tree(scene, uploaded);
 
   offsets[0].offset.y += 0.1f;
   uploaded.update(scene);
-  EXPECT_EQ(uploaded.deformer()->adopt_rebuilt_trees(true), 0);
+  EXPECT_EQ(uploaded.deformer()->adopt_rebuilt_bvhs(true), 0);
 }
 
 TEST_P(Refit, RigsPoseAsOnTheHostBesideStillObjects) {
@@ -91,6 +91,41 @@ TEST_P(Refit, RigsPoseAsOnTheHostBesideStillObjects) {
   EXPECT_LT(distance(from_above(uploaded, 5.5f, 1).normal, pose_vertex(*grid.rig, pose, 48).normal), 1e-3);
   EXPECT_EQ(from_above(uploaded, -1.5f, 0.5f).object, 1u);
   expect_hits_of_a_rebuilt_tree(scene, uploaded);
+}
+
+TEST_P(Refit, PosesOutlastEditsOfOtherObjects) {
+  const auto rigged = [](uint32_t count) {
+    Mesh grid = level_grid(count);
+    grid.rig = hinged_rig(grid, 2);
+    return std::make_shared<Mesh>(grid);
+  };
+  const auto at = [](double x) { return compose_transform({x, 0, 0}, dvec3(0), dvec3(1)); };
+  const auto lifted = [](float height) { return Pose{{glm::mat4(1), glm::mat4(1)}, {height}}; };
+  Scene scene = scene_of(rigged(6), lifted(0.5f));
+  DeviceScene uploaded(device(), scene);
+
+  // The buffers grow, and the rigged mesh becomes the second object.
+  scene.objects.insert(
+      scene.objects.begin(),
+      {.mesh = std::make_shared<Mesh>(level_grid(9)), .transform = at(-10), .materials = {0}, .id = 1});
+  uploaded.update(scene);
+  EXPECT_NEAR(from_above(uploaded, 1, 1).position.y, 0.5, 1e-5);
+  scene.objects[1].pose = lifted(0.25f);
+  uploaded.update(scene);
+  EXPECT_NEAR(from_above(uploaded, 1, 1).position.y, 0.25, 1e-5);
+
+  scene.objects.push_back(
+      {.mesh = rigged(3), .transform = at(10), .materials = {0}, .pose = lifted(0.75f), .id = 2});
+  uploaded.update(scene);
+  EXPECT_NEAR(from_above(uploaded, 1, 1).position.y, 0.25, 1e-5);
+  uploaded.start_merging();
+  scene.objects.erase(scene.objects.begin() + 1);
+  uploaded.update_and_merge(scene, true);
+  EXPECT_EQ(uploaded.geometry().merged()->triangles.size(), 2 * 9 * 9);
+  EXPECT_EQ(from_above(uploaded, 1, 1).distance, 0);
+  EXPECT_NEAR(from_above(uploaded, 11, 1).position.y, 0.75, 1e-5);
+  EXPECT_EQ(from_above(uploaded, 11, 1).object, 1u);
+  EXPECT_EQ(from_above(uploaded, -5.2f, 1.1f).distance, 10);
 }
 
 TEST_P(Refit, ARigMovesTheCageOfASurface) {

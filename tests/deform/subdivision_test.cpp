@@ -95,7 +95,7 @@ TEST_P(Subdivision, CopiesShareATreeUntilOneIsEdited) {
   scene.objects.push_back(scene.objects[0]);
   scene.objects[1].transform[3].x = 10;
   DeviceScene uploaded(device(), scene);
-  EXPECT_EQ(uploaded.geometry().deforming.size(), 1u);
+  EXPECT_EQ(uploaded.geometry().deforming().size(), 1u);
   scene.objects[0].pose.offsets = {{4, {0, 1, 0}}};
   uploaded.update(scene);
   EXPECT_NEAR(from_above(uploaded, 1, 1).position.y, 9.0 / 16, 1e-5);

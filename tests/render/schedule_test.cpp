@@ -104,7 +104,7 @@ TEST_P(Schedules, OnlyRepeatedMeshesAreInstanced) {
   add_object(scene, ball, {});
   EXPECT_EQ(DeviceScene(device(), scene).defines().at("RK_HAS_INSTANCES"), "0");
   for (int i = 1; i < 100; ++i) add_object(scene, ball, {}, moved({3 * i, 0, 0}));
-  EXPECT_EQ(DeviceScene(device(), scene).geometry().triangles.size(), ball->triangles.size());
+  EXPECT_EQ(DeviceScene(device(), scene).geometry().end().triangle, ball->triangles.size());
 }
 
 /// Pixel by pixel, two devices with unrelated seeds may differ only as two seeds on one device do.

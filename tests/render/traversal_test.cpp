@@ -74,7 +74,7 @@ class Traversal : public DeviceTest {
     const auto program =
         device().build({.text = plain_trace_source, .defines = uploaded.defines(), .fast_math = true});
     const std::array plain{program->kernel("trace"), program->kernel("trace_bundles")};
-    const QueueTracer queued(device(), uploaded.defines());
+    const QueueTracer queued(*uploaded.programs(), uploaded.defines());
     for (auto* kernel : {plain[0].get(), plain[1].get(), queued.bounces.get()}) {
       uploaded.bind(*kernel);
       kernel->set("origins", *origins);

@@ -123,7 +123,7 @@ TEST_P(OneVertexBuffer, GlSeesWhatTheKernelsWrote) {
     glGetBufferSubData(GL_ARRAY_BUFFER, 0, GLsizeiptr(drawn.size() * sizeof(vec4)), drawn.data());
     for (size_t i = 0; i < drawn.size(); ++i)
       EXPECT_LT(distance(vec3(drawn[i]), mesh.positions[i] + vec3(0, 0, height)), 1e-6);
-    EXPECT_NEAR(uploaded.deformer()->roots()[0].bounds.high.z, height, 1e-6);
+    EXPECT_NEAR(uploaded.deformer()->bounds(0).high.z, height, 1e-6);
   }
 }
 

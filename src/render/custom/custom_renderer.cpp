@@ -56,6 +56,10 @@ class KernelRunner final : public CustomRenderer {
     return has_same_source(scene.kernel) && (!device_scene_ || device_scene_->is_quick_change(scene));
   }
 
+  std::function<void()> preparation_for(const Scene& scene) const override {
+    return has_same_source(scene.kernel) && device_scene_ ? device_scene_->preparation_for(scene) : nullptr;
+  }
+
   void restart(const Scene& scene, const SampleRange& range) override {
     // `sample` starts at 0 in every part of a render, so only the seed can make their samples differ.
     Scene seeded = scene;
@@ -100,7 +104,7 @@ class KernelRunner final : public CustomRenderer {
 
   RenderStats stats() const override {
     device_.finish();
-    return {.build_seconds = device_scene_ ? device_scene_->build_seconds() : 0,
+    return {.build_seconds = device_scene_ ? device_scene_->work().build_seconds : 0,
             .compile_seconds = compile_seconds_,
             .paths = paths(),
             .rays = device_scene_ ? device_scene_->rays() : 0};
@@ -110,7 +114,7 @@ class KernelRunner final : public CustomRenderer {
   bool is_live() const override {
     return loaded_.plan.uses(Automatic::time) || loaded_.plan.uses(Automatic::mouse);
   }
-  const DeviceScene* device_scene() const override { return device_scene_ ? &*device_scene_ : nullptr; }
+  DeviceScene* device_scene() const override { return device_scene_.get(); }
   const std::vector<Path>& files() const override { return loaded_.program->files(); }
   compute::ProgramSource source() const override { return source_for(scene_.kernel); }
 
@@ -123,6 +127,7 @@ class KernelRunner final : public CustomRenderer {
 
   void replace_program(std::unique_ptr<compute::Program> program) override {
     loaded_ = load(std::move(program), scene_.kernel);
+    if (device_scene_) device_scene_->programs()->replace(source(), loaded_.program);
     start_empty_picture();
   }
 
@@ -233,14 +238,16 @@ class KernelRunner final : public CustomRenderer {
     LoadedKernel loaded = same_source ? load(loaded_.program, scene.kernel) : LoadedKernel{};
     is_bound_ = false;
     if (device_scene_)
-      device_scene_->update(scene);
+      device_scene_->update_and_merge(scene);
     else if (!same_source && includes_raykiln_header(scene.kernel, device_.info().backend))
-      device_scene_.emplace(device_, scene, options_.geometry_cache);
+      device_scene_ = std::make_unique<DeviceScene>(device_, scene, options_.geometry_cache);
 
     const compute::ProgramSource source = source_for(scene.kernel);
     if (!same_source || source.defines != compiled_defines_) {
       const Stopwatch watch;
-      loaded = load(device_.build(source), scene.kernel);
+      loaded =
+          load(same_source ? device_scene_->programs()->get(source) : device_.build(source), scene.kernel);
+      if (!same_source && device_scene_) device_scene_->programs()->replace(source, loaded.program);
       compile_seconds_ += watch.seconds();
       compiled_defines_ = source.defines;
     }
@@ -304,7 +311,7 @@ class KernelRunner final : public CustomRenderer {
   CustomOptions options_;
   ArgumentMemory memory_;
   FrameTools tools_;
-  std::optional<DeviceScene> device_scene_;
+  std::unique_ptr<DeviceScene> device_scene_;
   std::unique_ptr<compute::Buffer> accumulator_;
   std::unique_ptr<compute::Texture> whole_;
 

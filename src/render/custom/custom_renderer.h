@@ -33,7 +33,7 @@ class CustomRenderer : public Renderer {
   virtual std::vector<std::string> warnings() const = 0;
 
   /// Null for a kernel without <raykiln.h>.
-  virtual const DeviceScene* device_scene() const = 0;
+  virtual DeviceScene* device_scene() const = 0;
 
   /// All that later samples depend on: the whole image, the accumulator and the buffers that the kernel can
   /// write. Call it between samples, after the first.
@@ -46,7 +46,7 @@ class CustomRenderer : public Renderer {
   /// To reload: give this to Device::build, on any thread, and the result to `replace_program`. If the edit
   /// changed `scene.kernel.plain`, restart with the new scene instead.
   virtual compute::ProgramSource source() const = 0;
-  /// Keeps the scene's trees and the arguments, and starts an empty picture. If the new kernel cannot take
+  /// Keeps the scene's BVHs and the arguments, and starts an empty picture. If the new kernel cannot take
   /// them, it throws an Error and the old one goes on.
   virtual void replace_program(std::unique_ptr<compute::Program> program) = 0;
 };

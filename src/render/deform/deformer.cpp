@@ -45,21 +45,22 @@ void write_offsets(std::span<const vec3> rest, std::span<const VertexOffset> bef
 
 }  // namespace
 
-Deformer::Deformer(DeformKernels& kernels, std::shared_ptr<const PackedGeometry> geometry,
-                   const SceneBuffers& buffers)
-    : kernels_(kernels), geometry_(std::move(geometry)), buffers_(buffers), roots_(geometry_->shared_roots) {
+Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, const SceneBuffers& buffers)
+    : kernels_(kernels), geometry_(geometry), buffers_(buffers) {
   compute::Device& device = kernels.device();
   size_t most_records = 0;
-  bodies_.reserve(geometry_->deforming.size());
-  for (const PackedGeometry::DeformingPart& packed : geometry_->deforming) {
-    Body& body = bodies_.emplace_back(Body{packed, geometry_->plan.shared[packed.part]});
-    const Mesh& mesh = *body.part.mesh;
+  bodies_.reserve(geometry.deforming().size());
+  for (const uint32_t part : geometry.deforming()) {
+    Body& body = bodies_.emplace_back(Body{geometry.shared()[part], vertex_count_});
+    const PackedGeometry& packed = *body.placed.packed;
+    vertex_count_ += packed.vertices.size();
+    const Mesh& mesh = *body.part().mesh;
     if (mesh.rig) body.rig.emplace(kernels, *mesh.rig);
     if (mesh.surface)
       body.surface.emplace(kernels, *mesh.surface)
-          .paint(*buffers.vertices, *buffers.vertex_extras, packed.first_vertex);
+          .paint(*buffers.vertices, *buffers.vertex_extras, body.placed.first.vertex);
     take_plan(body, packed.refit);
-    most_records = std::max(most_records, packed.record_room);
+    most_records = std::max(most_records, packed.records.size());
   }
   positions_ = std::make_shared<OwnBuffer>(device.create_buffer(position_bytes()));
   extents_ = device.create_buffer(most_records * sizeof(Extent));
@@ -70,8 +71,10 @@ void Deformer::follow(std::span<const Object> objects) {
   std::vector<Body*> moved;
   // All uploads come first, because under OpenCL each waits for the launches before it.
   for (Body& body : bodies_) {
-    if (body.pose == objects[body.part.object].pose) continue;
-    take_pose(body, objects[body.part.object].pose);
+    const uint32_t part = geometry_.deforming()[&body - bodies_.data()];
+    const Pose& pose = objects[geometry_.plan().shared_objects[part]].pose;
+    if (body.pose == pose) continue;
+    take_pose(body, pose);
     moved.push_back(&body);
   }
   if (moved.empty()) return;
@@ -83,7 +86,7 @@ void Deformer::follow(std::span<const Object> objects) {
   const std::vector<Extent> extents = root_extents_->read<Extent>();
   for (Body* body : moved) {
     const Extent& extent = extents[body - bodies_.data()];
-    roots_[body->packed.part].bounds = {extent.low, extent.high};
+    body->bounds = {extent.low, extent.high};
     const bool is_loose = extent.triangle_area > 0 &&
                           extent.node_area > most_loosening * body->built_looseness * extent.triangle_area;
     if (is_loose && !body->rebuilt.valid()) start_rebuilding(*body, *positions);
@@ -91,7 +94,7 @@ void Deformer::follow(std::span<const Object> objects) {
 }
 
 void Deformer::take_pose(Body& body, const Pose& pose) {
-  const Mesh& mesh = *body.part.mesh;
+  const Mesh& mesh = *body.part().mesh;
   const std::vector<VertexOffset> before = body.pose ? body.pose->offsets : std::vector<VertexOffset>();
   if (before != pose.offsets)
     write_offsets(body.rig ? mesh.rig->positions : mesh.surface->cage.points, before, pose.offsets,
@@ -101,8 +104,8 @@ void Deformer::take_pose(Body& body, const Pose& pose) {
 }
 
 void Deformer::shape(const Body& body, const compute::Buffer& positions) const {
-  const VertexTargets targets{positions, body.packed.first_position, *buffers_.vertices,
-                              body.packed.first_vertex};
+  const VertexTargets targets{positions, body.first_position, *buffers_.vertices,
+                              uint32_t(body.placed.first.vertex)};
   if (!body.surface) return body.rig->pose_vertices(targets);
   if (body.rig) body.rig->pose_points(body.surface->points());
   body.surface->shape(targets);
@@ -118,12 +121,12 @@ void Deformer::take_plan(Body& body, const RefitPlan& plan) {
 void Deformer::refit(const Body& body, const compute::Buffer& positions) {
   compute::Kernel& kernel = kernels_.get("refit.cl", "refit");
   kernel.set("records", *buffers_.records);
-  kernel.set("first_record", roots_[body.packed.part].record);
+  kernel.set("first_record", uint32_t(body.placed.first.record));
   kernel.set("nodes", *body.nodes);
   kernel.set("height_starts", *body.height_starts_buffer);
   kernel.set("triangles", *buffers_.triangles);
   kernel.set("positions", positions);
-  kernel.set("position_shift", body.packed.first_position - body.packed.first_vertex);
+  kernel.set("position_shift", body.first_position - uint32_t(body.placed.first.vertex));
   kernel.set("extents", *extents_);
   kernel.set("roots", *root_extents_);
   kernel.set("root", uint32_t(&body - bodies_.data()));
@@ -139,33 +142,38 @@ void Deformer::refit(const Body& body, const compute::Buffer& positions) {
 }
 
 void Deformer::start_rebuilding(Body& body, const compute::Buffer& positions) const {
-  std::vector<vec4> snapshot(body.part.mesh->positions.size());
-  positions.read_bytes(std::as_writable_bytes(std::span(snapshot)),
-                       body.packed.first_position * sizeof(vec4));
-  const uint32_t first_triangle = geometry_->first_shared_triangles[body.packed.part];
-  body.rebuilt = std::async(std::launch::async, [part = body.part, first_triangle,
+  std::vector<vec4> snapshot(body.part().mesh->positions.size());
+  positions.read_bytes(std::as_writable_bytes(std::span(snapshot)), body.first_position * sizeof(vec4));
+  const uint32_t first_triangle = body.placed.first.triangle;
+  body.rebuilt = std::async(std::launch::async, [part = body.part(), first_triangle,
                                                  snapshot = std::move(snapshot)] {
     return build_refittable_bvh(part, first_triangle, std::vector<vec3>(snapshot.begin(), snapshot.end()));
   });
 }
 
-int Deformer::adopt_rebuilt_trees(bool waits) {
+int Deformer::adopt_rebuilt_bvhs(bool waits) {
   int adopted = 0;
   for (Body& body : bodies_) {
     if (!body.rebuilt.valid()) continue;
     if (!waits && body.rebuilt.wait_for(std::chrono::seconds(0)) != std::future_status::ready) continue;
     const RefittableBvh built = body.rebuilt.get();
-    if (built.bvh.records.size() > body.packed.record_room) {
+    if (built.bvh.records.size() > body.placed.packed->records.size()) {
       body.built_looseness *= most_loosening;
       continue;
     }
-    buffers_.records->write(built.bvh.records, roots_[body.packed.part].record);
+    buffers_.records->write(built.bvh.records, uint32_t(body.placed.first.record));
     take_plan(body, built.plan);
     // The mesh may have moved on since the snapshot.
     refit(body, *borrow_positions());
     ++adopted;
   }
   return adopted;
+}
+
+uint32_t Deformer::first_position(size_t object) const {
+  const std::vector<uint32_t>& parts = geometry_.deforming();
+  return bodies_[std::ranges::lower_bound(parts, geometry_.plan().shared_parts[object]) - parts.begin()]
+      .first_position;
 }
 
 void Deformer::move_positions(std::shared_ptr<compute::Lender<compute::Buffer>> buffer) {

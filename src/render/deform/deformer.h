@@ -5,28 +5,30 @@
 
 #include "render/deform/device_rig.h"
 #include "render/deform/device_surface.h"
-#include "render/upload/packed_geometry.h"
+#include "render/upload/device_geometry.h"
 
 namespace raykiln {
 
 /// Keeps the vertices and BVHs of a scene's deforming meshes in step with their poses, on the device.
 class Deformer {
  public:
-  /// `buffers` must outlive this.
-  Deformer(DeformKernels& kernels, std::shared_ptr<const PackedGeometry> geometry,
-           const SceneBuffers& buffers);
+  /// `geometry` and `buffers` must outlive this. Each of the geometry's deforming parts is a body, and those
+  /// must stay as they are.
+  Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, const SceneBuffers& buffers);
 
   /// Shapes and refits the meshes whose poses have changed, and waits for their bounds. A BVH that has grown
   /// too loose begins to be built again on another thread.
   void follow(std::span<const Object> objects);
-  /// Of the geometry's shared parts, as they are now.
-  const std::vector<PackedGeometry::TreeRoot>& roots() const { return roots_; }
+  /// In its present pose.
+  const Box& bounds(size_t body) const { return bodies_[body].bounds; }
 
   /// Puts in the BVHs that are ready, or waits for all. Rays get the same hits from them. Returns how many.
-  int adopt_rebuilt_trees(bool waits = false);
+  int adopt_rebuilt_bvhs(bool waits = false);
 
   /// The vertices of the geometry's deforming parts, four floats each, in the space of their meshes.
-  size_t position_bytes() const { return geometry_->deforming_vertices * sizeof(vec4); }
+  size_t position_bytes() const { return vertex_count_ * sizeof(vec4); }
+  /// Where the vertices of an object that deforms begin among them.
+  uint32_t first_position(size_t object) const;
   const compute::Lender<compute::Buffer>* positions() const { return positions_.get(); }
   compute::Loan<compute::Buffer> borrow_positions() { return positions_->acquire(); }
   /// From now on they lie in this buffer, which a graphics API may draw.
@@ -34,8 +36,11 @@ class Deformer {
 
  private:
   struct Body {
-    const PackedGeometry::DeformingPart& packed;
-    const GeometryPlan::Part& part;
+    const MeshPart& part() const { return placed.packed->parts[0]; }
+
+    PlacedGeometry placed;
+    uint32_t first_position = 0;
+    Box bounds;
     std::optional<DeviceRig> rig;
     std::optional<DeviceSurface> surface;
     std::optional<Pose> pose;  ///< That of the device's vertices.
@@ -53,9 +58,9 @@ class Deformer {
   void start_rebuilding(Body& body, const compute::Buffer& positions) const;
 
   DeformKernels& kernels_;
-  std::shared_ptr<const PackedGeometry> geometry_;
+  const DeviceGeometry& geometry_;
   const SceneBuffers& buffers_;
-  std::vector<PackedGeometry::TreeRoot> roots_;
+  uint32_t vertex_count_ = 0;
   std::vector<Body> bodies_;
   std::shared_ptr<compute::Lender<compute::Buffer>> positions_;
   BufferPointer extents_, root_extents_;

@@ -16,27 +16,21 @@ Scene with_objects_at_start(Scene scene) {
   return scene;
 }
 
-MovingEmitters::MovingEmitters(DeformKernels& kernels, const Scene& scene, const PackedObjects& placed,
-                               const SceneBuffers& buffers, uint32_t first_link)
-    : kernels_(kernels), buffers_(buffers), first_link_(first_link) {
-  for (size_t i = 0; i < scene.objects.size(); ++i)
-    if (const Object& object = scene.objects[i];
-        placed.objects[i].first_emitter != RK_NONE && (object.mesh->deforms() || object.attachment))
-      moving_.push_back(i);
-}
-
-void MovingEmitters::follow(std::span<const Object> objects, const PackedObjects& placed) const {
-  for (const size_t i : moving_) {
+void move_emitters(DeformKernels& kernels, const Scene& scene, const PackedObjects& placed,
+                   const SceneBuffers& buffers, uint32_t first_link) {
+  for (size_t i = 0; i < scene.objects.size(); ++i) {
+    const Object& object = scene.objects[i];
     RkObject placement = placed.objects[i];
-    if (!is_invertible(objects[i].transform)) std::ranges::fill(placement.to_world, vec4(0));
-    compute::Kernel& kernel = kernels_.get("emitters.cl", "move_emitters");
-    kernel.set("lights", *buffers_.lights);
-    kernel.set("links", *buffers_.light_links);
-    kernel.set("first_link", first_link_ + placement.first_emitter);
-    kernel.set("triangles", *buffers_.triangles);
-    kernel.set("vertices", *buffers_.vertices);
+    if (placement.first_emitter == RK_NONE || !(object.mesh->deforms() || object.attachment)) continue;
+    if (!is_invertible(object.transform)) std::ranges::fill(placement.to_world, vec4(0));
+    compute::Kernel& kernel = kernels.get("emitters.cl", "move_emitters");
+    kernel.set("lights", *buffers.lights);
+    kernel.set("links", *buffers.light_links);
+    kernel.set("first_link", first_link + placement.first_emitter);
+    kernel.set("triangles", *buffers.triangles);
+    kernel.set("vertices", *buffers.vertices);
     kernel.set("object", placement);
-    kernels_.launch(kernel, objects[i].mesh->triangles.size());
+    kernels.launch(kernel, object.mesh->triangles.size());
   }
 }
 

@@ -57,8 +57,8 @@ class RefitPlanner {
 
 }  // namespace
 
-RefittableBvh build_refittable_bvh(const GeometryPlan::Part& part, uint32_t first_triangle,
-                                     std::span<const vec3> positions) {
+RefittableBvh build_refittable_bvh(const MeshPart& part, uint32_t first_triangle,
+                                   std::span<const vec3> positions) {
   const Mesh& mesh = *part.mesh;
   std::vector<Box> boxes(mesh.triangles.size());
   parallel_for(boxes.size(), 16384, [&](size_t i) {
@@ -68,8 +68,8 @@ RefittableBvh build_refittable_bvh(const GeometryPlan::Part& part, uint32_t firs
   built.plan = RefitPlanner(built.bvh, boxes).plan();
   for (size_t record = 0; record < built.bvh.records.size(); ++record)
     if (const uint32_t triangle = built.bvh.primitives[record]; triangle != RK_NONE)
-      built.bvh.records[record].triangle = {.primitive = first_triangle + triangle,
-                                             .slot = part.marked_slot(triangle)};
+      built.bvh.records[record].triangle = {
+          .primitive = first_triangle + triangle, .slot = part.marked_slot(triangle), .mark = RK_LEAF_MARK};
   return built;
 }
 

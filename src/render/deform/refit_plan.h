@@ -20,7 +20,7 @@ struct RefittableBvh {
 };
 
 /// Holds every triangle once, even those that have no area now.
-RefittableBvh build_refittable_bvh(const GeometryPlan::Part& part, uint32_t first_triangle,
-                                     std::span<const vec3> positions);
+RefittableBvh build_refittable_bvh(const MeshPart& part, uint32_t first_triangle,
+                                   std::span<const vec3> positions);
 
 }  // namespace raykiln

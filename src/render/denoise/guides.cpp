@@ -9,7 +9,8 @@ namespace raykiln {
 Guides::Guides(compute::Device& device, const DeviceScene& scene)
     : device_(device),
       scene_(scene),
-      kernel_(device.build({.resource = "entry/guides.cl", .defines = scene.defines(), .fast_math = true})
+      kernel_(scene.programs()
+                  ->get({.resource = "entry/guides.cl", .defines = scene.defines(), .fast_math = true})
                   ->kernel("trace_guides")) {}
 
 void Guides::restart(const Shot& shot) {

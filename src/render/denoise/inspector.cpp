@@ -10,7 +10,7 @@ static_assert(int(Inspector::Quantity::albedo) == RK_SHOW_ALBEDO &&
 Inspector::Inspector(compute::Device& device, const DeviceScene& scene)
     : device_(device), scene_(scene), picked_(device.create_buffer(sizeof(RkPick))) {
   const auto program =
-      device.build({.resource = "entry/inspect.cl", .defines = scene.defines(), .fast_math = true});
+      scene.programs()->get({.resource = "entry/inspect.cl", .defines = scene.defines(), .fast_math = true});
   inspect_ = program->kernel("inspect");
   pick_ = program->kernel("pick");
   pick_->set("result", *picked_);

@@ -29,7 +29,8 @@ void LightTrainer::restart(const Scene& scene, const Defines& defines) {
   if (!scene_.offers_light_choice() || scene.render.bounces == 0 || is_blurred) return;
 
   uint64_t paths = uint64_t(scene.render.size.x) * scene.render.size.y;
-  for (uint32_t first = iteration_growth; iterations_.back().paths < max_iteration_paths / 2 && first < 1 << 24;
+  for (uint32_t first = iteration_growth;
+       iterations_.back().paths < max_iteration_paths / 2 && first < 1 << 24;
        first *= iteration_growth, paths *= iteration_growth)
     if (paths >= min_iteration_paths)
       iterations_.push_back({first, uint32_t(std::min(paths, max_iteration_paths))});
@@ -45,7 +46,9 @@ size_t LightTrainer::iteration_of(uint32_t sample) const {
   return index;
 }
 
-const LightCells& LightTrainer::cells_for(uint32_t sample) const { return iterations_[iteration_of(sample)].cells; }
+const LightCells& LightTrainer::cells_for(uint32_t sample) const {
+  return iterations_[iteration_of(sample)].cells;
+}
 
 uint32_t LightTrainer::end_of_iteration(uint32_t sample) const {
   const size_t next = iteration_of(sample) + 1;
@@ -57,8 +60,8 @@ bool LightTrainer::has_kernels() {
   if (!program_.valid()) {
     // The compiler's time is left out of a render's, so none of the render's may pass meanwhile.
     device_.finish();
-    program_ = std::async(std::launch::async, [&device = device_, source = source_for(defines_)] {
-      return device.build(source);
+    program_ = std::async(std::launch::async, [programs = scene_.programs(), source = source_for(defines_)] {
+      return programs->get(source);
     });
   }
   if (program_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) return false;
@@ -69,7 +72,7 @@ bool LightTrainer::has_kernels() {
 void LightTrainer::compile_ahead(const Defines& defines) {
   if (!scene_.offers_light_choice()) return;
   defines_ = defines;
-  take_kernels(*device_.build(source_for(defines)));
+  take_kernels(*scene_.programs()->get(source_for(defines)));
 }
 
 void LightTrainer::take_kernels(const compute::Program& program) {
@@ -85,8 +88,8 @@ uint64_t LightTrainer::train(uint32_t sample, uint64_t max_paths) {
   if (iteration.paths_done == 0)
     iteration.scratch = device_.create_buffer(size_t(pilots) * RK_TRAINING_POINTS * sizeof(RkTrainingPoint));
   const bool tallies = iteration.paths_done >= pilots;
-  const auto paths =
-      uint32_t(std::clamp<uint64_t>(max_paths, 1, (tallies ? iteration.paths : pilots) - iteration.paths_done));
+  const auto paths = uint32_t(
+      std::clamp<uint64_t>(max_paths, 1, (tallies ? iteration.paths : pilots) - iteration.paths_done));
   trace_paths(iteration, paths, tallies);
   iteration.paths_done += paths;
   if (iteration.paths_done == pilots) divide_into_cells(iteration);
@@ -110,7 +113,7 @@ void LightTrainer::divide_into_cells(Iteration& iteration) {
   const CellTree tree = build_cell_tree(points, max_pilot_points_per_cell);
   const RkWorld& world = scene_.world();
   iteration.cells = {tree.cells, device_.upload(tree.nodes),
-                  device_.create_buffer(size_t(tree.cells) * world.light_table_size * sizeof(float))};
+                     device_.create_buffer(size_t(tree.cells) * world.light_table_size * sizeof(float))};
   iteration.scratch = device_.create_buffer(size_t(tree.cells) * RK_TALLY_SIZE(world) * sizeof(uint32_t));
   iteration.scratch->clear();
 }

@@ -42,7 +42,7 @@ class LightTrainer {
   compute::Device& device_;
   const DeviceScene& scene_;
   Defines defines_;
-  std::future<std::unique_ptr<compute::Program>> program_;
+  std::future<ProgramCache::ProgramPointer> program_;
   std::unique_ptr<compute::Kernel> trace_paths_, write_tables_;
   std::vector<Iteration> iterations_;  ///< The first has no paths, and no cells.
 };

@@ -11,12 +11,12 @@ constexpr int llvmpipe_block = 16;
 
 class LoopSchedule final : public Schedule {
  public:
-  LoopSchedule(compute::Device& device, const Defines& defines, StageClock& clock)
-      : device_(device),
+  LoopSchedule(ProgramCache& programs, const Defines& defines, StageClock& clock)
+      : device_(programs.device()),
         clock_(clock),
-        kernel_(device.build({.resource = "entry/path_loop.cl", .defines = defines, .fast_math = true})
+        kernel_(programs.get({.resource = "entry/path_loop.cl", .defines = defines, .fast_math = true})
                     ->kernel("trace_paths")),
-        taken_(device.create_buffer(sizeof(uint32_t))) {
+        taken_(device_.create_buffer(sizeof(uint32_t))) {
     kernel_->set("taken", *taken_);
   }
 
@@ -55,9 +55,9 @@ class LoopSchedule final : public Schedule {
 
 }  // namespace
 
-std::unique_ptr<Schedule> make_loop_schedule(compute::Device& device, const Defines& defines,
+std::unique_ptr<Schedule> make_loop_schedule(ProgramCache& programs, const Defines& defines,
                                              StageClock& clock) {
-  return std::make_unique<LoopSchedule>(device, defines, clock);
+  return std::make_unique<LoopSchedule>(programs, defines, clock);
 }
 
 }  // namespace raykiln

@@ -24,19 +24,27 @@ Defines PathTracer::defines_for(const Scene& scene) const {
 
 void PathTracer::compile(const Defines& defines) {
   const Stopwatch watch;
-  schedule_ = wavefront_ ? make_wavefront_schedule(device_, defines, clock_)
-                         : make_loop_schedule(device_, defines, clock_);
+  schedule_ = wavefront_ ? make_wavefront_schedule(*scene_.programs(), defines, clock_)
+                         : make_loop_schedule(*scene_.programs(), defines, clock_);
   if (!resolve_) resolve_ = device_.build({.resource = "entry/resolve.cl"})->kernel("resolve");
   defines_ = defines;
   compile_seconds_ += watch.seconds();
 }
 
+bool PathTracer::has_same_source(const Scene& scene) const {
+  return scene.kernel.is_path_tracer() && defines_for(scene) == defines_;
+}
+
 bool PathTracer::is_quick_change(const Scene& scene) const {
-  return scene.kernel.is_path_tracer() && scene_.is_quick_change(scene) && defines_for(scene) == defines_;
+  return has_same_source(scene) && scene_.is_quick_change(scene);
+}
+
+std::function<void()> PathTracer::preparation_for(const Scene& scene) const {
+  return has_same_source(scene) ? scene_.preparation_for(scene) : nullptr;
 }
 
 void PathTracer::restart(const Scene& scene, const SampleRange& range) {
-  scene_.update(scene);
+  scene_.update_and_merge(scene);
   if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
   schedule_->bind(scene_, scene.render);
   trainer_.restart(scene, defines_);
@@ -69,7 +77,7 @@ uint64_t PathTracer::prepare(const Slice& slice) {
 
 uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
   if (samples_ >= slice.sample_limit) return 0;
-  if (Deformer* deformer = scene_.deformer()) deformer->adopt_rebuilt_trees();
+  if (Deformer* deformer = scene_.deformer()) deformer->adopt_rebuilt_bvhs();
   while (trainer_.train(next_sample(), UINT32_MAX) > 0) {
   }
   const uint64_t pixels = pixels_;
@@ -123,7 +131,7 @@ void PathTracer::present(compute::Texture& frame) {
 }
 
 RenderStats PathTracer::stats() const {
-  return {scene_.build_seconds(), compile_seconds_, samples_ * pixels_ + pixels_ahead_, scene_.rays()};
+  return {scene_.work().build_seconds, compile_seconds_, samples_ * pixels_ + pixels_ahead_, scene_.rays()};
 }
 
 }  // namespace raykiln

@@ -14,6 +14,7 @@ class PathTracer final : public Renderer {
              Scheduling scheduling = Scheduling::best);
 
   bool is_quick_change(const Scene& scene) const override;
+  std::function<void()> preparation_for(const Scene& scene) const override;
   void restart(const Scene& scene, const SampleRange& range) override;
   uint64_t prepare(const Slice& slice) override;
   uint64_t advance(const Slice& slice, compute::Texture& frame) override;
@@ -29,12 +30,13 @@ class PathTracer final : public Renderer {
   void compile_ahead() { trainer_.compile_ahead(defines_); }
 
   StageClock& stage_clock() { return clock_; }
-  const DeviceScene& device_scene() const { return scene_; }
+  DeviceScene& device_scene() { return scene_; }
   /// An RkFilmPixel for each pixel of the region, row by row, or for each listed pixel.
   const compute::Buffer& film() const { return *film_; }
 
  private:
   Defines defines_for(const Scene& scene) const;
+  bool has_same_source(const Scene& scene) const;
   uint32_t next_sample() const { return range_.first_sample + samples_; }
   void compile(const Defines& defines);
   /// Traces `samples` more for a run of pixels. With motion blur, each has a time of its own.

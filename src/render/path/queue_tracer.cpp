@@ -15,8 +15,8 @@ compute::ProgramSource wavefront_source(std::string resource, const Defines& def
           .fast_math = true};
 }
 
-QueueTracer::QueueTracer(compute::Device& device, const Defines& defines) {
-  const auto program = device.build(wavefront_source("entry/wavefront_trace.cl", defines, RK_TRACE_BLOCKS));
+QueueTracer::QueueTracer(ProgramCache& programs, const Defines& defines) {
+  const auto program = programs.get(wavefront_source("entry/wavefront_trace.cl", defines, RK_TRACE_BLOCKS));
   bounces = program->kernel("trace_bounces");
   shadows = program->kernel("trace_shadows");
 }

@@ -11,7 +11,7 @@ compute::LaunchShape persistent_shape(const compute::Kernel& kernel, uint32_t it
 
 /// The kernels of entry/wavefront_trace.cl, which trace a queue of rays with persistent warps.
 struct QueueTracer {
-  QueueTracer(compute::Device& device, const Defines& defines);
+  QueueTracer(ProgramCache& programs, const Defines& defines);
 
   std::unique_ptr<compute::Kernel> bounces, shadows;
 };

@@ -37,14 +37,12 @@ class Schedule {
                      const compute::Buffer& film) = 0;
 };
 
-using Defines = std::map<std::string, std::string>;
-
 /// A thread follows a bundle of paths to their ends. Best on CPUs.
-std::unique_ptr<Schedule> make_loop_schedule(compute::Device& device, const Defines& defines,
+std::unique_ptr<Schedule> make_loop_schedule(ProgramCache& programs, const Defines& defines,
                                              StageClock& clock);
 
 /// All paths take each step together, through queues. Best on GPUs.
-std::unique_ptr<Schedule> make_wavefront_schedule(compute::Device& device, const Defines& defines,
+std::unique_ptr<Schedule> make_wavefront_schedule(ProgramCache& programs, const Defines& defines,
                                                   StageClock& clock);
 
 }  // namespace raykiln

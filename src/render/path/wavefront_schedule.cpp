@@ -17,18 +17,18 @@ constexpr int steps_between_checks = 16;
 
 class WavefrontSchedule final : public Schedule {
  public:
-  WavefrontSchedule(compute::Device& device, const Defines& defines, StageClock& clock)
-      : device_(device),
+  WavefrontSchedule(ProgramCache& programs, const Defines& defines, StageClock& clock)
+      : device_(programs.device()),
         clock_(clock),
         instance_bytes_(defines.at("RK_HAS_INSTANCES") == "1" ? sizeof(uint32_t) : 0),
         paths_{StateQueue::of_paths(defines), StateQueue::of_paths(defines)},
         shadows_(StateQueue::of_shadows(defines)) {
-    auto tracer = std::async(std::launch::async, [&] { return QueueTracer(device, defines); });
+    auto tracer = std::async(std::launch::async, [&] { return QueueTracer(programs, defines); });
     auto by_pixel = std::async(std::launch::async, [&] {
-      return device.build(wavefront_source("entry/wavefront_camera.cl", defines, RK_TRACE_BLOCKS));
+      return programs.get(wavefront_source("entry/wavefront_camera.cl", defines, RK_TRACE_BLOCKS));
     });
     shade_ =
-        device.build(wavefront_source("entry/wavefront_shade.cl", defines, RK_SHADE_BLOCKS))->kernel("shade");
+        programs.get(wavefront_source("entry/wavefront_shade.cl", defines, RK_SHADE_BLOCKS))->kernel("shade");
     const auto program = by_pixel.get();
     trace_camera_ = program->kernel("trace_camera");
     add_to_film_ = program->kernel("add_to_film");
@@ -48,7 +48,8 @@ class WavefrontSchedule final : public Schedule {
   uint32_t capacity() const override {
     const compute::DeviceInfo& info = device_.info();
     // A path has a place in both queues, a shadow ray, a hit and a sum.
-    const size_t bytes_per_path = 2 * paths_[0].item_bytes() + shadows_.item_bytes() + instance_bytes_ + 2 * sizeof(vec4);
+    const size_t bytes_per_path =
+        2 * paths_[0].item_bytes() + shadows_.item_bytes() + instance_bytes_ + 2 * sizeof(vec4);
     return std::min(info.compute_units * paths_per_compute_unit, info.memory_bytes / 8 / bytes_per_path);
   }
 
@@ -121,7 +122,8 @@ class WavefrontSchedule final : public Schedule {
       kernel->set("hits", *hits_);
       kernel->set("hit_instances", *hit_instances_);
     }
-    for (Kernel* kernel : {tracer_->shadows.get(), shade_.get(), add_to_film_.get()}) kernel->set("sums", *sums_);
+    for (Kernel* kernel : {tracer_->shadows.get(), shade_.get(), add_to_film_.get()})
+      kernel->set("sums", *sums_);
   }
 
   compute::Device& device_;
@@ -139,9 +141,9 @@ class WavefrontSchedule final : public Schedule {
 
 }  // namespace
 
-std::unique_ptr<Schedule> make_wavefront_schedule(compute::Device& device, const Defines& defines,
+std::unique_ptr<Schedule> make_wavefront_schedule(ProgramCache& programs, const Defines& defines,
                                                   StageClock& clock) {
-  return std::make_unique<WavefrontSchedule>(device, defines, clock);
+  return std::make_unique<WavefrontSchedule>(programs, defines, clock);
 }
 
 }  // namespace raykiln

@@ -28,7 +28,7 @@ float emission_map_mean(const TextureMap& map, const Mesh& mesh, uvec3 corners) 
 }
 
 void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, const PackedObjects& objects,
-                           std::vector<LightCandidate>& candidates) {
+                            std::vector<LightCandidate>& candidates) {
   const Object& object = scene.objects[index];
   const Mesh& mesh = *object.mesh;
   const dmat4 transform = traced_transform(object, origin);
@@ -36,7 +36,7 @@ void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, cons
   for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
     const uint32_t material_index = object.materials[mesh.slot_of(i)];
     const Material& material = scene.materials[material_index];
-    if (!is_emissive(material)) continue;
+    if (!material.is_emissive()) continue;
     // The corners keep the order that the device has them in. Only merged objects are turned over there.
     uvec3 corners = mesh.triangles[i];
     if (mirroring && !objects.instanced[index]) std::swap(corners.y, corners.z);
@@ -44,7 +44,8 @@ void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, cons
     const vec3 corner = place(corners.x), first = place(corners.y) - corner,
                second = place(corners.z) - corner;
     const double area = length(cross(dvec3(first), dvec3(second))) / 2;
-    const double power = std::numbers::pi * area * luminance(material.emission) * (material.double_sided ? 2 : 1) *
+    const double power = std::numbers::pi * area * luminance(material.emission) *
+                         (material.double_sided ? 2 : 1) *
                          emission_map_mean(material.map(MapSlot::emission), mesh, corners);
     if (!(area > 1e-30 && power > 0)) continue;
     const RkTriangleLight triangle{.patch = {corner, float(area), first, second},
@@ -61,15 +62,14 @@ void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, cons
 
 }  // namespace
 
-bool is_emissive(const Material& material) { return max_component(material.emission) > 0 && !material.unlit; }
-
 size_t add_emissive_objects(const Scene& scene, dvec3 origin, PackedObjects& objects,
-                           std::vector<LightCandidate>& candidates) {
+                            std::vector<LightCandidate>& candidates) {
   size_t emitters = 0;
   for (size_t i = 0; i < scene.objects.size(); ++i) {
     const Object& object = scene.objects[i];
-    const bool any_emits = std::any_of(object.materials.begin(), object.materials.end(),
-                                       [&](uint32_t material) { return is_emissive(scene.materials[material]); });
+    const bool any_emits =
+        std::any_of(object.materials.begin(), object.materials.end(),
+                    [&](uint32_t material) { return scene.materials[material].is_emissive(); });
     const bool sampled =
         object.visible && any_emits && emitters + object.mesh->triangles.size() <= max_emitter_triangles;
     objects.objects[i].first_emitter = sampled ? emitters : RK_NONE;

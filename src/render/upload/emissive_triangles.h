@@ -6,8 +6,6 @@
 namespace raykiln {
 
 /// Whether its triangles are lights.
-bool is_emissive(const Material& material);
-
 /// Appends a light for each emissive triangle, and sets each object's `first_emitter`. Returns how many
 /// light links the objects' triangles need.
 size_t add_emissive_objects(const Scene& scene, dvec3 origin, PackedObjects& objects,

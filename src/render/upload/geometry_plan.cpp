@@ -5,37 +5,84 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/error.h"
 #include "core/kernel_types.h"
 #include "render/upload/packed_materials.h"
 
 namespace raykiln {
 namespace {
 
+/// In sizes of the scene. Further from the origin than this, floats lose too much of its detail.
+constexpr double farthest_origin = 8;
+/// References have 29 bits for a record, and a triangle takes up to about two.
+constexpr size_t most_triangles = 200'000'000;
+/// An edit that keeps less than this share of the triangles counts as another scene.
+constexpr double least_kept_share = 0.01;
+
+bool lies_near(const WorldBox& bounds, dvec3 origin, double sizes) {
+  const double size = bounds.empty() ? 0 : length(bounds.size());
+  return size == 0 || distance(bounds.centre(), origin) < sizes * size;
+}
+
 /// Snapped to a coarse grid, so that an edit seldom moves it.
 dvec3 tracing_origin(const WorldBox& bounds) {
-  if (bounds.empty()) return dvec3(0);
-  const double size = length(bounds.size());
-  if (size == 0 || length(bounds.centre()) < 8 * size) return dvec3(0);
-  const double grid = std::exp2(std::ceil(std::log2(size)));
+  if (lies_near(bounds, dvec3(0), farthest_origin)) return dvec3(0);
+  const double grid = std::exp2(std::ceil(std::log2(length(bounds.size()))));
   return round(bounds.centre() / grid) * grid;
 }
 
-void mark_cutouts(const Scene& scene, const Object& object, std::vector<bool>& cutouts) {
-  cutouts.resize(std::max(cutouts.size(), object.materials.size()));
-  for (size_t slot = 0; slot < object.materials.size(); ++slot)
-    if (is_cutout(scene.materials[object.materials[slot]])) cutouts[slot] = true;
+size_t count_triangles(const std::vector<MeshPart>& parts) {
+  size_t triangles = 0;
+  for (const MeshPart& part : parts) triangles += part.mesh->triangles.size();
+  return triangles;
 }
 
-/// Objects with equal keys are instances of one BVH. A pose needs vertices of its own.
-using ShapeKey = std::pair<const Mesh*, uint32_t>;
+class GeometryPlanner {
+ public:
+  GeometryPlanner(const Scene& scene, const IdSet& moved, dvec3 origin)
+      : plan{.origin = origin, .shared_parts = std::vector(scene.objects.size(), RK_NONE)},
+        scene_(scene),
+        moved_(moved) {}
 
-ShapeKey shape_key(const Scene& scene, uint32_t object) {
-  return {scene.objects[object].mesh.get(), scene.objects[object].pose == Pose() ? RK_NONE : object};
-}
+  static bool is_animated(const Object& object) { return object.mesh->deforms() || object.attachment; }
+  bool may_move(const Object& object) const { return object.movable || moved_.contains(object.id); }
+
+  MeshPart merged_part(const Object& object) const {
+    MeshPart part{object.mesh, {}, traced_transform(object, plan.origin)};
+    mark_cutouts(object, part);
+    return part;
+  }
+
+  void add_instance(uint32_t index) {
+    const Object& object = scene_.objects[index];
+    // A pose needs vertices of its own.
+    const auto [entry, is_new] = shared_indices_.try_emplace(
+        {object.mesh.get(), object.pose == Pose() ? RK_NONE : index}, uint32_t(plan.shared.size()));
+    if (is_new) {
+      plan.shared.push_back({object.mesh});
+      plan.shared_objects.push_back(index);
+    }
+    mark_cutouts(object, plan.shared[entry->second]);
+    plan.shared_parts[index] = entry->second;
+  }
+
+  GeometryPlan plan;
+
+ private:
+  void mark_cutouts(const Object& object, MeshPart& part) const {
+    part.cutouts.resize(std::max(part.cutouts.size(), object.materials.size()));
+    for (size_t slot = 0; slot < object.materials.size(); ++slot)
+      if (is_cutout(scene_.materials[object.materials[slot]])) part.cutouts[slot] = true;
+  }
+
+  const Scene& scene_;
+  const IdSet& moved_;
+  std::map<std::pair<const Mesh*, uint32_t>, uint32_t> shared_indices_;
+};
 
 }  // namespace
 
-uint32_t GeometryPlan::Part::marked_slot(size_t triangle) const {
+uint32_t MeshPart::marked_slot(size_t triangle, uint32_t first_slot) const {
   const uint32_t slot = mesh->slot_of(triangle);
   return (first_slot + slot) | (cutouts[slot] ? RK_SLOT_CUTOUT : 0);
 }
@@ -53,39 +100,70 @@ bool is_invertible(const dmat4& transform) {
   return std::abs(determinant(linear)) > 1e-9 * length(linear[0]) * length(linear[1]) * length(linear[2]);
 }
 
-GeometryPlan plan_geometry(const Scene& scene) {
-  GeometryPlan plan{tracing_origin(scene.bounds)};
+GeometryPlan plan_geometry(const Scene& scene, const IdSet& moved) {
+  GeometryPlanner planner(scene, moved, tracing_origin(scene.bounds));
+  GeometryPlan& plan = planner.plan;
   std::unordered_map<const Mesh*, int> uses;
-  for (const Object& object : scene.objects) uses[object.mesh.get()] += object.movable ? 2 : 1;
-
-  std::map<ShapeKey, size_t> shared_index;
-  uint32_t first_slot = 0;
+  for (const Object& object : scene.objects) uses[object.mesh.get()] += planner.may_move(object) ? 2 : 1;
   for (uint32_t i = 0; i < scene.objects.size(); ++i) {
     const Object& object = scene.objects[i];
-    const bool deforms = object.mesh->deforms();
-    if (deforms || object.attachment || (uses[object.mesh.get()] > 1 && is_invertible(object.transform))) {
-      const auto [entry, is_new] = shared_index.try_emplace(shape_key(scene, i), plan.shared.size());
-      if (is_new) plan.shared.push_back({.mesh = object.mesh, .object = deforms ? i : 0});
-      mark_cutouts(scene, object, plan.shared[entry->second].cutouts);
+    if (GeometryPlanner::is_animated(object) ||
+        (uses[object.mesh.get()] > 1 && is_invertible(object.transform))) {
+      planner.add_instance(i);
     } else if (object.visible) {
-      plan.merged.push_back({object.mesh, {}, traced_transform(object, plan.origin), i, first_slot});
-      mark_cutouts(scene, object, plan.merged.back().cutouts);
+      plan.merged.push_back(planner.merged_part(object));
+      plan.merged_objects.push_back(i);
     }
-    first_slot += object.materials.size();
   }
-  return plan;
+  if (const size_t triangles = count_triangles(plan.merged) + count_triangles(plan.shared);
+      triangles > most_triangles)
+    throw Error("the scene has {} distinct triangles; the limit is {}", triangles, most_triangles);
+  return std::move(plan);
 }
 
-std::vector<uint32_t> shared_parts_of(const Scene& scene, const GeometryPlan& plan) {
-  std::map<ShapeKey, uint32_t> index;
-  for (uint32_t i = 0; i < plan.shared.size(); ++i) {
-    const GeometryPlan::Part& part = plan.shared[i];
-    index[part.mesh->deforms() ? shape_key(scene, part.object) : ShapeKey(part.mesh.get(), RK_NONE)] = i;
+std::optional<GeometryPlan> plan_edited_geometry(const Scene& scene, const IdSet& moved,
+                                                 const GeometryPlan& earlier) {
+  // The margin keeps a scene at the limit from being built anew with each edit.
+  if (!lies_near(scene.bounds, earlier.origin, 2 * farthest_origin)) return std::nullopt;
+  GeometryPlanner planner(scene, moved, earlier.origin);
+  GeometryPlan& plan = planner.plan;
+  plan.merged = earlier.merged;
+  plan.merged_objects.assign(plan.merged.size(), RK_NONE);
+  std::unordered_multimap<const Mesh*, uint32_t> unclaimed;
+  for (uint32_t part = 0; part < plan.merged.size(); ++part)
+    if (earlier.merged_objects[part] != RK_NONE) unclaimed.emplace(plan.merged[part].mesh.get(), part);
+  std::unordered_set<const Mesh*> was_shared;
+  for (const MeshPart& part : earlier.shared) was_shared.insert(part.mesh.get());
+
+  size_t kept_triangles = 0;
+  const auto claim_merged_part = [&](uint32_t index) {
+    const Object& object = scene.objects[index];
+    for (auto [entry, end] = unclaimed.equal_range(object.mesh.get()); entry != end; ++entry) {
+      if (plan.merged[entry->second] != planner.merged_part(object)) continue;
+      plan.merged_objects[entry->second] = index;
+      kept_triangles += object.mesh->triangles.size();
+      unclaimed.erase(entry);
+      return true;
+    }
+    return false;
+  };
+  for (uint32_t i = 0; i < scene.objects.size(); ++i) {
+    const Object& object = scene.objects[i];
+    if (!GeometryPlanner::is_animated(object)) {
+      if (object.visible && !planner.may_move(object) && claim_merged_part(i)) continue;
+      if (!object.visible && !was_shared.contains(object.mesh.get())) continue;
+      if (object.visible && !is_invertible(object.transform)) return std::nullopt;
+    }
+    planner.add_instance(i);
   }
-  std::vector<uint32_t> parts(scene.objects.size(), RK_NONE);
-  for (uint32_t i = 0; i < parts.size(); ++i)
-    if (const auto found = index.find(shape_key(scene, i)); found != index.end()) parts[i] = found->second;
-  return parts;
+
+  size_t new_triangles = 0;
+  for (const MeshPart& part : plan.shared)
+    (was_shared.contains(part.mesh.get()) ? kept_triangles : new_triangles) += part.mesh->triangles.size();
+  if (double(kept_triangles) < least_kept_share * double(new_triangles) ||
+      count_triangles(plan.merged) + count_triangles(plan.shared) > most_triangles / 2)
+    return std::nullopt;
+  return std::move(plan);
 }
 
 }  // namespace raykiln

@@ -1,36 +1,48 @@
 #pragma once
 
+#include <optional>
+#include <unordered_set>
+
 #include "scene/scene.h"
 
 namespace raykiln {
 
-/// All that the BVHs depend on. Scenes with equal plans can share them.
-struct GeometryPlan {
-  struct Part {
-    std::shared_ptr<const Mesh> mesh;
-    std::vector<bool> cutouts;  ///< For each slot, whether rays may pass through it.
-    // Of a merged part alone:
-    dmat4 transform{1};   ///< To the traced space.
-    uint32_t object = 0;  ///< Also of a mesh that deforms: the object whose pose it takes.
-    uint32_t first_slot = 0;
+/// All that a BVH depends on, for one of its meshes.
+struct MeshPart {
+  std::shared_ptr<const Mesh> mesh;
+  std::vector<bool> cutouts;  ///< For each slot, whether rays may pass through it.
+  dmat4 transform{1};         ///< To the traced space, for a merged part alone.
 
-    /// RkLeafTriangle::slot.
-    uint32_t marked_slot(size_t triangle) const;
-    bool operator==(const Part&) const = default;
-  };
-
-  /// Rays are traced relative to this point, which is 0 unless the scene lies far from there.
-  dvec3 origin{0};
-  std::vector<Part> merged;  ///< Objects that appear once. They share one BVH, which needs no transforms.
-  std::vector<Part> shared;  ///< Meshes with a BVH of their own, which instances refer to.
-
-  bool operator==(const GeometryPlan&) const = default;
+  /// RkLeafTriangle::slot.
+  uint32_t marked_slot(size_t triangle, uint32_t first_slot = 0) const;
+  bool operator==(const MeshPart&) const = default;
 };
 
-GeometryPlan plan_geometry(const Scene& scene);
+/// Which BVH holds each object of a scene.
+struct GeometryPlan {
+  /// Rays are traced relative to this point, which is 0 unless the scene lies far from there.
+  dvec3 origin{0};
+  /// Objects that appear once share one BVH, which needs no transforms.
+  std::vector<MeshPart> merged;
+  /// For each of those parts, its object; or RK_NONE once that has moved or gone.
+  std::vector<uint32_t> merged_objects;
+  /// Meshes with a BVH of their own, which instances refer to. One that deforms is listed for each pose.
+  std::vector<MeshPart> shared;
+  /// For each of those parts, its first object, whose pose it takes.
+  std::vector<uint32_t> shared_objects;
+  /// For each object, its part among the shared ones, or RK_NONE.
+  std::vector<uint32_t> shared_parts;
+};
 
-/// For each object, its part among the plan's shared ones, or RK_NONE.
-std::vector<uint32_t> shared_parts_of(const Scene& scene, const GeometryPlan& plan);
+using IdSet = std::unordered_set<Id>;
+
+/// The plan that traces fastest. Objects that have been `moved` are instances, since they may move again.
+GeometryPlan plan_geometry(const Scene& scene, const IdSet& moved = {});
+
+/// A plan that keeps the merged BVH of `earlier`: objects that it no longer holds as they are become
+/// instances. There is none where that would save next to no work, or cannot be done.
+std::optional<GeometryPlan> plan_edited_geometry(const Scene& scene, const IdSet& moved,
+                                                 const GeometryPlan& earlier);
 
 /// An object's transform into the space that rays are traced in.
 dmat4 traced_transform(const Object& object, dvec3 origin);

@@ -11,8 +11,6 @@
 namespace raykiln {
 namespace {
 
-using Part = GeometryPlan::Part;
-
 constexpr size_t items_a_task = 16384;
 /// Beyond this, the products in box and triangle tests leave the range of floats.
 constexpr double farthest_coordinate = 1e15;
@@ -35,10 +33,11 @@ glm::dmat3 normal_transform(const dmat4& transform) {
 
 /// Where a part's arrays begin.
 struct PartOffsets {
-  size_t vertex, triangle;
+  size_t vertex = 0, triangle = 0;
+  uint32_t slot = 0;
 };
 
-void pack_vertices(const Part& part, size_t first, PackedGeometry& packed) {
+void pack_vertices(const MeshPart& part, size_t first, PackedGeometry& packed) {
   const Mesh& mesh = *part.mesh;
   const glm::dmat3 linear(part.transform), for_normals = normal_transform(part.transform);
   const bool mirroring = is_mirroring(part.transform);
@@ -63,54 +62,42 @@ void pack_vertices(const Part& part, size_t first, PackedGeometry& packed) {
   });
 }
 
-void pack_triangles(const Part& part, PartOffsets first, PackedGeometry& packed) {
+void pack_triangles(const MeshPart& part, PartOffsets first, PackedGeometry& packed) {
   const Mesh& mesh = *part.mesh;
   const bool mirroring = is_mirroring(part.transform);
   parallel_for(mesh.triangles.size(), items_a_task, [&](size_t i) {
     uvec3 indices = mesh.triangles[i] + uint32_t(first.vertex);
     if (mirroring) std::swap(indices.y, indices.z);
-    packed.triangles[first.triangle + i] = {indices.x, indices.y, indices.z, part.first_slot + mesh.slot_of(i)};
+    packed.triangles[first.triangle + i] = {indices.x, indices.y, indices.z, first.slot + mesh.slot_of(i)};
   });
 }
 
-/// One BVH over consecutive parts, with its triangle records filled in.
-bvh::Bvh build_bvh(std::span<const Part> parts, std::span<const PartOffsets> offsets,
-                     PackedGeometry& packed) {
-  const size_t first = offsets.front().triangle;
-  std::vector<bvh::Triangle> corners(offsets.back().triangle - first);
-  parallel_for(parts.size(), 1, [&](size_t i) {
-    pack_vertices(parts[i], offsets[i].vertex, packed);
-    pack_triangles(parts[i], offsets[i], packed);
-  });
+/// With its triangle records filled in. `offsets` has those of each part, and the end.
+bvh::Bvh build_bvh(std::span<const PartOffsets> offsets, const PackedGeometry& packed) {
+  std::vector<bvh::Triangle> corners(packed.triangles.size());
   parallel_for(corners.size(), items_a_task, [&](size_t i) {
-    const RkTriangle& triangle = packed.triangles[first + i];
-    corners[i] = {packed.vertices[triangle.a].position, packed.vertices[triangle.b].position, packed.vertices[triangle.c].position};
+    const RkTriangle& triangle = packed.triangles[i];
+    corners[i] = {packed.vertices[triangle.a].position, packed.vertices[triangle.b].position,
+                  packed.vertices[triangle.c].position};
   });
 
   bvh::Bvh built = bvh::build_triangle_bvh(corners);
   parallel_for(built.records.size(), items_a_task, [&](size_t record) {
-    if (built.primitives[record] == RK_NONE) return;
-    const uint32_t triangle = first + built.primitives[record];
-    const auto after =
-        std::upper_bound(offsets.begin(), offsets.end(), triangle,
-                         [](size_t index, const PartOffsets& part) { return index < part.triangle; });
-    const Part& part = parts[after - offsets.begin() - 1];
-    const uint32_t marked_slot = part.marked_slot(triangle - after[-1].triangle);
-    const auto& [a, b, c] = corners[built.primitives[record]];
-    built.records[record].triangle = {a, triangle, b, marked_slot, c};
+    const uint32_t triangle = built.primitives[record];
+    if (triangle == RK_NONE) return;
+    const auto first = std::ranges::upper_bound(offsets, triangle, {}, &PartOffsets::triangle) - 1;
+    const uint32_t marked_slot =
+        packed.parts[first - offsets.begin()].marked_slot(triangle - first->triangle, first->slot);
+    const auto& [a, b, c] = corners[triangle];
+    built.records[record].triangle = {a, triangle, b, marked_slot, c, RK_LEAF_MARK};
   });
   return built;
 }
 
-bvh::Bvh build_deforming_bvh(const Part& part, PartOffsets first, PackedGeometry& packed,
-                               PackedGeometry::DeformingPart& deforming) {
-  const Mesh& mesh = *part.mesh;
-  pack_vertices(part, first.vertex, packed);
-  pack_triangles(part, first, packed);
-  RefittableBvh built = build_refittable_bvh(part, first.triangle, mesh.positions);
-  deforming.refit = std::move(built.plan);
-  deforming.record_room = built.bvh.records.size() * 5 / 4 + 16;
-  built.bvh.records.resize(deforming.record_room);
+bvh::Bvh build_deforming_bvh(PackedGeometry& packed) {
+  RefittableBvh built = build_refittable_bvh(packed.parts[0], 0, packed.parts[0].mesh->positions);
+  packed.refit = std::move(built.plan);
+  built.bvh.records.resize(built.bvh.records.size() * 5 / 4 + 16);
   return std::move(built.bvh);
 }
 
@@ -120,67 +107,38 @@ bool has_vertex_extras(const Mesh& mesh) {
   return !mesh.uvs[1].empty() || !mesh.colors.empty();
 }
 
-PackedGeometry::TreeRoot append_bvh(bvh::Bvh built, std::vector<bvh::Record>& records) {
-  const PackedGeometry::TreeRoot root{uint32_t(records.size()), built.bounds, built.stack_depth};
-  if (records.empty())
-    records = std::move(built.records);
-  else
-    records.insert(records.end(), built.records.begin(), built.records.end());
-  return root;
-}
-
 }  // namespace
 
-PackedGeometry pack_geometry(GeometryPlan plan) {
-  PackedGeometry packed{std::move(plan)};
-  const auto &merged = packed.plan.merged, &shared = packed.plan.shared;
-  std::vector<PartOffsets> offsets{{0, 0}};
+size_t PackedGeometry::bytes() const {
+  return std::span(records).size_bytes() + std::span(triangles).size_bytes() +
+         std::span(vertices).size_bytes() + std::span(vertex_extras).size_bytes();
+}
+
+PackedGeometry pack_geometry(std::vector<MeshPart> parts) {
+  PackedGeometry packed{std::move(parts)};
+  std::vector<PartOffsets> offsets(1);
   bool has_extras = false;
-  for (const auto* parts : {&merged, &shared})
-    for (const Part& part : *parts) {
-      const Mesh& mesh = *part.mesh;
-      const PartOffsets first = offsets.back();
-      (parts == &merged ? packed.first_merged_triangles : packed.first_shared_triangles)
-          .push_back(first.triangle);
-      offsets.push_back({first.vertex + mesh.positions.size(), first.triangle + mesh.triangles.size()});
-      has_extras |= has_vertex_extras(mesh);
-      if (!mesh.deforms()) continue;
-      packed.deforming.push_back(
-          {size_t(&part - shared.data()), uint32_t(first.vertex), uint32_t(packed.deforming_vertices)});
-      packed.deforming_vertices += mesh.positions.size();
-    }
-  // References have 29 bits for a record, and a triangle takes up to about two.
-  constexpr size_t most_triangles = 200'000'000;
-  if (offsets.back().triangle > most_triangles)
-    throw Error("the scene has {} distinct triangles; the limit is {}", offsets.back().triangle,
-                most_triangles);
+  for (const MeshPart& part : packed.parts) {
+    const PartOffsets first = offsets.back();
+    packed.first_triangles.push_back(first.triangle);
+    offsets.push_back({first.vertex + part.mesh->positions.size(),
+                       first.triangle + part.mesh->triangles.size(),
+                       first.slot + uint32_t(part.cutouts.size())});
+    has_extras |= has_vertex_extras(*part.mesh);
+  }
   packed.triangles.resize(offsets.back().triangle);
   packed.vertices.resize(offsets.back().vertex);
   packed.vertex_extras.resize(has_extras ? packed.vertices.size() : 0);
-
-  const std::span<const PartOffsets> all_offsets(offsets);
-  std::vector<bvh::Bvh> bvhs(1 + shared.size());
-  std::vector<PackedGeometry::DeformingPart*> deforming(shared.size());
-  for (PackedGeometry::DeformingPart& part : packed.deforming) deforming[part.part] = &part;
-  const auto build_shared = [&](size_t i) {
-    const auto own_offsets = all_offsets.subspan(merged.size() + i, 2);
-    return deforming[i] ? build_deforming_bvh(shared[i], own_offsets[0], packed, *deforming[i])
-                        : build_bvh({&shared[i], 1}, own_offsets, packed);
-  };
-  parallel_for(bvhs.size(), 1, [&](size_t i) {
-    bvhs[i] =
-        i == 0 ? build_bvh(merged, all_offsets.first(merged.size() + 1), packed) : build_shared(i - 1);
+  parallel_for(packed.parts.size(), 1, [&](size_t i) {
+    pack_vertices(packed.parts[i], offsets[i].vertex, packed);
+    pack_triangles(packed.parts[i], offsets[i], packed);
   });
-  packed.merged_root = append_bvh(std::move(bvhs[0]), packed.records);
-  for (size_t i = 1; i < bvhs.size(); ++i)
-    packed.shared_roots.push_back(append_bvh(std::move(bvhs[i]), packed.records));
-  return packed;
-}
 
-std::shared_ptr<const PackedGeometry> GeometryCache::get(GeometryPlan plan) {
-  const std::lock_guard lock(mutex_);
-  if (!last_ || last_->plan != plan) last_ = std::make_shared<PackedGeometry>(pack_geometry(std::move(plan)));
-  return last_;
+  bvh::Bvh built = packed.deforms() ? build_deforming_bvh(packed) : build_bvh(offsets, packed);
+  packed.records = std::move(built.records);
+  packed.bounds = built.bounds;
+  packed.stack_depth = built.stack_depth;
+  return packed;
 }
 
 }  // namespace raykiln

@@ -16,19 +16,20 @@ void copy_rows(const dmat4& transform, float4* rows) {
 
 class InstanceList {
  public:
-  void add(const PackedGeometry::TreeRoot& root, const dmat4& transform, uint32_t object, const float4* to_object) {
-    if (root.bounds.empty()) return;
+  void add(const PlacedGeometry& part, const Box& bounds, const dmat4& transform, uint32_t object,
+           const float4* to_object) {
+    if (bounds.empty()) return;
     WorldBox box;
-    for (int corner = 0; corner < 8; ++corner) box.grow(transform * dvec4(root.bounds.corner(corner), 1));
+    for (int corner = 0; corner < 8; ++corner) box.grow(transform * dvec4(bounds.corner(corner), 1));
     // A ray is rounded on its way into the instance.
     const double slack = 1e-6 * max_component(glm::max(abs(box.low), abs(box.high)));
     // An animation can send an object beyond the range of floats.
     if (!(slack < 1e24)) return;
     boxes_.push_back({box.low - slack, box.high + slack});
     RkInstance& instance =
-        instances_.emplace_back(RkInstance{{}, root.record << RK_KIND_BITS, object, {}});
+        instances_.emplace_back(RkInstance{{}, uint32_t(part.first.record) << RK_KIND_BITS, object, {}});
     std::copy_n(to_object, 3, instance.to_object);
-    deepest_ = std::max(deepest_, root.stack_depth);
+    deepest_ = std::max(deepest_, part.packed->stack_depth);
   }
 
   bvh::Bvh build() const {
@@ -53,20 +54,27 @@ void check_stack(int depth) {
 
 }  // namespace
 
-size_t top_record_room(const Scene& scene, const GeometryPlan& plan) {
-  // Two for an instance and at most one for a node, with the merged BVH as one more instance.
-  return plan.shared.empty() ? 0 : 3 * (scene.objects.size() - plan.merged.size() + 1);
-}
-
-PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry,
-                           std::span<const PackedGeometry::TreeRoot> shared_roots) {
-  const GeometryPlan& plan = geometry.plan;
+PackedObjects pack_objects(const Scene& scene, const DeviceGeometry& geometry,
+                           std::span<const Box> shared_bounds) {
+  const GeometryPlan& plan = geometry.plan();
+  const PackedGeometry& merged = *geometry.merged();
   PackedObjects packed;
   packed.objects.assign(scene.objects.size(), {.first_triangle = RK_NONE, .first_emitter = RK_NONE});
   packed.instanced.resize(scene.objects.size());
-  for (size_t i = 0; i < plan.merged.size(); ++i)
-    packed.objects[plan.merged[i].object].first_triangle = geometry.first_merged_triangles[i];
-  const std::vector<uint32_t> shared_parts = shared_parts_of(scene, plan);
+  const auto add_slots = [&](uint32_t index) {
+    packed.objects[index].first_slot = packed.slots.size();
+    for (const uint32_t material : scene.objects[index].materials) packed.slots.push_back({material, index});
+  };
+  // The merged triangles name their slots, so those come first, and stay in place when an object leaves.
+  for (size_t part = 0; part < plan.merged.size(); ++part) {
+    const uint32_t index = plan.merged_objects[part];
+    if (index == RK_NONE) {
+      packed.slots.resize(packed.slots.size() + plan.merged[part].cutouts.size());
+      continue;
+    }
+    add_slots(index);
+    packed.objects[index].first_triangle = merged.first_triangles[part];
+  }
 
   InstanceList instances;
   for (uint32_t i = 0; i < scene.objects.size(); ++i) {
@@ -74,28 +82,28 @@ PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry,
     const dmat4 transform = traced_transform(object, plan.origin);
     RkObject& placed = packed.objects[i];
     copy_rows(transform, placed.to_world);
-    placed.first_slot = packed.slots.size();
     placed.mirrored = is_mirroring(transform);
-    for (const uint32_t material : object.materials) packed.slots.push_back({material, i});
-    if (!object.visible || placed.first_triangle != RK_NONE) continue;
-    placed.first_triangle = geometry.first_shared_triangles[shared_parts[i]];
+    const uint32_t part = plan.shared_parts[i];
+    if (!object.visible || part == RK_NONE) continue;
+    add_slots(i);
+    placed.first_triangle = geometry.shared()[part].first.triangle;
     packed.instanced[i] = true;
     // An animation hides an object by scaling it to nothing.
     if (!is_invertible(transform)) continue;
     copy_rows(inverse(transform), placed.to_object);
-    instances.add(shared_roots[shared_parts[i]], transform, i, placed.to_object);
+    instances.add(geometry.shared()[part], shared_bounds[part], transform, i, placed.to_object);
   }
 
   if (plan.shared.empty()) {
-    check_stack(geometry.merged_root.stack_depth);
+    check_stack(merged.stack_depth);
     return packed;
   }
   const glm::mat4 identity(1);
-  instances.add(geometry.merged_root, dmat4(1), RK_NONE, &identity[0]);
+  instances.add({geometry.merged()}, merged.bounds, dmat4(1), RK_NONE, &identity[0]);
   bvh::Bvh top = instances.build();
   check_stack(top.stack_depth);
   packed.top_records = std::move(top.records);
-  packed.root = geometry.records.size() << RK_KIND_BITS;
+  packed.root = geometry.end().record << RK_KIND_BITS;
   return packed;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/upload/packed_geometry.h"
+#include "render/upload/device_geometry.h"
 
 namespace raykiln {
 
@@ -14,11 +14,8 @@ struct PackedObjects {
   uint32_t root = 0;  ///< A reference.
 };
 
-/// `shared_roots` are the geometry's, with the present bounds of the meshes that deform.
-PackedObjects pack_objects(const Scene& scene, const PackedGeometry& geometry,
-                           std::span<const PackedGeometry::TreeRoot> shared_roots);
-
-/// The most records that the BVH over the scene's instances can take.
-size_t top_record_room(const Scene& scene, const GeometryPlan& plan);
+/// `shared_bounds` are those of the geometry's shared parts, in their present poses.
+PackedObjects pack_objects(const Scene& scene, const DeviceGeometry& geometry,
+                           std::span<const Box> shared_bounds);
 
 }  // namespace raykiln

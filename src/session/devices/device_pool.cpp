@@ -6,7 +6,6 @@
 
 #include "compute/devices.h"
 #include "core/log.h"
-#include "render/upload/packed_geometry.h"
 #include "session/devices/memory_budget.h"
 
 namespace raykiln {
@@ -174,6 +173,12 @@ bool DevicePool::is_one_piece(ivec2 size) const {
 bool DevicePool::is_starting() const {
   return std::any_of(members_.begin(), members_.end(),
                      [](const Member& one) { return one.starting.valid() && !has_arrived(one.starting); });
+}
+
+void DevicePool::start_merging() {
+  for (const Member& member : members_)
+    if (member.worker && !member.has_failed)
+      if (DeviceScene* scene = member.worker->pipeline().device_scene()) scene->start_merging();
 }
 
 bool DevicePool::has_failed() const { return std::ranges::all_of(members_, &Member::has_failed); }

@@ -40,6 +40,8 @@ class DevicePool {
   int tile_rows(const DeviceWorker& worker, int width) const {
     return tile_rows_ > 0 && scene_->kernel.is_path_tracer() ? tile_rows_ : worker.tile_rows(width);
   }
+  /// As DeviceScene::start_merging, on each device.
+  void start_merging();
   /// Whether one device holds all of such a film at once, and no other could help.
   bool is_one_piece(ivec2 size) const;
   bool is_starting() const;

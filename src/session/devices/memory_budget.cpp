@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
-#include "render/upload/packed_geometry.h"
+#include "render/upload/geometry_cache.h"
 #include "render/upload/packed_materials.h"
 
 namespace raykiln {
@@ -69,9 +69,9 @@ void limit_texture_size(Scene& scene, int most) {
 }
 
 std::string memory_advice(const Scene& scene, GeometryCache& cache) {
-  const auto packed = cache.get(plan_geometry(scene));
-  const double geometry = megabytes_of(packed->records) + megabytes_of(packed->triangles) +
-                          megabytes_of(packed->vertices) + megabytes_of(packed->vertex_extras);
+  const BuiltGeometry built = cache.build(plan_geometry(scene));
+  double geometry = double(built.merged->bytes()) / 1e6;
+  for (const PackedPointer& packed : built.shared) geometry += double(packed->bytes()) / 1e6;
   double textures = 0;
   int longest_side = 0;
   const auto count = [&](const auto& image) {

@@ -29,18 +29,17 @@ std::unique_ptr<RenderPipeline> build_pipeline(compute::Device& device, const Sc
     parts.push_back(std::async(policy, [&] { pipeline->guides(); }));
     if (compiler_blocks(device)) tracer->compile_ahead();
   }
-  if (pipeline->device_scene()) pipeline->inspector();
+  DeviceScene* uploaded = pipeline->device_scene();
+  if (uploaded) {
+    parts.push_back(std::async(policy, [&] { uploaded->programs()->get(BufferEditor::source()); }));
+    pipeline->inspector();
+  }
   for (std::future<void>& part : parts) part.get();
+  // Later, it would stop the image. See `work_ahead`.
+  if (pipeline->tracer() && compiler_blocks(device))
+    uploaded->programs()->compile_variant(uploaded->defines_with_instances());
   device.finish();  // Nothing that this thread queued may outlast it.
   return pipeline;
-}
-
-bool would_build_alike(const Scene& a, const Scene& b) {
-  const auto is_alike = [](const Object& one, const Object& other) {
-    return one == other || (one.attachment && one.attachment == other.attachment && one.mesh == other.mesh);
-  };
-  return a.kernel == b.kernel && std::ranges::equal(a.objects, b.objects, is_alike) &&
-         a.materials == b.materials && a.environment.map == b.environment.map;
 }
 
 }  // namespace
@@ -74,6 +73,7 @@ AsyncRendererBuilder::News AsyncRendererBuilder::update(const Scene& scene, uint
   const bool was_current = std::exchange(is_current_, can_take(scene));
   if (is_current_) {
     scene_ = scene;
+    wants_new_pipeline_ = false;
     if (!was_current && !building_.is_pending()) {
       problem_.clear();
       attempted_.reset();
@@ -82,7 +82,7 @@ AsyncRendererBuilder::News AsyncRendererBuilder::update(const Scene& scene, uint
     if (pipeline_) scene_.camera = scene.camera;
     if (compiling_.is_pending())
       revision_.reset();
-    else if (!building_.is_pending() && !(attempted_ && would_build_alike(*attempted_, scene)))
+    else if (!building_.is_pending() && (!attempted_ || SceneDiff(*attempted_, scene).changes_structure()))
       start_building(scene);
   }
   return is_renewed ? News::renderer : News::scene;
@@ -92,23 +92,63 @@ bool AsyncRendererBuilder::blocks_device() const {
   return compiling_.is_running() && compiler_blocks(device_);
 }
 
+bool AsyncRendererBuilder::is_working() const {
+  const DeviceScene* uploaded = pipeline_ ? pipeline_->device_scene() : nullptr;
+  return building_.is_running() || compiling_.is_running() || compiling_ahead_.is_running() ||
+         (uploaded && uploaded->is_merging());
+}
+
+void AsyncRendererBuilder::work_ahead() {
+  DeviceScene* uploaded = pipeline_->device_scene();
+  if (!uploaded || is_busy()) return;
+  uploaded->start_merging();
+
+  // The first object that moves needs kernels with instances. A CPU's cores have better things to do, and a
+  // user's kernel changes too often.
+  if (!pipeline_->tracer() || device_.info().backend != compute::Backend::cuda) return;
+  if (compiling_ahead_.is_done()) {
+    try {
+      compiling_ahead_.take();
+    } catch (const Error&) {
+      // The edit that needs them will report it.
+      may_compile_ahead_ = false;
+    }
+  }
+  if (Defines switches = uploaded->defines_with_instances();
+      may_compile_ahead_ && !compiling_ahead_.is_pending() && !uploaded->programs()->has_variant(switches))
+    compiling_ahead_.start(
+        [programs = uploaded->programs(), switches] { programs->compile_variant(switches); });
+}
+
 std::string AsyncRendererBuilder::activity() const {
   if (compiling_.is_pending()) return fmt::format("Compiling, {:.0f} s", compiling_.seconds());
   if (!building_.is_pending()) return {};
   return fmt::format("{}, {:.0f} s",
-                     attempted_->objects.empty() ? "Compiling" : "Building trees and compiling",
+                     attempted_->objects.empty() ? "Compiling" : "Building BVHs and compiling",
                      building_.seconds());
 }
 
-bool AsyncRendererBuilder::can_take(const Scene& scene) const {
+bool AsyncRendererBuilder::has_large_new_map(const Scene& scene) const {
   const auto& map = scene.environment.map;
-  return pipeline_ && pipeline_->renderer().is_quick_change(scene) &&
-         (!map || map == scene_.environment.map || map->pixels.size() <= most_quick_map_texels);
+  return map && map != scene_.environment.map && map->pixels.size() > most_quick_map_texels;
+}
+
+bool AsyncRendererBuilder::can_take(const Scene& scene) const {
+  // The BVHs that are built for the new pipeline would serve the old one too, but it would have to upload
+  // them.
+  if (wants_new_pipeline_ && attempted_) return false;
+  return pipeline_ && !has_large_new_map(scene) && pipeline_->renderer().is_quick_change(scene);
 }
 
 void AsyncRendererBuilder::start_building(const Scene& scene) {
   attempted_ = scene;
   renew_watch();
+  if (pipeline_ && !wants_new_pipeline_ && !has_large_new_map(scene))
+    if (auto prepare = pipeline_->renderer().preparation_for(scene))
+      return building_.start([prepare = std::move(prepare)] {
+        prepare();
+        return std::unique_ptr<RenderPipeline>();
+      });
   const CustomOptions options{.make_texture = display_.argument_textures(device_),
                               .forgive_arguments = true,
                               .geometry_cache = &cache_};
@@ -141,18 +181,24 @@ bool AsyncRendererBuilder::attempt(const Action& action) {
 
 bool AsyncRendererBuilder::take_built(const Scene& scene) {
   if (can_take(scene)) {
-    // The edit that called for it has been undone.
+    // The pipeline has been prepared for it, or the edit has been undone.
     building_.drop();
     attempted_.reset();
     return false;
   }
+  bool is_new = false;
   return attempt([&] {
-    pipeline_ = building_.take();
-    scene_ = *attempted_;
-    attempted_.reset();
-    // Each thread's heap would keep what earlier scenes and compilers took.
-    malloc_trim(0);
-  });
+           auto built = building_.take();
+           Scene attempted = *std::exchange(attempted_, std::nullopt);
+           if (!built) return;
+           pipeline_ = std::move(built);
+           scene_ = std::move(attempted);
+           is_new = may_compile_ahead_ = true;
+           wants_new_pipeline_ = false;
+           // Each thread's heap would keep what earlier scenes and compilers took.
+           malloc_trim(0);
+         }) &&
+         is_new;
 }
 
 bool AsyncRendererBuilder::take_compiled() {

@@ -10,13 +10,6 @@ constexpr double settling_seconds = 0.15;
 /// The resolution drops to keep a changing picture within this time. A CPU also draws the window.
 constexpr double gpu_frame_seconds = 1.0 / 30, cpu_frame_seconds = 0.06;
 
-bool has_same_light(const Scene& a, const Scene& b) {
-  return a.objects == b.objects && a.materials == b.materials && a.lights == b.lights &&
-         a.shutter == b.shutter && (a.shutter == 0 || a.time == b.time) && a.environment == b.environment &&
-         a.kernel == b.kernel && a.render.bounces == b.render.bounces && a.render.seed == b.render.seed &&
-         a.render.clamp == b.render.clamp && a.film.transparent == b.film.transparent;
-}
-
 double aspect_of(ivec2 size) { return double(size.x) / size.y; }
 
 }  // namespace
@@ -63,6 +56,7 @@ void InteractiveRender::step(const Scene& scene, uint64_t revision, const ViewRe
   if (!pipeline() || request.is_paused || awaits_scene_ || builder_.blocks_device()) return;
   take_changes(request, std::exchange(news_, AsyncRendererBuilder::News::none));
   if (!problem_.empty()) return;
+  if (!done_.is_new && builder_.is_current()) builder_.work_ahead();
   display_.share_vertices(*device_, pipeline()->device_scene(), scene_);
   if (level_ > 0 && is_finished_ && since_change_.seconds() >= settling_seconds)
     restart(ResolutionGovernor::refined(level_), Denoiser::Past::same_light);
@@ -78,6 +72,7 @@ bool InteractiveRender::take_failure_to_start() {
 }
 
 void InteractiveRender::forget_scene() {
+  builder_.forget_scene();
   awaits_scene_ = true;
   full_size_ = ivec2(0);
   problem_.clear();
@@ -116,11 +111,11 @@ void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBu
   const bool is_renewed = news == AsyncRendererBuilder::News::renderer;
   const bool has_scene_news = news != AsyncRendererBuilder::News::none;
   const ivec2 full_size = has_fixed_size() ? builder_.scene().render.size : request.size;
-  const bool is_relit = is_renewed || (has_scene_news && !has_same_light(builder_.scene(), scene_));
-  const bool is_moved = full_size != full_size_ || builder_.scene().camera != scene_.camera ||
-                        builder_.scene().render.size != scene_.render.size;
-  const bool is_shown_otherwise = request.mode != request_.mode || request.denoises != request_.denoises ||
-                                  builder_.scene().render.spp != scene_.render.spp;
+  const SceneDiff diff = has_scene_news ? SceneDiff(scene_, builder_.scene()) : SceneDiff();
+  const bool is_relit = is_renewed || diff.changes_radiance();
+  const bool is_moved = full_size != full_size_ || diff.camera || diff.size;
+  const bool is_shown_otherwise =
+      request.mode != request_.mode || request.denoises != request_.denoises || diff.sample_count;
   // A user's kernel keeps its picture in the frame, which the other views draw over.
   const bool has_lost_frame = pipeline.custom() && request.mode != request_.mode;
   const bool is_marked_otherwise = is_renewed || *request.marks != marks_;
@@ -166,7 +161,7 @@ void InteractiveRender::restart(int level, Denoiser::Past past) {
   // that too, but the path tracer learns about the lights before it takes those.
   if (pipeline.tracer()) fitted.render.seed += 0x9e3779b9u * restarts_++;
   const SampleRange range{{ivec2(0), size_}};
-  pipeline.restart(fitted, range);
+  if (pipeline.restart(fitted, range)) pipeline.inspector().set_marks(marks_);
   if (pipeline.tracer()) {
     pipeline.guides().restart(range);
     pipeline.denoiser().begin_view(fitted.camera, size_, past);

@@ -26,9 +26,9 @@ void gather_boxes(const PackedGeometry& geometry, uint32_t reference, int levels
 
 }  // namespace
 
-std::vector<Box> bvh_boxes(const PackedGeometry& geometry, const PackedGeometry::TreeRoot& root, int level) {
+std::vector<Box> bvh_boxes(const PackedGeometry& geometry, int level) {
   std::vector<Box> boxes;
-  if (!root.bounds.empty()) gather_boxes(geometry, root.record << RK_KIND_BITS, level, boxes);
+  if (!geometry.bounds.empty()) gather_boxes(geometry, 0, level, boxes);
   return boxes;
 }
 

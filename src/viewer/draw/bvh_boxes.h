@@ -5,6 +5,6 @@
 namespace raykiln::viewer {
 
 /// The boxes that rays are tested against, `level` nodes below a tree's root. Leaves above there count too.
-std::vector<Box> bvh_boxes(const PackedGeometry& geometry, const PackedGeometry::TreeRoot& root, int level);
+std::vector<Box> bvh_boxes(const PackedGeometry& geometry, int level);
 
 }  // namespace raykiln::viewer

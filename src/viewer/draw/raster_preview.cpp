@@ -167,19 +167,14 @@ bool RasterPreview::draw_scene(const Scene& scene, const SharedVertices* vertice
   return has_all;
 }
 
-void RasterPreview::draw_boxes(const Scene& scene, const PackedGeometry& geometry, int level) {
-  if (level != boxed_level_ || geometry.plan != boxed_plan_) {
-    boxed_level_ = level;
-    boxed_plan_ = geometry.plan;
-    box_lines_.clear();
-    box_lines_.emplace(nullptr, upload(bvh_boxes(geometry, geometry.merged_root, level)));
-    for (size_t i = 0; i < geometry.shared_roots.size(); ++i)
-      box_lines_.emplace(geometry.plan.shared[i].mesh.get(),
-                         upload(bvh_boxes(geometry, geometry.shared_roots[i], level)));
-  }
-  const auto draw = [&](const Mesh* mesh, const dmat4& transform, vec4 paint) {
-    const auto found = box_lines_.find(mesh);
-    if (found == box_lines_.end()) return;
+void RasterPreview::draw_boxes(const Scene& scene, const DeviceGeometry& geometry, int level) {
+  auto earlier = std::exchange(box_lines_, {});
+  if (std::exchange(boxed_level_, level) != level) earlier.clear();
+  const auto draw = [&](const PackedPointer& packed, const dmat4& transform, vec4 paint) {
+    box_lines_.insert(earlier.extract(packed));
+    auto found = box_lines_.find(packed);
+    if (found == box_lines_.end())
+      found = box_lines_.emplace(packed, upload(bvh_boxes(*packed, level))).first;
     place(transform);
     program_.set("paint", paint);
     glBindVertexArray(found->second.array.name());
@@ -190,11 +185,16 @@ void RasterPreview::draw_boxes(const Scene& scene, const PackedGeometry& geometr
   glEnable(GL_BLEND);
   glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
   program_.set("is_lit", 0);
-  draw(nullptr, glm::translate(dmat4(1), geometry.plan.origin), {0.2f, 0.9f, 0.5f, 0.6f});
-  for (const Object& object : scene.objects)
+  const GeometryPlan& plan = geometry.plan();
+  draw(geometry.merged(), glm::translate(dmat4(1), plan.origin), {0.2f, 0.9f, 0.5f, 0.6f});
+  // The device may still have an earlier scene.
+  for (size_t i = 0; i < std::min(scene.objects.size(), plan.shared_parts.size()); ++i) {
+    const Object& object = scene.objects[i];
+    const uint32_t part = plan.shared_parts[i];
     // Only the device has the boxes of a pose.
-    if (object.visible && object.pose == Pose())
-      draw(object.mesh.get(), object.transform, {0.3f, 0.65f, 1, 0.6f});
+    if (part != RK_NONE && plan.shared[part].mesh == object.mesh && object.visible && object.pose == Pose())
+      draw(geometry.shared()[part].packed, object.transform, {0.3f, 0.65f, 1, 0.6f});
+  }
   glDepthMask(GL_TRUE);
   for (const GLenum flag : {GL_DEPTH_TEST, GL_BLEND}) glDisable(flag);
 }

@@ -18,7 +18,7 @@ class RasterPreview {
   /// Meshes are uploaded a few at a time. Returns whether all were there. Those that deform are drawn
   /// from `vertices`, where it has them.
   bool draw_scene(const Scene& scene, const SharedVertices* vertices, const Marks& marks, bool has_wires);
-  void draw_boxes(const Scene& scene, const PackedGeometry& geometry, int level);
+  void draw_boxes(const Scene& scene, const DeviceGeometry& geometry, int level);
 
  private:
   struct Shape {
@@ -43,9 +43,8 @@ class RasterPreview {
   dmat4 view_{1};
   std::map<std::shared_ptr<const Mesh>, Shape> shapes_;
 
-  GeometryPlan boxed_plan_;
   int boxed_level_ = 0;
-  std::map<const Mesh*, BoxLines> box_lines_;  ///< Null stands for the tree of all that is not instanced.
+  std::map<PackedPointer, BoxLines> box_lines_;
 };
 
 }  // namespace raykiln::viewer

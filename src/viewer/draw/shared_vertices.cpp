@@ -13,15 +13,10 @@ void SharedVertices::update(compute::Device& device, const DeviceScene* uploaded
   }
   if (!is_drawn) return;
   name_ = buffer_->for_drawing();
-  const PackedGeometry& geometry = uploaded->geometry();
-  std::vector<size_t> firsts(geometry.plan.shared.size());
-  for (const PackedGeometry::DeformingPart& part : geometry.deforming)
-    firsts[part.part] = part.first_position;
-  const std::vector<uint32_t> parts = shared_parts_of(scene, geometry.plan);
-  runs_.resize(parts.size());
-  for (size_t i = 0; i < parts.size(); ++i)
+  runs_.resize(scene.objects.size());
+  for (size_t i = 0; i < runs_.size(); ++i)
     if (const Object& object = scene.objects[i]; object.mesh->deforms())
-      runs_[i] = {object.mesh.get(), firsts[parts[i]], object.transform};
+      runs_[i] = {object.mesh.get(), deformer->first_position(i), object.transform};
 }
 
 const SharedVertices::Run* SharedVertices::find(size_t object, const Mesh& mesh) const {

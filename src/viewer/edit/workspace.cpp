@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/trust_file.h"
+#include "scene/scene_diff.h"
 #include "scene/settings.h"
 
 namespace raykiln::viewer {
@@ -13,15 +14,6 @@ StoredScene read_stored(const Path& file) {
   std::string text = read_file(file);
   SceneDescription description = parse_scene_file(text, file);
   return {file, std::move(text), std::move(description)};
-}
-
-void mark_movable(const std::vector<Object>& before, std::vector<Object>& objects) {
-  for (size_t i = 0; i < std::min(before.size(), objects.size()); ++i) {
-    const Object& old = before[i];
-    Object& object = objects[i];
-    object.movable = old.mesh == object.mesh &&
-                     (old.movable || old.transform != object.transform || old.visible != object.visible);
-  }
 }
 
 }  // namespace
@@ -132,22 +124,23 @@ void Workspace::take_loaded() {
     // A kernel's reloading is reported when its picture shows.
     if (!is_kernel_file(loading_name_)) notices_.info("Reloaded " + loading_name_.filename().string());
   }
-  take(std::move(loaded));
+  take(std::move(loaded), loading_.watch());
+  if (request) object_edit_.reset();
   loader_->files.forget_unused();
 }
 
 void Workspace::take_assembled() {
   try {
-    take(assembling_.take());
+    take(assembling_.take(), assembling_.watch());
   } catch (const std::exception& error) {
     document_.reject(assembled_);
     notices_.error(error);
   }
 }
 
-void Workspace::take(Loaded loaded) {
+void Workspace::take(Loaded loaded, const Stopwatch& since_edit) {
   Scene& fresh = loaded.assembly.scene;
-  mark_movable(scene().objects, fresh.objects);
+  if (!SceneDiff(scene(), fresh).only_animates_objects) object_edit_ = since_edit;
   for (const std::string& warning : fresh.warnings)
     if (std::count(scene().warnings.begin(), scene().warnings.end(), warning) == 0) notices_.warning(warning);
   // The camera may have moved on meanwhile.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "core/file_watch.h"
 #include "core/task.h"
 #include "io/file_cache.h"
@@ -28,7 +30,6 @@ class Workspace {
   bool has_scene() const { return loader_ != nullptr; }
   Document& document() { return document_; }
   const SceneDescription& description() const { return document_.description(); }
-  /// Objects that have been moved or hidden are `movable` in it.
   const Assembly& assembly() const { return assembly_; }
   const Scene& scene() const { return assembly_.scene; }
   double scene_radius() const;
@@ -50,6 +51,8 @@ class Workspace {
   uint64_t openings() const { return openings_; }
   const std::vector<Path>& opened_inputs() const { return opened_inputs_; }
   double load_seconds() const { return load_seconds_; }
+  /// If an edit has changed the objects since the last call: a watch that started before it was loaded.
+  std::optional<Stopwatch> take_object_edit() { return std::exchange(object_edit_, std::nullopt); }
 
   /// The section, to change. Whatever the scene derived from it, such as the framing, is fixed first.
   Section& edit(const SectionId& id);
@@ -98,7 +101,7 @@ class Workspace {
   void start_reloading(const FileWatch::Change& change);
   void take_loaded();
   void take_assembled();
-  void take(Loaded loaded);
+  void take(Loaded loaded, const Stopwatch& since_edit);
   void watch_files();
 
   Notices& notices_;
@@ -112,6 +115,7 @@ class Workspace {
   uint64_t revision_ = 0, assemblies_ = 0, openings_ = 0;
   std::vector<Path> opened_inputs_;
   double load_seconds_ = 0;
+  std::optional<Stopwatch> object_edit_;
 
   FileWatch watch_{0.2};
   std::optional<Request> next_opening_, opening_;
