@@ -18,7 +18,7 @@ EDITS = 3
 
 def scene_text(models: int, lifted: int) -> str:
     """Models in rows of ten, of which the first are lifted. Each has a file, and so a mesh, of its own."""
-    text = "camera = { position = [11, 10, 34], target = [11, 0, 12] }\n"
+    text = "camera = { position = [11, 10, 34], target = [11, 0, 12] }\n[ground]\n"
     for i in range(models):
         position = [2.5 * (i % 10), 3 * (i < lifted), 2.5 * (i // 10)]
         text += f"[[model]]\nfile = '{i}.gltf'\nposition = {position}\n"
