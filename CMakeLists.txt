@@ -33,12 +33,10 @@ find_package(TBB REQUIRED)
 
 include(cmake/folders.cmake)
 
-foreach(folder core compute scene io bvh render session display viewer app)
+foreach(folder core compute interop scene document io bvh render session display process viewer app)
   add_subdirectory(src/${folder})
 endforeach()
-foreach(folder interop process api)
-  add_subdirectory(src/${folder})
-endforeach()
+add_subdirectory(src/api)
 add_subdirectory(packaging)
 
 if(RAYKILN_TESTS)

@@ -49,9 +49,9 @@ class Exporter {
         R"({{"base_color": {}, "emission": {}, "metallic": {}, "roughness": {}, "specular": {}, "ior": {}, )"
         R"("transmission": {}, "cutoff": {}, "color_map": {}, "alpha_map": {}, "normal_map": {}, "roughness_map": {}, "metallic_map": {}}})",
         json_list(m.base_color), json_list(m.emission), m.metallic, m.roughness, m.specular, m.ior,
-        m.transmission, m.alpha_cutoff, picture(m, MapSlot::base_color),
-        m.alpha_mode == AlphaMode::opaque ? "null" : picture(m, MapSlot::alpha), picture(m, MapSlot::normal),
-        picture(m, MapSlot::roughness), picture(m, MapSlot::metallic));
+        m.transmission, m.alpha_cutoff, image_file(m, MapSlot::base_color),
+        m.alpha_mode == AlphaMode::opaque ? "null" : image_file(m, MapSlot::alpha),
+        image_file(m, MapSlot::normal), image_file(m, MapSlot::roughness), image_file(m, MapSlot::metallic));
   }
 
   std::vector<std::string> shapes(const Scene& scene) const {
@@ -68,10 +68,10 @@ class Exporter {
   }
 
  private:
-  std::string picture(const Material& material, MapSlot slot) {
+  std::string image_file(const Material& material, MapSlot slot) {
     const ByteImage* image = material.map(slot).image.get();
     if (!image) return "null";
-    const auto [entry, is_new] = pictures_.try_emplace(image, fmt::format("{}.png", pictures_.size()));
+    const auto [entry, is_new] = images_.try_emplace(image, fmt::format("{}.png", images_.size()));
     const Path file = folder_ / entry->second;
     if (is_new && !stbi_write_png(file.c_str(), image->size.x, image->size.y, 4, image->pixels.data(), 0))
       throw Error("cannot write {}", file.string());
@@ -79,7 +79,7 @@ class Exporter {
   }
 
   Path folder_;
-  std::map<const ByteImage*, std::string> pictures_;
+  std::map<const ByteImage*, std::string> images_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace {
 
 struct Options {
   std::vector<std::string> scenes, sets, variants;
-  std::string devices = "auto", yardstick, ao_kernel, pictures, exports;
+  std::string devices = "auto", yardstick, ao_kernel, images, exports;
   double seconds = 1;
   bool brief = false;
 };
@@ -80,10 +80,10 @@ class SceneBench {
     if (options_.brief) return;
     table_.add(label + ", Mrays/s", result.mrays_per_second, 1);
     table_.add(label + ", Msamples/s", result.msamples_per_second, 2);
-    if (!options_.pictures.empty() && scene.kernel.is_path_tracer())
-      write_image(Path(options_.pictures) /
+    if (!options_.images.empty() && scene.kernel.is_path_tracer())
+      write_image(Path(options_.images) /
                       fmt::format("{}-{}.png", file_.stem().string(), backend_name(device.info().backend)),
-                  result.picture, scene.film);
+                  result.image, scene.film);
   }
 
   const Options& options_;
@@ -130,7 +130,7 @@ int main(int argc, char** argv) try {
                  "The vendor-rays program, or the word embree, to compare with");
   app.add_option("--seconds", options.seconds, "How long each picture is rendered; 0 for none");
   app.add_option("--ao", options.ao_kernel, "An ambient-occlusion kernel to time too");
-  app.add_option("--pictures", options.pictures, "A folder for the pictures");
+  app.add_option("--pictures", options.images, "A folder for the pictures");
   app.add_option("--export", options.exports,
                  "Measure nothing, and write each scene into this folder for peers");
   app.add_option("--set", options.sets, "A scene key, as KEY=VALUE")->allow_extra_args(false);

@@ -10,7 +10,7 @@ struct RenderResult {
   double mrays_per_second = 0;
   double msamples_per_second = 0;
   std::map<std::string, double> stage_milliseconds;  ///< For one sample of every pixel.
-  FloatImage picture;
+  FloatImage image;
 };
 
 /// Renders with the scene's kernel for about `seconds`, timed by the host's clock after a warm-up.

@@ -1,15 +1,15 @@
-// From a kernel's linear picture to the screen's colours, texel for texel. VIEW is a ViewMode, TONE_MAP a
+// From a kernel's linear image to the screen's colours, texel for texel. VIEW is a ViewMode, TONE_MAP a
 // ToneMap; those, TRANSPARENT and OUTLINE are constants, since software rasterisers pay for every branch.
 uniform sampler2D frame;
-uniform sampler2D marks;
+uniform sampler2D mask;
 uniform float exposure;
 uniform float middle_depth;
 uniform float pixel_size;  // Of a texel, in the interface's units.
 out vec4 color;
 
-float mark_at(ivec2 texel) { return texelFetch(marks, clamp(texel, ivec2(0), textureSize(marks, 0) - 1), 0).r; }
+float selected_at(ivec2 texel) { return texelFetch(mask, clamp(texel, ivec2(0), textureSize(mask, 0) - 1), 0).r; }
 
-vec3 picture_color(vec4 value) {
+vec3 image_color(vec4 value) {
   if (!TRANSPARENT) return display_color(value.rgb, exposure, TONE_MAP);
   float alpha = min(displayable(value.a), 1.0);
   ivec2 square = ivec2(gl_FragCoord.xy * pixel_size / 10.0);
@@ -27,16 +27,16 @@ void main() {
   ivec2 texel = ivec2(gl_FragCoord.xy);
   vec4 value = texelFetch(frame, texel, 0);
   vec3 shown;
-  if (VIEW == 0) shown = picture_color(value);
+  if (VIEW == 0) shown = image_color(value);
   if (VIEW == 1) shown = encode_srgb(clamp(value.rgb, 0.0, 1.0));
   if (VIEW == 2) shown = (0.5 + 0.5 * value.rgb) * value.a;
   if (VIEW == 3) shown = vec3(exp2(-value.r / middle_depth) * value.a);
   if (VIEW == 4) shown = noise_color(value.r);
   if (OUTLINE) {
     int reach = max(int(1.0 / pixel_size + 0.5), 1);
-    float around = mark_at(texel + ivec2(reach, 0)) + mark_at(texel - ivec2(reach, 0)) +
-                   mark_at(texel + ivec2(0, reach)) + mark_at(texel - ivec2(0, reach));
-    float edge = min(0.6 * abs(around - 4.0 * mark_at(texel)), 1.0);
+    float around = selected_at(texel + ivec2(reach, 0)) + selected_at(texel - ivec2(reach, 0)) +
+                   selected_at(texel + ivec2(0, reach)) + selected_at(texel - ivec2(0, reach));
+    float edge = min(0.6 * abs(around - 4.0 * selected_at(texel)), 1.0);
     shown = mix(shown, vec3(1.0, 0.62, 0.2), edge * min(1.5 / sqrt(pixel_size), 1.0));
   }
   color = vec4(shown, 1.0);

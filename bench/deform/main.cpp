@@ -63,14 +63,14 @@ void measure_subdivision(compute::Device& device) {
 
 void measure_playing(compute::Device& device, const Path& model) {
   Scene scene = load_scene({model}, {"render.size=[1920,1080]", "model.loop=true", "ground.visible=true"});
-  const Shot shot{{{0, 0}, scene.render.size}};
+  const SampleRange range{{{0, 0}, scene.render.size}};
   const auto renderer = make_renderer(device, scene);
   const auto frame = device.create_texture({.size = {scene.render.size, 1}});
   fmt::print("{}:\n", model.filename().string());
   time_steps(device, "a new pose and one sample at 1920 x 1080", [&](int step) {
     set_time(scene, step / 60.0);
-    renderer->restart(scene, shot);
-    while (renderer->samples() == 0) renderer->advance({shot.region.pixels(), 1}, *frame);
+    renderer->restart(scene, range);
+    while (renderer->samples() == 0) renderer->advance({range.region.pixels(), 1}, *frame);
     renderer->present(*frame);
   });
 }

@@ -52,7 +52,7 @@ std::vector<ProbeHit> probe(compute::Device& device, const DeviceScene& scene,
 }
 
 std::vector<vec4> device_positions(const DeviceScene& scene) {
-  return scene.deformer()->borrow_positions()->read<vec4>();
+  return scene.deformer()->map_positions()->read<vec4>();
 }
 
 Scene frozen_scene(Scene scene, const DeviceScene& uploaded) {

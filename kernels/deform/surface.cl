@@ -48,13 +48,13 @@ kernel void find_tangents(uint count, global const uint2* neighbours, global con
   const float3 to_a = rk_xyz(positions[a] - positions[i]), to_b = rk_xyz(positions[b] - positions[i]);
   const float au = vertices[a].u - vertices[i].u, av = vertices[a].v - vertices[i].v;
   const float bu = vertices[b].u - vertices[i].u, bv = vertices[b].v - vertices[i].v;
-  // V runs down a picture, so a face that is not mirrored goes round the other way there.
+  // V runs down an image, so a face that is not mirrored goes round the other way there.
   const bool mirrored = au * bv - bu * av > 0.0f;
   const float3 right = to_a * bv - to_b * av;
   vertices[i].tangent = rk_pack_tangent(mirrored ? right : -right, mirrored);
 }
 
-/// `kind` is a PaintKind. `extras` is read only with `has_extras`.
+/// `kind` is a FaceVaryingKind. `extras` is read only with `has_extras`.
 kernel void paint_vertices(uint count, int kind, global const float* values, uint first_value,
                            global const uint* picks, global RkVertex* vertices, global RkVertexExtra* extras,
                            int has_extras, uint first_vertex) {

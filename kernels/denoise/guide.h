@@ -14,8 +14,8 @@ typedef struct {
 } RkGuideSums;
 
 RK_INLINE RkGuideSums rk_unpack_guide(RkGuide guide) {
-  const RkGuideSums sums = {rk_xyz(guide.albedo), guide.albedo.w,     rk_xyz(guide.shape),
-                            guide.shape.w,        rk_xyz(guide.glow), guide.glow.w};
+  const RkGuideSums sums = {rk_xyz(guide.albedo), guide.albedo.w,         rk_xyz(guide.normal),
+                            guide.normal.w,       rk_xyz(guide.emission), guide.emission.w};
   return sums;
 }
 
@@ -26,6 +26,6 @@ RK_INLINE RkGuide rk_pack_guide(RkGuideSums sums) {
 }
 
 RK_INLINE RkGuide rk_add_guides(RkGuide a, RkGuide b) {
-  const RkGuide sum = {a.albedo + b.albedo, a.shape + b.shape, a.glow + b.glow};
+  const RkGuide sum = {a.albedo + b.albedo, a.normal + b.normal, a.emission + b.emission};
   return sum;
 }

@@ -136,7 +136,7 @@ kernel void modulate(RkCamera view, global const RkFilmPixel* film, global const
   target[index] = fmax(smoothed + (truth - smoothed) * trust, make_float4(0.0f, 0.0f, 0.0f, 0.0f));
 }
 
-/// One sample a pixel makes edges and textures shimmer, so the earlier picture is blended in, as far as it
+/// One sample a pixel makes edges and textures shimmer, so the earlier image is blended in, as far as it
 /// lies among the colours around the pixel (Karis 2014).
 kernel void antialias(RkCamera view, global const float4* shapes, global const float4* source,
                       global float4* colors, RkCamera earlier_view, float4 shift, float earlier_share,

@@ -2,9 +2,9 @@
 #include <raykiln.h>
 #include <shared/denoise_data.h>
 
-/// `marks` has a flag for each object or, with `marks_materials`, for each material.
+/// `marks` has a flag for each object or, with `selects_materials`, for each material.
 kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_row, int end_row,
-                    global const uint* marks, int marks_materials) {
+                    global const uint* mask, int selects_materials) {
   RkScene scene = RK_OPEN_SCENE;
   const int x = get_global_id(0), y = first_row + get_global_id(1);
   if (x >= scene.world.camera.width || y >= end_row) return;
@@ -17,13 +17,13 @@ kernel void inspect(RK_SCENE, write_only image2d_t frame, int what, int first_ro
     if (what == RK_SHOW_NORMAL) value = surface.normal;
     if (what == RK_SHOW_DEPTH)
       value = rk_splat3(hit.distance * rk_depth_per_distance(&scene.world.camera, ray.direction));
-    if (what == RK_SHOW_MARKS)
-      value = rk_splat3((float)marks[marks_materials ? surface.material : surface.object]);
+    if (what == RK_SHOW_SELECTION)
+      value = rk_splat3((float)mask[selects_materials ? surface.material : surface.object]);
   }
   write_imagef(frame, make_int2(x, y), rk_float4(value, rk_is_hit(hit) ? 1.0f : 0.0f));
 }
 
-/// `place` runs from 0 to 1 across the picture and down it.
+/// `place` runs from 0 to 1 across the image and down it.
 kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
   RkScene scene = RK_OPEN_SCENE;
   const RkRay ray = rk_ray_through(&scene, make_float2(place.x * (float)scene.world.camera.width,

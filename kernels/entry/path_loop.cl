@@ -45,7 +45,7 @@ RK_INLINE bool take_pixel(Pixels* pixels, Lane* lane) {
   }
   if (pixels->next >= pixels->batch.pixels) return false;
   const uint number = pixels->batch.first_pixel + pixels->next++;
-  lane->pixel = rk_picture_pixel(pixels->batch, pixels->listed, number);
+  lane->pixel = rk_image_pixel(pixels->batch, pixels->listed, number);
   lane->film_index = rk_film_index(pixels->batch, number);
   lane->samples = 0u;
   return true;

@@ -10,7 +10,7 @@ RK_INLINE RkRandom rk_pixel_random(const RkScene* scene, int2 pixel, int sample)
   return rk_random_start(scene->world.seed, (uint)pixel.y * 65536u + (uint)pixel.x, (uint)sample);
 }
 
-/// The ray from the lens's centre through a point of the picture, in pixels from its top left corner.
+/// The ray from the lens's centre through a point of the image, in pixels from its top left corner.
 RK_INLINE RkRay rk_ray_through(const RkScene* scene, float2 point) {
   const RkViewLine line = rk_view_line(&scene->world.camera, point);
   return rk_ray(rk_float3(scene->world.camera.position) + line.offset,

@@ -15,7 +15,7 @@ RK_INLINE int2 rk_numbered_pixel(RkBatch batch, uint number) {
   return make_int2((int)(within / rows), (int)(top + within % rows));
 }
 
-// A batch with a width of 0 has no region. Its pixels are `listed`, as y * 65536 + x in the picture, and its
+// A batch with a width of 0 has no region. Its pixels are `listed`, as y * 65536 + x in the image, and its
 // film has one entry for each of them.
 
 RK_INLINE uint rk_film_index(RkBatch batch, uint number) {
@@ -24,7 +24,7 @@ RK_INLINE uint rk_film_index(RkBatch batch, uint number) {
   return (uint)pixel.y * (uint)batch.width + (uint)pixel.x;
 }
 
-RK_INLINE int2 rk_picture_pixel(RkBatch batch, global const uint* listed, uint number) {
+RK_INLINE int2 rk_image_pixel(RkBatch batch, global const uint* listed, uint number) {
   if (batch.width == 0) return make_int2((int)(listed[number] & 0xffffu), (int)(listed[number] >> 16));
   const int2 pixel = rk_numbered_pixel(batch, number);
   return make_int2(batch.x + pixel.x, batch.y + pixel.y);

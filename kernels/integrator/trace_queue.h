@@ -90,11 +90,11 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
       return;
     }
 
-    const int fewest_busy = next < queue->size ? max(RK_WARP_SIZE - RK_IDLE_LANES_TO_REFILL, 0) : 0;
+    const int min_busy = next < queue->size ? max(RK_WARP_SIZE - RK_IDLE_LANES_TO_REFILL, 0) : 0;
     for (;;) {
       const bool at_node = rk_at_node(&traversal), busy = traversal.at != RK_REF_DONE;
       const int node_lanes = popcount(rk_ballot(at_node)), busy_lanes = popcount(rk_ballot(busy));
-      if (busy_lanes <= fewest_busy) break;
+      if (busy_lanes <= min_busy) break;
       // Lanes at leaves wait for company, since the whole warp pays for a triangle test.
       const int leaf_lanes = busy_lanes - node_lanes;
       if (at_node || (busy && leaf_lanes >= min(RK_LANES_TO_TEST_LEAVES, node_lanes))) {

@@ -7,7 +7,7 @@
 // A batch's paths are numbered with a pixel's samples side by side, which keeps a warp's rays close.
 
 RK_INLINE int2 rk_pixel_of_path(RkBatch batch, global const uint* listed, uint path) {
-  return rk_picture_pixel(batch, listed, batch.first_pixel + path / batch.samples);
+  return rk_image_pixel(batch, listed, batch.first_pixel + path / batch.samples);
 }
 
 RK_INLINE RkRandom rk_random_of_path(const RkScene* scene, RkBatch batch, int2 pixel, uint path) {

@@ -2,7 +2,7 @@
 
 #include <geometry/scene.h>
 
-// Materials' pictures lie in one buffer, since OpenCL 1.2 has no arrays of images.
+// Materials' images lie in one buffer, since OpenCL 1.2 has no arrays of images.
 
 /// A polynomial fit, within 0.1% of the sRGB curve for every byte.
 RK_INLINE float rk_from_srgb(float x) {

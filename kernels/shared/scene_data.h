@@ -34,7 +34,7 @@ typedef struct RK_ALIGNED {
 /// Ray counters: pairs of low and high words, many so that threads seldom share one.
 #define RK_RAY_COUNTERS 4096
 
-/// Pixels are numbered within a region so that neighbours in number are neighbours in the picture.
+/// Pixels are numbered within a region so that neighbours in number are neighbours in the image.
 /// A batch is a run of pixels and a run of samples.
 typedef struct {
   int x, y, width, height;

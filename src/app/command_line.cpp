@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "app/option_values.h"
+#include "document/names.h"
 #include "io/image_writer.h"
 #include "scene/kernel_settings.h"
-#include "scene/names.h"
 
 namespace raykiln {
 namespace {
@@ -38,7 +38,7 @@ class CommandLine {
     add_output_options(render);
     add_scene_options(render);
     add_device_options(render);
-    add_picture_options(render);
+    add_image_options(render);
     add_job_options(render);
     add_sequence_options(render);
 
@@ -150,7 +150,7 @@ class CommandLine {
                [this](const std::string& text) { options_.render.denoiser = parse_denoiser(text); });
   }
 
-  void add_picture_options(CLI::App& command) {
+  void add_image_options(CLI::App& command) {
     add_option(command, "--aov", "LIST", "EXR layers: albedo, normal, depth, object",
                [this](const std::string& text) { options_.render.aovs.merge(parse_aovs(text)); });
     add_option(command, "--noise", "LEVEL", "Stop each pixel at this relative error, such as 0.02",

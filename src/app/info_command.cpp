@@ -2,10 +2,10 @@
 #include "app/reports.h"
 #include "app/scene_counts.h"
 #include "core/log.h"
+#include "document/names.h"
+#include "document/settings.h"
 #include "io/file_cache.h"
 #include "io/trust_file.h"
-#include "scene/names.h"
-#include "scene/settings.h"
 
 namespace raykiln {
 namespace {

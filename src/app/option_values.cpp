@@ -9,7 +9,7 @@
 namespace raykiln {
 namespace {
 
-constexpr int last_frame = 999'999, most_parts = 1 << 24;
+constexpr int last_frame = 999'999, max_parts = 1 << 24;
 constexpr FrameRange turntable_frames{1, 120};
 
 template <class Number>
@@ -68,7 +68,7 @@ Region parse_region(const std::string& text) {
 
 Part parse_part(const std::string& text) {
   const std::vector<int> n = split_whole_numbers(text, '/');
-  if (n.size() != 2 || n[0] < 1 || n[0] > n[1] || n[1] > most_parts)
+  if (n.size() != 2 || n[0] < 1 || n[0] > n[1] || n[1] > max_parts)
     throw UsageError("--part {}: expected I/N, with I from 1 to N", text);
   return {n[0], n[1]};
 }

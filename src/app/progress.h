@@ -10,17 +10,17 @@ namespace raykiln {
 /// A bar on a terminal, and now and then a plain line in a log. It is silent under `--quiet`.
 class ProgressBar {
  public:
-  explicit ProgressBar(size_t pictures);
+  explicit ProgressBar(size_t images);
   /// Erases the bar.
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  /// `share_done` and `samples` are of the picture with that index.
-  void show(size_t picture, double share_done, int samples);
+  /// `share_done` and `samples` are of the image with that index.
+  void show(size_t image, double share_done, int samples);
 
  private:
-  size_t pictures_;
+  size_t images_;
   bool is_bar_;
   Stopwatch since_start_;
   double next_time_;

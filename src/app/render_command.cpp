@@ -38,7 +38,7 @@ void announce(const RunStats& stats, const std::vector<compute::DeviceInfo>& dev
 
 void record(const RenderReport& report, RunStats& stats) {
   stats.spp = report.samples;
-  stats.pictures = report.images;
+  stats.images = report.images;
   stats.busy_share = report.busy_share;
   stats.devices = report.devices;
   for (const DeviceReport& device : report.devices) {

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/scene_counts.h"
-#include "scene/names.h"
-#include "scene/settings.h"
+#include "document/names.h"
+#include "document/settings.h"
 
 namespace raykiln {
 namespace {
@@ -52,7 +52,7 @@ Json models_json(const Assembly& assembly) {
 }  // namespace
 
 std::string stats_json(const RunStats& stats) {
-  const auto millions_a_second = [&](uint64_t count) {
+  const auto millions_per_second = [&](uint64_t count) {
     return stats.render_seconds > 0 ? double(count) / stats.render_seconds / 1e6 : 0;
   };
   Json json = {{"device", stats.device.name},
@@ -60,8 +60,8 @@ std::string stats_json(const RunStats& stats) {
                {"triangles", stats.triangles},
                {"size", {stats.size.x, stats.size.y}},
                {"spp", stats.spp},
-               {"msamples_per_second", millions_a_second(stats.render.paths)},
-               {"mrays_per_second", millions_a_second(stats.render.rays)},
+               {"msamples_per_second", millions_per_second(stats.render.paths)},
+               {"mrays_per_second", millions_per_second(stats.render.rays)},
                {"device_bytes", stats.device_bytes},
                {"seconds",
                 {{"load", stats.load_seconds},
@@ -69,7 +69,7 @@ std::string stats_json(const RunStats& stats) {
                  {"compile", stats.render.compile_seconds},
                  {"render", stats.render_seconds},
                  {"total", stats.total_seconds}}}};
-  if (!stats.window) json["pictures"] = stats.pictures;
+  if (!stats.window) json["pictures"] = stats.images;
   if (stats.busy_share) json["busy_share"] = *stats.busy_share;
   for (const DeviceReport& report : stats.devices)
     json["devices"].push_back({{"id", report.device.id()},

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/devices.h"
-#include "scene/assembler.h"
+#include "document/assembler.h"
 #include "session/devices/device_worker.h"
 
 // The JSON that the program prints or writes. Scripts rely on its keys.
@@ -17,9 +17,9 @@ struct RunStats {
   RenderStats render;
   double load_seconds = 0, render_seconds = 0, total_seconds = 0;
 
-  int pictures = 0;  ///< From here on, only from `render`.
+  int images = 0;  ///< From here on, only from `render`.
   std::vector<DeviceReport> devices;
-  std::optional<double> busy_share;  ///< Of the first device, from a sequence's first picture to its end.
+  std::optional<double> busy_share;  ///< Of the first device, from a sequence's first image to its end.
 
   struct Window {
     int frames = 0;

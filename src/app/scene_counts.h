@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/assembler.h"
+#include "document/assembler.h"
 
 namespace raykiln {
 

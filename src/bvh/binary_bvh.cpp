@@ -47,7 +47,7 @@ class Builder {
   BinaryBvh build(size_t spare) {
     const size_t count = references_.size();
     if (count == 0) return {};
-    least_overlap_ = typical_area(references_) * overlap_worth_splitting;
+    min_overlap_ = typical_area(references_) * overlap_worth_splitting;
     references_.resize(count + spare);
     // Left uninitialised, so that the pages of unused nodes are never touched.
     nodes_.reset(new BinaryNode[2 * references_.size()]);
@@ -84,7 +84,7 @@ class Builder {
     if (depth >= free_depth_ || range.size() == 2) return halve(range, centres);
     const Split by_object = find_object_split(span_of(range), centres);
     const SimdBox overlap = by_object.found() ? by_object.left & by_object.right : bounds;
-    if (range.limit > range.end && !overlap.empty() && overlap.area() > least_overlap_) {
+    if (range.limit > range.end && !overlap.empty() && overlap.area() > min_overlap_) {
       const Split by_space = find_spatial_split(span_of(range), bounds, triangles_, range.limit - range.end);
       if (by_space.cost < by_object.cost) {
         const size_t middle = divide_space(range, by_space);
@@ -155,7 +155,7 @@ class Builder {
   std::vector<Reference> references_;
   std::span<const Triangle> triangles_;
   int free_depth_;
-  float least_overlap_ = 0;
+  float min_overlap_ = 0;
   std::unique_ptr<BinaryNode[]> nodes_;
   std::atomic<uint32_t> next_node_ = 1;
 };

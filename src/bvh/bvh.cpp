@@ -18,7 +18,7 @@ struct LeafRules {
 constexpr LeafRules triangle_leaves{RK_LEAF_TRIANGLES, 1.3f, false}, instance_leaves{1, 4, true};
 
 /// Up to four indices, of nodes or of primitives.
-struct Few {
+struct IndexList {
   std::array<uint32_t, 4> items{};
   size_t size = 0;
 
@@ -86,7 +86,7 @@ class Collapser {
       plan.cost[slots - 1] = std::min(plan.cost[0], best_share(node, slots).first);
   }
 
-  void gather_children(uint32_t index, int slots, Few& children) const {
+  void gather_children(uint32_t index, int slots, IndexList& children) const {
     const BinaryNode& node = binary_.nodes[index];
     const bool stays_whole = slots < 4 && plans_[index].cost[slots - 1] >= plans_[index].cost[0];
     if (node.is_leaf() || slots == 1 || stays_whole) return children.add(index);
@@ -95,7 +95,7 @@ class Collapser {
     gather_children(node.children + 1, slots - taken, children);
   }
 
-  void gather_primitives(uint32_t index, Few& primitives) const {
+  void gather_primitives(uint32_t index, IndexList& primitives) const {
     const BinaryNode& node = binary_.nodes[index];
     if (!node.is_leaf()) {
       gather_primitives(node.children, primitives);
@@ -116,7 +116,7 @@ class Collapser {
       add_record(RK_NONE);
       return RK_KIND_NODE;
     }
-    Few primitives;
+    IndexList primitives;
     gather_primitives(index, primitives);
     for (const uint32_t primitive : primitives.span()) add_record(primitive);
     if (!rules_.instances) return primitives.size;
@@ -126,7 +126,7 @@ class Collapser {
 
   /// Returns the depth of stack that the subtree needs.
   int write_node(uint32_t index, uint32_t record) {
-    Few children;
+    IndexList children;
     gather_children(index, 4, children);
     // Shadow rays take children in this order, and the largest is the likeliest to stop them.
     std::stable_sort(

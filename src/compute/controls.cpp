@@ -49,7 +49,7 @@ class CommentReader {
     std::vector<double>& value = control.default_value;
     if (value.size() == 1) value.assign(type.components, double(value[0]));
     if (value.size() == 3 && type.components == 4 && control.widget == Widget::color) value.push_back(1);
-    if (const auto wanted = why_numbers_misfit(parameter_, value); wanted && !value.empty())
+    if (const auto wanted = number_mismatch(parameter_, value); wanted && !value.empty())
       fail("expected " + *wanted);
     return control;
   }

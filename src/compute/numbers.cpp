@@ -8,8 +8,8 @@
 
 namespace raykiln {
 
-std::optional<std::string> why_numbers_misfit(const compute::Parameter& parameter,
-                                              std::span<const double> values) {
+std::optional<std::string> number_mismatch(const compute::Parameter& parameter,
+                                           std::span<const double> values) {
   using Kind = compute::NumberType::Kind;
   const compute::NumberType& type = parameter.number;
   const auto count = [&](const char* kind) {

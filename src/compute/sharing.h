@@ -32,46 +32,47 @@ struct GraphicsBuffer {
 };
 
 template <class Resource>
-class Loan;
+class ScopedMap;
 
-/// A Texture or Buffer that a device may use only while it has it on loan.
+/// A Texture or Buffer that a device may use only while it is mapped.
 template <class Resource>
-class Lender {
+class InteropResource {
  public:
-  virtual ~Lender() = default;
+  virtual ~InteropResource() = default;
 
-  /// One loan at a time. It is always of the same object, which may stay bound to a kernel in between.
-  [[nodiscard]] Loan<Resource> acquire() { return Loan<Resource>(*this); }
+  /// One map at a time. It is always of the same object, which may stay bound to a kernel in between.
+  [[nodiscard]] ScopedMap<Resource> acquire() { return ScopedMap<Resource>(*this); }
 
  private:
-  friend class Loan<Resource>;
+  friend class ScopedMap<Resource>;
 
-  virtual Resource& begin_loan() = 0;
+  virtual Resource& map_resource() = 0;
   /// Later drawing sees all that was queued. A failure here shows in the device's next call.
-  virtual void end_loan() noexcept = 0;
+  virtual void unmap_resource() noexcept = 0;
 };
 
-/// Gives the resource back when it goes out of scope.
+/// Unmaps the resource when it goes out of scope.
 template <class Resource>
-class Loan {
+class ScopedMap {
  public:
-  explicit Loan(Lender<Resource>& lender) : resource_(&lender.begin_loan()), lender_(&lender) {}
+  explicit ScopedMap(InteropResource<Resource>& interop)
+      : resource_(&interop.map_resource()), interop_(&interop) {}
 
   Resource& operator*() const { return *resource_; }
   Resource* operator->() const { return resource_; }
 
  private:
-  struct GiveBack {
-    void operator()(Lender<Resource>* lender) const { lender->end_loan(); }
+  struct Unmap {
+    void operator()(InteropResource<Resource>* interop) const { interop->unmap_resource(); }
   };
 
   Resource* resource_;
-  std::unique_ptr<Lender<Resource>, GiveBack> lender_;
+  std::unique_ptr<InteropResource<Resource>, Unmap> interop_;
 };
 
 /// A graphics API's object as a device sees it. It must go before the object itself does.
 template <class Resource>
-class Imported : public Lender<Resource> {
+class Imported : public InteropResource<Resource> {
  public:
   /// Whether the graphics API must finish its work before `acquire`; otherwise the driver orders the two.
   virtual bool needs_graphics_finish() const = 0;
@@ -79,6 +80,6 @@ class Imported : public Lender<Resource> {
 
 /// Makes a texture with these values, for kernels to read.
 using TextureFactory =
-    std::function<std::unique_ptr<Lender<Texture>>(const TextureShape&, std::span<const float>)>;
+    std::function<std::unique_ptr<InteropResource<Texture>>(const TextureShape&, std::span<const float>)>;
 
 }  // namespace raykiln::compute

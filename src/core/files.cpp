@@ -35,12 +35,12 @@ std::string read_file(const Path& path) {
 }
 
 void write_file_atomically(const Path& path, std::string_view bytes) {
-  Draft draft(path);
-  draft.write(bytes);
-  draft.publish();
+  AtomicFile temporary(path);
+  temporary.write(bytes);
+  temporary.publish();
 }
 
-void check_writable(const Path& path, uint64_t bytes) { Draft(path).check_room(bytes); }
+void check_writable(const Path& path, uint64_t bytes) { AtomicFile(path).check_room(bytes); }
 
 bool lies_within(const Path& file, const Path& folder) {
   std::error_code no_file, no_folder;

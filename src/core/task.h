@@ -31,9 +31,9 @@ class Task {
 
   /// From `start` until `take`.
   bool is_pending() const { return result_.valid(); }
-  bool is_done(double patience_seconds = 0) const {
+  bool is_done(double timeout_seconds = 0) const {
     return is_pending() &&
-           result_.wait_for(std::chrono::duration<double>(patience_seconds)) == std::future_status::ready;
+           result_.wait_for(std::chrono::duration<double>(timeout_seconds)) == std::future_status::ready;
   }
   bool is_running() const { return is_pending() && !is_done(); }
   double seconds() const { return watch_.seconds(); }

@@ -75,7 +75,7 @@ void clear_folder_once(const Path& folder) {
 
 }  // namespace
 
-Draft::Draft(const Path& target) : target_(target), resolved_(written_file(target)) {
+AtomicFile::AtomicFile(const Path& target) : target_(target), resolved_(written_file(target)) {
   std::error_code ignored;
   const auto status = std::filesystem::status(target, ignored);
   if (exists(status) && !is_regular_file(status))
@@ -89,12 +89,12 @@ Draft::Draft(const Path& target) : target_(target), resolved_(written_file(targe
   if (exists(status)) permissions(path_, status.permissions(), ignored);
 }
 
-Draft::~Draft() {
+AtomicFile::~AtomicFile() {
   unlink(path_.c_str());
   close(descriptor_);
 }
 
-void Draft::write_at(uint64_t offset, std::string_view bytes) {
+void AtomicFile::write_at(uint64_t offset, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), off_t(offset));
     if (written < 0) fail_to_write(target_);
@@ -104,12 +104,12 @@ void Draft::write_at(uint64_t offset, std::string_view bytes) {
   end_ = std::max(end_, offset);
 }
 
-void Draft::check_room(uint64_t bytes) const {
+void AtomicFile::check_room(uint64_t bytes) const {
   errno = posix_fallocate(descriptor_, 0, off_t(bytes));
   if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) fail_to_write(target_);
 }
 
-void Draft::publish() {
+void AtomicFile::publish() {
   if (fsync(descriptor_) != 0 || std::rename(path_.c_str(), resolved_.c_str()) != 0) fail_to_write(target_);
 }
 
@@ -139,10 +139,10 @@ void remove_abandoned_files(const Path& folder) {
 }
 
 Path written_file(const Path& target) {
-  constexpr int most_links = 40;
+  constexpr int max_links = 40;
   Path file = target.empty() ? "." : target;
   std::error_code ignored;
-  for (int links = 0; links < most_links && is_symlink(file, ignored); ++links)
+  for (int links = 0; links < max_links && is_symlink(file, ignored); ++links)
     file = file.parent_path() / read_symlink(file, ignored);
   return real_folder_of(file) / file.filename();
 }

@@ -7,12 +7,12 @@
 namespace raykiln {
 
 /// A new file beside `target`, removed again unless it is published. So `target` is always whole: old or new.
-class Draft {
+class AtomicFile {
  public:
-  explicit Draft(const Path& target);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
+  explicit AtomicFile(const Path& target);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
 
   void write(std::string_view bytes) { write_at(end_, bytes); }
   void write_at(uint64_t offset, std::string_view bytes);

@@ -32,13 +32,13 @@ void Gui::begin_frame(float zoom) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   // GLFW's units are not pixels on a scaled Wayland desktop. The interface is laid out in pixels, as its
-  // fonts and the picture are. The back end's sizes are reused, since under X11 each query is a round trip.
+  // fonts and the image are. The back end's sizes are reused, since under X11 each query is a round trip.
   ImGuiIO& io = ImGui::GetIO();
-  const vec2 pixels_a_unit(io.DisplayFramebufferScale.x, io.DisplayFramebufferScale.y);
-  const vec2 size = round(vec2(io.DisplaySize.x, io.DisplaySize.y) * pixels_a_unit);
+  const vec2 pixels_per_unit(io.DisplayFramebufferScale.x, io.DisplayFramebufferScale.y);
+  const vec2 size = round(vec2(io.DisplaySize.x, io.DisplaySize.y) * pixels_per_unit);
   io.DisplaySize = {size.x, size.y};
   io.DisplayFramebufferScale = {1, 1};
-  input_.feed_frame(pixels_a_unit);
+  input_.feed_frame(pixels_per_unit);
   ImGui::NewFrame();
 }
 
@@ -49,7 +49,7 @@ void Gui::end_frame() {
 
 void Gui::drop_frame() { ImGui::EndFrame(); }
 
-void Gui::rehearse(float zoom) {
+void Gui::warm_up(float zoom) {
   begin_frame(zoom);
   ImGui::GetBackgroundDrawList()->AddText({0, 0}, IM_COL32_WHITE, "raykiln");
   end_frame();

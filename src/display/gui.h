@@ -20,7 +20,7 @@ class Gui {
   /// Ends a frame without drawing it.
   void drop_frame();
   /// Draws a throwaway frame, so that the first real one is as quick as any.
-  void rehearse(float zoom);
+  void warm_up(float zoom);
 
   InputQueue& input() { return input_; }
 

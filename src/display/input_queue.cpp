@@ -96,7 +96,7 @@ void InputQueue::feed_state(vec2 mouse) const {
 #endif
 }
 
-void InputQueue::feed_frame(vec2 pixels_a_unit) {
+void InputQueue::feed_frame(vec2 pixels_per_unit) {
   using Kind = Event::Kind;
   ImGuiIO& io = ImGui::GetIO();
   presses_.clear();
@@ -120,7 +120,7 @@ void InputQueue::feed_frame(vec2 pixels_a_unit) {
     has_command = has_command || is_command;
     is_full = event.kind == Kind::button;
   }
-  feed_state(mouse_.x == -FLT_MAX ? mouse_ : mouse_ * pixels_a_unit);
+  feed_state(mouse_.x == -FLT_MAX ? mouse_ : mouse_ * pixels_per_unit);
 }
 
 }  // namespace raykiln::display

@@ -33,7 +33,7 @@ class InputQueue {
   /// Whether there is input, or the window needs drawing again.
   bool is_pending() const { return !events_.empty(); }
   /// Call it between the back end's NewFrame and ImGui's.
-  void feed_frame(vec2 pixels_a_unit);
+  void feed_frame(vec2 pixels_per_unit);
 
   // These are of the present frame.
   const std::vector<KeyPress>& presses() const { return presses_; }

@@ -14,7 +14,7 @@ struct ShaderText {
   std::string text;
 };
 
-/// A built-in file such as "shaders/picture.frag" or "kernels/shared/tonemap.h".
+/// A built-in file such as "shaders/image.frag" or "kernels/shared/tonemap.h".
 ShaderText shader_resource(const std::string& name);
 
 class ShaderProgram {

@@ -4,7 +4,7 @@
 
 namespace raykiln::display {
 
-// Neutral greys, which do not tint the eye's judgement of the picture, and one warm accent.
+// Neutral greys, which do not tint the eye's judgement of the image, and one warm accent.
 constexpr ImU32 panel_color = IM_COL32(36, 36, 36, 255), bar_color = IM_COL32(26, 26, 26, 255);
 constexpr ImU32 field_color = IM_COL32(56, 56, 56, 255), label_color = IM_COL32(176, 176, 176, 255);
 constexpr ImU32 accent_color = IM_COL32(240, 150, 62, 255), dim_accent_color = IM_COL32(134, 84, 38, 255);

@@ -14,7 +14,7 @@ auto import_finished(const Storage& storage, compute::Device& device, KernelUse 
 }
 
 template <class Resource>
-compute::Loan<Resource> acquire_after_gl(compute::Imported<Resource>& imported) {
+compute::ScopedMap<Resource> acquire_after_gl(compute::Imported<Resource>& imported) {
   if (imported.needs_graphics_finish()) gl().Finish();
   return imported.acquire();
 }
@@ -66,7 +66,7 @@ Shared<Storage>::Shared(compute::Device& device, Storage storage, KernelUse use)
 }
 
 template <class Storage>
-auto Shared<Storage>::begin_loan() -> Resource& {
+auto Shared<Storage>::map_resource() -> Resource& {
   check_not_acquired();
   if (imported_) {
     driver_map_ = acquire_after_gl(*imported_);
@@ -81,7 +81,7 @@ auto Shared<Storage>::begin_loan() -> Resource& {
 }
 
 template <class Storage>
-void Shared<Storage>::end_loan() noexcept {
+void Shared<Storage>::unmap_resource() noexcept {
   driver_map_.reset();
   is_acquired_ = false;
   if (mirror_ && use_ == KernelUse::read_write) newer_ = Newer::device;

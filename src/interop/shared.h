@@ -14,7 +14,7 @@ enum class KernelUse { read, read_write };
 ///     { const auto frame = shared.acquire(); renderer.present(*frame); }
 ///     glBindTexture(GL_TEXTURE_2D, shared.for_drawing());
 template <class Storage>
-class Shared final : public compute::Lender<typename Storage::Resource> {
+class Shared final : public compute::InteropResource<typename Storage::Resource> {
  public:
   using Resource = typename Storage::Resource;
   using Shape = typename Storage::Shape;
@@ -47,8 +47,8 @@ class Shared final : public compute::Lender<typename Storage::Resource> {
  private:
   enum class Newer { neither, gl, device };
 
-  Resource& begin_loan() override;
-  void end_loan() noexcept override;
+  Resource& map_resource() override;
+  void unmap_resource() noexcept override;
   void await_device();
   void check_not_acquired() const;
   void check_size(size_t bytes) const;
@@ -59,7 +59,7 @@ class Shared final : public compute::Lender<typename Storage::Resource> {
   bool is_acquired_ = false;
 
   std::unique_ptr<compute::Imported<Resource>> imported_;
-  std::optional<compute::Loan<Resource>> driver_map_;
+  std::optional<compute::ScopedMap<Resource>> driver_map_;
 
   std::string copy_reason_;
   std::unique_ptr<Resource> mirror_;

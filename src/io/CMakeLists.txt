@@ -6,7 +6,7 @@ pkg_check_modules(IO_LIBRARIES REQUIRED IMPORTED_TARGET assimp icu-uc libwebp mi
 # On Debian 13, Draco's pkg-config file has wrong paths.
 find_library(DRACO draco REQUIRED)
 
-raykiln_folder(io USES scene
+raykiln_folder(io USES document
   PRIVATE PkgConfig::IO_LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenEXR::OpenEXR
           tomlplusplus::tomlplusplus ${DRACO})
 target_compile_definitions(raykiln_io PRIVATE TINYOBJLOADER_USE_DOUBLE)

@@ -27,13 +27,13 @@ namespace raykiln {
 namespace {
 
 /// OpenEXR rewords or swallows exceptions, so the first failure is kept for `publish`.
-class ExrDraft : public Imf::OStream {
+class ExrOutputStream : public Imf::OStream {
  public:
-  explicit ExrDraft(const Path& path) : Imf::OStream(path.c_str()), draft_(path) {}
+  explicit ExrOutputStream(const Path& path) : Imf::OStream(path.c_str()), temporary_(path) {}
 
   void write(const char* bytes, int count) override {
     try {
-      if (!failure_) draft_.write_at(position_, {bytes, size_t(count)});
+      if (!failure_) temporary_.write_at(position_, {bytes, size_t(count)});
     } catch (const Error&) {
       failure_ = std::current_exception();
     }
@@ -44,11 +44,11 @@ class ExrDraft : public Imf::OStream {
 
   void publish() {
     if (failure_) std::rethrow_exception(failure_);
-    draft_.publish();
+    temporary_.publish();
   }
 
  private:
-  Draft draft_;
+  AtomicFile temporary_;
   uint64_t position_ = 0;
   std::exception_ptr failure_;
 };
@@ -88,14 +88,14 @@ void write_exr(const Path& path, ivec2 size, const std::vector<ImageChannel>& ch
   }
   for (const ImageChannel& channel : channels)
     header.channels().insert(channel.name, Imf::Channel(Imf::FLOAT));
-  ExrDraft draft(path);
+  ExrOutputStream temporary(path);
   {
     // Its destructor completes the table of offsets.
-    Imf::OutputFile file(draft, header);
+    Imf::OutputFile file(temporary, header);
     file.setFrameBuffer(exr_slices(channels, header.dataWindow()));
     file.writePixels(size.y);
   }
-  draft.publish();
+  temporary.publish();
 }
 
 struct ExrReader::File : Imf::InputFile {

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "document/names.h"
 #include "io/image_reader.h"
 #include "io/model_file.h"
-#include "scene/names.h"
 
 namespace raykiln {
 namespace {
@@ -32,7 +32,7 @@ Texels read_raw_texels(const Path& file, Numbers size) {
   return texels;
 }
 
-Texels read_picture_texels(const Path& file, bool srgb) {
+Texels read_image_texels(const Path& file, bool srgb) {
   if (lowercase_extension(file) == ".raw") throw Error("{} has no header, so give its size", file.string());
   const FloatImage image = read_float_image(file, srgb);
   const auto* values = reinterpret_cast<const float*>(image.pixels.data());
@@ -86,7 +86,7 @@ std::shared_ptr<const std::string> FileCache::bytes(const Path& file) {
 
 std::shared_ptr<const Texels> FileCache::texels(const Path& file, const Numbers& raw_size, bool srgb) {
   return cached(file, fmt::format("texels {} {}", format_value(raw_size), srgb), [&] {
-    return raw_size.empty() ? read_picture_texels(file, srgb) : read_raw_texels(file, raw_size);
+    return raw_size.empty() ? read_image_texels(file, srgb) : read_raw_texels(file, raw_size);
   });
 }
 

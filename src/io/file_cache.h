@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "scene/scene_files.h"
+#include "document/scene_files.h"
 
 namespace raykiln {
 

@@ -11,7 +11,7 @@ namespace raykiln {
 /// encoded as sRGB if `srgb`.
 ByteImage decode_image(std::string_view bytes, std::string_view name, bool srgb = true);
 
-/// Reads any picture as floats. EXR and HDR are linear already; others are decoded from sRGB if `srgb`.
+/// Reads any image as floats. EXR and HDR are linear already; others are decoded from sRGB if `srgb`.
 FloatImage read_float_image(const Path& path, bool srgb = true);
 
 }  // namespace raykiln

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "core/error.h"
-#include "io/develop.h"
+#include "io/display_encoding.h"
 #include "io/png_encoder.h"
 
 namespace raykiln {
@@ -13,18 +13,18 @@ namespace {
 
 constexpr int jpeg_quality = 95;
 /// stb counts bytes in an int, and doubles its buffers as they grow.
-constexpr size_t most_stb_pixels = size_t(1) << 28;
+constexpr size_t max_stb_pixels = size_t(1) << 28;
 
 void append_encoded(void* text, void* bytes, int count) {
   static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
 }
 
-std::string developed_rgb(const FloatImage& picture, FilmSettings film) {
-  // Premultiplied colour that is taken as opaque is the picture over black.
+std::string display_rgb(const FloatImage& image, FilmSettings film) {
+  // Premultiplied colour that is taken as opaque is the image over black.
   film.transparent = false;
   std::string bytes;
-  bytes.reserve(3 * picture.pixels.size());
-  for (const u8vec4& pixel : develop(picture, film).pixels)
+  bytes.reserve(3 * image.pixels.size());
+  for (const u8vec4& pixel : encode_for_display(image, film).pixels)
     bytes.append(reinterpret_cast<const char*>(&pixel), 3);
   return bytes;
 }
@@ -37,35 +37,34 @@ std::string comment_lines(const ImageMetadata& metadata) {
 
 // Each encoder returns nothing if it fails.
 
-std::string encode_png(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
-  return encode_png_file(develop(picture, film), film.transparent, metadata);
+std::string encode_png(const FloatImage& image, const FilmSettings& film, const ImageMetadata& metadata) {
+  return encode_png_file(encode_for_display(image, film), film.transparent, metadata);
 }
 
-std::string encode_jpeg(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
+std::string encode_jpeg(const FloatImage& image, const FilmSettings& film, const ImageMetadata& metadata) {
   std::string file;
-  stbi_write_jpg_to_func(append_encoded, &file, picture.size.x, picture.size.y, 3,
-                         developed_rgb(picture, film).data(), jpeg_quality);
+  stbi_write_jpg_to_func(append_encoded, &file, image.size.x, image.size.y, 3,
+                         display_rgb(image, film).data(), jpeg_quality);
   if (file.empty() || metadata.empty()) return file;
   constexpr size_t header_end = 20;
   const std::string comment = comment_lines(metadata);
   return file.insert(header_end, "\xFF\xFE" + big_endian(comment.size() + 2, 2) + comment);
 }
 
-std::string encode_ppm(const FloatImage& picture, const FilmSettings& film, const ImageMetadata& metadata) {
-  return fmt::format("P6\n{}{} {}\n255\n", comment_lines(metadata), picture.size.x, picture.size.y) +
-         developed_rgb(picture, film);
+std::string encode_ppm(const FloatImage& image, const FilmSettings& film, const ImageMetadata& metadata) {
+  return fmt::format("P6\n{}{} {}\n255\n", comment_lines(metadata), image.size.x, image.size.y) +
+         display_rgb(image, film);
 }
 
-std::string encode_hdr(const FloatImage& picture, const FilmSettings& /*film*/,
-                       const ImageMetadata& metadata) {
+std::string encode_hdr(const FloatImage& image, const FilmSettings& /*film*/, const ImageMetadata& metadata) {
   std::vector<float> values;
-  values.reserve(3 * picture.pixels.size());
+  values.reserve(3 * image.pixels.size());
   // The format has no sign, NaN or infinity.
-  for (const vec4& pixel : picture.pixels)
+  for (const vec4& pixel : image.pixels)
     for (int channel = 0; channel < 3; ++channel)
       values.push_back(pixel[channel] > 0 ? std::min(pixel[channel], 1e38f) : 0);
   std::string file;
-  stbi_write_hdr_to_func(append_encoded, &file, picture.size.x, picture.size.y, 3, values.data());
+  stbi_write_hdr_to_func(append_encoded, &file, image.size.x, image.size.y, 3, values.data());
   return file.insert(file.find('\n') + 1, comment_lines(metadata));
 }
 
@@ -73,7 +72,7 @@ struct WritableFormat {
   std::string_view extension;
   std::string (*encode)(const FloatImage&, const FilmSettings&, const ImageMetadata&);  ///< Null for EXR.
   bool has_alpha = false;
-  size_t most_pixels = most_stb_pixels;
+  size_t max_pixels = max_stb_pixels;
 };
 
 const WritableFormat* find_writable_format(const Path& path) {
@@ -92,9 +91,9 @@ const WritableFormat& writable_format(const Path& path, ivec2 size) {
   const WritableFormat* format = find_writable_format(path);
   if (!format)
     throw Error("cannot write {}: the name must end in .png, .jpg, .exr, .hdr or .ppm", path.string());
-  if (size_t(size.x) * size.y > format->most_pixels)
+  if (size_t(size.x) * size.y > format->max_pixels)
     throw Error("cannot write {}: {} is limited to {} pixels; use .exr", path.string(), format->extension,
-                format->most_pixels);
+                format->max_pixels);
   return *format;
 }
 
@@ -111,15 +110,15 @@ void check_image_writable(const Path& path, ivec2 size) {
   check_writable(path);
 }
 
-void write_image(const Path& path, const FloatImage& picture, const FilmSettings& film,
+void write_image(const Path& path, const FloatImage& image, const FilmSettings& film,
                  const ImageMetadata& metadata, std::vector<ImageChannel> layers) {
-  const auto encode = writable_format(path, picture.size).encode;
+  const auto encode = writable_format(path, image.size).encode;
   if (!encode) {
-    auto* values = const_cast<float*>(&picture.pixels[0].x);
+    auto* values = const_cast<float*>(&image.pixels[0].x);
     for (const char* name : {"R", "G", "B", "A"}) layers.push_back({name, values++, sizeof(vec4)});
-    return write_exr(path, picture.size, layers, metadata);
+    return write_exr(path, image.size, layers, metadata);
   }
-  const std::string bytes = encode(picture, film, metadata);
+  const std::string bytes = encode(image, film, metadata);
   if (bytes.empty()) throw Error("cannot write {}: there is not enough memory to encode it", path.string());
   write_file_atomically(path, bytes);
 }

@@ -7,19 +7,19 @@ namespace raykiln {
 
 /// Whether the extension is one of .png, .jpg, .jpeg, .exr, .hdr and .ppm.
 bool is_writable_image(const Path& path);
-/// Whether the extension's format has alpha. The others show a transparent picture over black.
+/// Whether the extension's format has alpha. The others show a transparent image over black.
 bool image_keeps_alpha(const Path& path);
 
 /// Throws the Error that `write_image` would for this name and size, so that long work need not start.
 void check_image_writable(const Path& path, ivec2 size);
 
-/// Writes a rendered picture atomically, in the format of the extension. EXR and HDR stay linear and ignore
+/// Writes a rendered image atomically, in the format of the extension. EXR and HDR stay linear and ignore
 /// `film`. Alpha is premultiplied in EXR and straight in PNG, as each format defines. Only EXR keeps
 /// `layers`.
-void write_image(const Path& path, const FloatImage& picture, const FilmSettings& film = {},
+void write_image(const Path& path, const FloatImage& image, const FilmSettings& film = {},
                  const ImageMetadata& metadata = {}, std::vector<ImageChannel> layers = {});
 
-/// Whether the file is a picture that `write_image` gave metadata of this name.
+/// Whether the file is an image that `write_image` gave metadata of this name.
 bool image_has_metadata(const Path& path, std::string_view name);
 
 }  // namespace raykiln

@@ -15,7 +15,7 @@ inline constexpr size_t elements_without_data = size_t(1) << 24;
 inline constexpr size_t decompressed_bytes = size_t(1) << 31;
 
 /// The CPU time and the memory that Assimp gets for a file: so much, and so much more for each of its MiB.
-inline constexpr size_t import_seconds = 30, import_seconds_a_mib = 10;
+inline constexpr size_t import_seconds = 30, import_seconds_per_mib = 10;
 inline constexpr size_t import_mib = 2048, import_mib_a_mib = 512;
 
 /// Beyond this, the square of a distance overflows a float.

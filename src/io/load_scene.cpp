@@ -1,8 +1,8 @@
 #include "io/load_scene.h"
 
+#include "document/assembler.h"
 #include "io/file_cache.h"
 #include "io/scene_file.h"
-#include "scene/assembler.h"
 
 namespace raykiln {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "document/trust.h"
 #include "scene/scene.h"
-#include "scene/trust.h"
 
 namespace raykiln {
 

@@ -43,7 +43,7 @@ std::vector<uint8_t> filtered_rows(const ByteImage& image, int channels, int fir
 }
 
 /// A piece of a deflate stream that ends on a whole byte, so that pieces can be joined. In a rendered
-/// picture, runs are nearly all that repeats.
+/// image, runs are nearly all that repeats.
 std::string deflated_piece(std::vector<uint8_t>& bytes, bool is_last) {
   z_stream stream{};
   if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();

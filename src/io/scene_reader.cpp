@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/text.h"
-#include "scene/names.h"
-#include "scene/settings.h"
+#include "document/names.h"
+#include "document/settings.h"
 
 namespace raykiln {
 namespace {
@@ -271,14 +271,14 @@ class SceneReader {
                   "expected " + form.describe() + (has_stray_quotes ? ", without quotes" : ""));
     }
     if (form.type == ValueType::file) value = resolve_path(std::get<std::string>(*value)).string();
-    if (!node.origin.in_file()) clear_rivals(id, node.key);
+    if (!node.origin.in_file()) clear_conflicting_keys(id, node.key);
     description_.edit(id).values[node.key] = {*value, node.origin};
   }
 
   /// So that `--env` works on a scene with a colour, `--camera` on one with a position, and so on.
-  void clear_rivals(const SectionId& id, std::string_view key) {
-    const auto clear = [&](std::initializer_list<const char*> rivals) {
-      for (const char* rival : rivals) description_.edit(id).values.erase(rival);
+  void clear_conflicting_keys(const SectionId& id, std::string_view key) {
+    const auto clear = [&](std::initializer_list<const char*> others) {
+      for (const char* other : others) description_.edit(id).values.erase(other);
     };
     if (id.kind == SectionKind::environment && (key == "color" || key == "map"))
       description_.clear_environment_source();

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "scene/settings.h"
+#include "document/settings.h"
 
 namespace raykiln {
 namespace {

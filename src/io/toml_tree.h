@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "scene/description.h"
+#include "document/description.h"
 
 namespace raykiln {
 

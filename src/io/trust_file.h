@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/trust.h"
+#include "document/trust.h"
 
 // The user's consent, kept from run to run in trusted.txt in the configuration folder.
 namespace raykiln {

@@ -10,7 +10,7 @@
 namespace raykiln {
 namespace {
 
-/// By its checksums, since a render can be larger than the pictures that are decoded.
+/// By its checksums, since a render can be larger than the images that are decoded.
 bool is_intact_png(std::string_view bytes, ivec2 size) {
   if (!bytes.starts_with("\x89PNG\r\n\x1a\n" + big_endian(13, 4) + "IHDR" + big_endian(size.x, 4) +
                          big_endian(size.y, 4)))

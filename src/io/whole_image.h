@@ -5,7 +5,7 @@
 
 namespace raykiln {
 
-/// Whether the file is an undamaged picture of this size, in the format that `write_image` gives its name.
+/// Whether the file is an undamaged image of this size, in the format that `write_image` gives its name.
 bool is_whole_image_file(const Path& file, ivec2 size);
 
 }  // namespace raykiln

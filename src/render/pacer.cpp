@@ -7,26 +7,26 @@ namespace raykiln {
 namespace {
 
 /// A slice may have fallen on an empty sky, or on a driver's first compile, so no one of them is trusted far.
-constexpr double greatest_rate_change = 4;
+constexpr double max_rate_change = 4;
 /// Cheap kernels would otherwise queue thousands of launches at once.
-constexpr double most_slice_paths = 1 << 30;
+constexpr double max_slice_paths = 1 << 30;
 constexpr double rate_memory_seconds = 1;
 
 }  // namespace
 
 SliceSizer::SliceSizer(const compute::DeviceInfo& device)
     // Below the fewest, a slice's fixed costs outweigh its paths.
-    : fewest_paths_(device.compute_units * (device.is_gpu ? 512.0 : 256.0)),
+    : min_paths_(device.compute_units * (device.is_gpu ? 512.0 : 256.0)),
       rate_(device.compute_units * (device.is_gpu ? 5e5 : 5e4)) {}
 
 uint64_t SliceSizer::paths_for(double seconds) const {
-  return uint64_t(std::clamp(rate_ * seconds, fewest_paths_, most_slice_paths));
+  return uint64_t(std::clamp(rate_ * seconds, min_paths_, max_slice_paths));
 }
 
 void SliceSizer::observe(uint64_t planned, uint64_t traced, double seconds) {
-  // The short last slice of a picture is mostly fixed costs, and says little about a full one.
+  // The short last slice of an image is mostly fixed costs, and says little about a full one.
   if (traced < planned / 2 && seconds < double(planned) / rate_) return;
-  rate_ = std::clamp(double(traced) / seconds, rate_ / greatest_rate_change, rate_ * greatest_rate_change);
+  rate_ = std::clamp(double(traced) / seconds, rate_ / max_rate_change, rate_ * max_rate_change);
 }
 
 Pacer::Pacer(compute::Device& device, double slice_seconds)

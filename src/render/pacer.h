@@ -16,7 +16,7 @@ class SliceSizer {
   void observe(uint64_t planned, uint64_t traced, double seconds);
 
  private:
-  double fewest_paths_;
+  double min_paths_;
   double rate_;  ///< Paths a second: the measured rate, let rise and fall only by steps.
 };
 
@@ -26,7 +26,7 @@ class Pacer {
  public:
   Pacer(compute::Device& device, double slice_seconds);
 
-  /// Queues one slice, whose `paths` it chooses, and returns how many paths of the picture that came to.
+  /// Queues one slice, whose `paths` it chooses, and returns how many paths of the image that came to.
   uint64_t advance(Renderer& renderer, Slice slice, compute::Texture& frame);
   /// Measures the slices that are done, and returns the number that are not. Never waits.
   size_t poll();

@@ -9,7 +9,7 @@
 
 namespace raykiln {
 
-/// A rectangle of the picture, in pixels from its top left corner.
+/// A rectangle of the image, in pixels from its top left corner.
 struct Region {
   ivec2 corner{0};
   ivec2 size{0};
@@ -24,8 +24,6 @@ struct SampleRange {
   int first_sample = 0;  ///< The index of the first sample, for a share of a render.
 };
 
-using Shot = SampleRange;
-
 /// The `time` and `mouse` of a user's kernel.
 struct LiveInputs {
   float time = 0;
@@ -34,7 +32,7 @@ struct LiveInputs {
 
 /// How much one call may queue.
 struct Slice {
-  uint64_t paths = 0;    ///< About this many camera paths. A user's kernel may round up to whole pictures.
+  uint64_t paths = 0;    ///< About this many camera paths. A user's kernel may round up to whole images.
   int sample_limit = 0;  ///< No pixel gets more samples than this since the restart.
   LiveInputs live;
 };
@@ -46,7 +44,7 @@ struct RenderStats {
   uint64_t rays = 0;   ///< Closest-hit and shadow rays since the restart.
 };
 
-/// Makes pictures on one device. Its calls queue work and return; the device's events tell when it is done.
+/// Makes images on one device. Its calls queue work and return; the device's events tell when it is done.
 class Renderer {
  public:
   virtual ~Renderer() = default;
@@ -55,14 +53,14 @@ class Renderer {
   virtual bool is_quick_change(const Scene& scene) const = 0;
   /// Work for another thread that makes the change quick. There is none where it takes a new renderer.
   virtual std::function<void()> preparation_for(const Scene& scene) const = 0;
-  /// Uploads what differs from the last scene, and starts an empty picture.
+  /// Uploads what differs from the last scene, and starts an empty image.
   virtual void restart(const Scene& scene, const SampleRange& range) = 0;
   /// Queues a slice of any work that must precede the next samples, and returns its cost in paths. Calling it
   /// is optional: `advance` does at once whatever is left.
   virtual uint64_t prepare(const Slice&) { return 0; }
-  /// Queues more of the picture, and returns the number of paths. It may write to `frame`.
+  /// Queues more of the image, and returns the number of paths. It may write to `frame`.
   virtual uint64_t advance(const Slice& slice, compute::Texture& frame) = 0;
-  /// Leaves the picture so far in `frame`: linear, premultiplied RGBA.
+  /// Leaves the image so far in `frame`: linear, premultiplied RGBA.
   virtual void present(compute::Texture& frame) = 0;
 
   /// The samples queued for every pixel since the restart.

@@ -64,20 +64,20 @@ dmat4 Skin::pose(std::span<const dmat4> worlds, Pose& pose) const {
   return transform;
 }
 
-Posture Animation::posture(std::span<const size_t> playing, double time, bool loop) const {
-  Posture posture{nodes};
+HierarchyPose Animation::hierarchy_pose(std::span<const size_t> playing, double time, bool loop) const {
+  HierarchyPose hierarchy_pose{nodes};
   for (const size_t index : playing) {
     const Clip& clip = clips[index];
-    const double laps = loop && clip.duration > 0 ? std::floor(time / clip.duration) : 0;
+    const double loops = loop && clip.duration > 0 ? std::floor(time / clip.duration) : 0;
     for (const Track& track : clip.tracks)
-      apply_track(track, time - laps * clip.duration, posture.nodes[track.node]);
+      apply_track(track, time - loops * clip.duration, hierarchy_pose.nodes[track.node]);
   }
-  posture.worlds.reserve(places.size());
+  hierarchy_pose.worlds.reserve(places.size());
   for (const auto [node, parent] : places) {
-    const dmat4 local = posture.nodes[node].transform();
-    posture.worlds.push_back(parent == no_node ? local : posture.worlds[parent] * local);
+    const dmat4 local = hierarchy_pose.nodes[node].transform();
+    hierarchy_pose.worlds.push_back(parent == no_node ? local : hierarchy_pose.worlds[parent] * local);
   }
-  return posture;
+  return hierarchy_pose;
 }
 
 std::vector<size_t> Animation::default_clips() const {

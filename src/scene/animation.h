@@ -66,7 +66,7 @@ struct Attachment {
 };
 
 /// A model's nodes at one time.
-struct Posture {
+struct HierarchyPose {
   std::vector<NodeState> nodes;
   std::vector<dmat4> worlds;  ///< For each place.
 };
@@ -76,7 +76,7 @@ struct Animation {
   std::vector<NodePlace> places;
   std::vector<Clip> clips;
 
-  Posture posture(std::span<const size_t> playing, double time, bool loop) const;
+  HierarchyPose hierarchy_pose(std::span<const size_t> playing, double time, bool loop) const;
   /// The first clip, and each later one that moves nothing which those before it move.
   std::vector<size_t> default_clips() const;
 };

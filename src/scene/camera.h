@@ -14,7 +14,7 @@ struct Camera {
   float fov = 40;                 ///< Vertical, in degrees.
   float aperture = 0;             ///< The lens's radius.
   float focus = 0;                ///< 0 stands for the target's distance.
-  float orthographic_height = 0;  ///< Above 0, rays are parallel and the picture spans this height.
+  float orthographic_height = 0;  ///< Above 0, rays are parallel and the image spans this height.
   uint32_t place = no_node;       ///< The animated node of its model that it rides on.
 
   bool operator==(const Camera&) const = default;

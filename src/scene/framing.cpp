@@ -10,14 +10,14 @@ namespace raykiln {
 namespace {
 
 /// Past this many placed triangles, objects count as their boxes.
-constexpr size_t most_surveyed_triangles = 8'000'000;
-/// The share of the picture's width or height that the objects take.
+constexpr size_t max_surveyed_triangles = 8'000'000;
+/// The share of the image's width or height that the objects take.
 constexpr double object_fill = 0.86, room_fill = 0.98;
 
 bool is_too_large_to_survey(const std::vector<Object>& objects) {
   size_t triangles = 0;
   for (const Object& object : objects) triangles += object.visible ? object.mesh->triangles.size() : 0;
-  return triangles > most_surveyed_triangles;
+  return triangles > max_surveyed_triangles;
 }
 
 template <class Visit>
@@ -34,7 +34,7 @@ void for_each_outline_point(const std::vector<Object>& objects, const Visit& vis
 }
 
 /// What the surfaces say about the side to look from.
-struct Survey {
+struct SurfaceStatistics {
   /// For each axis, the share of the box's low and high side that has a wall on it.
   dvec3 low_walls{0}, high_walls{0};
   /// The mean normal: of length 1 for a sheet, and 0 for a closed shape.
@@ -45,9 +45,9 @@ struct Survey {
   bool is_open_only_on(int axis, double side) const { return is_open(axis, side) && is_walled(axis, -side); }
 };
 
-Survey survey_surfaces(const std::vector<Object>& objects, const WorldBox& bounds) {
-  Survey survey;
-  if (is_too_large_to_survey(objects)) return survey;
+SurfaceStatistics measure_surfaces(const std::vector<Object>& objects, const WorldBox& bounds) {
+  SurfaceStatistics statistics;
+  if (is_too_large_to_survey(objects)) return statistics;
   const dvec3 size = glm::max(bounds.size(), 1e-9 * max_component(bounds.size()));
   const dvec3 side_areas(size.y * size.z, size.z * size.x, size.x * size.y);
   constexpr double wall_depth = 0.06;
@@ -62,23 +62,24 @@ Survey survey_surfaces(const std::vector<Object>& objects, const WorldBox& bound
       };
       const dvec3 a = corner(0), b = corner(1), c = corner(2);
       const dvec3 area = cross(b - a, c - a) * (0.5 * handedness);
-      survey.facing += area;
+      statistics.facing += area;
       total_area += length(area);
       const dvec3 cover = glm::abs(area) / side_areas;
-      survey.low_walls += cover * glm::step(glm::max(a, glm::max(b, c)) / size, dvec3(wall_depth));
-      survey.high_walls += cover * glm::step(dvec3(1 - wall_depth), glm::min(a, glm::min(b, c)) / size);
+      statistics.low_walls += cover * glm::step(glm::max(a, glm::max(b, c)) / size, dvec3(wall_depth));
+      statistics.high_walls += cover * glm::step(dvec3(1 - wall_depth), glm::min(a, glm::min(b, c)) / size);
     }
   }
-  if (total_area > 0) survey.facing /= total_area;
-  return survey;
+  if (total_area > 0) statistics.facing /= total_area;
+  return statistics;
 }
 
 /// The direction out through the one open side of a room, or zero.
-dvec3 room_opening(const Survey& survey) {
+dvec3 room_opening(const SurfaceStatistics& statistics) {
   for (const int axis : {2, 0}) {
     for (const double side : {1.0, -1.0}) {
-      const bool has_side_walls = survey.is_walled(2 - axis, 1) && survey.is_walled(2 - axis, -1);
-      if (!survey.is_open_only_on(axis, side) || !has_side_walls || !survey.is_walled(1, -1)) continue;
+      const bool has_side_walls = statistics.is_walled(2 - axis, 1) && statistics.is_walled(2 - axis, -1);
+      if (!statistics.is_open_only_on(axis, side) || !has_side_walls || !statistics.is_walled(1, -1))
+        continue;
       dvec3 opening(0);
       opening[axis] = side;
       return opening;
@@ -87,7 +88,7 @@ dvec3 room_opening(const Survey& survey) {
   return dvec3(0);
 }
 
-dvec3 three_quarter_direction(const Survey& survey, const dvec3& size) {
+dvec3 three_quarter_direction(const SurfaceStatistics& statistics, const dvec3& size) {
   constexpr double thin = 0.15;
   dvec3 direction = direction_at(32, 20);
   if (size.y < thin * std::min(size.x, size.z))
@@ -97,11 +98,12 @@ dvec3 three_quarter_direction(const Survey& survey, const dvec3& size) {
   else if (size.x < thin * std::min(size.y, size.z))
     direction = direction_at(78, 8);
   // Look at the front of a sheet, and into a corner of two walls.
-  const bool has_floor = survey.is_walled(1, -1);
+  const bool has_floor = statistics.is_walled(1, -1);
   for (int axis = 0; axis < 3; ++axis) {
-    const bool is_in_corner = axis != 1 && has_floor && survey.is_open_only_on(axis, -1) &&
-                              (survey.is_open_only_on(2 - axis, 1) || survey.is_open_only_on(2 - axis, -1));
-    if (is_in_corner || survey.facing[axis] < -0.8) direction[axis] = -direction[axis];
+    const bool is_in_corner =
+        axis != 1 && has_floor && statistics.is_open_only_on(axis, -1) &&
+        (statistics.is_open_only_on(2 - axis, 1) || statistics.is_open_only_on(2 - axis, -1));
+    if (is_in_corner || statistics.facing[axis] < -0.8) direction[axis] = -direction[axis];
   }
   return direction;
 }
@@ -143,10 +145,10 @@ Camera frame_objects(const std::vector<Object>& objects, double aspect) {
   Camera camera;
   const WorldBox bounds = visible_bounds(objects);
   if (bounds.empty()) return camera;
-  const Survey survey = survey_surfaces(objects, bounds);
-  const dvec3 opening = room_opening(survey);
+  const SurfaceStatistics statistics = measure_surfaces(objects, bounds);
+  const dvec3 opening = room_opening(statistics);
   const bool is_room = opening != dvec3(0);
-  camera.position = is_room ? opening : three_quarter_direction(survey, bounds.size());
+  camera.position = is_room ? opening : three_quarter_direction(statistics, bounds.size());
   return fit_to_fill(camera, objects, aspect, is_room ? room_fill : object_fill);
 }
 

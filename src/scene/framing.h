@@ -4,14 +4,14 @@
 
 namespace raykiln {
 
-/// A camera that shows the visible objects well in a picture of this aspect (width over height): from
+/// A camera that shows the visible objects well in an image of this aspect (width over height): from
 /// three quarters, or straight through the open side of a room.
 Camera frame_objects(const std::vector<Object>& objects, double aspect);
 
-/// `camera` with its direction and field of view, moved so that the visible objects fill the picture.
+/// `camera` with its direction and field of view, moved so that the visible objects fill the image.
 Camera fit_camera(Camera camera, const std::vector<Object>& objects, double aspect);
 
-/// `camera` aimed at the objects' centre, from far enough that none leaves the picture as it circles that.
+/// `camera` aimed at the objects' centre, from far enough that none leaves the image as it circles that.
 Camera fit_turntable(Camera camera, const std::vector<Object>& objects, double aspect);
 
 /// The least Y of any visible vertex, or 0 if there is none.

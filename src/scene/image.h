@@ -21,7 +21,7 @@ struct Image {
 
 /// Bytes as the file holds them; the use decides whether they are sRGB.
 using ByteImage = Image<u8vec4>;
-/// Linear values. In a rendered picture, colour is premultiplied by alpha.
+/// Linear values. In a rendered image, colour is premultiplied by alpha.
 using FloatImage = Image<vec4>;
 
 }  // namespace raykiln

@@ -19,7 +19,7 @@ struct NumberArgument {
 };
 
 struct BufferArgument {
-  Path file;  ///< Empty: `bytes` zeros, or `bytes_per_pixel` for each pixel of the picture.
+  Path file;  ///< Empty: `bytes` zeros, or `bytes_per_pixel` for each pixel of the image.
   std::shared_ptr<const std::string> contents;
   size_t bytes = 0;
   size_t bytes_per_pixel = 0;
@@ -29,7 +29,7 @@ struct BufferArgument {
 struct Texels {
   int dimensions = 2;
   ivec3 size{1};
-  int channels = 4;           ///< 1 for raw float32 files, 4 for pictures.
+  int channels = 4;           ///< 1 for raw float32 files, 4 for images.
   std::vector<float> values;  ///< Already linear where `srgb` asks for that.
 };
 
@@ -55,7 +55,7 @@ using KernelArguments = std::map<std::string, KernelArgument>;
 struct KernelPass {
   std::string entry = "render";
   std::optional<ivec3> block;  ///< Threads in a block or work-group.
-  std::optional<ivec3> grid;   ///< Blocks. Absent: enough to cover the picture.
+  std::optional<ivec3> grid;   ///< Blocks. Absent: enough to cover the image.
   size_t shared_bytes = 0;     ///< CUDA's dynamic shared memory, or OpenCL's `local` parameter.
   KernelArguments args;        ///< For this pass alone, ahead of the kernel's.
   bool operator==(const KernelPass&) const = default;

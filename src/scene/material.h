@@ -14,7 +14,7 @@ enum class Wrap { repeat, clamp, mirror, border };
 struct TextureMap {
   std::shared_ptr<const ByteImage> image;  ///< Null: the material has no such map.
   int uv_set = 0;
-  vec3 u_row{1, 0, 0}, v_row{0, 1, 0};                ///< The picture is read at (u_row, v_row) * (u, v, 1).
+  vec3 u_row{1, 0, 0}, v_row{0, 1, 0};                ///< The image is read at (u_row, v_row) * (u, v, 1).
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;  ///< Never `border`.
   bool nearest = false;
 
@@ -72,7 +72,7 @@ struct Material {
   float alpha = 1;
   AlphaMode alpha_mode = AlphaMode::opaque;
   float alpha_cutoff = 0.5f;
-  /// If not, it glows from the front only, and the camera sees through its back unless it is solid glass.
+  /// If not, it emits from the front only, and the camera sees through its back unless it is solid glass.
   bool double_sided = true;
   bool unlit = false;
   bool shadow_catcher = false;  ///< On a transparent film, only the shadows on it show.

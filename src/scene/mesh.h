@@ -36,7 +36,7 @@ struct Mesh {
   std::vector<vec3> normals;  ///< A zero normal means flat shading.
   /// As in glTF: cross(normal, tangent) * w points up in a normal map. Given where a material needs them.
   std::vector<vec4> tangents;
-  std::array<std::vector<vec2>, 2> uvs;  ///< (0, 0) is a picture's top left corner.
+  std::array<std::vector<vec2>, 2> uvs;  ///< (0, 0) is an image's top left corner.
   std::vector<vec4> colors;              ///< Linear. They multiply base colour and alpha.
   std::vector<uvec3> triangles;
   std::vector<uint32_t> slots;  ///< For each triangle, an index into Object::materials. Empty means all 0.

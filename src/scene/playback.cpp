@@ -10,40 +10,41 @@
 namespace raykiln {
 namespace {
 
-void follow_node(const Player& player, const Player::Follower& follower, const Posture& posture,
-                 Object& object) {
+void follow_node(const AnimationPlayer& player, const AnimationPlayer::ObjectBinding& binding,
+                 const HierarchyPose& hierarchy_pose, Object& object) {
   const Attachment& attachment = *object.attachment;
   if (object.mesh->rig)
-    object.pose.weights = posture.nodes[player.animation->places[attachment.place].node].weights;
+    object.pose.weights = hierarchy_pose.nodes[player.animation->places[attachment.place].node].weights;
   object.transform =
-      follower.outer * (attachment.skin ? attachment.skin->pose(posture.worlds, object.pose)
-                                        : posture.worlds[attachment.place] * attachment.within);
+      binding.outer * (attachment.skin ? attachment.skin->pose(hierarchy_pose.worlds, object.pose)
+                                       : hierarchy_pose.worlds[attachment.place] * attachment.within);
   // A transform that leaves no surface stays as it is, and hides the object.
   make_invertible(object.transform);
 }
 
 bool has_axes(const dmat4& world) { return std::isnormal(length(cross(dvec3(world[1]), dvec3(world[2])))); }
 
-void ride_node(const dmat4& world, double reach, Camera& camera) {
+void place_camera(const dmat4& world, double reach, Camera& camera) {
   camera.position = world[3];
   camera.target = camera.position - normalize(dvec3(world[2])) * reach;
   camera.up = normalize(dvec3(world[1]));
 }
 
-void move_riders(const Player& player, const Posture& posture, Scene& scene) {
-  for (const Player::Rider& rider : player.cameras) {
-    const dmat4 world = player.transform * posture.worlds[rider.place];
+void move_cameras_and_lights(const AnimationPlayer& player, const HierarchyPose& hierarchy_pose,
+                             Scene& scene) {
+  for (const AnimationPlayer::NodeBinding& binding : player.cameras) {
+    const dmat4 world = player.transform * hierarchy_pose.worlds[binding.place];
     if (!has_axes(world)) continue;
-    Camera& own = scene.cameras[rider.index];
+    Camera& own = scene.cameras[binding.index];
     // A view that has been moved away from the model's camera stays where it is.
     if (scene.camera.name == own.name && scene.camera.position == own.position &&
         scene.camera.target == own.target && scene.camera.up == own.up)
-      ride_node(world, rider.reach, scene.camera);
-    ride_node(world, rider.reach, own);
+      place_camera(world, binding.reach, scene.camera);
+    place_camera(world, binding.reach, own);
   }
-  for (const Player::Rider& rider : player.lights) {
-    const dmat4 world = player.transform * posture.worlds[rider.place];
-    Light& light = scene.lights[rider.index];
+  for (const AnimationPlayer::NodeBinding& binding : player.lights) {
+    const dmat4 world = player.transform * hierarchy_pose.worlds[binding.place];
+    Light& light = scene.lights[binding.index];
     light.position = world[3];
     if (has_axes(world) && light.type != LightType::point) light.direction = -normalize(dvec3(world[2]));
   }
@@ -60,7 +61,7 @@ void for_some_points(const Object& object, size_t most, const Visit& visit) {
 
 }  // namespace
 
-double Player::duration() const {
+double AnimationPlayer::duration() const {
   double longest = 0;
   for (const size_t clip : clips) longest = std::max(longest, animation->clips[clip].duration);
   return longest;
@@ -68,17 +69,17 @@ double Player::duration() const {
 
 double duration(const Scene& scene) {
   double longest = 0;
-  for (const Player& player : scene.players) longest = std::max(longest, player.duration());
+  for (const AnimationPlayer& player : scene.players) longest = std::max(longest, player.duration());
   return longest;
 }
 
 void set_time(Scene& scene, double time) {
   scene.time = time;
-  for (const Player& player : scene.players) {
-    const Posture posture = player.animation->posture(player.clips, time, player.loop);
-    for (const Player::Follower& follower : player.objects)
-      follow_node(player, follower, posture, scene.objects[follower.object]);
-    move_riders(player, posture, scene);
+  for (const AnimationPlayer& player : scene.players) {
+    const HierarchyPose hierarchy_pose = player.animation->hierarchy_pose(player.clips, time, player.loop);
+    for (const AnimationPlayer::ObjectBinding& binding : player.objects)
+      follow_node(player, binding, hierarchy_pose, scene.objects[binding.object]);
+    move_cameras_and_lights(player, hierarchy_pose, scene);
   }
 }
 
@@ -102,7 +103,7 @@ std::vector<Object> posed_objects(std::vector<Object> objects) {
 
 Object swept_outline(Scene scene) {
   constexpr int steps = 24;
-  constexpr size_t points_a_step = 16384;
+  constexpr size_t points_per_step = 16384;
   const dvec3 centre = scene.bounds.empty() ? dvec3(0) : scene.bounds.centre();
   const auto moves = [](const Object& object) { return object.attachment && object.visible; };
   const size_t movers = std::count_if(scene.objects.begin(), scene.objects.end(), moves);
@@ -111,7 +112,7 @@ Object swept_outline(Scene scene) {
     set_time(scene, duration(scene) * step / steps);
     for (const Object& object : scene.objects)
       if (moves(object))
-        for_some_points(object, points_a_step / movers + 1, [&](vec3 point) {
+        for_some_points(object, points_per_step / movers + 1, [&](vec3 point) {
           outline.bounds.grow(
               outline.positions.emplace_back(transform_point(object.transform, point) - centre));
         });

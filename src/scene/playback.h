@@ -5,13 +5,13 @@
 namespace raykiln {
 
 /// Plays the clips of one model in a scene.
-struct Player {
-  struct Follower {
+struct AnimationPlayer {
+  struct ObjectBinding {
     size_t object = 0;
     dmat4 outer{1};  ///< From the model's space to the world, with the scene file's changes to the object.
   };
   /// A camera or a light, by its index in the scene.
-  struct Rider {
+  struct NodeBinding {
     size_t index = 0;
     uint32_t place = 0;
     double reach = 1;  ///< The distance to a camera's target.
@@ -21,8 +21,8 @@ struct Player {
   std::vector<size_t> clips;
   bool loop = false;
   dmat4 transform{1};  ///< From the model's space to the world.
-  std::vector<Follower> objects;
-  std::vector<Rider> cameras, lights;
+  std::vector<ObjectBinding> objects;
+  std::vector<NodeBinding> cameras, lights;
 
   double duration() const;
 };

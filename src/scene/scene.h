@@ -27,7 +27,7 @@ struct FilmSettings {
   bool operator==(const FilmSettings&) const = default;
 };
 
-/// Everything that makes a picture, in world space, with every default resolved. Bulk data is shared and
+/// Everything that makes an image, in world space, with every default resolved. Bulk data is shared and
 /// never changed, so a copy is cheap and a SceneDiff tells what an edit touched.
 struct Scene {
   RenderSettings render;
@@ -40,7 +40,7 @@ struct Scene {
   KernelSettings kernel;
   double time = 0;     ///< In seconds. `set_time` changes it.
   double shutter = 0;  ///< Motion blur spans so many seconds around that time.
-  std::vector<Player> players;
+  std::vector<AnimationPlayer> players;
 
   WorldBox bounds;              ///< Of the models, without the ground plane. Empty if there are none.
   std::vector<Camera> cameras;  ///< The models' own, then the scene file's views.

@@ -160,9 +160,8 @@ vec3 irradiance_from_above(const FloatImage& map) {
 void paint_land(FloatImage& map, vec3 radiance) {
   const int horizon = map.size.y / 2 - 1;
   for (int y = horizon + 1; y < map.size.y; ++y) {
-    const float clearness = 1 - std::exp(14 * row_sine(y, map.size.y));
-    for (int x = 0; x < map.size.x; ++x)
-      map.at(x, y) = glm::mix(map.at(x, horizon), vec4(radiance, 1), clearness);
+    const float fade = 1 - std::exp(14 * row_sine(y, map.size.y));
+    for (int x = 0; x < map.size.x; ++x) map.at(x, y) = glm::mix(map.at(x, horizon), vec4(radiance, 1), fade);
   }
 }
 

@@ -7,7 +7,7 @@
 namespace raykiln {
 namespace {
 
-/// A glowing rectangle with soft edges, which faces the origin from distance 1.
+/// A emissive rectangle with soft edges, which faces the origin from distance 1.
 class SoftBox {
  public:
   SoftBox(double azimuth, double elevation, vec2 half_size, vec3 radiance)

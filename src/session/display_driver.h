@@ -15,7 +15,7 @@ class DisplayTexture {
  public:
   virtual ~DisplayTexture() = default;
 
-  [[nodiscard]] virtual compute::Loan<compute::Texture> acquire() = 0;
+  [[nodiscard]] virtual compute::ScopedMap<compute::Texture> acquire() = 0;
   /// If so, drawing is ordered after the device's work. If not, showing it takes a copy.
   virtual bool is_shared() const = 0;
 };

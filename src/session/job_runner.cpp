@@ -11,17 +11,17 @@
 namespace raykiln {
 namespace {
 
-constexpr size_t most_plain_film_pixels = 1 << 25, strip_pixels = 1 << 23;
+constexpr size_t max_plain_film_pixels = 1 << 25, strip_pixels = 1 << 23;
 
 /// Sums take twice the memory of colours. A large image that has no use for them is finished strip by strip.
 bool renders_in_strips(const RenderJob& job) {
-  return job.scene.kernel.is_path_tracer() && job.range.region.pixels() > most_plain_film_pixels &&
+  return job.scene.kernel.is_path_tracer() && job.range.region.pixels() > max_plain_film_pixels &&
          !job.needs_film() && !job.checkpoint && !job.goal.seconds && !job.goal.noise;
 }
 
 int guide_samples(const RenderJob& job) {
   if (job.scene.kernel.plain) return 0;
-  return job.denoiser ? Guides::most_samples : job.part_guide_samples;
+  return job.denoiser ? Guides::max_samples : job.part_guide_samples;
 }
 
 class JobRunner {

@@ -47,8 +47,8 @@ compute::Kernel& RenderPipeline::aov_kernel() {
   const DeviceScene& scene = required_scene();
   if (!aov_kernel_)
     aov_kernel_ = scene.programs()
-                      ->get({.resource = "entry/layers.cl", .defines = scene.defines(), .fast_math = true})
-                      ->kernel("trace_layers");
+                      ->get({.resource = "entry/aovs.cl", .defines = scene.defines(), .fast_math = true})
+                      ->kernel("trace_aovs");
   scene.bind(*aov_kernel_);
   return *aov_kernel_;
 }

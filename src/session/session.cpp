@@ -14,7 +14,7 @@ namespace raykiln {
 namespace {
 
 /// Images that wait to be written hold about this many pixels at most.
-constexpr size_t most_waiting_pixels = 1 << 25;
+constexpr size_t max_waiting_pixels = 1 << 25;
 
 std::vector<PendingDevice> open_devices_for(const KernelSettings& kernel, const std::string& choice) {
   std::vector<compute::DeviceInfo> devices = choose_devices_for(kernel, choice);
@@ -143,8 +143,8 @@ RenderReport Session::render(size_t jobs, const JobSource& job_at, OutputDriver&
   ImageDenoiser* denoiser = denoiser_for(present.job.denoiser, pool_->best_device());
   callbacks.on_ready();
 
-  const size_t most_waiting = std::clamp<size_t>(most_waiting_pixels / present.job.range.region.pixels(), 1,
-                                                 std::max(thread_count() - 1, 1));
+  const size_t max_waiting = std::clamp<size_t>(max_waiting_pixels / present.job.range.region.pixels(), 1,
+                                                std::max(thread_count() - 1, 1));
   // Its destructor waits, so a failure loses no image that was finished before it.
   std::deque<std::future<void>> writing;
   const auto await_writing = [&](size_t most) {
@@ -176,7 +176,7 @@ RenderReport Session::render(size_t jobs, const JobSource& job_at, OutputDriver&
     writing.push_back(std::async(std::launch::async, hand_over, index, std::move(result), denoiser,
                                  std::ref(output), callbacks.is_stopped));
     if (!goes_on) break;
-    await_writing(most_waiting);
+    await_writing(max_waiting);
     present = next.get();
   }
   await_writing(0);

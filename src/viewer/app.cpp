@@ -9,7 +9,7 @@ App::App(const display::Window& window, const std::string& device, Trust trust)
       image_writing(display::Window::wake) {}
 
 void App::select(std::optional<SectionId> item, std::string material) {
-  selection.marks = item ? marks_of(workspace.assembly(), *item) : Marks();
+  selection.mask = item ? selection_mask_of(workspace.assembly(), *item) : SelectionMask();
   selection.item = std::move(item);
   selection.material = std::move(material);
   ++selection.changes;

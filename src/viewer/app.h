@@ -24,7 +24,7 @@ struct ViewOptions {
 struct Selection {
   std::optional<SectionId> item;
   std::string material;  ///< Which of the item's materials is being edited.
-  Marks marks;           ///< They follow the item.
+  SelectionMask mask;    ///< They follow the item.
   uint64_t changes = 0;
 };
 

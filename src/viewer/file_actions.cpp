@@ -27,21 +27,21 @@ Path main_file(App& app) {
 }
 
 /// Beside the scene and named after it, unless that is a texture or another of its files.
-Path suggested_picture(App& app) {
+Path suggested_image(App& app) {
   const FileSet inputs = app.inputs();
   Path file = main_file(app).replace_extension(".png");
   while (inputs.contains(file)) file.replace_filename(file.stem().string() + "-render.png");
   return file;
 }
 
-void write_shown_picture(App& app, const Path& file) {
+void write_shown_image(App& app, const Path& file) {
   if (!app.has_image || !app.display.image()) throw Error("there is no picture to save yet");
   if (app.image_writing.is_pending()) app.notices.info("Wrote " + app.image_writing.take().string());
   const ShownImage& shown = *app.display.image();
   const FilmSettings film =
       shown.mode == ViewMode::color ? app.scene().film : FilmSettings{.tonemap = ToneMap::none};
-  app.image_writing.start([file, film, picture = read_image(shown, {ivec2(0), shown.size})] {
-    write_image(file, picture, film);
+  app.image_writing.start([file, film, image = read_image(shown, {ivec2(0), shown.size})] {
+    write_image(file, image, film);
     return file;
   });
 }
@@ -112,15 +112,15 @@ void ask_to_save_scene(App& app, const std::function<void()>& then) {
 }
 
 void ask_to_save_image(App& app) {
-  app.file_request = {"Save the image", image_extensions, true, suggested_picture(app),
-                      [&app](const Path& file) { write_shown_picture(app, file); }};
+  app.file_request = {"Save the image", image_extensions, true, suggested_image(app),
+                      [&app](const Path& file) { write_shown_image(app, file); }};
 }
 
 void save_numbered_shot(App& app) {
   if (app.image_writing.is_pending()) app.notices.info("Wrote " + app.image_writing.take().string());
   Path file;
   for (int number = 1; file.empty() || exists(file); ++number) file = fmt::format("shot-{:04}.png", number);
-  write_shown_picture(app, absolute(file));
+  write_shown_image(app, absolute(file));
 }
 
 void ask_to_render(App& app) {
@@ -128,7 +128,7 @@ void ask_to_render(App& app) {
   app.file_request = {fmt::format("Render {} × {} with {} samples", render.size.x, render.size.y, render.spp),
                       image_extensions,
                       true,
-                      suggested_picture(app),
+                      suggested_image(app),
                       [&app](const Path& file) { start_final_render(app, file); },
                       true};
 }
@@ -156,7 +156,7 @@ std::string render_command_line(App& app) {
   if (const std::string& device = app.interactive.devices().choice(); device != "auto")
     words->insert(words->end(), {"--device", device});
   const FinalRenderOptions& options = app.preferences.final_render;
-  Path file = suggested_picture(app);
+  Path file = suggested_image(app);
   if (options.has_aovs) file.replace_extension(".exr");
   const RenderRequest request = options.request_for(file, app.scene().kernel);
   if (request.denoiser) words->emplace_back("--denoise");

@@ -15,7 +15,7 @@ void ask_to_add(App& app, const std::string& title, const Words& extensions);
 void save_scene(App& app, const std::function<void()>& then = {});
 void ask_to_save_scene(App& app, const std::function<void()>& then = {});
 
-/// The picture as it is in the window.
+/// The image as it is in the window.
 void ask_to_save_image(App& app);
 /// The same, to the first free name of shot-0001.png and so on, in the working folder.
 void save_numbered_shot(App& app);

@@ -7,8 +7,8 @@
 namespace raykiln::viewer {
 
 void Series::add(double value) {
-  constexpr size_t most_values = 4096;
-  if (values_.size() == most_values) values_.pop_front();
+  constexpr size_t max_values = 4096;
+  if (values_.size() == max_values) values_.pop_front();
   values_.push_back(float(value));
 }
 

@@ -26,14 +26,14 @@ class Series {
 /// How quick the window has been. A frame is timed up to the buffer swap, with all of GL's work done.
 struct FrameLog {
   int frames = 0;
-  Series picture_seconds;  ///< Of frames with a new picture.
-  Series drag_seconds;     ///< Of those that show a new place of the camera while it is dragged.
-  Series drag_rows;        ///< The heights of their pictures.
-  Series drag_denoised;    ///< 1 or 0 for each.
-  Series play_seconds;     ///< From one new pose's picture to the next, while an animation plays.
+  Series image_seconds;  ///< Of frames with a new image.
+  Series drag_seconds;   ///< Of those that show a new place of the camera while it is dragged.
+  Series drag_rows;      ///< The heights of their images.
+  Series drag_denoised;  ///< 1 or 0 for each.
+  Series play_seconds;   ///< From one new pose's image to the next, while an animation plays.
   Series play_rows;
   Series input_seconds;        ///< From an input's coming, or earlier, to the end of the frame that took it.
-  Series edit_frames;          ///< From a material's edit to its picture. 1 is the frame that took the input.
+  Series edit_frames;          ///< From a material's edit to its image. 1 is the frame that took the input.
   Series object_edit_seconds;  ///< From starting to load an edit of the objects to the end of its frame.
 
   /// For `--stats`.

@@ -9,7 +9,7 @@
 namespace raykiln::viewer {
 namespace {
 
-constexpr size_t most_recent_files = 10;
+constexpr size_t max_recent_files = 10;
 
 template <class T>
 void read_within(std::istream& line, T& field, T least, T greatest) {
@@ -22,7 +22,7 @@ void Preferences::add_recent(const Path& file) {
   const Path whole = absolute(file).lexically_normal();
   std::erase(recent_files, whole);
   recent_files.insert(recent_files.begin(), whole);
-  recent_files.resize(std::min(recent_files.size(), most_recent_files));
+  recent_files.resize(std::min(recent_files.size(), max_recent_files));
 }
 
 Preferences read_preferences(const Path& file) {

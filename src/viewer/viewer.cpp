@@ -7,16 +7,16 @@
 #include "core/resources.h"
 #include "display/gui.h"
 #include "io/trust_file.h"
+#include "viewer/crash_recovery.h"
 #include "viewer/draw/viewport_painter.h"
 #include "viewer/file_actions.h"
-#include "viewer/rescue.h"
 #include "viewer/ui/interface.h"
 
 namespace raykiln::viewer {
 namespace {
 
 /// How long a frame waits for an edit to be assembled, so that it can show the result.
-constexpr double edit_patience_seconds = 0.02;
+constexpr double edit_timeout_seconds = 0.02;
 /// Progress and tool tips are redrawn this often, and files are looked at this often or, for a kernel,
 /// faster.
 constexpr double tick_seconds = 0.25, kernel_watch_seconds = 0.045;
@@ -44,8 +44,8 @@ class Viewer {
     if (!settings.inputs.empty() || !settings.overrides.empty())
       app_.workspace.open(settings.inputs, settings.overrides, true);
     // Fonts and shaders are made at first use, which would hold up input once the window is there.
-    gui_.rehearse(preferences.interface_scale);
-    painter_.rehearse();
+    gui_.warm_up(preferences.interface_scale);
+    painter_.warm_up();
     gui_.input().wait(0);  // No input is older than the window.
     window_.show();
   }
@@ -76,7 +76,7 @@ class Viewer {
   App app_;
   ViewportPainter painter_;
   Interface interface_;
-  std::optional<Rescue> rescue_{std::in_place};
+  std::optional<CrashRecovery> recovery_{std::in_place};
 
   int frames_owed_ = settling_frames;
   bool has_new_image_ = false;
@@ -100,7 +100,7 @@ void Viewer::run() {
       draw_frame(false);
   }
   // The user has answered for any edits, or has asked for --quit-after.
-  rescue_.reset();
+  recovery_.reset();
   if (app_.image_writing.is_pending()) app_.attempt([&] { app_.image_writing.take(); });
   remember();
 }
@@ -116,7 +116,7 @@ double Viewer::seconds_to_wait() const {
 
 void Viewer::follow_workspace() {
   Workspace& workspace = app_.workspace;
-  workspace.update(edit_patience_seconds);
+  workspace.update(edit_timeout_seconds);
   if (const auto since = workspace.take_object_edit()) unshown_object_edit_ = {*since, workspace.revision()};
   if (workspace.openings() != std::exchange(openings_, workspace.openings())) {
     since_opening_.restart();
@@ -130,7 +130,7 @@ void Viewer::follow_workspace() {
   }
   if (workspace.assemblies() != std::exchange(assemblies_, workspace.assemblies())) {
     Selection& selection = app_.selection;
-    if (selection.item) selection.marks = marks_of(workspace.assembly(), *selection.item);
+    if (selection.item) selection.mask = selection_mask_of(workspace.assembly(), *selection.item);
     frames_owed_ = std::max(frames_owed_, 1);
   }
 }
@@ -147,14 +147,14 @@ bool Viewer::update() {
   InteractiveView& interactive = app_.interactive;
   const Viewport& viewport = interface_.viewport();
   if (app_.workspace.has_scene() && viewport.pixels.size.x > 0) {
-    rescue_->prepare(app_.workspace);
+    recovery_->prepare(app_.workspace);
     const ViewOptions& view = app_.view;
     app_.display.set_draws_vertices(view.is_raster);
     const bool is_new = interactive.update(app_.scene(), app_.workspace.revision(),
                                            {.size = viewport.pixels.size,
                                             .mode = view.mode,
                                             .denoises = app_.preferences.denoises,
-                                            .marks = &app_.selection.marks,
+                                            .mask = &app_.selection.mask,
                                             .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
                                             .is_paused = window_.is_minimised() || app_.final_render,
                                             .is_resting = view.is_paused,
@@ -200,7 +200,7 @@ void Viewer::draw_frame(bool updates) {
   if (const std::string title = window_title(app_); title != title_) window_.set_title(title_ = title);
 
   const bool is_whole = painter_.paint(app_, interface_.viewport().pixels, window_.framebuffer_size());
-  // Otherwise each new picture asks for the frame that shows it.
+  // Otherwise each new image asks for the frame that shows it.
   const bool plays_raster = app_.timeline.is_playing() && app_.view.is_raster && !window_.is_minimised();
   if (!is_whole || interface_.is_flying() || plays_raster) frames_owed_ = std::max(frames_owed_, 1);
   gui_.end_frame();
@@ -232,7 +232,7 @@ void Viewer::log_frame() {
   if (edit && !edit->revision && !app_.workspace.is_busy()) edit->revision = app_.workspace.revision();
   if (!has_new_image_) return;
   const double seconds = frame_watch_.seconds();
-  log.picture_seconds.add(seconds);
+  log.image_seconds.add(seconds);
   const ShownImage* shown = app_.display.image();
   if (!shown || !shown->is_first) return;
   if (app_.timeline.is_playing() && since_pose_) {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
+#include "document/assembler.h"
 #include "io/scene_file.h"
 #include "render/renderer.h"
-#include "scene/assembler.h"
 
 namespace raykiln::viewer {
 
@@ -16,7 +16,7 @@ struct ViewerSettings {
   bool trusts_all = false;
 };
 
-/// How things stood when the window closed. The render's figures are of the last picture.
+/// How things stood when the window closed. The render's figures are of the last image.
 struct ViewerReport {
   Assembly assembly;
   FileSet inputs;
@@ -29,7 +29,7 @@ struct ViewerReport {
   int frames = 0;
   bool is_shared = false;
   std::vector<std::pair<std::string, double>> figures;
-  /// It never had a picture of the scene, for a reason that has been logged.
+  /// It never had an image of the scene, for a reason that has been logged.
   bool has_failed = false;
 };
 

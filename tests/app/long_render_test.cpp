@@ -99,7 +99,7 @@ TEST_F(LongRender, WritesLayersAlphaAndTheCamera) {
   EXPECT_LT(distance(transform("worldToNDC", {top, top, 0}), dvec3(1, 0, 1.0 / 24)), 1e-5);
 }
 
-TEST_F(LongRender, MergesPartsIntoTheSingleRunsPictureAndLayers) {
+TEST_F(LongRender, MergesPartsIntoTheSingleRunsImageAndLayers) {
   succeed(box({"--spp", "7", "--aov", "albedo,depth", "-o", "one.exr"}));
   for (const std::string index : {"1", "2", "3"})
     succeed(box({"--spp", "7", "--aov", "albedo,depth", "--part", index + "/3", "-o", index + ".exr"}));
@@ -129,7 +129,7 @@ TEST_F(LongRender, MergesPartsIntoTheSingleRunsPictureAndLayers) {
   EXPECT_EQ(metadata("merged.partial.exr")["raykiln.samples"], "5");
 }
 
-TEST_F(LongRender, GoesOnAfterAKillAndASignalToThePictureOfAnUnbrokenRun) {
+TEST_F(LongRender, GoesOnAfterAKillAndASignalToTheImageOfAnUnbrokenRun) {
   const Words endless =
       box({"--spp", "9999999", "--checkpoint", "c", "--checkpoint-interval", "0.05", "-o", "a.exr"});
   uint64_t paths = 0;
@@ -189,16 +189,16 @@ TEST_F(LongRender, GoesOnFromStoredFilesThatKnowNothingOfTheirTexturesFolders) {
   EXPECT_EQ(metadata("a.exr")["raykiln.samples"], "4");
 }
 
-TEST_F(LongRender, ATurntableKeepsALongModelInThePicture) {
+TEST_F(LongRender, ATurntableKeepsALongModelInTheImage) {
   folder.write("plank.obj", "v -5 0 -1\nv 5 0 -1\nv 5 0 1\nv -5 0 1\nf 4 3 2 1\n");
   succeed({"render", "plank.obj", "--size", "48x24", "--spp", "1", "--kernel", "normals", "--turntable",
            "--frames", "0-7", "-o", "f#.exr"});
   for (int frame = 0; frame < 8; ++frame) {
-    const FloatImage picture = read_float_image(folder / fmt::format("f{}.exr", frame));
-    const vec4 background = picture.at(0, 0);
-    const auto at_bottom = std::count(picture.pixels.end() - 48, picture.pixels.end(), background);
+    const FloatImage image = read_float_image(folder / fmt::format("f{}.exr", frame));
+    const vec4 background = image.at(0, 0);
+    const auto at_bottom = std::count(image.pixels.end() - 48, image.pixels.end(), background);
     EXPECT_GE(at_bottom, 46) << "a corner may touch the edge in frame " << frame;
-    EXPECT_NE(picture.at(24, 12), background) << frame;
+    EXPECT_NE(image.at(24, 12), background) << frame;
   }
 }
 

@@ -86,8 +86,8 @@ class ProgramFixture : public testing::Test {
     return RunningProgram(folder.path(), words, before).finish();
   }
   /// With what follows the command in a shell, such as a redirection.
-  Finished run_in_shell(const Words& words, const std::string& sequel) const {
-    return run(words, {"sh", "-c", "\"$@\" " + sequel, "sh"});
+  Finished run_in_shell(const Words& words, const std::string& following) const {
+    return run(words, {"sh", "-c", "\"$@\" " + following, "sh"});
   }
   static std::string bundled(const std::string& name) { return data_folder() / "scenes" / (name + ".toml"); }
 

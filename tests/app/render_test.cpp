@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "io/develop.h"
+#include "io/display_encoding.h"
 #include "io/image_reader.h"
 #include "io/image_writer.h"
 #include "program_fixture.h"
@@ -35,13 +35,13 @@ float largest_difference(const FloatImage& part, const FloatImage& whole, ivec2 
 }
 
 TEST_F(RenderCommand, WritesEveryOutputAndTheStatistics) {
-  const FloatImage picture = render({"--spp", "32", "--set", "film.exposure=1", "-o", "a b.png"});
-  ASSERT_EQ(picture.size, ivec2(32));
-  EXPECT_GT(picture.at(2, 16).x, 4 * picture.at(2, 16).y) << "the left wall is red";
-  EXPECT_GT(picture.at(29, 16).y, 2 * picture.at(29, 16).x) << "the right wall is green";
-  EXPECT_GT(picture.at(16, 4).x, 5) << "the lamp is on top";
+  const FloatImage image = render({"--spp", "32", "--set", "film.exposure=1", "-o", "a b.png"});
+  ASSERT_EQ(image.size, ivec2(32));
+  EXPECT_GT(image.at(2, 16).x, 4 * image.at(2, 16).y) << "the left wall is red";
+  EXPECT_GT(image.at(29, 16).y, 2 * image.at(29, 16).x) << "the right wall is green";
+  EXPECT_GT(image.at(16, 4).x, 5) << "the lamp is on top";
   EXPECT_EQ(decode_image(read_file(folder / "a b.png"), "PNG").pixels,
-            develop(picture, {.exposure = 1}).pixels);
+            encode_for_display(image, {.exposure = 1}).pixels);
 
   const nlohmann::json figures = stats();
   EXPECT_EQ(figures["triangles"], 38);
@@ -92,7 +92,7 @@ TEST_F(RenderCommand, SaysNothingWhenQuiet) {
   EXPECT_EQ(read_file(folder / "a.ppm").size(), std::string("P6\n32 32\n255\n").size() + 32 * 32 * 3);
 }
 
-TEST_F(RenderCommand, SavesThePictureSoFarOnASignalButKeepsAWholeOne) {
+TEST_F(RenderCommand, SavesTheImageSoFarOnASignalButKeepsAWholeOne) {
   const FloatImage whole = render({"--spp", "1"});
   write_image(folder / "again.png", whole, {}, {{"raykiln.incomplete", "true"}});
   // With --time alone, the default of 256 samples does not end it.
@@ -114,7 +114,7 @@ TEST_F(RenderCommand, EndsWithStatus130OnAnEarlyInterrupt) {
   EXPECT_EQ(program.finish().status, 130);
 }
 
-TEST_F(RenderCommand, NamesAKernelThatCrashesItAndKeepsTheOldPicture) {
+TEST_F(RenderCommand, NamesAKernelThatCrashesItAndKeepsTheOldImage) {
   folder.write("bad.cl",
                "kernel void render(write_only image2d_t frame, global float4* accumulator) {\n"
                "  accumulator[(ulong)1 << 40] = (float4)(1);\n}\n");
@@ -128,9 +128,9 @@ TEST_F(RenderCommand, NamesAKernelThatCrashesItAndKeepsTheOldPicture) {
 TEST_F(RenderCommand, RendersTheSceneThatNewUsersSeeFirst) {
   const Finished finished = run({"render", bundled("kiln"), "--size", "32x18", "--spp", "16", "-o", "a.exr"});
   ASSERT_EQ(finished.status, 0) << finished.err;
-  const FloatImage picture = read_float_image(folder / "a.exr");
-  EXPECT_GT(picture.at(16, 8).z, 2 * picture.at(16, 8).x) << "the vase is blue";
-  EXPECT_GT(picture.at(23, 6).x, 2 * picture.at(23, 6).z) << "the kiln glows";
+  const FloatImage image = read_float_image(folder / "a.exr");
+  EXPECT_GT(image.at(16, 8).z, 2 * image.at(16, 8).x) << "the vase is blue";
+  EXPECT_GT(image.at(23, 6).x, 2 * image.at(23, 6).z) << "the kiln glows";
 }
 
 }  // namespace

@@ -66,14 +66,14 @@ TEST_F(Safety, NoOutputReplacesAFileOfTheScene) {
 }
 
 TEST_F(Safety, AClosedStreamIsNotTakenByAFile) {
-  // Each line of the log would go to whichever picture is open at that moment.
+  // Each line of the log would go to whichever image is open at that moment.
   EXPECT_EQ(run_in_shell(render({"k.cl", "--frames", "1-300", "-o", "#.ppm"}), "<&- >&- 2>&-").status, 0);
   for (int frame = 1; frame <= 300; ++frame)
     ASSERT_TRUE(is_whole_image_file(folder / fmt::format("{}.ppm", frame), {8, 8})) << frame;
   EXPECT_EQ(run_in_shell({"info", "k.cl"}, ">&-").status, 1);
 }
 
-TEST_F(Safety, SkipsOnlyAWholePictureOfTheJobsSize) {
+TEST_F(Safety, SkipsOnlyAWholeImageOfTheJobsSize) {
   for (const std::string extension : {".png", ".jpg", ".exr", ".hdr", ".ppm"}) {
     const auto name = [&](int frame) { return fmt::format("{}{}", frame, extension); };
     const Words job = render({"k.cl", "--frames", "1-5", "--skip-existing", "-o", "#" + extension});
@@ -92,7 +92,7 @@ TEST_F(Safety, SkipsOnlyAWholePictureOfTheJobsSize) {
   EXPECT_THAT(succeed(render({"k.cl", "--skip-existing", "-o", "1.exr"})), HasSubstr("wrote"));
 }
 
-TEST_F(Safety, NoTwoPicturesOfAJobShareAName) {
+TEST_F(Safety, NoTwoImagesOfAJobShareAName) {
   folder.write("views.toml",
                "view = [{ name = 'in/out', position = [0, 0, 1], target = [0, 0, 0] },\n"
                "        { name = 'in_out', position = [0, 0, 2], target = [0, 0, 0] },\n"
@@ -151,7 +151,7 @@ TEST_F(Safety, CheckpointsAndPartsNoticeSwappedTexturesAndOtherFilms) {
   expect_refusal({"merge", "1.exr", "2.exr", "-o", "a.png"}, "the scene or its settings differ");
 }
 
-TEST_F(Safety, AnIncompletePictureReplacesNoPart) {
+TEST_F(Safety, AnIncompleteImageReplacesNoPart) {
   succeed(render({"k.cl", "-o", "a.exr"}));
   succeed(render({"k.cl", "--part", "1/2", "-o", "a.partial.exr"}));
   const std::string part = read_file(folder / "a.partial.exr");

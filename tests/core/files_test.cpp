@@ -53,13 +53,13 @@ TEST(TemporaryFiles, OfKilledProcessesGoAndOthersStay) {
   const auto count = [&] { return std::distance(std::filesystem::directory_iterator(folder.path()), {}); };
   EXPECT_EXIT(
       {
-        const Draft draft(folder / "a");
+        const AtomicFile temporary(folder / "a");
         const FileLock lock(folder / "a");
         raise(SIGKILL);
       },
       testing::KilledBySignal(SIGKILL), "");
   ASSERT_EQ(count(), 2);
-  Draft living(folder / "b");
+  AtomicFile living(folder / "b");
   ASSERT_EQ(count(), 1);
 
   // Another machine's lock may not show here.

@@ -13,7 +13,7 @@ class Arguments : public KernelTest {
 };
 RAYKILN_ON_EVERY_DEVICE(Arguments);
 
-/// One thread writes the pixels of a picture that is one row.
+/// One thread writes the pixels of an image that is one row.
 constexpr const char* put_macro =
     "#define PUT(x, a, b, c, d) if (get_global_id(0) + get_global_id(1) == 0) write_imagef(frame, "
     "make_int2(x, 0), make_float4(a, b, c, d))\n";
@@ -135,7 +135,7 @@ TEST_P(Arguments, TexturesAreFilteredAndWrappedAsAsked) {
   }
 }
 
-TEST_P(Arguments, PicturesAndVolumesKeepTheirOrder) {
+TEST_P(Arguments, ImagesAndVolumesKeepTheirOrder) {
   std::vector<float> volume(24);
   std::iota(volume.begin(), volume.end(), 0.f);
   write_floats("volume.raw", volume);

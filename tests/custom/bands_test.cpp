@@ -33,7 +33,7 @@ class Bands : public KernelTest {
 };
 RAYKILN_ON_EVERY_DEVICE(Bands);
 
-TEST_P(Bands, GiveThePictureOfWholeLaunchesPassByPass) {
+TEST_P(Bands, GiveTheImageOfWholeLaunchesPassByPass) {
   // The second pass reads the row that the first writes last.
   const Scene scene = load_kernel(
       R"(

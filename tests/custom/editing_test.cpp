@@ -63,7 +63,7 @@ TEST_P(Editing, TexturesComeFromTheFactoryOnceAndAreGivenBack) {
   struct Counts {
     int made = 0, lent = 0, returned = 0;
   } counts;
-  class Counting final : public compute::Lender<compute::Texture> {
+  class Counting final : public compute::InteropResource<compute::Texture> {
    public:
     Counting(std::unique_ptr<compute::Texture> texture, Counts& counts)
         : texture_(std::move(texture)), counts_(counts) {
@@ -71,11 +71,11 @@ TEST_P(Editing, TexturesComeFromTheFactoryOnceAndAreGivenBack) {
     }
 
    private:
-    compute::Texture& begin_loan() override {
+    compute::Texture& map_resource() override {
       ++counts_.lent;
       return *texture_;
     }
-    void end_loan() noexcept override { ++counts_.returned; }
+    void unmap_resource() noexcept override { ++counts_.returned; }
 
     std::unique_ptr<compute::Texture> texture_;
     Counts& counts_;

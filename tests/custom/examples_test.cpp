@@ -26,7 +26,7 @@ std::vector<std::string> kernels_in(const char* page) {
 
 class Examples : public KernelTest {
  protected:
-  /// A grey floor, seen from above so that it fills the picture, under a white sky.
+  /// A grey floor, seen from above so that it fills the image, under a white sky.
   Scene floor_scene(const Path& kernel, const std::vector<std::string>& sets = {}) {
     folder.write("floor.obj", "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nf 1 2 3 4\n");
     return load({folder.write("floor.toml", R"(render.size = [16, 16]
@@ -135,7 +135,7 @@ TEST_P(Examples, TheBuiltInKernelsRunByName) {
               0.4 * 0.5, 1e-4);
 }
 
-TEST_P(Examples, EveryKernelOfTheManualDrawsAPicture) {
+TEST_P(Examples, EveryKernelOfTheManualDrawsAnImage) {
   const std::vector<std::string> kernels = kernels_in("tutorial.md");
   ASSERT_EQ(kernels.size(), 4);
   for (const std::string& source : kernels) {

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include "document/assembler.h"
 #include "io/file_cache.h"
 #include "io/scene_file.h"
 #include "render/custom/custom_renderer.h"
-#include "scene/assembler.h"
 #include "support/devices.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
@@ -44,10 +44,10 @@ class KernelTest : public DeviceTest {
     return draw(renderer, scene, SampleRange{.region = {.size = scene.render.size}}, samples, live);
   }
 
-  static Pixels draw(Renderer& renderer, const Scene& scene, const SampleRange& shot, int samples,
+  static Pixels draw(Renderer& renderer, const Scene& scene, const SampleRange& range, int samples,
                      const LiveInputs& live = {}) {
-    const auto frame = device().create_texture({.size = {shot.region.size, 1}});
-    renderer.restart(scene, shot);
+    const auto frame = device().create_texture({.size = {range.region.size, 1}});
+    renderer.restart(scene, range);
     while (renderer.samples() < samples)
       renderer.advance({.paths = 1000, .sample_limit = samples, .live = live}, *frame);
     renderer.present(*frame);

@@ -18,7 +18,7 @@ class DeformTest : public DeviceTest {
     return probe(device(), scene, std::vector<ProbeRay>{{{x, 10, z, 0}, {0, -1, 0, 0}}})[0];
   }
 
-  static void expect_hits_of_a_rebuilt_tree(const Scene& scene, const DeviceScene& uploaded) {
+  static void expect_hits_of_a_rebuilt_bvh(const Scene& scene, const DeviceScene& uploaded) {
     const Scene frozen = frozen_scene(scene, uploaded);
     WorldBox box;
     for (const Object& object : frozen.objects) box.grow(loose_bounds(object));

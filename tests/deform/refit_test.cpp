@@ -20,7 +20,7 @@ TEST_P(Refit, GivesTheHitsOfARebuiltTreeAtAnySizeAndPlace) {
     scene.objects[0].pose.offsets = std::move(offsets);
     uploaded.update(scene);
     SCOPED_TRACE(size + shift);
-    expect_hits_of_a_rebuilt_tree(scene, uploaded);
+    expect_hits_of_a_rebuilt_bvh(scene, uploaded);
   }
 }
 
@@ -35,7 +35,7 @@ TEST_P(Refit, KeepsTrianglesThatHadNoAreaAtFirst) {
   scene.objects[0].pose.offsets = unfolding;
   uploaded.update(scene);
   EXPECT_NEAR(from_above(uploaded, 2.2f, 1.3f).distance, 10, 1e-5);
-  expect_hits_of_a_rebuilt_tree(scene, uploaded);
+  expect_hits_of_a_rebuilt_bvh(scene, uploaded);
 }
 
 TEST_P(Refit, OnlyALooseTreeIsBuiltAgain) {
@@ -60,9 +60,9 @@ TEST_P(Refit, OnlyALooseTreeIsBuiltAgain) {
   std::shuffle(places.begin(), places.end(), std::mt19937(1));
   for (uint32_t i = 0; i < points.size(); ++i) offsets[i].offset = places[i / 3] - points[i - i % 3];
   uploaded.update(scene);
-  expect_hits_of_a_rebuilt_tree(scene, uploaded);
+  expect_hits_of_a_rebuilt_bvh(scene, uploaded);
   EXPECT_EQ(uploaded.deformer()->adopt_rebuilt_bvhs(true), 1);
-  expect_hits_of_a_rebuilt_tree(scene, uploaded);
+  expect_hits_of_a_rebuilt_bvh(scene, uploaded);
 
   offsets[0].offset.y += 0.1f;
   uploaded.update(scene);
@@ -90,7 +90,7 @@ TEST_P(Refit, RigsPoseAsOnTheHostBesideStillObjects) {
   EXPECT_NEAR(from_above(uploaded, 1, 1).position.y, 0.5, 1e-5);
   EXPECT_LT(distance(from_above(uploaded, 5.5f, 1).normal, pose_vertex(*grid.rig, pose, 48).normal), 1e-3);
   EXPECT_EQ(from_above(uploaded, -1.5f, 0.5f).object, 1u);
-  expect_hits_of_a_rebuilt_tree(scene, uploaded);
+  expect_hits_of_a_rebuilt_bvh(scene, uploaded);
 }
 
 TEST_P(Refit, PosesOutlastEditsOfOtherObjects) {

@@ -9,14 +9,14 @@ namespace {
 class Playing : public DeformTest {
  protected:
   /// The premultiplied pixels, row by row.
-  static std::vector<vec4> picture(Renderer& renderer, const Scene& scene, int first_sample, int samples,
-                                   uint64_t slice = 1 << 20) {
-    const Shot shot{{{0, 0}, scene.render.size}, first_sample};
+  static std::vector<vec4> image(Renderer& renderer, const Scene& scene, int first_sample, int samples,
+                                 uint64_t slice = 1 << 20) {
+    const SampleRange range{{{0, 0}, scene.render.size}, first_sample};
     const auto frame = device().create_texture({.size = {scene.render.size, 1}});
-    renderer.restart(scene, shot);
+    renderer.restart(scene, range);
     while (renderer.samples() < samples) renderer.advance({slice, samples}, *frame);
     renderer.present(*frame);
-    std::vector<vec4> pixels(shot.region.pixels());
+    std::vector<vec4> pixels(range.region.pixels());
     frame->read({&pixels[0].x, 4 * pixels.size()});
     return pixels;
   }
@@ -49,14 +49,14 @@ TEST_P(Playing, MotionBlurSpreadsAnObjectAndRepeatsExactly) {
   look_down(scene, {2.5, 0, 0.5}, 1, {5, 1});
   set_time(scene, 0.5);
   const auto renderer = make_renderer(device(), scene);
-  const auto sharp = picture(*renderer, scene, 0, 8);
+  const auto sharp = image(*renderer, scene, 0, 8);
   EXPECT_NEAR(sharp[2].x, 1, 1e-5);
   EXPECT_EQ(sharp[1].x, 0);
 
   scene.shutter = 1;
   ASSERT_TRUE(renderer->is_quick_change(scene));
-  const auto whole = picture(*renderer, scene, 0, 512);
-  const auto early = picture(*renderer, scene, 0, 448), late = picture(*renderer, scene, 448, 64, 2);
+  const auto whole = image(*renderer, scene, 0, 512);
+  const auto early = image(*renderer, scene, 0, 448), late = image(*renderer, scene, 448, 64, 2);
   for (int x = 0; x < 5; ++x) {
     // Three standard errors of 512 samples that each hit or miss.
     EXPECT_NEAR(whole[x].x, x % 4 == 0 ? 0.125 : 0.25, 0.058);
@@ -100,10 +100,10 @@ TEST_P(Playing, AnEmissiveMeshLightsTheSceneFromWhereItIsNow) {
     const auto renderer = make_renderer(device(), scene);
     set_time(scene, 1);
     ASSERT_TRUE(renderer->is_quick_change(scene));
-    const float lit = picture(*renderer, scene, 0, 4096)[0].x;
+    const float lit = image(*renderer, scene, 0, 4096)[0].x;
     // The form factor of that square, from below its middle.
     EXPECT_NEAR(lit, 4 / std::numbers::pi * std::sqrt(0.5) * std::atan(std::sqrt(0.5)), 0.005);
-    EXPECT_EQ(lit, picture(*make_renderer(device(), scene), scene, 0, 4096)[0].x);
+    EXPECT_EQ(lit, image(*make_renderer(device(), scene), scene, 0, 4096)[0].x);
   }
 }
 

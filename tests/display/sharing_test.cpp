@@ -83,8 +83,8 @@ TEST_P(Sharing, GlSeesEveryFrameAtEverySize) {
     paint->set("size", size);
     for (int tag = 0; tag < 3; ++tag) {
       {
-        const auto loan = frame.acquire();
-        if (tag == 0) paint->set("frame", *loan);
+        const auto mapped = frame.acquire();
+        if (tag == 0) paint->set("frame", *mapped);
         paint->set("tag", float(tag));
         device_->launch(*paint, {.threads = {size, 1}, .block = ivec3(8, 8, 1)});
         EXPECT_THAT(error_text([&] { frame.for_drawing(); }), testing::HasSubstr("while the device had it"));
@@ -115,8 +115,9 @@ TEST_P(Sharing, KernelsReadWhatGlWroteInOneToThreeDimensions) {
         std::vector<float> values(shape.values());
         std::iota(values.begin(), values.end(), first);
         texture.write(std::as_bytes(std::span(values)));
-        const auto loan = texture.acquire();
-        read->set("in", *loan, {.linear = true, .normalized = false, .addressing = {border, border, border}});
+        const auto mapped = texture.acquire();
+        read->set("in", *mapped,
+                  {.linear = true, .normalized = false, .addressing = {border, border, border}});
         device_->launch(*read, {.block = ivec3(1)});
         const float value = first + channels * std::array{2, 7, 22}[dimensions - 1];
         EXPECT_EQ(out->read<vec4>()[0], channels == 1 ? vec4(value, 0, 0, 1) : value + vec4(0, 1, 2, 3));
@@ -131,8 +132,8 @@ TEST_P(Sharing, GlAndKernelsTakeTurnsWithABuffer) {
   expect_right_interop(buffer);
   const auto triple = program_->kernel("triple");
   const auto run = [&] {
-    const auto loan = buffer.acquire();
-    triple->set("items", *loan);
+    const auto mapped = buffer.acquire();
+    triple->set("items", *mapped);
     device_->launch(*triple, {.threads = {4, 1, 1}, .block = ivec3(4, 1, 1)});
   };
   buffer.write(std::as_bytes(std::span(items)));

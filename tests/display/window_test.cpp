@@ -11,7 +11,7 @@
 
 namespace {
 
-int pixels_a_window_unit = 1;
+int pixels_per_window_unit = 1;
 
 }  // namespace
 
@@ -19,8 +19,8 @@ int pixels_a_window_unit = 1;
 /// does.
 void glfwGetWindowSize(GLFWwindow* window, int* width, int* height) {
   glfwGetFramebufferSize(window, width, height);
-  *width /= pixels_a_window_unit;
-  *height /= pixels_a_window_unit;
+  *width /= pixels_per_window_unit;
+  *height /= pixels_per_window_unit;
 }
 
 namespace raykiln::display {
@@ -60,10 +60,10 @@ TEST(Window, LaysOutTheGuiAndTheMouseInPixelsOnAScaledDesktop) {
   const Window window({.size = {120, 80}, .visible = false});
   Gui gui(window);
   const GLFWcursorposfun move_mouse = glfwSetCursorPosCallback(window.handle(), nullptr);
-  pixels_a_window_unit = 2;
+  pixels_per_window_unit = 2;
   move_mouse(window.handle(), 10, 30);
   gui.begin_frame();
-  pixels_a_window_unit = 1;
+  pixels_per_window_unit = 1;
   const ImGuiIO& io = ImGui::GetIO();
   EXPECT_EQ(vec2(io.DisplaySize.x, io.DisplaySize.y), vec2(120, 80));
   EXPECT_EQ(io.DisplayFramebufferScale.x, 1);

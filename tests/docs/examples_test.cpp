@@ -6,9 +6,9 @@
 #include "docs/script_arguments.h"
 #include "docs/shell.h"
 #include "docs/stand_ins.h"
+#include "document/assembler.h"
 #include "io/file_cache.h"
 #include "io/load_scene.h"
-#include "scene/assembler.h"
 
 namespace raykiln::docs {
 namespace {
@@ -76,7 +76,7 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
       shrink(words, *options);
     }
     succeed(words);
-    for (const Path& output : options->render.outputs) expect_pictures(output);
+    for (const Path& output : options->render.outputs) expect_images(output);
   }
 
   /// A later option replaces an earlier one.
@@ -88,7 +88,7 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
     if (options.render.region) words.insert(words.end(), {"--region", "0,0,8,8"});
   }
 
-  void expect_pictures(const std::string& output) {
+  void expect_images(const std::string& output) {
     const size_t token = output.find_first_of("#{");
     const std::string tail = token == std::string::npos ? "" : "*" + Path(output).extension().string();
     EXPECT_NO_THROW(run_bash(folder.path(), fmt::format("ls '{}'{}", output.substr(0, token), tail)));
@@ -113,7 +113,7 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
     const bool is_whole = text.ends_with("\n}\n");
     const char* name = is_whole ? "mine.cl" : "fragment.cl";
     folder.write(name, is_whole ? text : complete_kernel(text));
-    // tests/custom looks at the pictures of the tutorial's kernels.
+    // tests/custom looks at the images of the tutorial's kernels.
     if (GetParam() != "docs/tutorial.md")
       try_raykiln({"render", "scenes/cornell-box.toml", name, "-o", "kernel.png"});
   }

@@ -36,7 +36,7 @@ class Installed : public testing::Test {
                                      line)));
   }
 
-  /// Of two pictures' values as their files hold them, from 0 to 1.
+  /// Of two images' values as their files hold them, from 0 to 1.
   static double mean_difference(const char* name, const char* other_name) {
     const FloatImage a = read_float_image(*folder / name, false),
                      b = read_float_image(*folder / other_name, false);

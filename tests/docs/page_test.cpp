@@ -30,7 +30,7 @@ TEST(Shell, SplitsAndExpandsWithoutRunning) {
               ElementsAre(Words{"a", "b c", "1/2"}, Words{"a", "b c", "2/2"}));
 }
 
-TEST(Links, AllLeadSomewhereAndReachEveryPageAndPicture) {
+TEST(Links, AllLeadSomewhereAndReachEveryPageAndImage) {
   std::set<Path> reached;
   for (const std::string& name : page_names()) {
     const Page page = read_page(data_folder() / name);

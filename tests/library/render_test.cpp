@@ -22,7 +22,7 @@ constexpr float square_corners[] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0};
 constexpr uint32_t square_triangles[] = {0, 1, 2, 0, 2, 3};
 constexpr render::Mesh square{square_corners, square_triangles};
 
-/// A matte square in the dark, which fills the middle half of the picture each way.
+/// A matte square in the dark, which fills the middle half of the image each way.
 Scene square_scene() {
   Scene scene;
   scene.add_mesh("wall", square);

@@ -68,7 +68,7 @@ class UnderCaps : public testing::Test {
   ScratchFolder folder;
 };
 
-TEST_F(UnderCaps, Pictures) {
+TEST_F(UnderCaps, Images) {
   expect_loading("a.toml", "render.size = [32769, 1]", "from 1 to 32768");
   expect_loading("a.hdr", "#?RADIANCE\n\n-Y 1 +X 32769\n", "32768 a side");
   expect_loading("a.hdr", "#?RADIANCE\n\n-Y 16384 +X 16385\n", "268435456 pixels");

@@ -193,7 +193,7 @@ TEST_F(GltfGeometry, TrianglesWithNanCornersAreDropped) {
 
 class GltfTangents : public GltfTest {
  protected:
-  /// Two triangles that mirror one picture across the edge that they share.
+  /// Two triangles that mirror one image across the edge that they share.
   GltfTangents() {
     set_attribute("POSITION", add_floats({0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0}, 3));
     set_attribute("NORMAL", add_floats({0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1}, 3));

@@ -127,7 +127,7 @@ TEST_F(GltfShading, SpecularGlossinessKeepsReflectanceAndInvertsGloss) {
   EXPECT_NEAR(read.roughness * read.map(MapSlot::roughness).image->pixels[0].y / 255, 1 - 0.5 * 0.8, 0.003);
 }
 
-TEST_F(GltfShading, WebpIsPreferredAndUnusedPicturesAreNotRead) {
+TEST_F(GltfShading, WebpIsPreferredAndUnusedImagesAreNotRead) {
   const u8vec4 pixel(10, 20, 30, 255);
   uint8_t* bytes = nullptr;
   const size_t size = WebPEncodeLosslessRGBA(&pixel.x, 1, 1, 4, &bytes);

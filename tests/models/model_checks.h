@@ -36,7 +36,7 @@ WorldBox world_box(const Model& model);
 dvec3 facing_area(const Model& model);
 double surface_area(const Model& model);
 
-/// Everything that decides a picture, as text.
+/// Everything that decides an image, as text.
 std::string fingerprint(const Model& model);
 /// Checks what scene/mesh.h promises.
 testing::AssertionResult is_sound(const Model& model);

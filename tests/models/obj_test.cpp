@@ -18,7 +18,7 @@ class Obj : public ModelTest {
  protected:
   Obj() { folder.write("Maps/f\u00fcr wood.png", png_bytes(ByteImage({1, 1}, {9, 8, 7, 255}))); }
 
-  std::string picture(const std::string& obj, const std::string& mtl) const {
+  std::string dump(const std::string& obj, const std::string& mtl) const {
     folder.write("Caf\u00e9 set.mtl", mtl);
     return fingerprint(load("a.obj", obj));
   }
@@ -65,16 +65,16 @@ TEST_F(Obj, HowTheTextIsSavedDoesNotMatter) {
       [](Text t) { return replaced(t, "\u00e8", "e\u0300"); },
       as_latin1,
       as_utf16};
-  const std::string expected = picture(clean_obj, clean_mtl);
+  const std::string expected = dump(clean_obj, clean_mtl);
   for (size_t i = 0; i < savers.size(); ++i) {
-    EXPECT_EQ(picture(savers[i](clean_obj), clean_mtl), expected) << i;
-    EXPECT_EQ(picture(clean_obj, savers[i](clean_mtl)), expected) << i;
+    EXPECT_EQ(dump(savers[i](clean_obj), clean_mtl), expected) << i;
+    EXPECT_EQ(dump(clean_obj, savers[i](clean_mtl)), expected) << i;
   }
 }
 
 TEST_F(Obj, OtherSpellingsMeanTheSame) {
   using Change = std::pair<const char*, const char*>;
-  const std::string expected = picture(clean_obj, clean_mtl);
+  const std::string expected = dump(clean_obj, clean_mtl);
   for (const auto& [from, to] : {Change{"f 1 3 4", "f -4 -2 -1"},
                                  {"3/3/1", "-2/-1/-1"},
                                  {"f 1 3 4", "F 1// 3// 4//"},
@@ -85,7 +85,7 @@ TEST_F(Obj, OtherSpellingsMeanTheSame) {
                                  {"mtllib Caf", "MTLLIB C:\\Users\\me\\caf"},
                                  {"Caf\u00e9 set.mtl", "\"Caf\u00e9 set.mtl\""},
                                  {" set.mtl", "\\ set.mtl"}})
-    EXPECT_EQ(picture(replaced(clean_obj, from, to), clean_mtl), expected) << to;
+    EXPECT_EQ(dump(replaced(clean_obj, from, to), clean_mtl), expected) << to;
   for (const auto& [from, to] : {Change{"Kd 0.5 0.5 0.5", "kd 0.5"},
                                  {"map_Kd", "MAP_KD"},
                                  {"Maps/", ".\\\\maps\\\\"},
@@ -95,7 +95,7 @@ TEST_F(Obj, OtherSpellingsMeanTheSame) {
                                  {"-s 2.5 1 1", "-s 2.5"},
                                  {"-s", "-blendu off -mm 0 1 -t 0 -S"},
                                  {".png", ".png -clamp off"}})
-    EXPECT_EQ(picture(clean_obj, replaced(clean_mtl, from, to)), expected) << to;
+    EXPECT_EQ(dump(clean_obj, replaced(clean_mtl, from, to)), expected) << to;
 }
 
 TEST_F(Obj, ObjectsAndGroupsAreNamedAndSmoothingFollowsItsGroups) {

@@ -18,7 +18,7 @@ class Furnace : public DeviceTest {
     scene.camera.orthographic_height = 0.1f;
     for (const double x : {0.0, 0.6, 0.92}) {
       scene.camera.position.x = scene.camera.target.x = x;
-      const vec4 found = mean_of(render_picture(device(), with_all_features(scene), 128));
+      const vec4 found = mean_of(render_image(device(), with_all_features(scene), 128));
       for (int channel = 0; channel < 3; ++channel)
         EXPECT_NEAR(found[channel], 1, 0.02) << material.name << " at " << x;
     }
@@ -59,7 +59,7 @@ TEST_P(Furnace, AThinFilmColoursTheLightButMakesNone) {
                       .iridescence_thickness = {0, 300}};
   Scene scene = floor_scene(film);
   scene.environment.color = vec3(1);
-  const vec3 found = mean_of(render_picture(device(), with_all_features(scene), 64));
+  const vec3 found = mean_of(render_image(device(), with_all_features(scene), 64));
   EXPECT_NEAR(max_component(found), 1, 0.02);
   EXPECT_LT(std::min({found.r, found.g, found.b}), 0.95);
 }

@@ -1,4 +1,4 @@
-// Pictures whose values are known in closed form.
+// Images whose values are known in closed form.
 #include <numbers>
 
 #include "support/devices.h"
@@ -11,10 +11,10 @@ using std::numbers::pi;
 
 class Radiance : public DeviceTest {
  protected:
-  static FloatImage picture(const Scene& scene, int samples = 64) {
-    return render_picture(device(), with_all_features(scene), samples);
+  static FloatImage image(const Scene& scene, int samples = 64) {
+    return render_image(device(), with_all_features(scene), samples);
   }
-  static vec4 mean(const Scene& scene, int samples = 64) { return mean_of(picture(scene, samples)); }
+  static vec4 mean(const Scene& scene, int samples = 64) { return mean_of(image(scene, samples)); }
 };
 RAYKILN_ON_EVERY_CODE_PATH(Radiance);
 
@@ -25,7 +25,7 @@ TEST_P(Radiance, AnEmissiveRoomSumsItsBounces) {
     scene.render.bounces = bounces;
     const double expected = 2 - std::pow(0.5, bounces);
     // Built with no features, as most scenes are.
-    const vec4 found = mean_of(render_picture(device(), scene, 128));
+    const vec4 found = mean_of(render_image(device(), scene, 128));
     for (int channel = 0; channel < 3; ++channel)
       EXPECT_NEAR(found[channel] / (channel + 1), expected, 0.004 * expected) << bounces << " bounces";
     EXPECT_EQ(found.a, 1);
@@ -92,7 +92,7 @@ TEST_P(Radiance, ATinyBrightSunInAMapGivesNoFireflies) {
   scene.environment = {.map = map, .rotation = 70};
   const double polar = 40.5 / 128 * pi, solid_angle = 2 * pi * pi / (256 * 128) * std::sin(polar);
   const double expected = 0.2 + 64000 * solid_angle * std::cos(polar) / pi;
-  const FloatImage found = picture(scene, 256);
+  const FloatImage found = image(scene, 256);
   EXPECT_NEAR(mean_of(found).r, expected, 0.005 * expected);
   for (const vec4 pixel : found.pixels) ASSERT_NEAR(pixel.r, expected, 0.15 * expected);
 }
@@ -139,7 +139,7 @@ TEST_P(Radiance, ACoarseSmoothMeshHasNoHardTerminator) {
   scene.lights = {{.direction = -sun, .intensity = float(pi)}};
   scene.render = {.size = {32, 32}, .bounces = 1};
   scene.camera.orthographic_height = 1.2f;
-  const FloatImage found = picture(scene, 8);
+  const FloatImage found = image(scene, 8);
   for (int y = 0; y < 32; ++y)
     for (int x = 0; x < 32; ++x) {
       const vec2 at = vec2(x - 15.5f, 15.5f - y) * (1.2f / 32);

@@ -11,7 +11,7 @@ namespace {
 using std::numbers::pi;
 
 // Bins are even in height and in azimuth, about the z axis.
-constexpr int bins_a_side = 24, points_a_bin_side = 40, draws = 100'000;
+constexpr int bins_per_side = 24, points_per_bin_side = 40, draws = 100'000;
 
 constexpr const char* probe_source = R"(
 #include <raykiln.h>
@@ -92,7 +92,8 @@ class Probe {
   Probe(compute::Device& device, const Scene& scene)
       : device_(device), scene_(device, with_all_features(scene)) {
     Defines defines = scene_.defines();
-    defines.insert({{"BINS", std::to_string(bins_a_side)}, {"POINTS", std::to_string(points_a_bin_side)}});
+    defines.insert(
+        {{"BINS", std::to_string(bins_per_side)}, {"POINTS", std::to_string(points_per_bin_side)}});
     kernel_ = device.build({.text = probe_source, .defines = defines, .fast_math = true})->kernel("probe");
   }
 
@@ -112,15 +113,17 @@ class Probe {
   /// How unlikely the draws are under the density, in standard deviations (Wilson and Hilferty).
   double surprise(Routine routine, vec4 drawn_with, vec4 expected_with) {
     // The last bin holds the draws that gave no direction.
-    std::vector<double> seen(bins_a_side * bins_a_side + 1), expected;
+    std::vector<double> seen(bins_per_side * bins_per_side + 1), expected;
     for (const vec4 draw : run(Task::draw, routine, drawn_with, draws)) {
-      const auto bin = [](double share) { return std::clamp(int(share * bins_a_side), 0, bins_a_side - 1); };
+      const auto bin = [](double share) {
+        return std::clamp(int(share * bins_per_side), 0, bins_per_side - 1);
+      };
       ++seen[draw.w > 0
-                 ? bin(draw.z / 2 + 0.5) * bins_a_side + bin(std::atan2(draw.y, draw.x) / (2 * pi) + 0.5)
+                 ? bin(draw.z / 2 + 0.5) * bins_per_side + bin(std::atan2(draw.y, draw.x) / (2 * pi) + 0.5)
                  : seen.size() - 1];
     }
     double left = draws;
-    for (const vec4 bin : run(Task::integrate, routine, expected_with, bins_a_side * bins_a_side))
+    for (const vec4 bin : run(Task::integrate, routine, expected_with, bins_per_side * bins_per_side))
       left -= expected.emplace_back(double(bin.x) * draws);
     EXPECT_NEAR(seen.back(), left, 0.005 * draws) << "the density's integral is off";
 

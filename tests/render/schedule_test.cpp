@@ -23,13 +23,13 @@ Scene still_life() {
 
 class Schedules : public DeviceTest {
  protected:
-  static FloatImage render_in_slices(Renderer& renderer, const Scene& scene, Shot shot, int samples,
+  static FloatImage render_in_slices(Renderer& renderer, const Scene& scene, SampleRange range, int samples,
                                      uint64_t paths) {
-    renderer.restart(scene, shot);
+    renderer.restart(scene, range);
     const auto frame = device().create_texture({});
     while (renderer.advance({paths, samples}, *frame) > 0) paths = paths * 3 / 2;
-    EXPECT_EQ(renderer.stats().paths, shot.region.pixels() * samples);
-    return resolve_image(device(), renderer, shot.region.size);
+    EXPECT_EQ(renderer.stats().paths, range.region.pixels() * samples);
+    return resolve_image(device(), renderer, range.region.size);
   }
 };
 RAYKILN_ON_EVERY_CODE_PATH(Schedules);
@@ -59,8 +59,8 @@ TEST_P(Schedules, SlicesRegionsAndSharesChangeNothing) {
 
 TEST_P(Schedules, TheWavefrontFollowsTheSamePathsAsTheLoop) {
   const Scene scene = still_life();
-  const FloatImage loop = render_picture(device(), scene, 1, Scheduling::loop);
-  const FloatImage wavefront = render_picture(device(), scene, 1, Scheduling::wavefront);
+  const FloatImage loop = render_image(device(), scene, 1, Scheduling::loop);
+  const FloatImage wavefront = render_image(device(), scene, 1, Scheduling::wavefront);
   // Rounding sends a rare path another way.
   size_t alike = 0;
   for (size_t i = 0; i < loop.pixels.size(); ++i)
@@ -80,19 +80,19 @@ TEST_P(Schedules, BothCountTheRaysThatTheyTrace) {
   }
 }
 
-TEST_P(Schedules, AnEditGivesThePictureOfAFreshStart) {
+TEST_P(Schedules, AnEditGivesTheImageOfAFreshStart) {
   Scene scene = still_life();
-  const Shot shot{{{0, 0}, scene.render.size}};
+  const SampleRange range{{{0, 0}, scene.render.size}};
   PathTracer edited(device(), scene);
-  const FloatImage before = render_in_slices(edited, scene, shot, 2, 1 << 20);
+  const FloatImage before = render_in_slices(edited, scene, range, 2, 1 << 20);
   scene.objects[2].transform[3].y += 0.5;
   scene.objects[3].visible = false;
   scene.materials[4].emission = {0, 2, 0};
   scene.lights[0].color = {1, 0, 0};
   ASSERT_TRUE(edited.is_quick_change(scene));
   PathTracer fresh(device(), scene);
-  const FloatImage after = render_in_slices(edited, scene, shot, 2, 1 << 20);
-  EXPECT_EQ(after.pixels, render_in_slices(fresh, scene, shot, 2, 1 << 20).pixels);
+  const FloatImage after = render_in_slices(edited, scene, range, 2, 1 << 20);
+  EXPECT_EQ(after.pixels, render_in_slices(fresh, scene, range, 2, 1 << 20).pixels);
   EXPECT_NE(after.pixels, before.pixels);
   scene.objects[0].transform[3].y -= 1;
   EXPECT_FALSE(edited.is_quick_change(scene));
@@ -114,9 +114,9 @@ void expect_statistically_alike(compute::Device& first, compute::Device& second)
   std::vector<dvec2> sums(scene.render.size.x * scene.render.size.y), squares(sums.size());
   for (int run = 0; run < 2 * runs; ++run) {
     scene.render.seed = run;
-    const FloatImage picture = render_picture(run % 2 ? first : second, scene, 64);
+    const FloatImage image = render_image(run % 2 ? first : second, scene, 64);
     for (size_t i = 0; i < sums.size(); ++i) {
-      const double value = luminance(picture.pixels[i]);
+      const double value = luminance(image.pixels[i]);
       sums[i][run % 2] += value;
       squares[i][run % 2] += value * value;
     }

@@ -14,7 +14,7 @@ TextureMap row_of(const std::vector<u8vec4>& texels) {
   return {.image = image};
 }
 
-/// A quad that exactly fills the picture.
+/// A quad that exactly fills the image.
 Scene card_scene(const Material& material,
                  const std::shared_ptr<Mesh>& mesh = quad_mesh({0, 0, 0}, {1, 0, 0}, {0, 1, 0})) {
   Scene scene = empty_scene();
@@ -25,8 +25,8 @@ Scene card_scene(const Material& material,
 
 class Surfaces : public DeviceTest {
  protected:
-  static FloatImage picture(const Scene& scene, int samples = 16) {
-    return render_picture(device(), with_all_features(scene), samples);
+  static FloatImage render(const Scene& scene, int samples = 16) {
+    return render_image(device(), with_all_features(scene), samples);
   }
 };
 RAYKILN_ON_EVERY_CODE_PATH(Surfaces);
@@ -38,7 +38,7 @@ TEST_P(Surfaces, TexelsAreDecodedFromSrgbAndRowZeroIsOnTop) {
   material.map(MapSlot::emission) = {.image = image, .nearest = true};
   Scene scene = card_scene(material);
   scene.render.bounces = 0;
-  const FloatImage found = picture(scene, 1);
+  const FloatImage found = render(scene, 1);
   for (int i = 0; i < 256; ++i) {
     const double encoded = i / 255.0,
                  linear = encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
@@ -52,7 +52,7 @@ TEST_P(Surfaces, MapsFilterAndWrap) {
     TextureMap& map = material.map(MapSlot::emission) = row_of({u8vec4(0), u8vec4(255)});
     map.u_row = {0, 0, u};
     map.wrap_u = wrap;
-    return mean_of(picture(card_scene(material), 1)).r;
+    return mean_of(render(card_scene(material), 1)).r;
   };
   EXPECT_NEAR(read_at(0.375f, Wrap::repeat), 0.25, 1e-4);
   EXPECT_NEAR(read_at(-0.875f, Wrap::repeat), 0.25, 1e-4);
@@ -69,7 +69,7 @@ TEST_P(Surfaces, VertexColoursAndTheSecondUvSetApply) {
   material.unlit = true;
   material.map(MapSlot::base_color) = row_of({u8vec4(0), {255, 255, 0, 255}});
   material.map(MapSlot::base_color).uv_set = 1;
-  EXPECT_LT(distance(mean_of(picture(card_scene(material, mesh))), vec4(0.5f, 0.25f, 0, 1)), 1e-3);
+  EXPECT_LT(distance(mean_of(render(card_scene(material, mesh))), vec4(0.5f, 0.25f, 0, 1)), 1e-3);
 }
 
 TEST_P(Surfaces, ANormalMapsGreenPointsUpAlsoWhenMirrored) {
@@ -82,7 +82,7 @@ TEST_P(Surfaces, ANormalMapsGreenPointsUpAlsoWhenMirrored) {
       scene.objects[0].movable = instanced;
       scene.render.bounces = 1;
       scene.lights = {{.direction = {0, -0.6f, -0.8f}, .intensity = std::numbers::pi_v<float>}};
-      EXPECT_NEAR(mean_of(picture(scene, 1)).r, scale.y > 0 ? 1 : 0.28, 0.01)
+      EXPECT_NEAR(mean_of(render(scene, 1)).r, scale.y > 0 ? 1 : 0.28, 0.01)
           << instanced << scale.x << scale.y;
     }
 }
@@ -93,7 +93,7 @@ TEST_P(Surfaces, ASteepNormalMapLeavesMetalBright) {
   Scene scene = card_scene(material);
   scene.environment.color = vec3(1);
   scene.render.bounces = 1;
-  EXPECT_NEAR(mean_of(picture(scene)).r, 1, 0.01);
+  EXPECT_NEAR(mean_of(render(scene)).r, 1, 0.01);
 }
 
 TEST_P(Surfaces, CutOutsAndBlendsLetRaysAndLightThrough) {
@@ -106,7 +106,7 @@ TEST_P(Surfaces, CutOutsAndBlendsLetRaysAndLightThrough) {
     const double right = mode == AlphaMode::blend ? 0.8 : 1;
     Scene seen = card_scene(material);
     seen.film.transparent = true;
-    const FloatImage alpha = picture(seen, 512);
+    const FloatImage alpha = render(seen, 512);
     EXPECT_NEAR(alpha.at(2, 8).a, left, 0.06);
     EXPECT_NEAR(mean_of(alpha).a, (left + right) / 2, 0.005);
 
@@ -115,7 +115,7 @@ TEST_P(Surfaces, CutOutsAndBlendsLetRaysAndLightThrough) {
     shaded.lights = {{.intensity = std::numbers::pi_v<float>}};
     // Blending is decided by the ray itself, so the view must hold many distinct floats.
     shaded.camera.fov = 60;
-    EXPECT_NEAR(mean_of(picture(shaded, 1024)).r, 1 - left, 0.004);
+    EXPECT_NEAR(mean_of(render(shaded, 1024)).r, 1 - left, 0.004);
   }
 }
 
@@ -128,24 +128,24 @@ TEST_P(Surfaces, TheCameraSeesThroughTheBackOfASingleSidedMaterial) {
     Scene scene = card_scene(material, quad_mesh(vec3(0), right * 2.0f, cross(vec3(view), right) * 2.0f));
     scene.environment.color = vec3(0.25f);
     scene.camera.position = view;
-    EXPECT_EQ(mean_of(picture(scene, 1)).r, 1);
+    EXPECT_EQ(mean_of(render(scene, 1)).r, 1);
     scene.camera.position = -view;
-    EXPECT_EQ(mean_of(picture(scene, 1)).r, 0.25f);
+    EXPECT_EQ(mean_of(render(scene, 1)).r, 0.25f);
   }
 }
 
 TEST_P(Surfaces, TheLensBlursOnlyWhatIsOutOfFocus) {
-  // The edge of an emissive half plane runs down the middle of the picture.
+  // The edge of an emissive half plane runs down the middle of the image.
   Scene scene = empty_scene();
   add_object(scene, quad_mesh({5, 0, 0}, {5, 0, 0}, {0, 5, 0}), emissive(vec3(1)));
   scene.camera.fov = 2 * glm::degrees(std::atan(0.25f));
   scene.camera.aperture = 0.5f;
-  FloatImage found = picture(scene, 64);
+  FloatImage found = render(scene, 64);
   EXPECT_NEAR(found.at(7, 3).r, 0, 1e-3);
   EXPECT_NEAR(found.at(8, 3).r, 1, 1e-3);
   // Focused half way, a point spreads over a disc with a radius of four pixels.
   scene.camera.focus = 2;
-  found = picture(scene, 1024);
+  found = render(scene, 1024);
   EXPECT_NEAR(found.at(3, 3).r, 0, 1e-3);
   EXPECT_NEAR(found.at(6, 3).r, 0.268, 0.025);
   EXPECT_NEAR(found.at(12, 3).r, 1, 1e-3);
@@ -159,7 +159,7 @@ TEST_P(Surfaces, TheGroundKeepsOnlyShadowsOnATransparentFilm) {
     add_object(scene, quad_mesh({0, 1, 0}, {1, 0, 0}, {0, 0, 1}), lambertian(vec3(0)));
     scene.environment.color = vec3(1);
     scene.film.transparent = transparent;
-    return mean_of(picture(scene, 256));
+    return mean_of(render(scene, 256));
   };
   const double hidden = 4 / std::numbers::pi * std::sqrt(0.5) * std::atan(std::sqrt(0.5));
   EXPECT_LT(distance(seen_at(0, true), vec4(0, 0, 0, hidden)), 0.01);
@@ -185,7 +185,7 @@ TEST_P(Surfaces, NoPixelIsEverNaN) {
   Scene scene = card_scene(material, mesh);
   add_object(scene, quad_mesh({0, 0, -2}, {3, 0, 0}, {0, 3, 0}), emissive(vec3(1e38f)));
   scene.lights = {{.type = LightType::point, .position = {0, 0, 1}}};
-  for (const vec4 pixel : picture(scene, 64).pixels)
+  for (const vec4 pixel : render(scene, 64).pixels)
     ASSERT_TRUE(std::isfinite(pixel.r + pixel.g + pixel.b + pixel.a));
 }
 

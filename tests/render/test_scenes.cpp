@@ -87,12 +87,12 @@ dmat4 moved(dvec3 offset, dvec3 scale) {
 FloatImage resolve_image(compute::Device& device, Renderer& renderer, ivec2 size) {
   const auto frame = device.create_texture({.size = {size, 1}});
   renderer.present(*frame);
-  FloatImage picture(size);
-  frame->read({&picture.pixels[0].x, 4 * picture.pixels.size()});
-  return picture;
+  FloatImage image(size);
+  frame->read({&image.pixels[0].x, 4 * image.pixels.size()});
+  return image;
 }
 
-FloatImage render_picture(compute::Device& device, const Scene& scene, int samples, Scheduling scheduling) {
+FloatImage render_image(compute::Device& device, const Scene& scene, int samples, Scheduling scheduling) {
   // Kept from test to test, which saves loading the kernels and also tries the updating of scenes.
   static auto& tracers = *new std::map<std::pair<compute::Device*, Scheduling>, std::unique_ptr<PathTracer>>;
   auto& tracer = tracers[{&device, scheduling}];
@@ -103,10 +103,10 @@ FloatImage render_picture(compute::Device& device, const Scene& scene, int sampl
   return resolve_image(device, *tracer, scene.render.size);
 }
 
-vec4 mean_of(const FloatImage& picture) {
+vec4 mean_of(const FloatImage& image) {
   dvec4 sum(0);
-  for (const vec4& pixel : picture.pixels) sum += pixel;
-  return sum / double(picture.pixels.size());
+  for (const vec4& pixel : image.pixels) sum += pixel;
+  return sum / double(image.pixels.size());
 }
 
 double difference_between(const FloatImage& a, const FloatImage& b) {

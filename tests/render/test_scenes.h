@@ -19,15 +19,15 @@ void add_object(Scene& scene, std::shared_ptr<const Mesh> mesh, const Material& 
                 const dmat4& transform = dmat4(1));
 /// A level floor through the origin, and a camera that sees only the point (x, 0, z) of it.
 Scene floor_scene(const Material& material, double x = 0, double z = 0);
-/// Turns every compile switch on, without changing the picture. Tests then share one build of the kernels.
+/// Turns every compile switch on, without changing the image. Tests then share one build of the kernels.
 Scene with_all_features(Scene scene);
 
 dmat4 moved(dvec3 offset, dvec3 scale = dvec3(1));
 
 FloatImage resolve_image(compute::Device& device, Renderer& renderer, ivec2 size);
-FloatImage render_picture(compute::Device& device, const Scene& scene, int samples,
-                          Scheduling scheduling = Scheduling::best);
-vec4 mean_of(const FloatImage& picture);
+FloatImage render_image(compute::Device& device, const Scene& scene, int samples,
+                        Scheduling scheduling = Scheduling::best);
+vec4 mean_of(const FloatImage& image);
 /// The root of the mean squared difference of all channels.
 double difference_between(const FloatImage& a, const FloatImage& b);
 

@@ -38,7 +38,7 @@ class Training : public DeviceTest {
     return resolve_image(device(), tracer, region.size);
   }
 
-  static void expect_gain(const Scene& scene, double expected, double least_gain,
+  static void expect_gain(const Scene& scene, double expected, double min_gain,
                           Scheduling scheduling = Scheduling::best) {
     PathTracer tracer(device(), scene, nullptr, scheduling);
     const FloatImage before = eight_samples(tracer, scene, 0), after = eight_samples(tracer, scene, 8);
@@ -47,7 +47,7 @@ class Training : public DeviceTest {
     // Five standard errors of the mean of 64 x 64 pixels.
     EXPECT_NEAR(mean_of(before).g, expected, 5 * noise_before / 64);
     EXPECT_NEAR(mean_of(after).g, expected, 5 * noise / 64);
-    EXPECT_LT(noise * least_gain, noise_before);
+    EXPECT_LT(noise * min_gain, noise_before);
   }
 };
 RAYKILN_ON_EVERY_CODE_PATH(Training);

@@ -1,4 +1,4 @@
-#include "scene/assembler.h"
+#include "document/assembler.h"
 
 #include <glm/trigonometric.hpp>
 
@@ -13,8 +13,8 @@ namespace {
 
 using Assembler = SceneFixture;
 
-/// How far the objects reach from the picture's centre, where 1 is its edge.
-dvec2 reach_in_picture(const Scene& scene) {
+/// How far the objects reach from the image's centre, where 1 is its edge.
+dvec2 reach_in_image(const Scene& scene) {
   const CameraAxes axes = camera_axes(scene.camera);
   const dvec2 slope =
       dvec2(scene.render.size) / double(scene.render.size.y) * std::tan(glm::radians(scene.camera.fov / 2.0));
@@ -100,11 +100,11 @@ TEST_F(Assembler, KeepsWhatAnEditDoesNotTouch) {
   EXPECT_EQ(assembler.assemble(description).scene.materials[0].base_color, vec3(1, 0, 0));
 }
 
-TEST_F(Assembler, FramesAModelOfAnySizeAndPlaceInAnyPicture) {
+TEST_F(Assembler, FramesAModelOfAnySizeAndPlaceInAnyImage) {
   for (const char* placement :
        {"scale = 1e-4", "scale = [1e5, 1e3, 2e4]", "position = [1e7, -1e7, 0]", "scale = [1, 50, 1]"}) {
     for (const char* size : {"render.size=400x100", "render.size=100x400"}) {
-      const dvec2 reach = reach_in_picture(load(cube + placement, {size}));
+      const dvec2 reach = reach_in_image(load(cube + placement, {size}));
       EXPECT_THAT(std::max(reach.x, reach.y), AllOf(testing::Gt(0.8), testing::Lt(0.9))) << placement << size;
     }
   }

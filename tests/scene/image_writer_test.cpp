@@ -1,6 +1,6 @@
 #include "io/image_writer.h"
 
-#include "io/develop.h"
+#include "io/display_encoding.h"
 #include "io/image_reader.h"
 #include "scene_fixture.h"
 
@@ -8,7 +8,7 @@ namespace raykiln {
 namespace {
 
 ivec4 developed(vec4 pixel, const FilmSettings& film) {
-  return develop(FloatImage({1, 1}, pixel), film).pixels[0];
+  return encode_for_display(FloatImage({1, 1}, pixel), film).pixels[0];
 }
 
 ivec4 saved_pixel(const Path& file, int x, int y) { return decode_image(read_file(file), "test").at(x, y); }
@@ -41,20 +41,20 @@ TEST(Develop, EveryCurveRisesFromBlackToWhiteAndKeepsGrey) {
 
 TEST(ImageWriter, KeepsValuesAndRowOrderInEveryFormat) {
   const ScratchFolder folder;
-  FloatImage picture({16, 32}, vec4(0.25f, 0.125f, 0, 1));
-  std::fill_n(picture.pixels.begin(), 16 * 16, vec4(0, 0.25f, 3, 1));
+  FloatImage image({16, 32}, vec4(0.25f, 0.125f, 0, 1));
+  std::fill_n(image.pixels.begin(), 16 * 16, vec4(0, 0.25f, 3, 1));
   const FilmSettings film{1, ToneMap::none};
   for (const char* name : {"a.png", "a.ppm", "a.JPG"}) {
-    write_image(folder / name, picture, film);
+    write_image(folder / name, image, film);
     const double tolerance = Path(name).extension() == ".JPG" ? 3 : 0;
     EXPECT_TRUE(is_near(ivec3(saved_pixel(folder / name, 3, 0)), {0, 188, 255}, tolerance)) << name;
     EXPECT_TRUE(is_near(ivec3(saved_pixel(folder / name, 3, 31)), {188, 137, 0}, tolerance)) << name;
   }
-  write_image(folder / "a.hdr", picture, film);
-  EXPECT_EQ(read_float_image(folder / "a.hdr").pixels, picture.pixels);
-  picture.at(1, 2) = {1.0000001f, -1e20f, 1e-20f, 0.3f};
-  write_image(folder / "a.exr", picture, film);
-  EXPECT_EQ(read_float_image(folder / "a.exr").pixels, picture.pixels);
+  write_image(folder / "a.hdr", image, film);
+  EXPECT_EQ(read_float_image(folder / "a.hdr").pixels, image.pixels);
+  image.at(1, 2) = {1.0000001f, -1e20f, 1e-20f, 0.3f};
+  write_image(folder / "a.exr", image, film);
+  EXPECT_EQ(read_float_image(folder / "a.exr").pixels, image.pixels);
 }
 
 TEST(ImageWriter, WritesStraightAlphaOrComposesOverBlack) {
@@ -67,12 +67,12 @@ TEST(ImageWriter, WritesStraightAlphaOrComposesOverBlack) {
 
 TEST(ImageWriter, KeepsMetadataBesideThePixels) {
   const ScratchFolder folder;
-  const FloatImage picture({9, 9}, vec4(0.5f));
+  const FloatImage image({9, 9}, vec4(0.5f));
   for (const char* name : {"a.png", "a.jpg", "a.exr", "a.hdr", "a.ppm"}) {
-    write_image(folder / name, picture);
+    write_image(folder / name, image);
     const FloatImage plain = read_float_image(folder / name);
     EXPECT_FALSE(image_has_metadata(folder / name, "raykiln.note")) << name;
-    write_image(folder / name, picture, {}, {{"raykiln.note", "yes"}});
+    write_image(folder / name, image, {}, {{"raykiln.note", "yes"}});
     EXPECT_TRUE(image_has_metadata(folder / name, "raykiln.note")) << name;
     EXPECT_EQ(read_float_image(folder / name).pixels, plain.pixels) << name;
   }

@@ -1,6 +1,6 @@
 #include "core/resources.h"
+#include "document/settings.h"
 #include "io/scene_file.h"
-#include "scene/settings.h"
 #include "scene_fixture.h"
 
 namespace raykiln {

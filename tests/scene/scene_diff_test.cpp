@@ -1,7 +1,7 @@
 #include "scene/scene_diff.h"
 
+#include "document/assembler.h"
 #include "io/file_cache.h"
-#include "scene/assembler.h"
 #include "scene_fixture.h"
 
 namespace raykiln {

@@ -2,9 +2,9 @@
 
 #include <random>
 
+#include "document/settings.h"
 #include "io/image_writer.h"
 #include "io/scene_writer.h"
-#include "scene/settings.h"
 #include "scene_fixture.h"
 
 namespace raykiln {

@@ -1,7 +1,7 @@
+#include "document/assembler.h"
 #include "io/file_cache.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
-#include "scene/assembler.h"
 #include "scene_fixture.h"
 
 namespace raykiln {

@@ -100,7 +100,7 @@ TEST_F(Trusting, AGltfBufferComesOnlyFromTheModelsFolder) {
     EXPECT_THAT(error_text([&] { load(uri); }), HasSubstr("--trust"));
 }
 
-TEST_F(Trusting, PicturesAndMaterialsAlsoComeFromUsualFoldersBesideTheModel) {
+TEST_F(Trusting, ImagesAndMaterialsAlsoComeFromUsualFoldersBesideTheModel) {
   for (const std::string name : {"model/deep/a.ppm", "textures/b.ppm", "Maps/4k/c.ppm"}) {
     folder.write("download/" + name, "P6 1 1 255 abc");
     EXPECT_TRUE(has_texture(load_textured("../" + name))) << name;

@@ -24,7 +24,7 @@ class ImageDenoising : public DeviceTest {
         .value_or(FloatImage());
   }
 
-  /// The denoised picture's error over the noisy one's.
+  /// The denoised image's error over the noisy one's.
   double share_of_error_left(ImageDenoiser& denoiser) {
     render({64, 64}, 4);
     const FloatImage noisy = resolve_film(film), smooth = denoised(denoiser);
@@ -32,10 +32,10 @@ class ImageDenoising : public DeviceTest {
     fill_film(*pool, film, {64});
     const FloatImage truth = resolve_film(film);
     // Below the lamp, whose edges no denoiser can know.
-    const auto error = [&](const FloatImage& picture) {
+    const auto error = [&](const FloatImage& image) {
       double sum = 0;
       for (size_t i = 16 * 64; i < truth.pixels.size(); ++i)
-        sum += std::pow(distance(picture.pixels.at(i), truth.pixels[i]), 2);
+        sum += std::pow(distance(image.pixels.at(i), truth.pixels[i]), 2);
       return sum;
     };
     EXPECT_FALSE(denoiser.denoise(film, guides, scene.camera, 64, [] { return true; }));

@@ -118,7 +118,7 @@ TEST_P(DevicePools, StopQuietRegionsEarlyAndReachTheNoiseLevel) {
   far.camera.position.z = 9;
   pool.set_scene(far);
   const Film film = filled(pool, {.samples = 1 << 24, .noise = 0.2});
-  EXPECT_EQ(film.pixels[0].samples, NoiseMap::fewest_samples(0.2)) << "the corner is black";
+  EXPECT_EQ(film.pixels[0].samples, NoiseMap::min_samples(0.2)) << "the corner is black";
   EXPECT_GT(film.pixels[15 * 45 + 22].samples, film.pixels[0].samples);
   EXPECT_EQ(NoiseMap(film, 0.2).noisy_pixels(), 0);
   EXPECT_EQ(count_samples(filled(pool, {.samples = 40, .noise = 0.03})).most, 40);

@@ -144,7 +144,7 @@ TEST(Sequence, NamesItsFramesAndTurnsOnceWithoutRepeatingAFrame) {
   EXPECT_LT(distance(scene.camera.position, dvec3(5, 2, 1)), 1e-9);
 }
 
-TEST(TextureLimit, HalvesPicturesAndKeepsTheirLight) {
+TEST(TextureLimit, HalvesImagesAndKeepsTheirLight) {
   ByteImage stripes({8, 3}, u8vec4(255));
   for (size_t i = 0; i < stripes.pixels.size(); i += 2) stripes.pixels[i] = u8vec4(0);
   Scene scene{.environment = {.map = std::make_shared<FloatImage>(ivec2(16, 8), vec4(3))},

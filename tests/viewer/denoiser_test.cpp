@@ -1,10 +1,10 @@
 #include "render/denoise/denoiser.h"
 
 #include "core/resources.h"
+#include "document/assembler.h"
 #include "io/file_cache.h"
 #include "io/scene_file.h"
 #include "render/path/path_tracer.h"
-#include "scene/assembler.h"
 #include "support/devices.h"
 #include "viewer/edit/navigation.h"
 
@@ -14,27 +14,27 @@ namespace {
 using Colors = std::vector<vec4>;
 
 /// The lamp is clipped, as on a screen, or its edge would be all that counts.
-double mean_squared_error(const Colors& picture, const Colors& truth) {
+double mean_squared_error(const Colors& image, const Colors& truth) {
   double sum = 0;
   for (size_t i = 0; i < truth.size(); ++i) {
-    const vec3 difference = min(vec3(picture[i]), 1.f) - min(vec3(truth[i]), 1.f);
+    const vec3 difference = min(vec3(image[i]), 1.f) - min(vec3(truth[i]), 1.f);
     sum += dot(difference, difference);
   }
   return sum / double(truth.size());
 }
 
 /// Of all but the lamp and its edge.
-double brightness(const Colors& picture, const Colors& truth) {
+double brightness(const Colors& image, const Colors& truth) {
   double sum = 0;
   for (size_t i = 0; i < truth.size(); ++i)
-    if (truth[i].x < 0.7f) sum += picture[i].x + picture[i].y + picture[i].z;
+    if (truth[i].x < 0.7f) sum += image[i].x + image[i].y + image[i].z;
   return sum;
 }
 
 class Denoising : public DeviceTest {};
 RAYKILN_ON_EVERY_DEVICE(Denoising);
 
-// One test, since each would build the same kernels and the same converged picture.
+// One test, since each would build the same kernels and the same converged image.
 TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
   constexpr ivec2 size(96, 96);
   constexpr uint64_t pixels = uint64_t(size.x) * size.y;
@@ -65,17 +65,17 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
     tracer.present(*frame);
     return read_frame();
   };
-  const auto denoise = [&](Denoiser::Past past, float trust = 0) {
-    denoiser.begin_view(scene.camera, size, past);
+  const auto denoise = [&](Denoiser::History history, float trust = 0) {
+    denoiser.begin_view(scene.camera, size, history);
     denoiser.present(tracer.film(), {guides.sums(), guides.samples()}, tracer.samples(), trust, *frame);
     return read_frame();
   };
 
   const Colors truth = trace(128);
-  EXPECT_LT(mean_squared_error(denoise(Denoiser::Past::useless, 1), truth), 1e-10);
+  EXPECT_LT(mean_squared_error(denoise(Denoiser::History::discard, 1), truth), 1e-10);
 
   const double noisy_error = mean_squared_error(trace(1), truth);
-  const Colors single = denoise(Denoiser::Past::useless);
+  const Colors single = denoise(Denoiser::History::discard);
   EXPECT_LT(mean_squared_error(single, truth), noisy_error / 4);
   EXPECT_NEAR(brightness(single, truth) / brightness(truth, truth), 1, 0.04);
 
@@ -90,7 +90,7 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
   for (int step = 12; step >= 0; --step) {
     scene.camera = viewer::orbit(last_camera, {0.01 * step, 0});
     trace(1);
-    orbited = denoise(Denoiser::Past::same_light);
+    orbited = denoise(Denoiser::History::reuse);
   }
   EXPECT_LT(mean_squared_error(orbited, truth), 0.7 * mean_squared_error(single, truth));
   EXPECT_NEAR(brightness(orbited, truth) / brightness(truth, truth), 1, 0.04);

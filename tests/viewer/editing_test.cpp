@@ -57,7 +57,7 @@ class Editing : public testing::Test {
   }
 
   /// Meshes and maps are compared by address, so they are left out.
-  static void expect_same_picture(const Scene& a, const Scene& b) {
+  static void expect_same_image(const Scene& a, const Scene& b) {
     EXPECT_TRUE(a.render == b.render && a.film == b.film && a.lights == b.lights &&
                 a.materials == b.materials);
     EXPECT_TRUE(a.camera == b.camera);
@@ -89,10 +89,10 @@ TEST_F(Editing, UndoAndRedoCoverEveryEdit) {
   int steps = 0;
   for (; workspace.document().can_undo(); ++steps) step([&] { workspace.document().undo(); });
   EXPECT_EQ(steps, 7);
-  expect_same_picture(workspace.scene(), before);
+  expect_same_image(workspace.scene(), before);
   EXPECT_FALSE(workspace.document().has_unsaved_edits());
   while (workspace.document().can_redo()) step([&] { workspace.document().redo(); });
-  expect_same_picture(workspace.scene(), after);
+  expect_same_image(workspace.scene(), after);
 }
 
 TEST_F(Editing, AMaterialEditTouchesNothingElse) {
@@ -111,7 +111,7 @@ TEST_F(Editing, ASavedSceneLoadsAlikeAndKeepsItsComments) {
     EXPECT_FALSE(workspace.document().has_unsaved_edits());
     EXPECT_THAT(read_file(file),
                 AllOf(HasSubstr("# On top."), HasSubstr("# Beside a key."), HasSubstr("# Above a table.")));
-    expect_same_picture(load({file}), workspace.scene());
+    expect_same_image(load({file}), workspace.scene());
   }
 }
 
@@ -126,7 +126,7 @@ TEST_F(Editing, TheCommandLineGivesTheSceneWhateverItsNames) {
   const Words words = render_arguments(workspace.document()).value();
   std::vector<Override> overrides;
   for (size_t i = 2; i < words.size(); i += 2) overrides.push_back(parse_override(words[i]));
-  expect_same_picture(load({words[0]}, overrides), workspace.scene());
+  expect_same_image(load({words[0]}, overrides), workspace.scene());
 
   const std::string line = "printf '%s\\n' " + shell_line(words) + " >" + shell_line({folder / "words"});
   ASSERT_EQ(std::system(line.c_str()), 0);
@@ -142,7 +142,7 @@ TEST_F(Editing, AFailedLoadOrEditKeepsTheScene) {
   ASSERT_EQ(notices.shown.size(), 2);
   EXPECT_THAT(notices.shown[0].text, HasSubstr("broken.glb"));
   EXPECT_THAT(notices.shown[1].text, HasSubstr("missing.obj"));
-  expect_same_picture(workspace.scene(), before);
+  expect_same_image(workspace.scene(), before);
   EXPECT_FALSE(workspace.document().has_unsaved_edits());
 }
 

@@ -29,7 +29,7 @@ inline std::string raykiln_line(const ScratchFolder& folder, Words words, const 
   return shell_line(words) + " 2>" + shell_line({folder / "log"});
 }
 
-/// The real program in a window of 720 x 720, driven as a user would. Its picture is 390 x 668.
+/// The real program in a window of 720 x 720, driven as a user would. Its image is 390 x 668.
 class RunningViewer {
  public:
   RunningViewer(const ScratchFolder& folder, const Words& words, const Words& variables = {},

@@ -209,7 +209,7 @@ TEST_P(InAWindow, AsksBeforeAScenesKernelRunsOnACpu) {
   EXPECT_TRUE(is_all({1, 0, 0})(render({"scene.toml"})));
 }
 
-TEST_P(InAWindow, NeitherOffersNorTakesATexturesNameForAPicture) {
+TEST_P(InAWindow, NeitherOffersNorTakesATexturesNameForAnImage) {
   const std::string texture = "P6 1 1 255 abc";
   folder.write("crate.png", texture);
   folder.write("crate.mtl", "newmtl m\nmap_Kd crate.png\n");

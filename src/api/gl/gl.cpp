@@ -52,7 +52,7 @@ class GlState : public std::enable_shared_from_this<GlState<Storage, Memory>> {
   }
 
  private:
-  using Map = engine::compute::Loan<typename Storage::Resource>;
+  using Map = engine::compute::ScopedMap<typename Storage::Resource>;
 
   bool is_context_current() const { return engine::interop::current_context() == context_; }
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "document/names.h"
 #include "io/limits.h"
-#include "io/model/model_draft.h"
-#include "scene/names.h"
+#include "io/model/model_builder.h"
 
 namespace raykiln_v1::detail {
 namespace {
@@ -50,12 +50,13 @@ void fill_mesh(engine::Mesh& mesh, const render::Mesh& arrays) {
 }  // namespace
 
 engine::Model model_from_arrays(const std::string& name, const render::Mesh& arrays) try {
-  engine::ModelDraft draft(name, {});
-  const auto mesh = draft.add_mesh();
+  engine::ModelBuilder temporary(name, {});
+  const auto mesh = temporary.add_mesh();
   fill_mesh(*mesh, arrays);
-  draft.model.objects.push_back({.name = name, .mesh = mesh, .materials = {draft.default_material()}});
-  draft.model.materials[0].name = name;
-  engine::Model model = draft.finish();
+  temporary.model.objects.push_back(
+      {.name = name, .mesh = mesh, .materials = {temporary.default_material()}});
+  temporary.model.materials[0].name = name;
+  engine::Model model = temporary.finish();
   model.files.clear();
   engine::name_parts(model, name);
   return model;

@@ -1,7 +1,7 @@
 #include "api/render/array_mesh.h"
 #include "api/render/scene_state.h"
 #include "core/permissions.h"
-#include "scene/settings.h"
+#include "document/settings.h"
 
 namespace raykiln_v1::render {
 

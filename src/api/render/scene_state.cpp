@@ -2,11 +2,11 @@
 
 #include <utility>
 
+#include "document/assembly_steps.h"
+#include "document/names.h"
+#include "document/settings.h"
 #include "io/scene_file.h"
 #include "io/trust_file.h"
-#include "scene/assembly_steps.h"
-#include "scene/names.h"
-#include "scene/settings.h"
 
 namespace raykiln_v1::detail {
 namespace {

@@ -3,9 +3,9 @@
 #include <mutex>
 
 #include "api/errors.h"
+#include "document/assembler.h"
 #include "io/file_cache.h"
 #include "raykiln/render.h"
-#include "scene/assembler.h"
 
 namespace raykiln_v1::detail {
 

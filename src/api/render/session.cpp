@@ -7,9 +7,9 @@
 #include "api/render/scene_state.h"
 #include "compute/devices.h"
 #include "core/stopwatch.h"
+#include "document/names.h"
+#include "document/settings.h"
 #include "render/custom/custom_renderer.h"
-#include "scene/names.h"
-#include "scene/settings.h"
 #include "session/output/file_output.h"
 
 namespace raykiln_v1::detail {

@@ -70,20 +70,20 @@ class CudaImported final : public Imported<Resource> {
 
   bool needs_graphics_finish() const override { return false; }
 
-  Resource& begin_loan() override {
+  Resource& map_resource() override {
     CUgraphicsResource resource = resource_.get();
     context_.check(context_.api().cuGraphicsMapResources(1, &resource, context_.stream()),
                    "cuGraphicsMapResources");
     try {
       follow_mapping(own_, resource);
     } catch (const Error&) {
-      end_loan();
+      unmap_resource();
       throw;
     }
     return own_;
   }
 
-  void end_loan() noexcept override {
+  void unmap_resource() noexcept override {
     CUgraphicsResource resource = resource_.get();
     context_.api().cuGraphicsUnmapResources(1, &resource, context_.stream());
   }

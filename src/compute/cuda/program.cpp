@@ -118,7 +118,7 @@ class CudaKernel final : public NamedKernel {
       throw disagreement(fmt::format("it shows {}, but the driver counts more", arguments_.size()));
   }
 
-  /// In a picture each warp gets a tile of 8 by 4 pixels, whose rays stay closer together than a row's.
+  /// In an image each warp gets a tile of 8 by 4 pixels, whose rays stay closer together than a row's.
   ivec3 default_block(ivec3 threads) const {
     const int count = std::min(128, max_block_threads_);
     return threads.y > 1 && count >= 8 ? ivec3(8, count / 8, 1) : ivec3(count, 1, 1);

@@ -133,17 +133,17 @@ const char* why_unusable(cl_device_id device) {
   return nullptr;
 }
 
-struct Inventory {
+struct PlatformDevices {
   std::vector<cl_device_id> usable;  ///< Best first.
   std::vector<DroppedDevice> dropped;
 };
 
-Inventory take_inventory() {
+PlatformDevices take_inventory() {
   cl_uint count = 0;
   if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
   std::vector<cl_platform_id> platforms(count);
   check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
-  Inventory inventory;
+  PlatformDevices inventory;
   for (cl_platform_id platform : platforms) {
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) {
       inventory.dropped.push_back({Backend::opencl, query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
@@ -184,7 +184,7 @@ DeviceInfo describe_device(cl_device_id device, int index) {
 }  // namespace
 
 DeviceList list_devices() {
-  const Inventory inventory = take_inventory();
+  const PlatformDevices inventory = take_inventory();
   DeviceList list{.dropped = inventory.dropped};
   for (cl_device_id device : inventory.usable)
     list.devices.push_back(describe_device(device, list.devices.size()));

@@ -13,7 +13,7 @@ double host_seconds() {
 }
 
 /// When the host first knew that a marker was reached: from the driver's callback, or by asking.
-class Arrival {
+class CompletionTime {
  public:
   void note() {
     double unknown = 0;
@@ -32,7 +32,7 @@ class ClEvent final : public Event {
   ClEvent(const Context& context, cl_command_queue queue)
       : context_(context), event_(context.queue_marker(queue)) {
     if (!context.has_true_stamps)
-      call_at_status(event_.get(), CL_COMPLETE, [arrival = arrival_] { arrival->note(); });
+      call_at_status(event_.get(), CL_COMPLETE, [completion = completion_] { completion->note(); });
     context.check_wait(clFlush(queue), "clFlush");
   }
 
@@ -44,14 +44,14 @@ class ClEvent final : public Event {
         clGetEventInfo(event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, nullptr),
         "clGetEventInfo");
     if (state < 0) context_.report_fault(state);
-    if (state == CL_COMPLETE) arrival_->note();
+    if (state == CL_COMPLETE) completion_->note();
     return state == CL_COMPLETE;
   }
 
   void wait() const override {
     cl_event event = event_.get();
     context_.check_wait(clWaitForEvents(1, &event), "clWaitForEvents");
-    arrival_->note();
+    completion_->note();
   }
 
   double seconds_since(const Event& earlier) const override {
@@ -60,9 +60,9 @@ class ClEvent final : public Event {
     wait();
     const double stamped = 1e-9 * double(int64_t(stamp() - start.stamp()));
     if (context_.has_true_stamps) return stamped;
-    const double observed = std::max(arrival_->time() - start.arrival_->time(), 0.0);
+    const double observed = std::max(completion_->time() - start.completion_->time(), 0.0);
     const bool is_plausible = stamped > std::max(0.8 * observed - host_latency_seconds, 0.0) &&
-                              stamped <= arrival_->time() - start.queued_at_;
+                              stamped <= completion_->time() - start.queued_at_;
     return is_plausible ? stamped : observed;
   }
 
@@ -76,7 +76,7 @@ class ClEvent final : public Event {
 
   const Context& context_;
   double queued_at_ = host_seconds();
-  std::shared_ptr<Arrival> arrival_ = std::make_shared<Arrival>();
+  std::shared_ptr<CompletionTime> completion_ = std::make_shared<CompletionTime>();
   OwnedEvent event_;
 };
 

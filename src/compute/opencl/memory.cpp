@@ -91,14 +91,14 @@ class ClImported final : public Imported<Resource> {
 
   bool needs_graphics_finish() const override { return !driver_orders_; }
 
-  Resource& begin_loan() override {
+  Resource& map_resource() override {
     cl_mem handle = own_.handle();
     own_.context().check_wait(clEnqueueAcquireGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr),
                               "clEnqueueAcquireGLObjects");
     return own_;
   }
 
-  void end_loan() noexcept override {
+  void unmap_resource() noexcept override {
     // A dead queue would never carry out the release, and GL would wait for it.
     if (own_.context().has_faulted) return;
     cl_mem handle = own_.handle();

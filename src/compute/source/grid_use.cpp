@@ -28,9 +28,9 @@ bool reads_grid_rows(TokenSpan source) {
   for (size_t i = 0; i < code.size(); ++i) {
     const auto uses = harmless_uses.find(code[i].text);
     if (uses == harmless_uses.end()) continue;
-    std::string sequel;
-    for (size_t next = i + 1; next < std::min(i + 4, code.size()); ++next) sequel += code[next].text;
-    if (std::ranges::none_of(uses->second, [&](std::string_view use) { return sequel.starts_with(use); }))
+    std::string following;
+    for (size_t next = i + 1; next < std::min(i + 4, code.size()); ++next) following += code[next].text;
+    if (std::ranges::none_of(uses->second, [&](std::string_view use) { return following.starts_with(use); }))
       return true;
   }
   return false;

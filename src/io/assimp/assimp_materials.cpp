@@ -18,8 +18,8 @@ Wrap assimp_wrap(aiTextureMapMode mode) {
 
 class AssimpMaterialReader {
  public:
-  AssimpMaterialReader(const aiScene& scene, ModelDraft& draft)
-      : scene_(scene), draft_(draft), extension_(lowercase_extension(draft.path())) {}
+  AssimpMaterialReader(const aiScene& scene, ModelBuilder& builder)
+      : scene_(scene), builder_(builder), extension_(lowercase_extension(builder.path())) {}
 
   Material read(const aiMaterial& source) {
     source_ = &source;
@@ -54,10 +54,10 @@ class AssimpMaterialReader {
   SharedImage image(const aiString& reference) {
     const aiTexture* texture = scene_.GetEmbeddedTexture(reference.C_Str());
     if (!texture || texture->mHeight != 0)
-      return draft_.images.file(draft_.path().parent_path(), reference.C_Str());
+      return builder_.images.file(builder_.path().parent_path(), reference.C_Str());
     SharedImage& known = embedded_[texture];
     if (!known)
-      known = draft_.images.embedded(unicode_name(reference.C_Str()), [texture] {
+      known = builder_.images.embedded(unicode_name(reference.C_Str()), [texture] {
         return std::string(reinterpret_cast<const char*>(texture->pcData), texture->mWidth);
       });
     return known;
@@ -74,7 +74,7 @@ class AssimpMaterialReader {
           reference.length == 0)
         continue;
       TextureMap& map = material_.map(slot) = {image(reference), uv_set == 1 ? 1 : 0};
-      if (conversion) map.image = draft_.images.converted(map.image, {*conversion});
+      if (conversion) map.image = builder_.images.converted(map.image, {*conversion});
       map.wrap_u = assimp_wrap(wrap[0]);
       map.wrap_v = assimp_wrap(wrap[1]);
       aiUVTransform transform;
@@ -125,7 +125,7 @@ class AssimpMaterialReader {
   }
 
   const aiScene& scene_;
-  ModelDraft& draft_;
+  ModelBuilder& builder_;
   std::string extension_;
   std::map<const aiTexture*, SharedImage> embedded_;
   const aiMaterial* source_ = nullptr;
@@ -134,16 +134,16 @@ class AssimpMaterialReader {
 
 }  // namespace
 
-std::vector<uint32_t> add_assimp_materials(const aiScene& scene, ModelDraft& draft) {
-  AssimpMaterialReader reader(scene, draft);
+std::vector<uint32_t> add_assimp_materials(const aiScene& scene, ModelBuilder& builder) {
+  AssimpMaterialReader reader(scene, builder);
   std::vector<uint32_t> indices;
   for (unsigned i = 0; i < scene.mNumMaterials; ++i) {
     const aiMaterial& source = *scene.mMaterials[i];
     if (source.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME)) {
-      indices.push_back(draft.default_material());
+      indices.push_back(builder.default_material());
     } else {
-      indices.push_back(uint32_t(draft.model.materials.size()));
-      draft.model.materials.push_back(reader.read(source));
+      indices.push_back(uint32_t(builder.model.materials.size()));
+      builder.model.materials.push_back(reader.read(source));
     }
   }
   return indices;

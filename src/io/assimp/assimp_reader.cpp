@@ -40,12 +40,12 @@ dmat4 fbx_root_transform(const aiMetadata* settings) {
 
 class AssimpSceneReader {
  public:
-  AssimpSceneReader(const aiScene& scene, ModelDraft& draft, bool keeps_polygons)
+  AssimpSceneReader(const aiScene& scene, ModelBuilder& builder, bool keeps_polygons)
       : scene_(scene),
-        draft_(draft),
+        builder_(builder),
         keeps_polygons_(keeps_polygons),
-        extension_(lowercase_extension(draft.path())),
-        materials_(add_assimp_materials(scene, draft)) {}
+        extension_(lowercase_extension(builder.path())),
+        materials_(add_assimp_materials(scene, builder)) {}
 
   void read() {
     const dmat4 z_up(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
@@ -58,10 +58,10 @@ class AssimpSceneReader {
  private:
   void add_node(const aiNode& node, const dmat4& world) {
     if (node.mNumMeshes > 0) {
-      if (draft_.model.objects.size() == limits::objects)
+      if (builder_.model.objects.size() == limits::objects)
         throw Error("it has more than {} objects", limits::objects);
       Object& object =
-          draft_.model.objects.emplace_back(shared_object({node.mMeshes, node.mMeshes + node.mNumMeshes}));
+          builder_.model.objects.emplace_back(shared_object({node.mMeshes, node.mMeshes + node.mNumMeshes}));
       // Assimp puts the names that it invents in angle brackets.
       object.name = node.mName.data[0] == '<' ? "" : unicode_name(node.mName.C_Str());
       object.transform = world;
@@ -74,13 +74,13 @@ class AssimpSceneReader {
   const Object& shared_object(const std::vector<unsigned>& parts) {
     Object& object = objects_[parts];
     if (object.mesh) return object;
-    const std::shared_ptr<Mesh> mesh = draft_.add_mesh();
+    const std::shared_ptr<Mesh> mesh = builder_.add_mesh();
     for (const unsigned part : parts) {
       if (part >= scene_.mNumMeshes) throw Error("mesh index {} is out of range", part);
       const aiMesh& source = *scene_.mMeshes[part];
       append_mesh(*mesh, convert_mesh(source), uint32_t(object.materials.size()));
       object.materials.push_back(source.mMaterialIndex < materials_.size() ? materials_[source.mMaterialIndex]
-                                                                           : draft_.default_material());
+                                                                           : builder_.default_material());
     }
     object.mesh = mesh;
     return object;
@@ -108,7 +108,7 @@ class AssimpSceneReader {
     std::vector<dvec3> points;
     std::vector<uvec3> pieces;
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-      if (face.mNumIndices < 3) draft_.warn_of_points_and_lines();
+      if (face.mNumIndices < 3) builder_.warn_of_points_and_lines();
       points.clear();
       for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
         if (index >= mesh.positions.size())
@@ -127,7 +127,7 @@ class AssimpSceneReader {
   }
 
   const aiScene& scene_;
-  ModelDraft& draft_;
+  ModelBuilder& builder_;
   bool keeps_polygons_;
   std::string extension_;
   std::vector<uint32_t> materials_;
@@ -138,9 +138,9 @@ class AssimpSceneReader {
 
 Model read_with_assimp(const Path& path, std::string bytes, const ModelOptions& options) {
   const auto scene = import_scene(prepare_for_assimp(path, std::move(bytes)), lowercase_extension(path));
-  ModelDraft draft(path, options);
-  AssimpSceneReader(*scene, draft, options.keeps_polygons).read();
-  return draft.finish();
+  ModelBuilder builder(path, options);
+  AssimpSceneReader(*scene, builder, options.keeps_polygons).read();
+  return builder.finish();
 }
 
 }  // namespace raykiln

@@ -28,7 +28,7 @@ namespace {
 /// The exit status of a child whose answer is a message, and not a scene.
 constexpr int refused_status = 3;
 
-struct Allowance {
+struct ResourceLimits {
   size_t seconds, mib;
 };
 
@@ -40,27 +40,27 @@ void lower_limit(int resource, rlim_t value) {
   setrlimit(resource, &limit);
 }
 
-void confine_child(Allowance allowance) {
+void confine_child(ResourceLimits budget) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // A driver's handlers would tidy up the parent's files.
   for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGXCPU}) std::signal(signal, SIG_DFL);
   close(STDERR_FILENO);
   size_t other = 0, inherited_pages = 0;
   std::ifstream("/proc/self/statm") >> other >> other >> other >> other >> other >> inherited_pages;
-  lower_limit(RLIMIT_DATA, inherited_pages * getpagesize() + (allowance.mib << 20));
-  lower_limit(RLIMIT_CPU, allowance.seconds);
+  lower_limit(RLIMIT_DATA, inherited_pages * getpagesize() + (budget.mib << 20));
+  lower_limit(RLIMIT_CPU, budget.seconds);
   lower_limit(RLIMIT_CORE, 0);
 }
 
-[[noreturn]] void import_and_exit(std::string_view bytes, const std::string& extension, Allowance allowance,
+[[noreturn]] void import_and_exit(std::string_view bytes, const std::string& extension, ResourceLimits budget,
                                   std::FILE* answer) {
-  confine_child(allowance);
+  confine_child(budget);
   try {
     Assimp::Importer importer;
     try {
       send_scene(import_in_process(importer, bytes, extension), answer);
     } catch (const std::bad_alloc&) {
-      throw Error("reading it takes more memory than there is, or than the limit of {} MiB", allowance.mib);
+      throw Error("reading it takes more memory than there is, or than the limit of {} MiB", budget.mib);
     }
     _exit(std::fflush(answer) == 0 ? 0 : 1);
   } catch (const std::exception& error) {
@@ -76,13 +76,13 @@ void confine_child(Allowance allowance) {
 
 void import_in_isolation(std::string_view bytes, const std::string& extension, aiScene& scene) {
   const size_t mib = bytes.size() >> 20;
-  const Allowance allowance{limits::import_seconds + limits::import_seconds_a_mib * mib,
-                            limits::import_mib + limits::import_mib_a_mib * mib};
+  const ResourceLimits budget{limits::import_seconds + limits::import_seconds_per_mib * mib,
+                              limits::import_mib + limits::import_mib_a_mib * mib};
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> answer(
       fdopen(memfd_create("scene", MFD_CLOEXEC), "w+"), std::fclose);
   const pid_t child = answer ? fork() : -1;
   if (child < 0) throw Error("cannot start a process to read it: {}", std::strerror(errno));
-  if (child == 0) import_and_exit(bytes, extension, allowance, answer.get());
+  if (child == 0) import_and_exit(bytes, extension, budget, answer.get());
 
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
@@ -94,7 +94,7 @@ void import_in_isolation(std::string_view bytes, const std::string& extension, a
     throw Error("{}", message);
   }
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
-    throw Error("the file is damaged: reading it takes more than {} seconds", allowance.seconds);
+    throw Error("the file is damaged: reading it takes more than {} seconds", budget.seconds);
   throw Error("the file is damaged, or its nodes form a loop: it crashes Assimp, which reads it");
 }
 

@@ -111,7 +111,7 @@ class SceneTransfer {
     array(property.mData, property.mDataLength);
   }
 
-  /// A height of 0 marks a picture file, whose size in bytes is the width. No other kind is used.
+  /// A height of 0 marks an image file, whose size in bytes is the width. No other kind is used.
   void transfer(aiTexture& texture) {
     transfer(texture.mFilename);
     values(texture.mWidth, texture.mHeight);

@@ -5,9 +5,9 @@
 
 #include "core/parallel.h"
 #include "io/gltf/accessor.h"
+#include "io/gltf/animated_nodes.h"
 #include "io/gltf/cameras_and_lights.h"
 #include "io/gltf/clips.h"
-#include "io/gltf/moving_parts.h"
 #include "io/gltf/primitive.h"
 #include "io/input_file.h"
 #include "io/limits.h"
@@ -71,25 +71,25 @@ size_t choose_by_name_or_index(const std::vector<std::string>& names, const std:
 
 class SceneReader {
  public:
-  SceneReader(const Document& document, ModelDraft& draft)
-      : document_(document), root_(document.root()), nodes_(root_["nodes"]), draft_(draft) {}
+  SceneReader(const Document& document, ModelBuilder& builder)
+      : document_(document), root_(document.root()), nodes_(root_["nodes"]), builder_(builder) {}
 
   void read(const ModelOptions& options) {
     if (const std::string names = unsupported_extensions(root_["extensionsRequired"]); !names.empty())
       throw Error("it requires an extension that is not supported: {}", names);
     if (const std::string names = unsupported_extensions(root_["extensionsUsed"]); !names.empty())
-      draft_.warn("extensions that are not supported are ignored: " + names);
+      builder_.warn("extensions that are not supported are ignored: " + names);
 
-    draft_.model.variants = names_in(root_.extension("KHR_materials_variants")["variants"], "variant");
+    builder_.model.variants = names_in(root_.extension("KHR_materials_variants")["variants"], "variant");
     if (options.variant)
-      variant_ = choose_by_name_or_index(draft_.model.variants, *options.variant, "variant");
-    uv_sets_ = read_materials(document_, draft_);
+      variant_ = choose_by_name_or_index(builder_.model.variants, *options.variant, "variant");
+    uv_sets_ = read_materials(document_, builder_);
 
     roots_ = root_nodes(nodes_);
     const std::vector<PlacedNode> shown = place_nodes(nodes_, scene_roots(options), true);
     moving_.emplace(document_, shown, roots_);
     for (uint32_t place = 0; place < shown.size(); ++place) add_node(shown[place], place);
-    draft_.model.animation = moving_->finish();
+    builder_.model.animation = moving_->finish();
     // A library of meshes, with no nodes.
     if (nodes_.size() == 0)
       for (size_t i = 0; i < root_["meshes"].size(); ++i)
@@ -106,7 +106,7 @@ class SceneReader {
   /// One mesh in one shape.
   struct MeshJob {
     std::shared_ptr<Mesh> mesh;
-    Shaping shaping;
+    NodeDeformation deformation;
     std::vector<Part> parts;
     std::vector<uint32_t> materials;
   };
@@ -135,41 +135,41 @@ class SceneReader {
       add_mesh_node(placed, place, name(index.follow("meshes"), "mesh", index.whole()));
     if (const Json index = node["camera"]) {
       const Json camera = index.follow("cameras");
-      draft_.model.cameras.push_back(read_camera(camera, placed.world));
-      draft_.model.cameras.back().name = name(camera, "camera", index.whole());
-      if (moving_->moves(place)) draft_.model.cameras.back().place = place;
+      builder_.model.cameras.push_back(read_camera(camera, placed.world));
+      builder_.model.cameras.back().name = name(camera, "camera", index.whole());
+      if (moving_->moves(place)) builder_.model.cameras.back().place = place;
     }
     if (const Json index = node.extension("KHR_lights_punctual")["light"]) {
       const Json lights = root_.extension("KHR_lights_punctual")["lights"],
                  light = lights.item(index.index_in(lights));
-      draft_.model.lights.push_back(read_light(light, placed.world));
-      draft_.model.lights.back().name = name(light, "light", index.whole());
-      if (moving_->moves(place)) draft_.model.lights.back().place = place;
+      builder_.model.lights.push_back(read_light(light, placed.world));
+      builder_.model.lights.back().name = name(light, "light", index.whole());
+      if (moving_->moves(place)) builder_.model.lights.back().place = place;
     }
   }
 
   void add_mesh_node(const PlacedNode& placed, uint32_t place, const std::string& name) {
     const Json node = nodes_.item(placed.index);
     const size_t mesh = node["mesh"].whole();
-    Shaping shaping{rest_weights(node), moving_->morphs(placed.index)};
+    NodeDeformation deformation{rest_weights(node), moving_->morphs(placed.index)};
     Object object{.name = name, .transform = placed.world};
-    if (shaping.morphs) object.pose.weights = shaping.weights;
+    if (deformation.morphs) object.pose.weights = deformation.weights;
 
     if (node["skin"] && is_skinned(node["mesh"].follow("meshes"))) {
       // Joints alone place a skinned mesh.
       const std::shared_ptr<const Skin> skin = moving_->skin(node["skin"]);
-      shaping.joints = skin->joints.size();
+      deformation.joints = skin->joints.size();
       object.transform = skin->pose(moving_->rest_worlds(), object.pose);
-      if (shaping.morphs || moving_->moves(*skin))
+      if (deformation.morphs || moving_->moves(*skin))
         object.attachment = std::make_shared<const Attachment>(Attachment{place, dmat4(1), skin});
-      return add_object(std::move(object), new_job(mesh, std::move(shaping)));
+      return add_object(std::move(object), new_job(mesh, std::move(deformation)));
     }
-    const size_t job = shaping.morphs ? new_job(mesh, shaping) : shared_job(mesh, shaping);
+    const size_t job = deformation.morphs ? new_job(mesh, deformation) : shared_job(mesh, deformation);
     const Json instancing = node.extension("EXT_mesh_gpu_instancing");
     for (const dmat4& within :
          instancing ? instance_transforms(document_, instancing) : std::vector{dmat4(1)}) {
       object.transform = placed.world * within;
-      if (shaping.morphs || moving_->moves(place))
+      if (deformation.morphs || moving_->moves(place))
         object.attachment = std::make_shared<const Attachment>(Attachment{place, within});
       add_object(object, job);
     }
@@ -182,24 +182,24 @@ class SceneReader {
   }
 
   void add_object(Object object, size_t job) {
-    if (draft_.model.objects.size() == limits::objects)
+    if (builder_.model.objects.size() == limits::objects)
       throw Error("it has more than {} objects", limits::objects);
     object.mesh = jobs_[job].mesh;
     object.materials = jobs_[job].materials;
-    draft_.model.objects.push_back(std::move(object));
+    builder_.model.objects.push_back(std::move(object));
   }
 
-  size_t shared_job(size_t mesh, const Shaping& shaping) {
-    const auto [known, is_new] = shared_jobs_.try_emplace({mesh, shaping.weights}, jobs_.size());
-    return is_new ? new_job(mesh, shaping) : known->second;
+  size_t shared_job(size_t mesh, const NodeDeformation& deformation) {
+    const auto [known, is_new] = shared_jobs_.try_emplace({mesh, deformation.weights}, jobs_.size());
+    return is_new ? new_job(mesh, deformation) : known->second;
   }
 
-  size_t new_job(size_t mesh, Shaping shaping) {
-    MeshJob job{draft_.add_mesh(), std::move(shaping)};
+  size_t new_job(size_t mesh, NodeDeformation deformation) {
+    MeshJob job{builder_.add_mesh(), std::move(deformation)};
     std::map<uint32_t, uint32_t> slots;
     for (const Json& primitive : root_["meshes"].item(mesh)["primitives"].items()) {
       if (!has_triangles(primitive)) {
-        draft_.warn_of_points_and_lines();
+        builder_.warn_of_points_and_lines();
         continue;
       }
       // Primitives may share their accessors, so the file's size says nothing of this.
@@ -221,7 +221,7 @@ class SceneReader {
       for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].items())
         for (const Json& variant : mapping["variants"].items())
           if (variant.whole() == *variant_) index = mapping.required("material");
-    return index && index.number() >= 0 ? index.index_in(root_["materials"]) : draft_.default_material();
+    return index && index.number() >= 0 ? index.index_in(root_["materials"]) : builder_.default_material();
   }
 
   void build_mesh(const MeshJob& job) const {
@@ -229,7 +229,7 @@ class SceneReader {
     parallel_for(primitives.size(), 1, [&](size_t i) {
       const uint32_t material = job.materials[job.parts[i].slot];
       const UvSets uv_sets = material < uv_sets_.size() ? uv_sets_[material] : UvSets{0, unused_uv_set};
-      primitives[i] = read_primitive(document_, job.parts[i].primitive, uv_sets, job.shaping);
+      primitives[i] = read_primitive(document_, job.parts[i].primitive, uv_sets, job.deformation);
     });
     Rig rig;
     for (size_t i = 0; i < primitives.size(); ++i) {
@@ -238,7 +238,7 @@ class SceneReader {
       for (size_t vertex = 0; vertex < primitive.rig.skin.size(); ++vertex)
         rig.add_lists(primitive.rig, vertex);
     }
-    if (!job.shaping.needs_rig()) return;
+    if (!job.deformation.needs_rig()) return;
     job.mesh->sources.resize(job.mesh->positions.size());
     std::iota(job.mesh->sources.begin(), job.mesh->sources.end(), 0);
     job.mesh->rig = std::make_shared<const Rig>(std::move(rig));
@@ -246,11 +246,11 @@ class SceneReader {
 
   const Document& document_;
   Json root_, nodes_;
-  ModelDraft& draft_;
+  ModelBuilder& builder_;
   std::optional<size_t> variant_;
   std::vector<UvSets> uv_sets_;
   std::vector<size_t> roots_;
-  std::optional<MovingParts> moving_;
+  std::optional<AnimatedNodes> moving_;
   std::vector<MeshJob> jobs_;
   size_t triangles_ = 0;
   std::map<std::pair<size_t, std::vector<float>>, size_t> shared_jobs_;
@@ -260,10 +260,10 @@ class SceneReader {
 }  // namespace gltf
 
 Model read_gltf(const Path& path, std::string bytes, const ModelOptions& options) {
-  ModelDraft draft(path, options);
-  const gltf::Document document(path, std::move(bytes), draft.finder);
-  gltf::SceneReader(document, draft).read(options);
-  Model model = draft.finish();
+  ModelBuilder builder(path, options);
+  const gltf::Document document(path, std::move(bytes), builder.finder);
+  gltf::SceneReader(document, builder).read(options);
+  Model model = builder.finish();
   for (Path& file : document.files()) model.files.push_back(std::move(file));
   return model;
 }

@@ -25,8 +25,8 @@ void apply_texture_transform(const Json& transform, TextureMap& map) {
 
 class MaterialReader {
  public:
-  MaterialReader(const Document& document, ModelDraft& draft)
-      : document_(document), draft_(draft), images_(document.root()["images"].size()) {}
+  MaterialReader(const Document& document, ModelBuilder& builder)
+      : document_(document), builder_(builder), images_(document.root()["images"].size()) {}
 
   Material read(const Json& json, size_t index) {
     material_ = {.name = name_of(json, "material", index)};
@@ -48,7 +48,7 @@ class MaterialReader {
     for (const TextureMap& map : material.maps)
       if (map.image) used.insert(map.uv_set);
     if (used.size() > 2)
-      draft_.warn(fmt::format("material \"{}\" uses more than two UV sets", material.name));
+      builder_.warn(fmt::format("material \"{}\" uses more than two UV sets", material.name));
     if (used.size() < 2) used.insert(0);
     const UvSets sets{*used.begin(), used.size() > 1 ? *std::next(used.begin()) : unused_uv_set};
     for (TextureMap& map : material.maps) map.uv_set = map.uv_set == sets[1] ? 1 : 0;
@@ -61,8 +61,9 @@ class MaterialReader {
     SharedImage& known = images_[index.whole()];
     if (known) return known;
     if (uri && !is_data_uri(uri.text()))
-      return known = draft_.images.file(draft_.path().parent_path(), document_.file_reference(uri.text()));
-    return known = draft_.images.embedded(
+      return known =
+                 builder_.images.file(builder_.path().parent_path(), document_.file_reference(uri.text()));
+    return known = builder_.images.embedded(
                name_of(json, "image", index.whole()), [&document = document_, json, uri] {
                  return uri ? decode_data_uri(uri) : std::string(document.view(json.required("bufferView")));
                });
@@ -76,7 +77,7 @@ class MaterialReader {
     const Json webp = texture.extension("EXT_texture_webp")["source"],
                source = webp ? webp : texture["source"];
     if (!source)
-      return draft_.warn(
+      return builder_.warn(
           fmt::format("texture {} has no picture in a supported format", info["index"].whole()));
 
     TextureMap& map = material_.map(slot);
@@ -131,7 +132,7 @@ class MaterialReader {
     read_map(MapSlot::specular_color, json["specularGlossinessTexture"]);
     const float glossiness = std::clamp(json["glossinessFactor"].number(1), 0.0, 1.0);
     TextureMap& map = material_.map(MapSlot::roughness) = material_.map(MapSlot::specular_color);
-    map.image = draft_.images.converted(map.image, {ImageConversion::Kind::glossiness, 3, glossiness});
+    map.image = builder_.images.converted(map.image, {ImageConversion::Kind::glossiness, 3, glossiness});
     material_.roughness = map.image ? 1 : 1 - glossiness;
   }
 
@@ -197,19 +198,19 @@ class MaterialReader {
   static constexpr float default_reflectance = 0.04f;
 
   const Document& document_;
-  ModelDraft& draft_;
+  ModelBuilder& builder_;
   std::vector<SharedImage> images_;
   Material material_;
 };
 
 }  // namespace
 
-std::vector<UvSets> read_materials(const Document& document, ModelDraft& draft) {
-  MaterialReader reader(document, draft);
+std::vector<UvSets> read_materials(const Document& document, ModelBuilder& builder) {
+  MaterialReader reader(document, builder);
   std::vector<UvSets> uv_sets;
   for (const Json& json : document.root()["materials"].items()) {
-    draft.model.materials.push_back(reader.read(json, uv_sets.size()));
-    uv_sets.push_back(reader.assign_uv_sets(draft.model.materials.back()));
+    builder.model.materials.push_back(reader.read(json, uv_sets.size()));
+    uv_sets.push_back(reader.assign_uv_sets(builder.model.materials.back()));
   }
   return uv_sets;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/gltf/document.h"
-#include "io/model/model_draft.h"
+#include "io/model/model_builder.h"
 
 namespace raykiln::gltf {
 
@@ -10,6 +10,6 @@ using UvSets = std::array<int, 2>;
 inline constexpr int unused_uv_set = -1;
 
 /// Appends the file's materials to the draft's, which must be empty, and returns the UV sets of each.
-std::vector<UvSets> read_materials(const Document& document, ModelDraft& draft);
+std::vector<UvSets> read_materials(const Document& document, ModelBuilder& builder);
 
 }  // namespace raykiln::gltf

@@ -34,7 +34,7 @@ class PrimitiveReader {
       draco_ = unpack_draco(document, json_, packed);
   }
 
-  Primitive read(const UvSets& uv_sets, const Shaping& shaping) {
+  Primitive read(const UvSets& uv_sets, const NodeDeformation& deformation) {
     const std::optional<Accessor> positions = attribute("POSITION");
     if (!positions) return {};
     vertex_count_ = positions->count();
@@ -52,10 +52,10 @@ class PrimitiveReader {
     // Viewers fall back on the first set, so authors do not notice that the second is absent.
     if (uv_sets[1] != unused_uv_set && mesh_.uvs[1].empty()) mesh_.uvs[1] = mesh_.uvs[0];
 
-    morph(shaping, uv_sets);
-    if (!shaping.needs_rig()) return {std::move(mesh_)};
-    Rig rig{.skin = read_joint_weights(shaping.joints),
-            .shifts = read_shifts(shaping.morphs ? json_["targets"].items() : std::vector<Json>())};
+    morph(deformation, uv_sets);
+    if (!deformation.needs_rig()) return {std::move(mesh_)};
+    Rig rig{.skin = read_joint_weights(deformation.joints),
+            .shifts = read_shifts(deformation.morphs ? json_["targets"].items() : std::vector<Json>())};
     return {std::move(mesh_), std::move(rig)};
   }
 
@@ -114,16 +114,16 @@ class PrimitiveReader {
     for (size_t i = 0; i < offsets.size(); ++i) base[i] += weight * offsets[i];
   }
 
-  void morph(const Shaping& shaping, const UvSets& uv_sets) {
+  void morph(const NodeDeformation& deformation, const UvSets& uv_sets) {
     const Json targets = json_["targets"];
-    for (size_t i = 0; i < std::min(shaping.weights.size(), targets.size()); ++i) {
-      const float weight = shaping.weights[i];
+    for (size_t i = 0; i < std::min(deformation.weights.size(), targets.size()); ++i) {
+      const float weight = deformation.weights[i];
       if (weight == 0) continue;
       const Json target = targets.item(i);
       displace(mesh_.colors, target["COLOR_0"], weight);
       for (int set = 0; set < 2; ++set)
         displace(mesh_.uvs[set], target[fmt::format("TEXCOORD_{}", uv_sets[set])], weight);
-      if (shaping.morphs) continue;
+      if (deformation.morphs) continue;
       displace(mesh_.positions, target["POSITION"], weight);
       displace(mesh_.normals, target["NORMAL"], weight);
       displace(mesh_.tangents, target["TANGENT"], weight);
@@ -204,8 +204,8 @@ size_t count_triangles(const Json& primitive) {
 }
 
 Primitive read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets,
-                         const Shaping& shaping) {
-  return PrimitiveReader(document, primitive).read(uv_sets, shaping);
+                         const NodeDeformation& deformation) {
+  return PrimitiveReader(document, primitive).read(uv_sets, deformation);
 }
 
 }  // namespace raykiln::gltf

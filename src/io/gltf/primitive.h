@@ -5,7 +5,7 @@
 namespace raykiln::gltf {
 
 /// What a node does to its mesh.
-struct Shaping {
+struct NodeDeformation {
   std::vector<float> weights;
   bool morphs = false;  ///< The weights change, so the targets go into the rig, and not into the mesh.
   size_t joints = 0;    ///< In its skin.
@@ -25,6 +25,6 @@ bool has_triangles(const Json& primitive);
 size_t count_triangles(const Json& primitive);
 
 Primitive read_primitive(const Document& document, const Json& primitive, const UvSets& uv_sets,
-                         const Shaping& shaping);
+                         const NodeDeformation& deformation);
 
 }  // namespace raykiln::gltf

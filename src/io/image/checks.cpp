@@ -68,7 +68,7 @@ bool is_whole_gif(std::string_view bytes) {
 bool is_whole_psd(std::string_view bytes) {
   const size_t rows = big_endian_at(bytes, 12, 2) * big_endian_at(bytes, 14, 4);
   const size_t row_bytes = (big_endian_at(bytes, 18, 4) * big_endian_at(bytes, 22, 2) + 7) / 8;
-  // Colours, resources and layers come before the picture, each after its length.
+  // Colours, resources and layers come before the image, each after its length.
   size_t at = 26;
   for (int section = 0; section < 3; ++section) at += 4 + big_endian_at(bytes, at, 4);
   const size_t compression = big_endian_at(bytes, at, 2);
@@ -80,7 +80,7 @@ bool is_whole_psd(std::string_view bytes) {
   return end <= bytes.size();
 }
 
-/// TGA has no signature, only a plausible kind of picture.
+/// TGA has no signature, only a plausible kind of image.
 bool looks_like_tga(std::string_view bytes) {
   if (bytes.size() < 3) return false;
   const int kind = bytes[2] & ~8;

@@ -8,16 +8,16 @@
 
 namespace raykiln {
 
-/// The file ends before its picture does, as after a download that failed.
+/// The file ends before its image does, as after a download that failed.
 class CutOffError : public Error {
  public:
   explicit CutOffError(std::string_view name) : Error("{}: the file is cut off", name) {}
 };
 
-/// Throws unless a picture may have this size.
+/// Throws unless an image may have this size.
 void check_image_size(int64_t width, int64_t height, std::string_view name);
 
-/// Throws if the file ends before its picture does. It covers the formats whose decoders would fill in the
+/// Throws if the file ends before its image does. It covers the formats whose decoders would fill in the
 /// rest in silence; the others throw a CutOffError themselves.
 void check_image_is_whole(std::string_view bytes, std::string_view name);
 

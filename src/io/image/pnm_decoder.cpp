@@ -32,10 +32,10 @@ class PnmReader : ByteReader {
     if (largest_ < 1 || largest_ > 65535)
       throw Error("{}: its largest value is {}, and must be from 1 to 65535", name_, largest_);
     const size_t row_values = size_t(width) * channels_;
-    const size_t fewest_row_bytes = is_text_     ? row_values
-                                    : is_bitmap_ ? (width + 7) / 8
-                                                 : row_values * (largest_ > 255 ? 2 : 1);
-    if (rest_.size() < fewest_row_bytes * height) throw CutOffError(name_);
+    const size_t min_row_bytes = is_text_     ? row_values
+                                 : is_bitmap_ ? (width + 7) / 8
+                                              : row_values * (largest_ > 255 ? 2 : 1);
+    if (rest_.size() < min_row_bytes * height) throw CutOffError(name_);
 
     std::vector<Channel> levels(largest_ + 1);
     for (uint32_t value = 0; value <= largest_; ++value)
@@ -59,11 +59,11 @@ class PnmReader : ByteReader {
     if (rest_.starts_with('#')) take(rest_.find_first_of("\r\n"));
   }
 
-  uint32_t next_number(size_t most_digits = 9) {
+  uint32_t next_number(size_t max_digits = 9) {
     for (skip_comment(); !rest_.empty() && std::isspace(uint8_t(rest_[0])); skip_comment()) take(1);
     if (rest_.empty()) throw CutOffError(name_);
-    const size_t digits = std::min(rest_.substr(0, most_digits).find_first_not_of("0123456789"),
-                                   std::min(most_digits, rest_.size()));
+    const size_t digits = std::min(rest_.substr(0, max_digits).find_first_not_of("0123456789"),
+                                   std::min(max_digits, rest_.size()));
     if (digits == 0) throw Error("{}: the picture is damaged: it has text in place of a number", name_);
     uint32_t number = 0;
     for (const char digit : take(digits)) number = 10 * number + (digit - '0');

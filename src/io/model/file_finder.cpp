@@ -95,7 +95,7 @@ std::optional<Path> FileFinder::search(const Path& folder, std::string_view refe
   };
   for (size_t first = 0; first < parts.size(); ++first)
     if (auto path = guess(std::span(parts).subspan(first))) return path;
-  // Model sites repack a download with its pictures in a folder of their own.
+  // Model sites repack a download with its images in a folder of their own.
   if (auto path = guess(std::vector<std::string>{"textures", parts.back()})) return path;
   return guess(std::vector<std::string>{"..", "textures", parts.back()});
 }

@@ -12,11 +12,11 @@ namespace raykiln {
 
 /// Finds the files that one model refers to, and lists each folder at most once. Safe from any thread.
 ///
-/// A stranger's model must not bring a private file into the picture. So unless the model is trusted, a file
-/// counts only within the model's folder or, for a picture or material file, a usual folder beside that one.
+/// A stranger's model must not bring a private file into the image. So unless the model is trusted, a file
+/// counts only within the model's folder or, for an image or material file, a usual folder beside that one.
 class FileFinder {
  public:
-  enum class Kind { picture_or_material, raw_bytes };
+  enum class Kind { image_or_material, raw_bytes };
 
   FileFinder(const Path& model, bool is_trusted)
       : model_folder_(real_folder_of(model)), is_trusted_(is_trusted) {}
@@ -24,7 +24,7 @@ class FileFinder {
   /// The file that a file in `folder` means by `reference`, which was written on its author's machine: with
   /// either slash, in any letter case, and perhaps under folders that did not come along.
   std::optional<Path> find(const Path& folder, std::string_view reference,
-                           Kind kind = Kind::picture_or_material);
+                           Kind kind = Kind::image_or_material);
   /// To follow the name of a file that `find` did not give: "is missing", or that it needs trust.
   std::string_view why_not_found(const Path& folder, std::string_view reference);
 

@@ -9,7 +9,7 @@
 namespace raykiln {
 namespace {
 
-/// White lies this share of the picture's width above black.
+/// White lies this share of the image's width above black.
 constexpr float bump_depth = 0.01f;
 
 uint8_t unit_to_byte(float value) { return uint8_t(std::lround(std::clamp(value, 0.0f, 1.0f) * 255)); }

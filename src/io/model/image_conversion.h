@@ -6,7 +6,7 @@
 
 namespace raykiln {
 
-/// How a picture from another material model becomes one of ours.
+/// How an image from another material model becomes one of ours.
 struct ImageConversion {
   enum class Kind {
     grey,        ///< `channel` goes to all four channels.

@@ -12,7 +12,7 @@ namespace raykiln {
 
 using SharedImage = std::shared_ptr<const ByteImage>;
 
-/// The pictures of one model. Each is handed out empty, and filled by `decode` if a material still uses it.
+/// The images of one model. Each is handed out empty, and filled by `decode` if a material still uses it.
 class ImageSet {
  public:
   explicit ImageSet(FileFinder& finder) : finder_(finder) {}
@@ -21,7 +21,7 @@ class ImageSet {
   SharedImage embedded(std::string name, std::function<std::string()> bytes);
   SharedImage converted(const SharedImage& source, const ImageConversion& conversion);
 
-  /// Decodes in parallel. A picture that is missing or unreadable gives a warning, and leaves its materials.
+  /// Decodes in parallel. An image that is missing or unreadable gives a warning, and leaves its materials.
   void decode(Model& model);
 
  private:

@@ -36,7 +36,7 @@ vec3 tangent_or_any(vec3 normal, vec3 tangent) {
   return direction_across(normal, std::abs(normal.x) < 0.9f ? vec3(1, 0, 0) : vec3(0, 0, -1));
 }
 
-/// The directions in which a face's picture runs right and up.
+/// The directions in which a face's image runs right and up.
 struct FaceAxes {
   vec3 normal, right, up;
 

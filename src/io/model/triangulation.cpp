@@ -27,8 +27,8 @@ class EarClipper {
       ring_[i] = {dvec2(corners[i][(axis + 1) % 3], corners[i][(axis + 2) % 3] * glm::sign(normal[axis])),
                   (i + count - 1) % count, (i + 1) % count};
     for (uint32_t i = 0; i < count; ++i)
-      if (turn_at(i) <= 0) dents_.push_back(i);
-    std::sort(dents_.begin(), dents_.end(),
+      if (turn_at(i) <= 0) reflex_vertices_.push_back(i);
+    std::sort(reflex_vertices_.begin(), reflex_vertices_.end(),
               [&](uint32_t a, uint32_t b) { return ring_[a].point.x < ring_[b].point.x; });
   }
 
@@ -38,7 +38,7 @@ class EarClipper {
     for (uint32_t at = 0; left > 2;) {
       Corner& corner = ring_[at];
       const double turn = turn_at(at);
-      const bool give_up = misses >= 2 * left || work_ > most_work;
+      const bool give_up = misses >= 2 * left || work_ > max_work;
       if (give_up || turn == 0 || (turn > 0 && (misses >= left || is_empty(at)))) {
         triangles.emplace_back(corner.previous, at, corner.next);
         ring_[corner.previous].next = corner.next;
@@ -63,7 +63,7 @@ class EarClipper {
     bool clipped = false;
   };
   /// About a second.
-  static constexpr size_t most_work = 200'000'000;
+  static constexpr size_t max_work = 200'000'000;
 
   double turn_at(uint32_t i) const {
     return turn_of(ring_[ring_[i].previous].point, ring_[i].point, ring_[ring_[i].next].point);
@@ -73,18 +73,18 @@ class EarClipper {
   bool is_empty(uint32_t tip) {
     const dvec2 a = ring_[ring_[tip].previous].point, b = ring_[tip].point, c = ring_[ring_[tip].next].point;
     const double left = std::min({a.x, b.x, c.x}), right = std::max({a.x, b.x, c.x});
-    auto dent = std::partition_point(dents_.begin(), dents_.end(),
-                                     [&](uint32_t i) { return ring_[i].point.x < left; });
-    for (; dent != dents_.end() && ring_[*dent].point.x <= right; ++dent, ++work_) {
-      const dvec2 p = ring_[*dent].point;
-      if (ring_[*dent].clipped || p == a || p == b || p == c) continue;
+    auto reflex = std::partition_point(reflex_vertices_.begin(), reflex_vertices_.end(),
+                                       [&](uint32_t i) { return ring_[i].point.x < left; });
+    for (; reflex != reflex_vertices_.end() && ring_[*reflex].point.x <= right; ++reflex, ++work_) {
+      const dvec2 p = ring_[*reflex].point;
+      if (ring_[*reflex].clipped || p == a || p == b || p == c) continue;
       if (turn_of(a, b, p) >= 0 && turn_of(b, c, p) >= 0 && turn_of(c, a, p) >= 0) return false;
     }
     return true;
   }
 
   std::vector<Corner> ring_;
-  std::vector<uint32_t> dents_;  ///< From left to right.
+  std::vector<uint32_t> reflex_vertices_;  ///< From left to right.
   size_t work_ = 0;
 };
 

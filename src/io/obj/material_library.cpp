@@ -34,8 +34,8 @@ std::vector<std::string> library_names(std::string_view line) {
 
 void MaterialLibrary::add_file(const Path& path) {
   if (!files_.insert(path.lexically_normal()).second) return;
-  draft_.model.files.push_back(path);
-  for (MtlMaterial& material : read_mtl(path, draft_)) {
+  builder_.model.files.push_back(path);
+  for (MtlMaterial& material : read_mtl(path, builder_)) {
     by_name_.try_emplace(material.name, materials_.size());
     by_loose_name_.try_emplace(loose_name(material.name), materials_.size());
     materials_.push_back(std::move(material));
@@ -44,15 +44,15 @@ void MaterialLibrary::add_file(const Path& path) {
 
 void MaterialLibrary::add_files(std::string_view names) {
   has_statement_ = true;
-  const Path folder = draft_.path().parent_path();
-  if (const auto path = draft_.finder.find(folder, names)) return add_file(*path);
+  const Path folder = builder_.path().parent_path();
+  if (const auto path = builder_.finder.find(folder, names)) return add_file(*path);
   for (const std::string& name : library_names(names)) {
-    if (const auto path = draft_.finder.find(folder, name)) {
+    if (const auto path = builder_.finder.find(folder, name)) {
       add_file(*path);
     } else {
       lacks_file_ = true;
-      draft_.warn(fmt::format("the material file \"{}\" {}; plain surfaces stand in", unicode_name(name),
-                              draft_.finder.why_not_found(folder, name)));
+      builder_.warn(fmt::format("the material file \"{}\" {}; plain surfaces stand in", unicode_name(name),
+                                builder_.finder.why_not_found(folder, name)));
     }
   }
 }
@@ -61,22 +61,22 @@ uint32_t MaterialLibrary::use(const std::string& name, vec3 stand_in_color) {
   if (const auto used = used_names_.find(name); used != used_names_.end()) return used->second;
   if (!has_statement_)
     if (const auto beside =
-            draft_.finder.find(draft_.path().parent_path(), draft_.path().stem().string() + ".mtl"))
+            builder_.finder.find(builder_.path().parent_path(), builder_.path().stem().string() + ".mtl"))
       add_file(*beside);
   has_statement_ = true;
 
-  std::vector<Material>& materials = draft_.model.materials;
+  std::vector<Material>& materials = builder_.model.materials;
   const std::string text = unicode_name(name), loose = loose_name(text);
   const auto exact = by_name_.find(text), near = by_loose_name_.find(loose);
   if (near != by_loose_name_.end()) {
     const auto [known, is_new] =
         converted_.try_emplace((exact != by_name_.end() ? exact : near)->second, materials.size());
-    if (is_new) materials.push_back(convert_mtl_material(materials_[known->first], draft_));
+    if (is_new) materials.push_back(convert_mtl_material(materials_[known->first], builder_));
     return used_names_[name] = known->second;
   }
   // How exporters say "no material".
   if (loose.empty() || loose == "(null) " || loose == "none " || loose == "default ")
-    return used_names_[name] = draft_.default_material();
+    return used_names_[name] = builder_.default_material();
   unknown_.emplace_back(without_comment(text));
   materials.push_back({.name = unknown_.back(), .base_color = stand_in_color});
   return used_names_[name] = uint32_t(materials.size() - 1);
@@ -84,8 +84,8 @@ uint32_t MaterialLibrary::use(const std::string& name, vec3 stand_in_color) {
 
 void MaterialLibrary::warn_of_unknown_names() {
   if (unknown_.empty() || lacks_file_) return;
-  draft_.warn(fmt::format("no material file defines \"{}\"{}; a plain surface stands in", unknown_.front(),
-                          unknown_.size() > 1 ? fmt::format(" or {} more", unknown_.size() - 1) : ""));
+  builder_.warn(fmt::format("no material file defines \"{}\"{}; a plain surface stands in", unknown_.front(),
+                            unknown_.size() > 1 ? fmt::format(" or {} more", unknown_.size() - 1) : ""));
 }
 
 }  // namespace raykiln::obj

@@ -7,7 +7,7 @@ namespace raykiln::obj {
 /// The materials that an OBJ file's `mtllib` statements bring in. They join the draft as faces use them.
 class MaterialLibrary {
  public:
-  explicit MaterialLibrary(ModelDraft& draft) : draft_(draft) {}
+  explicit MaterialLibrary(ModelBuilder& builder) : builder_(builder) {}
 
   /// `names` is the rest of an `mtllib` line: one file with spaces in its name, or several files.
   void add_files(std::string_view names);
@@ -20,7 +20,7 @@ class MaterialLibrary {
  private:
   void add_file(const Path& path);
 
-  ModelDraft& draft_;
+  ModelBuilder& builder_;
   std::vector<MtlMaterial> materials_;
   std::map<std::string, size_t> by_name_, by_loose_name_;
   std::map<std::string, uint32_t> used_names_;

@@ -14,8 +14,8 @@ vec3 mtl_color(const double* values) { return {values[0], values[1], values[2]};
 
 class MtlConverter {
  public:
-  MtlConverter(const MtlMaterial& mtl, ModelDraft& draft)
-      : mtl_(mtl), values_(mtl.values), draft_(draft), illum_(mtl.has("illum") ? values_.illum : 2) {}
+  MtlConverter(const MtlMaterial& mtl, ModelBuilder& builder)
+      : mtl_(mtl), values_(mtl.values), builder_(builder), illum_(mtl.has("illum") ? values_.illum : 2) {}
 
   Material convert() {
     material_.name = without_comment(mtl_.name);
@@ -38,10 +38,10 @@ class MtlConverter {
   void set_map(MapSlot slot, const std::string& file, const tinyobj::texture_option_t& options,
                std::optional<Kind> conversion = {}, float amount = 1) {
     if (file.empty()) return;
-    TextureMap& map = material_.map(slot) = {draft_.images.file(mtl_.folder, file)};
+    TextureMap& map = material_.map(slot) = {builder_.images.file(mtl_.folder, file)};
     const size_t channel = std::string_view("rgb").find(options.imfchan);
     if (conversion)
-      map.image = draft_.images.converted(
+      map.image = builder_.images.converted(
           map.image, {*conversion, channel < 3 ? int(channel) : ImageConversion::luminance, amount});
     if (options.clamp) map.wrap_u = map.wrap_v = Wrap::clamp;
     // The options count v upwards.
@@ -130,8 +130,8 @@ class MtlConverter {
     // Exporters disagree on which way Tr runs, and nobody exports a surface so that it is never seen.
     material_.alpha = values_.dissolve > 0 ? values_.dissolve : 1;
     if (values_.dissolve <= 0 && mtl_.has("d") && !has_map(MapSlot::alpha))
-      draft_.warn(fmt::format("material \"{}\" has \"d 0\", which would hide it; it is shown opaque",
-                              material_.name));
+      builder_.warn(fmt::format("material \"{}\" has \"d 0\", which would hide it; it is shown opaque",
+                                material_.name));
     if (material_.alpha < 1 || has_map(MapSlot::alpha)) material_.alpha_mode = AlphaMode::blend;
   }
 
@@ -176,15 +176,15 @@ class MtlConverter {
 
   const MtlMaterial& mtl_;
   const tinyobj::material_t& values_;
-  ModelDraft& draft_;
+  ModelBuilder& builder_;
   int illum_;
   Material material_;
 };
 
 }  // namespace
 
-Material convert_mtl_material(const MtlMaterial& mtl, ModelDraft& draft) {
-  return MtlConverter(mtl, draft).convert();
+Material convert_mtl_material(const MtlMaterial& mtl, ModelBuilder& builder) {
+  return MtlConverter(mtl, builder).convert();
 }
 
 }  // namespace raykiln::obj

@@ -91,7 +91,7 @@ std::string clean_texture(std::string_view rest, const Path& folder, FileFinder&
 
 /// Empty if there are none.
 std::string clean_mtl_numbers(const Statement& statement, const MtlKey& key, const Path& path,
-                              ModelDraft& draft) {
+                              ModelBuilder& builder) {
   const auto fail = [&](const std::string& problem) {
     throw PlacedError(path, statement.line,
                       (statement.unterminated ? "the file is cut off: " : "") + problem);
@@ -104,8 +104,8 @@ std::string clean_mtl_numbers(const Statement& statement, const MtlKey& key, con
     if (lower == "-halo" || lower == "xyz") continue;
     const NumberKind kind = append_number(word, line);
     if (kind == NumberKind::not_finite || lower == "spectral") {
-      draft.warn(fmt::format("{}:{}: \"{} {}\" is ignored", path.filename().string(), statement.line,
-                             key.spelling, word));
+      builder.warn(fmt::format("{}:{}: \"{} {}\" is ignored", path.filename().string(), statement.line,
+                               key.spelling, word));
       return "";
     }
     if (kind == NumberKind::invalid)
@@ -128,7 +128,7 @@ tinyobj::material_t load_clean_material(const std::string& statements) {
 
 }  // namespace
 
-std::vector<MtlMaterial> read_mtl(const Path& path, ModelDraft& draft) {
+std::vector<MtlMaterial> read_mtl(const Path& path, ModelBuilder& builder) {
   const std::string text = without_signature(read_input(path));
   const bool from_blender = lowercase(trim(text).substr(0, 9)) == "# blender";
   std::vector<MtlMaterial> materials;
@@ -147,11 +147,11 @@ std::vector<MtlMaterial> read_mtl(const Path& path, ModelDraft& draft) {
     // The finder notes a map that is ignored too, so that no output replaces it.
     if (!key && (statement->keyword.starts_with("map_") || statement->keyword == "disp" ||
                  statement->keyword == "decal"))
-      clean_texture(statement->arguments, path.parent_path(), draft.finder);
+      clean_texture(statement->arguments, path.parent_path(), builder.finder);
     if (!key || materials.empty()) continue;
     const std::string value = key->kind == ValueKind::texture
-                                  ? clean_texture(statement->arguments, path.parent_path(), draft.finder)
-                                  : clean_mtl_numbers(*statement, *key, path, draft);
+                                  ? clean_texture(statement->arguments, path.parent_path(), builder.finder)
+                                  : clean_mtl_numbers(*statement, *key, path, builder);
     if (value.empty()) continue;
     materials.back().keys.emplace(key->spelling);
     clean_texts.back() += fmt::format("{}{}\n", key->spelling, value);

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "io/model/model_draft.h"
+#include "io/model/model_builder.h"
 
 namespace raykiln::obj {
 
@@ -18,8 +18,8 @@ struct MtlMaterial {
   bool has(std::string_view key) const { return keys.contains(key); }
 };
 
-std::vector<MtlMaterial> read_mtl(const Path& path, ModelDraft& draft);
+std::vector<MtlMaterial> read_mtl(const Path& path, ModelBuilder& builder);
 
-Material convert_mtl_material(const MtlMaterial& mtl, ModelDraft& draft);
+Material convert_mtl_material(const MtlMaterial& mtl, ModelBuilder& builder);
 
 }  // namespace raykiln::obj

@@ -24,7 +24,7 @@ struct Counts {
   size_t lines = 0, positions = 0, uvs = 0, normals = 0;
 };
 
-struct Stretch {
+struct Chunk {
   std::string_view text;
   Counts before, own;
   size_t faces = 0;
@@ -32,41 +32,41 @@ struct Stretch {
   std::exception_ptr failure;
 };
 
-std::vector<Stretch> split_stretches(std::string_view text, size_t block_bytes) {
-  std::vector<Stretch> stretches;
+std::vector<Chunk> split_stretches(std::string_view text, size_t block_bytes) {
+  std::vector<Chunk> chunks;
   while (!text.empty()) {
     size_t end = text.find('\n', block_bytes);
     const auto continues = [&] {
       return text.substr(0, text.find_last_not_of(" \t\r", end - 1) + 1).ends_with('\\');
     };
     while (end != std::string_view::npos && continues()) end = text.find('\n', end + 1);
-    stretches.push_back({text.substr(0, std::min(end, text.size()) + 1)});
-    text.remove_prefix(stretches.back().text.size());
+    chunks.push_back({text.substr(0, std::min(end, text.size()) + 1)});
+    text.remove_prefix(chunks.back().text.size());
   }
-  return stretches;
+  return chunks;
 }
 
-void count_statements(Stretch& stretch) {
-  StatementReader reader(stretch.text, 0);
+void count_statements(Chunk& chunk) {
+  StatementReader reader(chunk.text, 0);
   while (const Statement* statement = reader.next()) {
     const std::string_view keyword = statement->keyword;
-    stretch.own.positions += keyword == "v";
-    stretch.own.uvs += keyword == "vt";
-    stretch.own.normals += keyword == "vn";
-    stretch.faces += keyword == "f";
+    chunk.own.positions += keyword == "v";
+    chunk.own.uvs += keyword == "vt";
+    chunk.own.normals += keyword == "vn";
+    chunk.faces += keyword == "f";
   }
-  stretch.own.lines = reader.line();
+  chunk.own.lines = reader.line();
 }
 
-class StretchParser : private std::streambuf {
+class ChunkParser : private std::streambuf {
  public:
-  StretchParser(Stretch& stretch, VertexPool& pool, FaceBlock& block, const Path& path)
-      : stretch_(stretch),
+  ChunkParser(Chunk& chunk, VertexPool& pool, FaceBlock& block, const Path& path)
+      : stretch_(chunk),
         pool_(pool),
         block_(block),
         path_(path),
-        reader_(stretch.text, stretch.before.lines + 1),
-        next_(stretch.before) {}
+        reader_(chunk.text, chunk.before.lines + 1),
+        next_(chunk.before) {}
 
   void parse() {
     block_.sizes.reserve(stretch_.faces);
@@ -86,7 +86,7 @@ class StretchParser : private std::streambuf {
   }
 
  private:
-  static StretchParser& from(void* self) { return *static_cast<StretchParser*>(self); }
+  static ChunkParser& from(void* self) { return *static_cast<ChunkParser*>(self); }
 
   int_type underflow() override {
     while ((statement_ = reader_.next()))
@@ -140,7 +140,7 @@ class StretchParser : private std::streambuf {
 
   /// Checks the form "v", "v/t", "v//n" or "v/t/n", and returns a number that tells the forms apart.
   int check_corner(std::string_view word) const {
-    constexpr int most_digits = 9;
+    constexpr int max_digits = 9;
     int slashes = 0, digits = 0;
     for (size_t i = 0; i < word.size(); ++i) {
       const char c = word[i];
@@ -149,7 +149,7 @@ class StretchParser : private std::streambuf {
         digits = 0;
       else if (!sign && (c < '0' || c > '9'))
         fail(fmt::format("\"{}\" is not a corner of a face", unicode_name(word.substr(0, 40))));
-      else if (!sign && ++digits > most_digits)
+      else if (!sign && ++digits > max_digits)
         fail(fmt::format("index {} is out of range", word.substr(0, 40)));
     }
     return 2 * slashes + word.ends_with('/');
@@ -215,7 +215,7 @@ class StretchParser : private std::streambuf {
     }
   }
 
-  Stretch& stretch_;
+  Chunk& stretch_;
   VertexPool& pool_;
   FaceBlock& block_;
   const Path& path_;
@@ -228,23 +228,23 @@ class StretchParser : private std::streambuf {
 };
 
 /// Colours are sRGB, from 0 to 1 or, from some scanners, to 255.
-void gather_colors(const std::vector<Stretch>& stretches, VertexPool& pool) {
+void gather_colors(const std::vector<Chunk>& chunks, VertexPool& pool) {
   float largest = -1;
-  for (const Stretch& stretch : stretches)
-    for (const vec4& color : stretch.colors) largest = std::max(largest, max_component(color));
+  for (const Chunk& chunk : chunks)
+    for (const vec4& color : chunk.colors) largest = std::max(largest, max_component(color));
   if (largest < 0) return;
   const vec4 scale(vec3(largest > 2 ? 1 / 255.0f : 1), 1);
   pool.colors.assign(pool.positions.size(), vec4(1));
-  parallel_for(stretches.size(), 1, [&](size_t s) {
-    const Stretch& stretch = stretches[s];
-    for (size_t i = 0; i < stretch.colors.size(); ++i)
-      if (stretch.colors[i].w > 0)
-        pool.colors[stretch.before.positions + i] = decode_srgb(stretch.colors[i] * scale);
+  parallel_for(chunks.size(), 1, [&](size_t s) {
+    const Chunk& chunk = chunks[s];
+    for (size_t i = 0; i < chunk.colors.size(); ++i)
+      if (chunk.colors[i].w > 0)
+        pool.colors[chunk.before.positions + i] = decode_srgb(chunk.colors[i] * scale);
   });
 }
 
 /// Exporters write an object's vertices and then its faces, so a file that stops among vertices is not whole.
-void check_ending(const Stretch& last, const ObjContents& contents, const Path& path) {
+void check_ending(const Chunk& last, const ObjContents& contents, const Path& path) {
   StatementReader reader(last.text, last.before.lines + 1);
   while (const Statement* statement = reader.next()) {
     if (!statement->unterminated || !statement->keyword.starts_with('v') || contents.pool.positions.empty())
@@ -260,12 +260,12 @@ void check_ending(const Stretch& last, const ObjContents& contents, const Path& 
 
 ObjContents parse_obj(std::string_view text, const Path& path, size_t block_bytes) {
   // Counting first tells each stretch what its relative indices mean, and where its vertices go.
-  std::vector<Stretch> stretches = split_stretches(text, block_bytes);
-  parallel_for(stretches.size(), 1, [&](size_t i) { count_statements(stretches[i]); });
+  std::vector<Chunk> chunks = split_stretches(text, block_bytes);
+  parallel_for(chunks.size(), 1, [&](size_t i) { count_statements(chunks[i]); });
   Counts total;
-  for (Stretch& stretch : stretches) {
-    stretch.before = total;
-    const Counts& own = stretch.own;
+  for (Chunk& chunk : chunks) {
+    chunk.before = total;
+    const Counts& own = chunk.own;
     total = {total.lines + own.lines, total.positions + own.positions, total.uvs + own.uvs,
              total.normals + own.normals};
   }
@@ -276,19 +276,19 @@ ObjContents parse_obj(std::string_view text, const Path& path, size_t block_byte
   contents.pool.positions.resize(total.positions);
   contents.pool.uvs.resize(total.uvs);
   contents.pool.normals.resize(total.normals);
-  contents.blocks.resize(stretches.size());
-  parallel_for(stretches.size(), 1, [&](size_t i) {
+  contents.blocks.resize(chunks.size());
+  parallel_for(chunks.size(), 1, [&](size_t i) {
     try {
-      StretchParser(stretches[i], contents.pool, contents.blocks[i], path).parse();
+      ChunkParser(chunks[i], contents.pool, contents.blocks[i], path).parse();
     } catch (const Error&) {
-      stretches[i].failure = std::current_exception();
+      chunks[i].failure = std::current_exception();
     }
   });
   // The first fault in the file, whichever thread met one first.
-  for (const Stretch& stretch : stretches)
-    if (stretch.failure) std::rethrow_exception(stretch.failure);
-  if (!stretches.empty()) check_ending(stretches.back(), contents, path);
-  gather_colors(stretches, contents.pool);
+  for (const Chunk& chunk : chunks)
+    if (chunk.failure) std::rethrow_exception(chunk.failure);
+  if (!chunks.empty()) check_ending(chunks.back(), contents, path);
+  gather_colors(chunks, contents.pool);
   return contents;
 }
 

@@ -22,8 +22,8 @@ class PartCollector {
     std::map<uint32_t, uint32_t> slots;  ///< By material.
   };
 
-  PartCollector(ModelDraft& draft, MaterialLibrary& library, vec3 stand_in_color)
-      : draft_(draft), library_(library), stand_in_color_(stand_in_color) {}
+  PartCollector(ModelBuilder& builder, MaterialLibrary& library, vec3 stand_in_color)
+      : builder_(builder), library_(library), stand_in_color_(stand_in_color) {}
 
   void add(FaceBlock& block) {
     size_t face = 0, corner = 0;
@@ -64,13 +64,13 @@ class PartCollector {
     if (is_new) parts.push_back({unicode_name(name)});
     Part& part = parts[known->second];
     const uint32_t material =
-        material_ ? library_.use(*material_, stand_in_color_) : draft_.default_material();
+        material_ ? library_.use(*material_, stand_in_color_) : builder_.default_material();
     run.slot = part.slots.try_emplace(material, part.slots.size()).first->second;
     run.smoothing_group = smoothing_group_;
     part.runs.push_back(run);
   }
 
-  ModelDraft& draft_;
+  ModelBuilder& builder_;
   MaterialLibrary& library_;
   vec3 stand_in_color_;
   std::string object_, group_;
@@ -81,10 +81,10 @@ class PartCollector {
 
 /// Parts that were subdivided on their own would draw apart where they meet.
 void join_touching_parts(std::vector<PartCollector::Part>& parts, size_t positions) {
-  std::vector<uint32_t> leaders(parts.size()), users(positions, PolygonCorner::none);
-  std::iota(leaders.begin(), leaders.end(), 0);
-  const auto leader_of = [&](uint32_t part) {
-    while (leaders[part] != part) part = leaders[part] = leaders[leaders[part]];
+  std::vector<uint32_t> parents(parts.size()), users(positions, PolygonCorner::none);
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root_of = [&](uint32_t part) {
+    while (parents[part] != part) part = parents[part] = parents[parents[part]];
     return part;
   };
   for (uint32_t i = 0; i < parts.size(); ++i)
@@ -92,12 +92,12 @@ void join_touching_parts(std::vector<PartCollector::Part>& parts, size_t positio
       for (const PolygonCorner& corner : run.corners) {
         uint32_t& user = users[corner.position];
         user = std::min(user, i);
-        const auto [first, second] = std::minmax({leader_of(user), leader_of(i)});
-        leaders[second] = first;
+        const auto [first, second] = std::minmax({root_of(user), root_of(i)});
+        parents[second] = first;
       }
   for (uint32_t i = 0; i < parts.size(); ++i) {
-    if (leader_of(i) == i) continue;
-    PartCollector::Part& whole = parts[leader_of(i)];
+    if (root_of(i) == i) continue;
+    PartCollector::Part& whole = parts[root_of(i)];
     std::vector<uint32_t> new_slots(parts[i].slots.size());
     for (const auto& [material, slot] : parts[i].slots)
       new_slots[slot] = whole.slots.try_emplace(material, whole.slots.size()).first->second;
@@ -124,19 +124,19 @@ std::vector<Crease> read_creases(const ObjContents& contents, const Path& path) 
   return creases;
 }
 
-void add_objects(ObjContents contents, ModelDraft& draft, bool keeps_polygons) {
-  MaterialLibrary library(draft);
+void add_objects(ObjContents contents, ModelBuilder& builder, bool keeps_polygons) {
+  MaterialLibrary library(builder);
   for (const FaceBlock& block : contents.blocks) {
     for (const StateChange& change : block.changes)
       if (change.keyword == "mtllib") library.add_files(change.arguments);
-    if (block.has_points_or_lines) draft.warn_of_points_and_lines();
+    if (block.has_points_or_lines) builder.warn_of_points_and_lines();
     if (block.names_uvs && contents.pool.uvs.empty())
-      draft.warn("faces name texture coordinates, but the file has none");
+      builder.warn("faces name texture coordinates, but the file has none");
     if (block.names_normals && contents.pool.normals.empty())
-      draft.warn("faces name normals, but the file has none");
-    if (block.has_curves) draft.warn("free-form curves and surfaces are skipped");
+      builder.warn("faces name normals, but the file has none");
+    if (block.has_curves) builder.warn("free-form curves and surfaces are skipped");
   }
-  PartCollector collector(draft, library, contents.pool.colors.empty() ? Material().base_color : vec3(1));
+  PartCollector collector(builder, library, contents.pool.colors.empty() ? Material().base_color : vec3(1));
   for (FaceBlock& block : contents.blocks) collector.add(block);
   library.warn_of_unknown_names();
   if (collector.parts.empty() && !contents.pool.positions.empty())
@@ -148,15 +148,15 @@ void add_objects(ObjContents contents, ModelDraft& draft, bool keeps_polygons) {
   add_smooth_normals(contents.pool, all_runs);
 
   if (keeps_polygons) join_touching_parts(collector.parts, contents.pool.positions.size());
-  const auto creases = keeps_polygons ? read_creases(contents, draft.path()) : std::vector<Crease>();
+  const auto creases = keeps_polygons ? read_creases(contents, builder.path()) : std::vector<Crease>();
   PolygonMesher mesher(contents.pool, keeps_polygons);
   for (const auto& part : collector.parts) {
-    const std::shared_ptr<Mesh> mesh = draft.add_mesh();
+    const std::shared_ptr<Mesh> mesh = builder.add_mesh();
     *mesh = mesher.build(part.runs);
     mesh->polygons.creases = creases;
     std::vector<uint32_t> materials(part.slots.size());
     for (const auto& [material, slot] : part.slots) materials[slot] = material;
-    draft.model.objects.push_back({part.name, mesh, mesher.transform(), std::move(materials)});
+    builder.model.objects.push_back({part.name, mesh, mesher.transform(), std::move(materials)});
   }
 }
 
@@ -165,9 +165,9 @@ void add_objects(ObjContents contents, ModelDraft& draft, bool keeps_polygons) {
 
 Model read_obj(const Path& path, std::string bytes, const ModelOptions& options) {
   obj::ObjContents contents = obj::parse_obj(without_signature(std::move(bytes)), path);
-  ModelDraft draft(path, options);
-  obj::add_objects(std::move(contents), draft, options.keeps_polygons);
-  return draft.finish();
+  ModelBuilder builder(path, options);
+  obj::add_objects(std::move(contents), builder, options.keeps_polygons);
+  return builder.finish();
 }
 
 }  // namespace raykiln

@@ -6,7 +6,7 @@
 #include "io/image/srgb.h"
 #include "io/input_file.h"
 #include "io/limits.h"
-#include "io/model/model_draft.h"
+#include "io/model/model_builder.h"
 #include "io/model/polygons.h"
 #include "io/model/readers.h"
 #include "io/ply/ply_file.h"
@@ -53,28 +53,28 @@ class PlyMeshReader {
  public:
   PlyMeshReader(PlyFile& file, bool keeps_polygons) : file_(file), keeps_polygons_(keeps_polygons) {}
 
-  void read(ModelDraft& draft) {
+  void read(ModelBuilder& builder) {
     for (const Element& element : file_.elements)
       if (element.name == "vertex") vertex_count_ = element.count;
     const auto holds_faces = [](const Element& element) {
       return (element.name == "face" || element.name == "tristrips") && element.count > 0;
     };
     if (std::none_of(file_.elements.begin(), file_.elements.end(), holds_faces))
-      return draft.warn_of_points_and_lines();
+      return builder.warn_of_points_and_lines();
     if (vertex_count_ > limits::mesh_vertices)
       throw Error("it has more than {} vertices", limits::mesh_vertices);
     for (const Element& element : file_.elements) {
       if (element.name == "vertex") {
         read_vertices(element);
       } else if (holds_faces(element)) {
-        read_faces(element, draft);
+        read_faces(element, builder);
       } else {
         for (size_t i = 0; i < element.count; ++i) file_.read_row(element, row_);
-        if (element.name == "edge" && element.count > 0) draft.warn_of_points_and_lines();
+        if (element.name == "edge" && element.count > 0) builder.warn_of_points_and_lines();
       }
     }
-    if (sizes_.empty()) return draft.warn_of_points_and_lines();
-    add_object(draft);
+    if (sizes_.empty()) return builder.warn_of_points_and_lines();
+    add_object(builder);
   }
 
  private:
@@ -98,7 +98,7 @@ class PlyMeshReader {
     }
   }
 
-  void read_faces(const Element& element, ModelDraft& draft) {
+  void read_faces(const Element& element, ModelBuilder& builder) {
     const int indices = find_property(element, {"vertex_indices", "vertex_index"}, true);
     const int uvs = find_property(element, {"texcoord"}, true),
               texture = find_property(element, {"texnumber"});
@@ -111,7 +111,7 @@ class PlyMeshReader {
       if (element.name == "tristrips") {
         add_strips(face);
       } else if (face.size() < 3) {
-        draft.warn_of_points_and_lines();
+        builder.warn_of_points_and_lines();
       } else {
         add_face(face, uvs >= 0 ? &row_[uvs] : nullptr, texture >= 0 ? row_[texture][0] : 0);
         if (color) face_colors_.resize(sizes_.size(), read_color(element, color, row_));
@@ -175,20 +175,20 @@ class PlyMeshReader {
     pool_.positions = std::move(positions);
   }
 
-  void add_object(ModelDraft& draft) {
+  void add_object(ModelBuilder& builder) {
     complete_corners();
     std::vector<uint32_t> materials;
     if (!file_.textures.empty() && !pool_.uvs.empty()) {
       // A scan's colours and its texture show the same thing, and must not multiply.
       pool_.colors.clear();
       for (const std::string& texture : file_.textures) {
-        materials.push_back(uint32_t(draft.model.materials.size()));
+        materials.push_back(uint32_t(builder.model.materials.size()));
         Material material{.name = unicode_name(Path(texture).stem().string()), .base_color = vec3(1)};
-        material.map(MapSlot::base_color).image = draft.images.file(draft.path().parent_path(), texture);
-        draft.model.materials.push_back(material);
+        material.map(MapSlot::base_color).image = builder.images.file(builder.path().parent_path(), texture);
+        builder.model.materials.push_back(material);
       }
     } else {
-      materials.assign(std::max<size_t>(file_.textures.size(), 1), draft.default_material());
+      materials.assign(std::max<size_t>(file_.textures.size(), 1), builder.default_material());
       if (pool_.colors.empty() && face_colors_.size() == sizes_.size()) move_face_colors_to_vertices();
     }
 
@@ -198,11 +198,11 @@ class PlyMeshReader {
       runs.push_back({std::span(sizes_).subspan(start->face, end->face - start->face),
                       std::span(corners_).subspan(start->corner, end->corner - start->corner), start->slot});
     PolygonMesher mesher(pool_, keeps_polygons_);
-    const std::shared_ptr<Mesh> mesh = draft.add_mesh();
+    const std::shared_ptr<Mesh> mesh = builder.add_mesh();
     *mesh = mesher.build(runs);
     // PLY repeats a vertex for each of its normals and UVs, so only welding can join the faces.
     mesh->sources.clear();
-    draft.model.objects.push_back({"", mesh, mesher.transform(), materials});
+    builder.model.objects.push_back({"", mesh, mesher.transform(), materials});
   }
 
   struct RunStart {
@@ -228,9 +228,9 @@ class PlyMeshReader {
 Model read_ply(const Path& path, std::string bytes, const ModelOptions& options) {
   bytes = without_signature(std::move(bytes));
   ply::PlyFile file(bytes, path);
-  ModelDraft draft(path, options);
-  ply::PlyMeshReader(file, options.keeps_polygons).read(draft);
-  return draft.finish();
+  ModelBuilder builder(path, options);
+  ply::PlyMeshReader(file, options.keeps_polygons).read(builder);
+  return builder.finish();
 }
 
 }  // namespace raykiln

@@ -9,7 +9,7 @@ namespace raykiln {
 namespace {
 
 /// A texture of the device's own, which needs no borrowing.
-class DeviceTexture final : public compute::Lender<compute::Texture> {
+class DeviceTexture final : public compute::InteropResource<compute::Texture> {
  public:
   DeviceTexture(compute::Device& device, const compute::TextureShape& shape, std::span<const float> values)
       : texture_(device.create_texture(shape)) {
@@ -17,8 +17,8 @@ class DeviceTexture final : public compute::Lender<compute::Texture> {
   }
 
  private:
-  compute::Texture& begin_loan() override { return *texture_; }
-  void end_loan() noexcept override {}
+  compute::Texture& map_resource() override { return *texture_; }
+  void unmap_resource() noexcept override {}
 
   std::unique_ptr<compute::Texture> texture_;
 };
@@ -88,14 +88,14 @@ std::vector<compute::Buffer*> ArgumentMemory::writable_buffers(const LaunchPlan&
   return buffers;
 }
 
-std::map<std::string, compute::Loan<compute::Texture>> ArgumentMemory::borrow_textures() {
-  std::map<std::string, compute::Loan<compute::Texture>> loans;
-  for (const auto& [key, held] : textures_) loans.emplace(key, held.lender->acquire());
-  return loans;
+std::map<std::string, compute::ScopedMap<compute::Texture>> ArgumentMemory::map_textures() {
+  std::map<std::string, compute::ScopedMap<compute::Texture>> maps;
+  for (const auto& [key, held] : textures_) maps.emplace(key, held.interop->acquire());
+  return maps;
 }
 
 void ArgumentMemory::bind(const PassPlan& pass, compute::Kernel& kernel,
-                          const std::map<std::string, compute::Loan<compute::Texture>>& textures) const {
+                          const std::map<std::string, compute::ScopedMap<compute::Texture>>& textures) const {
   for (const PassPlan::Given& given : pass.given) {
     const std::string& name = given.parameter->name;
     if (const auto* numbers = std::get_if<NumberArgument>(&given.argument.value))

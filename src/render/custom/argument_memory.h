@@ -17,10 +17,10 @@ class ArgumentMemory {
   /// Each once, in the order of the passes and their parameters.
   std::vector<compute::Buffer*> writable_buffers(const LaunchPlan& plan) const;
   /// Launches that read the textures need these to live.
-  [[nodiscard]] std::map<std::string, compute::Loan<compute::Texture>> borrow_textures();
+  [[nodiscard]] std::map<std::string, compute::ScopedMap<compute::Texture>> map_textures();
   /// Binds all that the pass was given.
   void bind(const PassPlan& pass, compute::Kernel& kernel,
-            const std::map<std::string, compute::Loan<compute::Texture>>& textures) const;
+            const std::map<std::string, compute::ScopedMap<compute::Texture>>& textures) const;
 
  private:
   struct HeldBuffer {
@@ -30,7 +30,7 @@ class ArgumentMemory {
   };
   struct HeldTexture {
     std::shared_ptr<const Texels> texels;
-    std::unique_ptr<compute::Lender<compute::Texture>> lender;
+    std::unique_ptr<compute::InteropResource<compute::Texture>> interop;
   };
 
   void reset_buffer(HeldBuffer& held, const BufferArgument& argument, size_t pixels);

@@ -66,14 +66,14 @@ class KernelRunner final : public CustomRenderer {
     seeded.render.seed += 0x9e3779b9u * uint32_t(range.first_sample);
     take_scene(seeded);
     region_ = range.region;
-    start_empty_picture();
+    start_empty_image();
   }
 
   uint64_t advance(const Slice& slice, compute::Texture& frame) override {
     if (samples_ >= slice.sample_limit) return 0;
     const uint64_t earlier_paths = paths();
     if (earlier_paths == 0) reset_memory(frame);
-    const auto textures = memory_.borrow_textures();
+    const auto textures = memory_.map_textures();
     for (size_t i = 0; i < loaded_.kernels.size() && !is_bound_; ++i) {
       const PassPlan& pass = loaded_.plan.passes[i];
       memory_.bind(pass, *loaded_.kernels[i], textures);
@@ -88,7 +88,7 @@ class KernelRunner final : public CustomRenderer {
     const uint64_t samples = ends_sample && paths_ahead_ == 0 ? (wanted - 1) / pixels() + 1 : 1;
     for (uint64_t i = 0; i < samples && samples_ < slice.sample_limit; ++i)
       launch_until(ends_sample ? pixels() : end_of_band(wanted), whole_ ? *whole_ : frame);
-    // A fault must be known before lent textures go back, or their owner would wait for them forever.
+    // A fault must be known before mapped textures go back, or their owner would wait for them forever.
     if (options_.make_texture && !textures.empty()) device_.finish();
     return paths() - earlier_paths;
   }
@@ -128,7 +128,7 @@ class KernelRunner final : public CustomRenderer {
   void replace_program(std::unique_ptr<compute::Program> program) override {
     loaded_ = load(std::move(program), scene_.kernel);
     if (device_scene_) device_scene_->programs()->replace(source(), loaded_.program);
-    start_empty_picture();
+    start_empty_image();
   }
 
   std::string save_state(compute::Texture& frame) override {
@@ -255,7 +255,7 @@ class KernelRunner final : public CustomRenderer {
     scene_ = scene;
   }
 
-  void start_empty_picture() {
+  void start_empty_image() {
     samples_ = 0;
     paths_ahead_ = 0;
     is_bound_ = false;
@@ -273,7 +273,7 @@ class KernelRunner final : public CustomRenderer {
     }
     accumulator_->clear();
 
-    // A kernel knows nothing of regions, so it draws the whole picture, and the region is cut from that.
+    // A kernel knows nothing of regions, so it draws the whole image, and the region is cut from that.
     const compute::TextureShape whole{.size = {scene_.render.size, 1}};
     if (region_.size == scene_.render.size)
       whole_.reset();

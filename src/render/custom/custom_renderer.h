@@ -27,7 +27,7 @@ class CustomRenderer : public Renderer {
  public:
   /// Of all passes, each name once. The value of one is `scene.kernel.args[name]`, or else its default.
   virtual const std::vector<KernelControl>& controls() const = 0;
-  /// Whether the kernel takes `time` or `mouse`, so that its picture is never finished.
+  /// Whether the kernel takes `time` or `mouse`, so that its image is never finished.
   virtual bool is_live() const = 0;
   /// The compiler's, and those for forgiven arguments. They are fit for log::write_lines.
   virtual std::vector<std::string> warnings() const = 0;
@@ -46,7 +46,7 @@ class CustomRenderer : public Renderer {
   /// To reload: give this to Device::build, on any thread, and the result to `replace_program`. If the edit
   /// changed `scene.kernel.plain`, restart with the new scene instead.
   virtual compute::ProgramSource source() const = 0;
-  /// Keeps the scene's BVHs and the arguments, and starts an empty picture. If the new kernel cannot take
+  /// Keeps the scene's BVHs and the arguments, and starts an empty image. If the new kernel cannot take
   /// them, it throws an Error and the old one goes on.
   virtual void replace_program(std::unique_ptr<compute::Program> program) = 0;
 };

@@ -60,8 +60,8 @@ void check_automatic_type(const Parameter& parameter, const AutomaticName& autom
                     is_frame ? "a write_only image2d_t, or a cudaSurfaceObject_t" : automatic.types[0]));
 }
 
-std::optional<std::string> why_texture_misfits(const Parameter& parameter, const TextureArgument& texture,
-                                               compute::Backend backend) {
+std::optional<std::string> texture_mismatch(const Parameter& parameter, const TextureArgument& texture,
+                                            compute::Backend backend) {
   const int dimensions = texture.texels->dimensions;
   if (parameter.dimensions != 0 && parameter.dimensions != dimensions)
     return fmt::format("takes a {}D texture, and this one is {}D", parameter.dimensions, dimensions);
@@ -76,7 +76,7 @@ std::optional<std::string> why_texture_misfits(const Parameter& parameter, const
   return std::nullopt;
 }
 
-std::optional<std::string> why_buffer_misfits(const Parameter& parameter, const BufferArgument& buffer) {
+std::optional<std::string> buffer_mismatch(const Parameter& parameter, const BufferArgument& buffer) {
   // How a vector of three is padded depends on the API, so only its components are counted.
   const compute::NumberType& type = parameter.number;
   const size_t item = size_t(type.bytes) * (type.components == 3 ? 1 : type.components);
@@ -85,19 +85,19 @@ std::optional<std::string> why_buffer_misfits(const Parameter& parameter, const 
   return fmt::format("takes items of {} bytes, and {} bytes are no whole number of them", item, bytes);
 }
 
-std::optional<std::string> why_argument_misfits(const Parameter& parameter, const KernelArgument& argument,
-                                                compute::Backend backend) {
+std::optional<std::string> argument_mismatch(const Parameter& parameter, const KernelArgument& argument,
+                                             compute::Backend backend) {
   if (parameter.kind == ParameterKind::buffer) {
     const auto* buffer = std::get_if<BufferArgument>(&argument.value);
-    return buffer ? why_buffer_misfits(parameter, *buffer)
+    return buffer ? buffer_mismatch(parameter, *buffer)
                   : R"(takes { buffer = "FILE" }, { bytes = N } or { bytes_per_pixel = N })";
   }
   if (parameter.kind == ParameterKind::texture) {
     const auto* texture = std::get_if<TextureArgument>(&argument.value);
-    return texture ? why_texture_misfits(parameter, *texture, backend) : R"(takes { texture = "FILE" })";
+    return texture ? texture_mismatch(parameter, *texture, backend) : R"(takes { texture = "FILE" })";
   }
   const auto* numbers = std::get_if<NumberArgument>(&argument.value);
-  const auto wanted = why_numbers_misfit(parameter, numbers ? numbers->values : std::vector<double>{});
+  const auto wanted = number_mismatch(parameter, numbers ? numbers->values : std::vector<double>{});
   return wanted ? std::optional("takes " + *wanted) : std::nullopt;
 }
 
@@ -213,13 +213,13 @@ class LaunchPlanner {
     for (const KernelArguments* arguments : {&settings_.passes[pass].args, &settings_.args}) {
       const auto found = arguments->find(parameter.name);
       if (found == arguments->end()) continue;
-      const auto misfit = why_argument_misfits(parameter, found->second, backend_);
-      if (!misfit)
+      const auto mismatch = argument_mismatch(parameter, found->second, backend_);
+      if (!mismatch)
         return {&parameter, found->second,
                 arguments == &settings_.args ? parameter.name : fmt::format("{}.{}", pass, parameter.name)};
       refuse(argument_fault(parameter.name, found->second,
                             fmt::format("parameter '{} {}' ({}) {}", parameter.type, parameter.name,
-                                        parameter.place, *misfit)));
+                                        parameter.place, *mismatch)));
     }
     // One pass's comment serves the others that have the same parameter.
     KernelControl control = read_control(parameter);

@@ -6,7 +6,7 @@ namespace raykiln {
 namespace {
 
 /// A BVH is built again once it is this many times as loose as it was when new.
-constexpr double most_loosening = 1.4;
+constexpr double max_sah_growth = 1.4;
 /// The heights with up to this many nodes share one launch.
 constexpr uint32_t nodes_for_one_block = 2 * DeformKernels::block;
 
@@ -18,13 +18,13 @@ struct Extent {
   float triangle_area;
 };
 
-class OwnBuffer final : public compute::Lender<compute::Buffer> {
+class OwnBuffer final : public compute::InteropResource<compute::Buffer> {
  public:
   explicit OwnBuffer(BufferPointer buffer) : buffer_(std::move(buffer)) {}
 
  private:
-  compute::Buffer& begin_loan() override { return *buffer_; }
-  void end_loan() noexcept override {}
+  compute::Buffer& map_resource() override { return *buffer_; }
+  void unmap_resource() noexcept override {}
 
   BufferPointer buffer_;
 };
@@ -48,10 +48,10 @@ void write_offsets(std::span<const vec3> rest, std::span<const VertexOffset> bef
 Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, const SceneBuffers& buffers)
     : kernels_(kernels), geometry_(geometry), buffers_(buffers) {
   compute::Device& device = kernels.device();
-  size_t most_records = 0;
+  size_t max_records = 0;
   bodies_.reserve(geometry.deforming().size());
   for (const uint32_t part : geometry.deforming()) {
-    Body& body = bodies_.emplace_back(Body{geometry.shared()[part], vertex_count_});
+    DeformingMesh& body = bodies_.emplace_back(DeformingMesh{geometry.shared()[part], vertex_count_});
     const PackedGeometry& packed = *body.placed.packed;
     vertex_count_ += packed.vertices.size();
     const Mesh& mesh = *body.part().mesh;
@@ -60,17 +60,17 @@ Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, const
       body.surface.emplace(kernels, *mesh.surface)
           .paint(*buffers.vertices, *buffers.vertex_extras, body.placed.first.vertex);
     take_plan(body, packed.refit);
-    most_records = std::max(most_records, packed.records.size());
+    max_records = std::max(max_records, packed.records.size());
   }
   positions_ = std::make_shared<OwnBuffer>(device.create_buffer(position_bytes()));
-  extents_ = device.create_buffer(most_records * sizeof(Extent));
+  extents_ = device.create_buffer(max_records * sizeof(Extent));
   root_extents_ = device.create_buffer(bodies_.size() * sizeof(Extent));
 }
 
 void Deformer::follow(std::span<const Object> objects) {
-  std::vector<Body*> moved;
+  std::vector<DeformingMesh*> moved;
   // All uploads come first, because under OpenCL each waits for the launches before it.
-  for (Body& body : bodies_) {
+  for (DeformingMesh& body : bodies_) {
     const uint32_t part = geometry_.deforming()[&body - bodies_.data()];
     const Pose& pose = objects[geometry_.plan().shared_objects[part]].pose;
     if (body.pose == pose) continue;
@@ -78,22 +78,22 @@ void Deformer::follow(std::span<const Object> objects) {
     moved.push_back(&body);
   }
   if (moved.empty()) return;
-  const auto positions = borrow_positions();
-  for (const Body* body : moved) {
+  const auto positions = map_positions();
+  for (const DeformingMesh* body : moved) {
     shape(*body, *positions);
     refit(*body, *positions);
   }
   const std::vector<Extent> extents = root_extents_->read<Extent>();
-  for (Body* body : moved) {
+  for (DeformingMesh* body : moved) {
     const Extent& extent = extents[body - bodies_.data()];
     body->bounds = {extent.low, extent.high};
-    const bool is_loose = extent.triangle_area > 0 &&
-                          extent.node_area > most_loosening * body->built_looseness * extent.triangle_area;
-    if (is_loose && !body->rebuilt.valid()) start_rebuilding(*body, *positions);
+    const bool is_degraded = extent.triangle_area > 0 &&
+                             extent.node_area > max_sah_growth * body->built_sah_cost * extent.triangle_area;
+    if (is_degraded && !body->rebuilt.valid()) start_rebuilding(*body, *positions);
   }
 }
 
-void Deformer::take_pose(Body& body, const Pose& pose) {
+void Deformer::take_pose(DeformingMesh& body, const Pose& pose) {
   const Mesh& mesh = *body.part().mesh;
   const std::vector<VertexOffset> before = body.pose ? body.pose->offsets : std::vector<VertexOffset>();
   if (before != pose.offsets)
@@ -103,7 +103,7 @@ void Deformer::take_pose(Body& body, const Pose& pose) {
   body.pose = pose;
 }
 
-void Deformer::shape(const Body& body, const compute::Buffer& positions) const {
+void Deformer::shape(const DeformingMesh& body, const compute::Buffer& positions) const {
   const VertexTargets targets{positions, body.first_position, *buffers_.vertices,
                               uint32_t(body.placed.first.vertex)};
   if (!body.surface) return body.rig->pose_vertices(targets);
@@ -111,14 +111,14 @@ void Deformer::shape(const Body& body, const compute::Buffer& positions) const {
   body.surface->shape(targets);
 }
 
-void Deformer::take_plan(Body& body, const RefitPlan& plan) {
+void Deformer::take_plan(DeformingMesh& body, const RefitPlan& plan) {
   body.nodes = kernels_.device().upload(plan.nodes);
   body.height_starts_buffer = kernels_.device().upload(plan.height_starts);
   body.height_starts = plan.height_starts;
-  body.built_looseness = plan.looseness;
+  body.built_sah_cost = plan.sah_cost;
 }
 
-void Deformer::refit(const Body& body, const compute::Buffer& positions) {
+void Deformer::refit(const DeformingMesh& body, const compute::Buffer& positions) {
   compute::Kernel& kernel = kernels_.get("refit.cl", "refit");
   kernel.set("records", *buffers_.records);
   kernel.set("first_record", uint32_t(body.placed.first.record));
@@ -141,7 +141,7 @@ void Deformer::refit(const Body& body, const compute::Buffer& positions) {
   }
 }
 
-void Deformer::start_rebuilding(Body& body, const compute::Buffer& positions) const {
+void Deformer::start_rebuilding(DeformingMesh& body, const compute::Buffer& positions) const {
   std::vector<vec4> snapshot(body.part().mesh->positions.size());
   positions.read_bytes(std::as_writable_bytes(std::span(snapshot)), body.first_position * sizeof(vec4));
   const uint32_t first_triangle = body.placed.first.triangle;
@@ -153,18 +153,18 @@ void Deformer::start_rebuilding(Body& body, const compute::Buffer& positions) co
 
 int Deformer::adopt_rebuilt_bvhs(bool waits) {
   int adopted = 0;
-  for (Body& body : bodies_) {
+  for (DeformingMesh& body : bodies_) {
     if (!body.rebuilt.valid()) continue;
     if (!waits && body.rebuilt.wait_for(std::chrono::seconds(0)) != std::future_status::ready) continue;
     const RefittableBvh built = body.rebuilt.get();
     if (built.bvh.records.size() > body.placed.packed->records.size()) {
-      body.built_looseness *= most_loosening;
+      body.built_sah_cost *= max_sah_growth;
       continue;
     }
     buffers_.records->write(built.bvh.records, uint32_t(body.placed.first.record));
     take_plan(body, built.plan);
     // The mesh may have moved on since the snapshot.
-    refit(body, *borrow_positions());
+    refit(body, *map_positions());
     ++adopted;
   }
   return adopted;
@@ -176,11 +176,11 @@ uint32_t Deformer::first_position(size_t object) const {
       .first_position;
 }
 
-void Deformer::move_positions(std::shared_ptr<compute::Lender<compute::Buffer>> buffer) {
+void Deformer::move_positions(std::shared_ptr<compute::InteropResource<compute::Buffer>> buffer) {
   kernels_.device().finish();
   positions_ = std::move(buffer);
-  const auto positions = borrow_positions();
-  for (const Body& body : bodies_) shape(body, *positions);
+  const auto positions = map_positions();
+  for (const DeformingMesh& body : bodies_) shape(body, *positions);
 }
 
 }  // namespace raykiln

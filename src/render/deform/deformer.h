@@ -29,13 +29,13 @@ class Deformer {
   size_t position_bytes() const { return vertex_count_ * sizeof(vec4); }
   /// Where the vertices of an object that deforms begin among them.
   uint32_t first_position(size_t object) const;
-  const compute::Lender<compute::Buffer>* positions() const { return positions_.get(); }
-  compute::Loan<compute::Buffer> borrow_positions() { return positions_->acquire(); }
+  const compute::InteropResource<compute::Buffer>* positions() const { return positions_.get(); }
+  compute::ScopedMap<compute::Buffer> map_positions() { return positions_->acquire(); }
   /// From now on they lie in this buffer, which a graphics API may draw.
-  void move_positions(std::shared_ptr<compute::Lender<compute::Buffer>> buffer);
+  void move_positions(std::shared_ptr<compute::InteropResource<compute::Buffer>> buffer);
 
  private:
-  struct Body {
+  struct DeformingMesh {
     const MeshPart& part() const { return placed.packed->parts[0]; }
 
     PlacedGeometry placed;
@@ -47,22 +47,22 @@ class Deformer {
 
     BufferPointer nodes, height_starts_buffer;
     std::vector<uint32_t> height_starts;
-    double built_looseness = 0;
+    double built_sah_cost = 0;
     std::future<RefittableBvh> rebuilt;
   };
 
-  void take_pose(Body& body, const Pose& pose);
-  void shape(const Body& body, const compute::Buffer& positions) const;
-  void take_plan(Body& body, const RefitPlan& plan);
-  void refit(const Body& body, const compute::Buffer& positions);
-  void start_rebuilding(Body& body, const compute::Buffer& positions) const;
+  void take_pose(DeformingMesh& body, const Pose& pose);
+  void shape(const DeformingMesh& body, const compute::Buffer& positions) const;
+  void take_plan(DeformingMesh& body, const RefitPlan& plan);
+  void refit(const DeformingMesh& body, const compute::Buffer& positions);
+  void start_rebuilding(DeformingMesh& body, const compute::Buffer& positions) const;
 
   DeformKernels& kernels_;
   const DeviceGeometry& geometry_;
   const SceneBuffers& buffers_;
   uint32_t vertex_count_ = 0;
-  std::vector<Body> bodies_;
-  std::shared_ptr<compute::Lender<compute::Buffer>> positions_;
+  std::vector<DeformingMesh> bodies_;
+  std::shared_ptr<compute::InteropResource<compute::Buffer>> positions_;
   BufferPointer extents_, root_extents_;
 };
 

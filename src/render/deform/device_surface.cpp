@@ -39,9 +39,9 @@ DeviceSurface::DeviceSurface(DeformKernels& kernels, const Surface& surface)
 void DeviceSurface::paint(const compute::Buffer& vertices, const compute::Buffer& extras,
                           uint32_t first_vertex) const {
   for (size_t kind = 0; kind < paint_kinds; ++kind) {
-    const Surface::Paint& paint = surface_.paint[kind];
+    const Surface::FaceVarying& paint = surface_.paint[kind];
     if (paint.vertices.empty()) continue;
-    const DeviceStencils stencils(kernels_, paint.stencils, values_in(PaintKind(kind)));
+    const DeviceStencils stencils(kernels_, paint.stencils, values_in(FaceVaryingKind(kind)));
     stencils.values().write(surface_.cage.paint[kind].values);
     stencils.apply();
     const BufferPointer picks = kernels_.device().upload(paint.vertices);

@@ -23,7 +23,7 @@ class RefitPlanner {
     }
     double triangle_area = 0;
     for (const Box& box : boxes_) triangle_area += half_area(box);
-    plan.looseness = triangle_area > 0 ? node_area_ / triangle_area : 0;
+    plan.sah_cost = triangle_area > 0 ? node_area_ / triangle_area : 0;
     return plan;
   }
 

@@ -11,7 +11,7 @@ struct RefitPlan {
       nodes;  ///< Records from the root's on, by height: those with no node below come first.
   std::vector<uint32_t> height_starts;
   /// The summed area of the nodes over that of the triangles' boxes. A ray's work grows with it.
-  double looseness = 0;
+  double sah_cost = 0;
 };
 
 struct RefittableBvh {

@@ -33,12 +33,12 @@ Denoiser::Denoiser(compute::Device& device) : device_(device) {
   show_noise_ = program->kernel("show_noise");
 }
 
-void Denoiser::begin_view(const Camera& camera, ivec2 size, Past past) {
+void Denoiser::begin_view(const Camera& camera, ivec2 size, History history) {
   if (now_.is_filled) std::swap(now_, earlier_);
   now_.camera = pack_camera(camera, size, camera.position);
   now_.position = camera.position;
   now_.is_filled = false;
-  if (past == Past::useless) earlier_.is_filled = false;
+  if (history == History::discard) earlier_.is_filled = false;
 }
 
 void Denoiser::present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
@@ -57,7 +57,7 @@ void Denoiser::present_step(int step, const compute::Buffer& film, GuideSums gui
 }
 
 int Denoiser::steps() const {
-  // In a small picture, the widest levels would reach across whole objects.
+  // In a small image, the widest levels would reach across whole objects.
   const unsigned widest_stride = std::clamp(now_.camera.height / 24, 4, 16);
   return int(std::bit_width(widest_stride)) + 2;
 }
@@ -68,7 +68,7 @@ void Denoiser::present_noise(const compute::Buffer& film, compute::Texture& fram
   show_noise_->set("film", film);
   show_noise_->set("width", size.x);
   show_noise_->set("height", size.y);
-  device_.launch(*show_noise_, thread_a_pixel(size));
+  device_.launch(*show_noise_, thread_per_pixel(size));
 }
 
 void Denoiser::reserve() {
@@ -82,7 +82,7 @@ void Denoiser::reserve() {
 
 void Denoiser::launch(compute::Kernel& kernel) {
   kernel.set("view", now_.camera);
-  device_.launch(kernel, thread_a_pixel({now_.camera.width, now_.camera.height}));
+  device_.launch(kernel, thread_per_pixel({now_.camera.width, now_.camera.height}));
 }
 
 void Denoiser::gather(const compute::Buffer& film, GuideSums guides, int samples) {

@@ -10,7 +10,7 @@ namespace raykiln {
 class Denoiser {
  public:
   /// What the earlier views are worth to a new one.
-  enum class Past { useless, same_light };
+  enum class History { discard, reuse };
 
   /// Guides from anywhere, such as a file.
   struct GuideSums {
@@ -21,8 +21,8 @@ class Denoiser {
   explicit Denoiser(compute::Device& device);
 
   /// Call it whenever the film restarts.
-  void begin_view(const Camera& camera, ivec2 size, Past past);
-  /// Queues the picture of a film in which all pixels have `samples`. With a `trust` of 1, that is the film's
+  void begin_view(const Camera& camera, ivec2 size, History history);
+  /// Queues the image of a film in which all pixels have `samples`. With a `trust` of 1, that is the film's
   /// own. It may be called again as the film grows.
   void present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
                compute::Texture& frame);

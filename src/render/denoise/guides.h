@@ -10,19 +10,19 @@ namespace raykiln {
 class Guides {
  public:
   /// By then they have converged as far as a filter can tell.
-  static constexpr int most_samples = 32;
+  static constexpr int max_samples = 32;
 
   /// Compiles for the scene's present `defines`.
   Guides(compute::Device& device, const DeviceScene& scene);
 
   /// Call it after each restart of the path tracer, with the same shot.
-  void restart(const Shot& shot);
+  void restart(const SampleRange& range);
   /// Whether the guides have the samples of a film that has had this many paths.
   bool match(uint64_t film_paths) const { return rows_ >= rows_for(film_paths); }
-  /// Queues about `most_pixels` of those that they lack.
-  void follow(uint64_t film_paths, uint64_t most_pixels);
+  /// Queues about `max_pixels` of those that they lack.
+  void follow(uint64_t film_paths, uint64_t max_pixels);
 
-  int samples() const { return int(rows_ / shot_.region.size.y); }
+  int samples() const { return int(rows_ / range_.region.size.y); }
   const compute::Buffer& sums() const { return *sums_; }
 
  private:
@@ -32,7 +32,7 @@ class Guides {
   const DeviceScene& scene_;
   std::unique_ptr<compute::Kernel> kernel_;
   std::unique_ptr<compute::Buffer> sums_;
-  Shot shot_;
+  SampleRange range_;
   uint64_t rows_ = 0;  ///< Over all samples.
 };
 

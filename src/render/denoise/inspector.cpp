@@ -5,7 +5,7 @@
 namespace raykiln {
 
 static_assert(int(Inspector::Quantity::albedo) == RK_SHOW_ALBEDO &&
-              int(Inspector::Quantity::marks) == RK_SHOW_MARKS);
+              int(Inspector::Quantity::mask) == RK_SHOW_SELECTION);
 
 Inspector::Inspector(compute::Device& device, const DeviceScene& scene)
     : device_(device), scene_(scene), picked_(device.create_buffer(sizeof(RkPick))) {
@@ -14,13 +14,13 @@ Inspector::Inspector(compute::Device& device, const DeviceScene& scene)
   inspect_ = program->kernel("inspect");
   pick_ = program->kernel("pick");
   pick_->set("result", *picked_);
-  set_marks({});
+  set_selection({});
 }
 
-void Inspector::set_marks(const Marks& marks) {
-  marks_ = marks.flags.empty() ? device_.create_buffer(0) : device_.upload(marks.flags);
-  inspect_->set("marks", *marks_);
-  inspect_->set("marks_materials", int(marks.of_materials));
+void Inspector::set_selection(const SelectionMask& mask) {
+  mask_ = mask.flags.empty() ? device_.create_buffer(0) : device_.upload(mask.flags);
+  inspect_->set("mask", *mask_);
+  inspect_->set("selects_materials", int(mask.of_materials));
 }
 
 void Inspector::draw(Quantity quantity, int first_row, int end_row, compute::Texture& frame) {
@@ -29,7 +29,7 @@ void Inspector::draw(Quantity quantity, int first_row, int end_row, compute::Tex
   inspect_->set("what", int(quantity));
   inspect_->set("first_row", first_row);
   inspect_->set("end_row", end_row);
-  device_.launch(*inspect_, thread_a_pixel({frame.shape().size.x, end_row - first_row}));
+  device_.launch(*inspect_, thread_per_pixel({frame.shape().size.x, end_row - first_row}));
 }
 
 void Inspector::pick(vec2 place) {

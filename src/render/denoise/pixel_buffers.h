@@ -11,7 +11,7 @@ inline void grow_buffer(compute::Device& device, std::unique_ptr<compute::Buffer
   buffer = device.create_buffer(bytes);
 }
 
-inline compute::LaunchShape thread_a_pixel(ivec2 size) {
+inline compute::LaunchShape thread_per_pixel(ivec2 size) {
   return {.threads = {size, 1}, .block = ivec3(16, 8, 1)};
 }
 

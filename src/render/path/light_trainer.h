@@ -7,7 +7,7 @@
 namespace raykiln {
 
 /// Learns which lights, and which parts of the sky, each part of the scene sees. A training iteration serves
-/// a fixed range of sample indices, and depends on scene, size and seed alone, so pictures stay repeatable.
+/// a fixed range of sample indices, and depends on scene, size and seed alone, so images stay repeatable.
 class LightTrainer {
  public:
   LightTrainer(compute::Device& device, const DeviceScene& scene) : device_(device), scene_(scene) {}

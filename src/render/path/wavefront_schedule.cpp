@@ -104,7 +104,7 @@ class WavefrontSchedule final : public Schedule {
     return sizes.rays;
   }
 
-  /// The queues grow with the batches, so that a small picture takes little memory.
+  /// The queues grow with the batches, so that a small image takes little memory.
   void reserve(uint32_t paths) {
     if (paths <= reserved_) return;
     reserved_ = std::max(paths, std::min(2 * reserved_, capacity()));

@@ -6,15 +6,15 @@ namespace raykiln {
 
 void BufferEditor::copy(const compute::Buffer& source, size_t from, const compute::Buffer& target, size_t to,
                         size_t bytes) {
-  constexpr size_t most_words = 1 << 28;
+  constexpr size_t max_words = 1 << 28;
   if (bytes == 0) return;
   const auto kernel = programs_.get(BufferEditor::source())->kernel("copy_words");
   kernel->set("source", source);
   kernel->set("target", target);
-  for (size_t done = 0; done < bytes / 4; done += most_words) {
+  for (size_t done = 0; done < bytes / 4; done += max_words) {
     kernel->set("from", uint64_t(from / 4 + done));
     kernel->set("to", uint64_t(to / 4 + done));
-    launch(*kernel, std::min(bytes / 4 - done, most_words));
+    launch(*kernel, std::min(bytes / 4 - done, max_words));
   }
 }
 

@@ -15,7 +15,7 @@ class StagedWriter {
   template <class Source, class Convert>
   void write(size_t first, const std::vector<Source>& items, const Convert& convert) {
     for (size_t i = 0; i < items.size(); ++i) {
-      if (first + i != first_ + staged_.size() || staged_.size() == most_staged) {
+      if (first + i != first_ + staged_.size() || staged_.size() == max_staged) {
         flush();
         first_ = first + i;
       }
@@ -29,7 +29,7 @@ class StagedWriter {
   }
 
  private:
-  static constexpr size_t most_staged = (16 << 20) / sizeof(Item);
+  static constexpr size_t max_staged = (16 << 20) / sizeof(Item);
 
   compute::Buffer& buffer_;
   std::vector<Item> staged_;
@@ -80,7 +80,7 @@ GeometryOffsets after(GeometryOffsets first, const PackedGeometry& packed) {
 }
 
 /// Two for an instance and at most one for a node, with the merged BVH as one more instance.
-size_t most_top_level_records(const GeometryPlan& plan) {
+size_t max_top_level_records(const GeometryPlan& plan) {
   if (plan.shared.empty()) return 0;
   return 3 * (plan.shared_parts.size() - std::ranges::count(plan.shared_parts, RK_NONE) + 1);
 }
@@ -161,7 +161,7 @@ void DeviceGeometry::upload_all(const BuiltGeometry& built, SceneBuffers& buffer
   std::vector<PlacedGeometry> parts = place(built.shared);
   has_vertex_extras_ = needs_vertex_extras(built);
   buffers.records =
-      device.create_buffer((end_.record + most_top_level_records(built.plan)) * sizeof(bvh::Record));
+      device.create_buffer((end_.record + max_top_level_records(built.plan)) * sizeof(bvh::Record));
   buffers.triangles = device.create_buffer(end_.triangle * sizeof(RkTriangle));
   buffers.vertices = device.create_buffer(end_.vertex * sizeof(RkVertex));
   buffers.vertex_extras = device.create_buffer(has_vertex_extras_ ? end_.vertex * sizeof(RkVertexExtra) : 0);
@@ -185,7 +185,7 @@ bool DeviceGeometry::append(const BuiltGeometry& built, SceneBuffers& buffers, B
     for (const PlacedGeometry& part : deforming_parts())
       if (part.first.record < kept.record) parts.push_back(part);
 
-  const size_t records = end_.record + most_top_level_records(built.plan);
+  const size_t records = end_.record + max_top_level_records(built.plan);
   editor.grow(buffers.records, records * sizeof(bvh::Record), kept.record * sizeof(bvh::Record));
   editor.grow(buffers.triangles, end_.triangle * sizeof(RkTriangle), kept.triangle * sizeof(RkTriangle));
   editor.grow(buffers.vertices, end_.vertex * sizeof(RkVertex), kept.vertex * sizeof(RkVertex));

@@ -15,9 +15,9 @@ namespace {
 /// In sizes of the scene. Further from the origin than this, floats lose too much of its detail.
 constexpr double farthest_origin = 8;
 /// References have 29 bits for a record, and a triangle takes up to about two.
-constexpr size_t most_triangles = 200'000'000;
+constexpr size_t max_triangles = 200'000'000;
 /// An edit that keeps less than this share of the triangles counts as another scene.
-constexpr double least_kept_share = 0.01;
+constexpr double min_kept_share = 0.01;
 
 bool lies_near(const WorldBox& bounds, dvec3 origin, double sizes) {
   const double size = bounds.empty() ? 0 : length(bounds.size());
@@ -116,8 +116,8 @@ GeometryPlan plan_geometry(const Scene& scene, const IdSet& moved) {
     }
   }
   if (const size_t triangles = count_triangles(plan.merged) + count_triangles(plan.shared);
-      triangles > most_triangles)
-    throw Error("the scene has {} distinct triangles; the limit is {}", triangles, most_triangles);
+      triangles > max_triangles)
+    throw Error("the scene has {} distinct triangles; the limit is {}", triangles, max_triangles);
   return std::move(plan);
 }
 
@@ -160,8 +160,8 @@ std::optional<GeometryPlan> plan_edited_geometry(const Scene& scene, const IdSet
   size_t new_triangles = 0;
   for (const MeshPart& part : plan.shared)
     (was_shared.contains(part.mesh.get()) ? kept_triangles : new_triangles) += part.mesh->triangles.size();
-  if (double(kept_triangles) < least_kept_share * double(new_triangles) ||
-      count_triangles(plan.merged) + count_triangles(plan.shared) > most_triangles / 2)
+  if (double(kept_triangles) < min_kept_share * double(new_triangles) ||
+      count_triangles(plan.merged) + count_triangles(plan.shared) > max_triangles / 2)
     return std::nullopt;
   return std::move(plan);
 }

@@ -11,7 +11,7 @@
 namespace raykiln {
 namespace {
 
-constexpr size_t items_a_task = 16384;
+constexpr size_t items_per_task = 16384;
 /// Beyond this, the products in box and triangle tests leave the range of floats.
 constexpr double farthest_coordinate = 1e15;
 
@@ -41,7 +41,7 @@ void pack_vertices(const MeshPart& part, size_t first, PackedGeometry& packed) {
   const Mesh& mesh = *part.mesh;
   const glm::dmat3 linear(part.transform), for_normals = normal_transform(part.transform);
   const bool mirroring = is_mirroring(part.transform);
-  parallel_for(mesh.positions.size(), items_a_task, [&](size_t i) {
+  parallel_for(mesh.positions.size(), items_per_task, [&](size_t i) {
     const dvec3 position = part.transform * dvec4(mesh.positions[i], 1);
     // The device clamps the vertices that it makes.
     if (!mesh.deforms() && !(max_component(abs(position)) < farthest_coordinate))
@@ -65,7 +65,7 @@ void pack_vertices(const MeshPart& part, size_t first, PackedGeometry& packed) {
 void pack_triangles(const MeshPart& part, PartOffsets first, PackedGeometry& packed) {
   const Mesh& mesh = *part.mesh;
   const bool mirroring = is_mirroring(part.transform);
-  parallel_for(mesh.triangles.size(), items_a_task, [&](size_t i) {
+  parallel_for(mesh.triangles.size(), items_per_task, [&](size_t i) {
     uvec3 indices = mesh.triangles[i] + uint32_t(first.vertex);
     if (mirroring) std::swap(indices.y, indices.z);
     packed.triangles[first.triangle + i] = {indices.x, indices.y, indices.z, first.slot + mesh.slot_of(i)};
@@ -75,14 +75,14 @@ void pack_triangles(const MeshPart& part, PartOffsets first, PackedGeometry& pac
 /// With its triangle records filled in. `offsets` has those of each part, and the end.
 bvh::Bvh build_bvh(std::span<const PartOffsets> offsets, const PackedGeometry& packed) {
   std::vector<bvh::Triangle> corners(packed.triangles.size());
-  parallel_for(corners.size(), items_a_task, [&](size_t i) {
+  parallel_for(corners.size(), items_per_task, [&](size_t i) {
     const RkTriangle& triangle = packed.triangles[i];
     corners[i] = {packed.vertices[triangle.a].position, packed.vertices[triangle.b].position,
                   packed.vertices[triangle.c].position};
   });
 
   bvh::Bvh built = bvh::build_triangle_bvh(corners);
-  parallel_for(built.records.size(), items_a_task, [&](size_t record) {
+  parallel_for(built.records.size(), items_per_task, [&](size_t record) {
     const uint32_t triangle = built.primitives[record];
     if (triangle == RK_NONE) return;
     const auto first = std::ranges::upper_bound(offsets, triangle, {}, &PartOffsets::triangle) - 1;
@@ -102,8 +102,11 @@ bvh::Bvh build_deforming_bvh(PackedGeometry& packed) {
 }
 
 bool has_vertex_extras(const Mesh& mesh) {
-  const auto has_paint = [&](PaintKind kind) { return !mesh.surface->paint[size_t(kind)].vertices.empty(); };
-  if (mesh.surface) return has_paint(PaintKind::second_uv) || has_paint(PaintKind::color);
+  const auto has_face_varying = [&](FaceVaryingKind kind) {
+    return !mesh.surface->paint[size_t(kind)].vertices.empty();
+  };
+  if (mesh.surface)
+    return has_face_varying(FaceVaryingKind::second_uv) || has_face_varying(FaceVaryingKind::color);
   return !mesh.uvs[1].empty() || !mesh.colors.empty();
 }
 

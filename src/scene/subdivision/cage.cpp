@@ -42,9 +42,9 @@ class CageBuilder {
 
   Cage finish() {
     number_points();
-    add_paint(PaintKind::first_uv, mesh_.uvs[0]);
-    add_paint(PaintKind::second_uv, mesh_.uvs[1]);
-    add_paint(PaintKind::color, mesh_.colors);
+    add_paint(FaceVaryingKind::first_uv, mesh_.uvs[0]);
+    add_paint(FaceVaryingKind::second_uv, mesh_.uvs[1]);
+    add_paint(FaceVaryingKind::color, mesh_.colors);
     for (const Crease& crease : mesh_.polygons.creases) {
       const auto from = cage_.find_point(crease.from), to = cage_.find_point(crease.to);
       if (from && to) cage_.creases.push_back({*from, *to, crease.sharpness});
@@ -70,14 +70,14 @@ class CageBuilder {
   }
 
   template <class Vector>
-  void add_paint(PaintKind kind, const std::vector<Vector>& values) {
+  void add_paint(FaceVaryingKind kind, const std::vector<Vector>& values) {
     if (values.empty()) return;
     const std::vector<uint32_t> firsts = first_equals(corner_vertices_.size(), [&](uint32_t corner) {
       std::array<float, Vector::length()> value;
       std::copy_n(&values[corner_vertices_[corner]].x, value.size(), value.begin());
       return std::pair(cage_.corners[corner], value);
     });
-    Cage::Paint& paint = cage_.paint[size_t(kind)];
+    Cage::FaceVarying& paint = cage_.paint[size_t(kind)];
     for (size_t corner = 0; corner < firsts.size(); ++corner) {
       const bool is_new = firsts[corner] == corner;
       paint.corners.push_back(is_new ? int(paint.values.size()) / Vector::length()
@@ -109,10 +109,10 @@ void crease_by_angle(float degrees, Cage& cage) {
   });
   const std::vector<uint32_t> firsts = first_equals(sides.size(), [&](uint32_t i) { return sides[i].ends; });
   // The slack keeps edges of exactly that angle smooth, whatever the rounding.
-  const double least_cosine = std::cos(glm::radians(double(degrees))) - 1e-6;
+  const double min_cosine = std::cos(glm::radians(double(degrees))) - 1e-6;
   std::vector<Crease> creases;
   for (size_t i = 0; i < sides.size(); ++i)
-    if (dot(sides[i].normal, sides[firsts[i]].normal) < least_cosine)
+    if (dot(sides[i].normal, sides[firsts[i]].normal) < min_cosine)
       creases.push_back({uint32_t(sides[i].ends.first), uint32_t(sides[i].ends.second), Crease::sharp});
   // The file's own creases come last, and so prevail.
   cage.creases.insert(cage.creases.begin(), creases.begin(), creases.end());

@@ -7,14 +7,14 @@
 namespace raykiln {
 
 /// What is painted on a surface, in the order of Cage::paint.
-enum class PaintKind { first_uv, second_uv, color };
+enum class FaceVaryingKind { first_uv, second_uv, color };
 inline constexpr size_t paint_kinds = 3;
-inline constexpr int values_in(PaintKind kind) { return kind == PaintKind::color ? 4 : 2; }
+inline constexpr int values_in(FaceVaryingKind kind) { return kind == FaceVaryingKind::color ? 4 : 2; }
 
 /// A mesh's faces, joined at their shared points: the control mesh of a subdivision surface.
 struct Cage {
   /// Values at the corners. Corners at one point that differ in value make a seam.
-  struct Paint {
+  struct FaceVarying {
     std::vector<float> values;  ///< Empty if the mesh has none.
     std::vector<int> corners;
   };
@@ -24,7 +24,7 @@ struct Cage {
   std::vector<uint32_t> vertices;  ///< A vertex of the mesh at each point.
   std::vector<int> sizes, corners;
   std::vector<uint32_t> slots;  ///< For each face.
-  std::array<Paint, paint_kinds> paint;
+  std::array<FaceVarying, paint_kinds> paint;
   std::vector<Crease> creases;  ///< Between points.
 
   std::optional<uint32_t> find_point(uint32_t number) const;

@@ -16,15 +16,15 @@ namespace Far = OpenSubdiv::Far;
 namespace Sdc = OpenSubdiv::Sdc;
 
 /// A stencil's making takes the square of its length.
-constexpr int most_neighbours = 16384;
+constexpr int max_neighbours = 16384;
 
 void check_neighbours(const Cage& cage) {
   std::vector<int> faces(cage.points.size());
   for (const int point : cage.corners) ++faces[point];
   const int most = std::max(*std::max_element(faces.begin(), faces.end()),
                             *std::max_element(cage.sizes.begin(), cage.sizes.end()));
-  if (most > most_neighbours)
-    throw Error("{} edges meet at one vertex or surround one face; the limit is {}", most, most_neighbours);
+  if (most > max_neighbours)
+    throw Error("{} edges meet at one vertex or surround one face; the limit is {}", most, max_neighbours);
 }
 
 std::unique_ptr<Far::TopologyRefiner> make_refiner(const Cage& cage, SubdivisionScheme scheme) {
@@ -35,9 +35,9 @@ std::unique_ptr<Far::TopologyRefiner> make_refiner(const Cage& cage, Subdivision
   topology.vertIndicesPerFace = cage.corners.data();
   std::vector<Far::TopologyDescriptor::FVarChannel> channels;
   for (size_t kind = 0; kind < paint_kinds; ++kind) {
-    const Cage::Paint& paint = cage.paint[kind];
+    const Cage::FaceVarying& paint = cage.paint[kind];
     if (paint.values.empty()) continue;
-    channels.emplace_back().numValues = int(paint.values.size()) / values_in(PaintKind(kind));
+    channels.emplace_back().numValues = int(paint.values.size()) / values_in(FaceVaryingKind(kind));
     channels.back().valueIndices = paint.corners.data();
   }
   topology.numFVarChannels = int(channels.size());
@@ -119,7 +119,7 @@ std::vector<uint32_t> inherit_slots(const Far::TopologyRefiner& refiner, std::ve
 std::vector<uint32_t> find_fans(const Far::TopologyLevel& level, size_t face_size) {
   std::vector<uint32_t> fans(level.GetNumFaceVertices());
   std::iota(fans.begin(), fans.end(), 0);
-  const auto leader = [&](uint32_t corner) {
+  const auto root = [&](uint32_t corner) {
     while (fans[corner] != corner) corner = fans[corner] = fans[fans[corner]];
     return corner;
   };
@@ -128,7 +128,7 @@ std::vector<uint32_t> find_fans(const Far::TopologyLevel& level, size_t face_siz
     if (faces.size() != 2 || level.GetEdgeSharpness(edge) > 0) continue;
     const Far::ConstLocalIndexArray sides = level.GetEdgeFaceLocalIndices(edge);
     const auto corner = [&](int which, int step) {
-      return leader(uint32_t(faces[which] * face_size + (sides[which] + step) % face_size));
+      return root(uint32_t(faces[which] * face_size + (sides[which] + step) % face_size));
     };
     // The two faces run along the edge in opposite directions.
     for (const int step : {0, 1}) {
@@ -136,7 +136,7 @@ std::vector<uint32_t> find_fans(const Far::TopologyLevel& level, size_t face_siz
       fans[joined] = other;
     }
   }
-  for (uint32_t corner = 0; corner < fans.size(); ++corner) fans[corner] = leader(corner);
+  for (uint32_t corner = 0; corner < fans.size(); ++corner) fans[corner] = root(corner);
   return fans;
 }
 

@@ -25,14 +25,14 @@ struct Surface {
     uint32_t first_wedge, wedge_count;  ///< The faces whose mean normal is its own.
     uint32_t unused;
   };
-  struct Paint {
+  struct FaceVarying {
     Stencils stencils;
     std::vector<uint32_t> vertices;  ///< The value in the last level of each. Empty if the cage has none.
   };
 
   Cage cage;
   Stencils stencils;
-  std::array<Paint, paint_kinds> paint;
+  std::array<FaceVarying, paint_kinds> paint;
   bool has_quads = false;  ///< Each is two triangles in a row: (a, b, c) and (a, c, d).
 
   VertexLists<uvec2> wedges;   ///< For each point and each of its faces, the next point and the one before.

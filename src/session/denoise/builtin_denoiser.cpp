@@ -11,10 +11,10 @@ namespace {
 
 /// Beyond the filter's reach, so that tiles leave no seams.
 constexpr int tile_margin = 48;
-/// The filter is narrower in a picture with fewer rows than this.
-constexpr int fewest_filter_rows = 384;
+/// The filter is narrower in an image with fewer rows than this.
+constexpr int min_filter_rows = 384;
 
-/// The camera whose pixels are as large in a picture of `share` times the height.
+/// The camera whose pixels are as large in an image of `share` times the height.
 Camera narrowed(Camera camera, float share) {
   camera.fov = glm::degrees(2 * std::atan(share * std::tan(glm::radians(camera.fov) / 2)));
   camera.orthographic_height *= share;
@@ -33,10 +33,10 @@ class BuiltinDenoiser final : public ImageDenoiser {
     const std::lock_guard lock(mutex_);
     const ivec2 size = film.size();
     const int samples = count_samples(film).least;
-    const int rows = std::min(std::max(tile_pixels_ / size.x, fewest_filter_rows), size.y);
+    const int rows = std::min(std::max(tile_pixels_ / size.x, min_filter_rows), size.y);
     const int step = rows < size.y ? rows - 2 * tile_margin : rows;
     const auto frame = device_->create_texture({.size = {size.x, rows, 1}});
-    FloatImage picture(size), tile({size.x, rows});
+    FloatImage image(size), tile({size.x, rows});
     for (const Rows kept : split_rows({0, size.y}, step)) {
       if (is_stopped()) return std::nullopt;
       const int first = std::clamp(kept.first - tile_margin, 0, size.y - rows);
@@ -44,13 +44,13 @@ class BuiltinDenoiser final : public ImageDenoiser {
       const auto sums = device_->upload(band.of(film.pixels, size.x));
       const auto guide_sums = device_->upload(band.of(guides.sums, size.x));
       filter_.begin_view(narrowed(camera, float(rows) / float(full_height)), tile.size,
-                         Denoiser::Past::useless);
+                         Denoiser::History::discard);
       filter_.present(*sums, {*guide_sums, guides.samples}, samples, 0, *frame);
       frame->read({&tile.pixels[0].x, 4 * tile.pixels.size()});
       std::ranges::copy(Rows{kept.first - first, kept.end - first}.of(tile.pixels, size.x),
-                        kept.of(picture.pixels, size.x).begin());
+                        kept.of(image.pixels, size.x).begin());
     }
-    return picture;
+    return image;
   }
 
  private:

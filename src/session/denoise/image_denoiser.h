@@ -6,7 +6,7 @@
 
 namespace raykiln {
 
-/// Denoises finished pictures, one at a time, from any thread.
+/// Denoises finished images, one at a time, from any thread.
 class ImageDenoiser {
  public:
   virtual ~ImageDenoiser() = default;

@@ -8,7 +8,7 @@ namespace raykiln {
 namespace {
 
 /// Noise weakens the measured response, which is 1 for a clean image of lit surfaces, and 0 for occlusion.
-constexpr double least_albedo_response = 0.2;
+constexpr double min_albedo_response = 0.2;
 
 vec3 contrast(vec3 a, vec3 b) { return (a - b) / (abs(a) + abs(b) + 1e-20f); }
 
@@ -17,12 +17,12 @@ bool shows_albedo(const Film& film, const GuideImage& guides) {
   double products = 0, squares = 0;
   for (size_t i = 1; i < film.pixels.size(); ++i) {
     const RkGuide &guide = guides.sums[i], &left = guides.sums[i - 1];
-    if (std::min(guide.glow.w, left.glow.w) < float(guides.samples)) continue;
+    if (std::min(guide.emission.w, left.emission.w) < float(guides.samples)) continue;
     const vec3 step = contrast(guide.albedo, left.albedo);
     products += dot(step, contrast(film.pixels[i].sum, film.pixels[i - 1].sum));
     squares += dot(step, step);
   }
-  return products > least_albedo_response * squares;
+  return products > min_albedo_response * squares;
 }
 
 /// The 3 x 3 convolution with the product of two filters that have these weights.
@@ -64,8 +64,8 @@ void fit_denoiser_inputs(Film& film, GuideImage& guides) {
   parallel_for(film.pixels.size(), 1 << 16, [&](size_t i) {
     RkGuide& guide = guides.sums[i];
     const vec3 color = vec3(film.pixels[i].sum) * (float(guides.samples) / film.pixels[i].samples);
-    guide.glow = vec4(min(vec3(guide.glow), max(color, 0.0f)), guide.glow.w);
-    if (!keeps_albedo) guide.albedo = vec4(vec3(guide.glow.w), guide.albedo.w);
+    guide.emission = vec4(min(vec3(guide.emission), max(color, 0.0f)), guide.emission.w);
+    if (!keeps_albedo) guide.albedo = vec4(vec3(guide.emission.w), guide.albedo.w);
   });
   estimate_variance(film, guides);
 }

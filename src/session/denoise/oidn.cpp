@@ -71,25 +71,25 @@ class OidnDenoiser final : public ImageDenoiser {
   std::optional<FloatImage> denoise(const Film& film, const GuideImage& guides, const Camera&, int,
                                     const std::function<bool()>& is_stopped) override {
     const std::lock_guard lock(mutex_);
-    FloatImage picture = resolve_film(film);
-    std::vector<vec3> albedos(picture.pixels.size()), normals(picture.pixels.size());
+    FloatImage image = resolve_film(film);
+    std::vector<vec3> albedos(image.pixels.size()), normals(image.pixels.size());
     parallel_for(albedos.size(), 1 << 16, [&](size_t i) {
       const RkGuide& guide = guides.sums[i];
       // With its own colour as albedo, the background keeps its detail.
-      albedos[i] = clamp(vec3(guide.albedo + guide.glow) / float(guides.samples), 0.0f, 1.0f);
-      normals[i] = vec3(guide.shape) / float(guides.samples);
+      albedos[i] = clamp(vec3(guide.albedo + guide.emission) / float(guides.samples), 0.0f, 1.0f);
+      normals[i] = vec3(guide.normal) / float(guides.samples);
     });
 
     const OidnHandle filter(api_.NewFilter(device_.get(), "RT"), api_.ReleaseFilter);
     check();
     const auto set_image = [&](const char* role, auto& pixels) {
-      api_.SetSharedFilterImage(filter.get(), role, pixels.data(), oidn_three_floats, picture.size.x,
-                                picture.size.y, 0, sizeof(pixels[0]), 0);
+      api_.SetSharedFilterImage(filter.get(), role, pixels.data(), oidn_three_floats, image.size.x,
+                                image.size.y, 0, sizeof(pixels[0]), 0);
     };
-    set_image("color", picture.pixels);
+    set_image("color", image.pixels);
     set_image("albedo", albedos);
     set_image("normal", normals);
-    set_image("output", picture.pixels);
+    set_image("output", image.pixels);
     api_.SetFilterBool(filter.get(), "hdr", true);
     std::function<bool()> stopped = is_stopped;
     api_.SetFilterProgressMonitorFunction(
@@ -100,9 +100,9 @@ class OidnDenoiser final : public ImageDenoiser {
     if (is_stopped()) return std::nullopt;
     check();
     // Colour is premultiplied, so none may spill where nothing covers the pixel.
-    for (size_t i = 0; i < picture.pixels.size(); ++i)
-      if (film.pixels[i].sum == vec4(0)) picture.pixels[i] = vec4(vec3(0), picture.pixels[i].w);
-    return picture;
+    for (size_t i = 0; i < image.pixels.size(); ++i)
+      if (film.pixels[i].sum == vec4(0)) image.pixels[i] = vec4(vec3(0), image.pixels[i].w);
+    return image;
   }
 
  private:

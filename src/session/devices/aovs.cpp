@@ -8,14 +8,14 @@
 namespace raykiln {
 namespace {
 
-constexpr int most_aov_samples = 16;
+constexpr int max_aov_samples = 16;
 
 struct AovChannel {
   std::string_view aov;
   const char* name;
 };
 
-/// In the order in which entry/layers.cl writes them.
+/// In the order in which entry/aovs.cl writes them.
 constexpr std::array<AovChannel, 8> aov_channels{{{"albedo", "albedo.R"},
                                                   {"albedo", "albedo.G"},
                                                   {"albedo", "albedo.B"},
@@ -26,7 +26,7 @@ constexpr std::array<AovChannel, 8> aov_channels{{{"albedo", "albedo.R"},
                                                   {"depth", "depth.Z"}}};
 
 /// Few enough that a signal is answered soon, and that no display driver loses patience.
-int rays_a_launch(const compute::DeviceInfo& device) {
+int rays_per_launch(const compute::DeviceInfo& device) {
   return device.compute_units * (device.is_gpu ? 1 << 17 : 1 << 16);
 }
 
@@ -39,13 +39,13 @@ std::optional<ImagePlanes> trace_aovs(DevicePool& pool, const Region& region,
   for (const AovChannel& channel : aov_channels)
     if (names.contains(std::string(channel.aov))) planes[channel.name].resize(region.pixels());
   if (planes.empty()) return planes;
-  samples = names.contains("albedo") || names.contains("normal") ? std::min(samples, most_aov_samples) : 0;
+  samples = names.contains("albedo") || names.contains("normal") ? std::min(samples, max_aov_samples) : 0;
 
   pool.on_best([&](DeviceWorker& worker) {
     compute::Device& device = worker.device();
     compute::Kernel& kernel = worker.pipeline().aov_kernel();
     const int width = region.size.x;
-    const int rows = std::clamp(rays_a_launch(device.info()) / (samples + 1) / width, 1,
+    const int rows = std::clamp(rays_per_launch(device.info()) / (samples + 1) / width, 1,
                                 std::min(pool.tile_rows(worker, width), region.size.y));
     const auto values = device.create_buffer(size_t(rows) * width * aov_channels.size() * sizeof(float));
     kernel.set("values", *values);
@@ -55,7 +55,7 @@ std::optional<ImagePlanes> trace_aovs(DevicePool& pool, const Region& region,
       const Region tile = band.within(region);
       kernel.set("corner", tile.corner);
       kernel.set("size", tile.size);
-      device.launch(kernel, thread_a_pixel(tile.size));
+      device.launch(kernel, thread_per_pixel(tile.size));
       for (size_t i = 0; i < aov_channels.size(); ++i)
         if (const auto plane = planes.find(aov_channels[i].name); plane != planes.end())
           values->read_bytes(std::as_writable_bytes(band.of(plane->second, width)),
@@ -67,7 +67,7 @@ std::optional<ImagePlanes> trace_aovs(DevicePool& pool, const Region& region,
 
 std::optional<GuideImage> trace_guides(DevicePool& pool, const SampleRange& range, int samples,
                                        const std::function<bool()>& is_stopped) {
-  GuideImage image{std::clamp(samples, 1, Guides::most_samples), std::vector<RkGuide>(range.region.pixels())};
+  GuideImage image{std::clamp(samples, 1, Guides::max_samples), std::vector<RkGuide>(range.region.pixels())};
   pool.on_best([&](DeviceWorker& worker) {
     Guides& guides = worker.pipeline().guides();
     const ivec2 size = range.region.size;
@@ -76,7 +76,7 @@ std::optional<GuideImage> trace_guides(DevicePool& pool, const SampleRange& rang
       guides.restart({tile, range.first_sample});
       for (const uint64_t paths = tile.pixels() * image.samples; !guides.match(paths);) {
         if (is_stopped()) return;
-        guides.follow(paths, rays_a_launch(worker.device().info()));
+        guides.follow(paths, rays_per_launch(worker.device().info()));
         worker.device().finish();
       }
       guides.sums().read_bytes(std::as_writable_bytes(band.of(image.sums, size.x)), 0);

@@ -42,13 +42,13 @@ std::vector<PendingDevice> open_devices(const std::vector<compute::DeviceInfo>& 
 }
 
 std::vector<std::vector<Rows>> share_rows(const std::vector<Rows>& rows, const std::vector<double>& weights) {
-  const double rows_a_weight = total_rows(rows) / std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double rows_per_weight = total_rows(rows) / std::accumulate(weights.begin(), weights.end(), 0.0);
   std::vector<std::vector<Rows>> shares;
   double weight_so_far = 0;
   for (const double weight : weights) {
-    const int begin = int(std::lround(weight_so_far * rows_a_weight));
+    const int begin = int(std::lround(weight_so_far * rows_per_weight));
     weight_so_far += weight;
-    const int end = int(std::lround(weight_so_far * rows_a_weight));
+    const int end = int(std::lround(weight_so_far * rows_per_weight));
     std::vector<Rows>& share = shares.emplace_back();
     int passed = 0;
     for (const Rows band : rows) {

@@ -12,9 +12,9 @@ namespace {
 
 /// A device that has finished waits for the others' queued slices.
 constexpr double shared_slice_seconds = 0.03;
-/// A picture of 3840 x 2160 is one tile.
-constexpr size_t most_tile_pixels = 1 << 23;
-/// Listed in columns this high, neighbours in a warp are neighbours in the picture.
+/// An image of 3840 x 2160 is one tile.
+constexpr size_t max_tile_pixels = 1 << 23;
+/// Listed in columns this high, neighbours in a warp are neighbours in the image.
 constexpr int listed_strip_rows = 4;
 
 /// The pixels of a tile that are furthest behind.
@@ -189,7 +189,7 @@ int DeviceWorker::tile_rows(int width) const {
   const compute::DeviceInfo& info = device_->info();
   // The guides are the largest buffer that a tile needs.
   const size_t affordable = std::min(info.memory_bytes / 8, info.max_buffer_bytes) / sizeof(RkGuide);
-  return int(std::max<size_t>(std::min(most_tile_pixels, affordable) / width, 1));
+  return int(std::max<size_t>(std::min(max_tile_pixels, affordable) / width, 1));
 }
 
 double DeviceWorker::speed() const {

@@ -52,7 +52,7 @@ void limit_texture_size(Scene& scene, int most) {
   const auto is_large = [most](const auto& image) {
     return image && std::max(image->size.x, image->size.y) > most;
   };
-  // A picture that serves several maps stays one picture. Its first use says whether it holds colours.
+  // An image that serves several maps stays one image. Its first use says whether it holds colours.
   std::map<std::shared_ptr<const ByteImage>, std::shared_ptr<const ByteImage>> small;
   for (Material& material : scene.materials)
     for (size_t i = 0; i < material.maps.size(); ++i) {

@@ -13,7 +13,7 @@ namespace {
 constexpr double shortest_round_seconds = 2;
 constexpr double first_save_seconds = 5, longest_save_interval = 60;
 /// Unless an interval is given, a large film is saved so seldom that this share of the time goes to it.
-constexpr double most_saving_share = 0.1;
+constexpr double max_saving_share = 0.1;
 /// Rounds are sized to end on time. One that runs over by this share is cut short.
 constexpr double tolerated_lateness = 0.03;
 
@@ -44,7 +44,7 @@ class SampleScheduler {
     for (;;) {
       if (goal_.noise) {
         noise_.emplace(film_, *goal_.noise);
-        reached_ = std::max(reached_, noise_->least_samples());
+        reached_ = std::max(reached_, noise_->min_samples());
       }
       const int samples = reached_ < goal_.samples ? next_count() : reached_;
       if (samples <= reached_) break;
@@ -71,8 +71,7 @@ class SampleScheduler {
   int next_count() const {
     int most = goal_.samples;
     if (goal_.noise)
-      most =
-          std::min(most, std::max(next_stratified_count(reached_), NoiseMap::fewest_samples(*goal_.noise)));
+      most = std::min(most, std::max(next_stratified_count(reached_), NoiseMap::min_samples(*goal_.noise)));
     if (!goal_.seconds && (goal_.noise || pool_.is_one_piece(film_.size()))) return most;
     if (is_late()) return reached_;
     if (paths_per_second_ == 0) return std::min(most, reached_ + (goal_.seconds ? 1 : 4));
@@ -128,7 +127,7 @@ class SampleScheduler {
     const double now = clock_.seconds();
     const double usual = std::clamp(now / 2, first_save_seconds, longest_save_interval);
     const double interval =
-        checkpointing_.interval.value_or(std::max(usual, writing_seconds / most_saving_share));
+        checkpointing_.interval.value_or(std::max(usual, writing_seconds / max_saving_share));
     next_save_ = now + std::max(interval - 3 * headless_slice_seconds - 2 * writing_seconds, interval / 2);
   }
 

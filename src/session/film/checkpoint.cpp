@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view checkpoint_magic = "RKCHECK\n";
 /// Each kind of film is written in the oldest version that can hold it.
 constexpr uint32_t film_version = 1, kernel_version = 2;
-constexpr uint32_t most_stored_side = 32768, most_stored_samples = 1 << 24;
+constexpr uint32_t max_stored_side = 32768, max_stored_samples = 1 << 24;
 
 struct CheckpointHeader {
   char magic[8];
@@ -45,12 +45,12 @@ size_t checkpoint_bytes(size_t pixels) {
 
 bool is_plausible(const CheckpointHeader& header) {
   return std::min(header.width, header.height) > 0 &&
-         std::max(header.width, header.height) <= most_stored_side &&
-         header.first_sample < most_stored_samples && header.seconds >= 0 && std::isfinite(header.seconds);
+         std::max(header.width, header.height) <= max_stored_side &&
+         header.first_sample < max_stored_samples && header.seconds >= 0 && std::isfinite(header.seconds);
 }
 
 bool has_whole_count(const RkFilmPixel& pixel) {
-  return pixel.samples >= 0 && pixel.samples <= most_stored_samples &&
+  return pixel.samples >= 0 && pixel.samples <= max_stored_samples &&
          pixel.samples == std::floor(pixel.samples);
 }
 
@@ -80,7 +80,7 @@ Checkpoint parse_checkpoint(std::string_view bytes, std::string_view name) {
   if (is_kernel) {
     uint32_t samples = 0;
     if (body.copy(reinterpret_cast<char*>(&samples), sizeof(samples)) < sizeof(samples) ||
-        samples > most_stored_samples)
+        samples > max_stored_samples)
       throw damaged("its count of samples is wrong");
     film.kernel = {double(samples), std::string(body.substr(sizeof(samples)))};
   } else {
@@ -126,10 +126,10 @@ void write_checkpoint(const Path& file, const Fingerprint& fingerprint, const Fi
   const std::string state = film.kernel ? std::string(stored_bytes(&samples)) + film.kernel->memory : "";
   const std::string_view body = film.kernel ? state : stored_bytes(film.pixels.data(), film.pixels.size());
   const uint64_t checksum = checksum_of(stored_bytes(&header), body);
-  Draft draft(file);
+  AtomicFile temporary(file);
   for (const std::string_view piece : {stored_bytes(&header), body, stored_bytes(&checksum)})
-    draft.write(piece);
-  draft.publish();
+    temporary.write(piece);
+  temporary.publish();
 }
 
 }  // namespace raykiln

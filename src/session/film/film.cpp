@@ -68,9 +68,9 @@ void resolve_film(const Film& film, std::span<vec4> colors) {
 }
 
 FloatImage resolve_film(const Film& film) {
-  FloatImage picture(film.size());
-  resolve_film(film, picture.pixels);
-  return picture;
+  FloatImage image(film.size());
+  resolve_film(film, image.pixels);
+  return image;
 }
 
 Film film_of(const FloatImage& colors, const SampleRange& range, int samples) {

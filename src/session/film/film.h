@@ -39,7 +39,7 @@ struct Rows {
   Region within(const Region& region) const {
     return {region.corner + ivec2(0, first), {region.size.x, count()}};
   }
-  /// Its part of a picture's pixels.
+  /// Its part of an image's pixels.
   template <class Pixels>
   auto of(Pixels& pixels, int width) const {
     return std::span(pixels).subspan(size_t(first) * width, size_t(count()) * width);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "document/settings.h"
 #include "render/custom/custom_renderer.h"
-#include "scene/settings.h"
 
 namespace raykiln {
 namespace {
@@ -28,7 +28,7 @@ bool is_left_out(const Section& section, const Setting* setting, const Value& va
   return setting->key == "spp" || (setting->read && value == read_setting(*setting, RenderSettings()));
 }
 
-std::string spell_section(const Section& section) {
+std::string format_section(const Section& section) {
   std::string text;
   for (const auto& [key, given] : section.values) {
     const Setting* setting = find_setting(section.id.kind, key);
@@ -48,7 +48,7 @@ std::string spell_section(const Section& section) {
 Fingerprint scene_fingerprint(const SceneDescription& description, const Assembly& assembly) {
   std::map<std::string_view, std::string> by_kind;
   for (const Section& section : description.sections())
-    by_kind[section_type(section.id.kind).key] += spell_section(section);
+    by_kind[section_type(section.id.kind).key] += format_section(section);
   std::string text;
   for (const auto& [kind, sections] : by_kind) text += sections;
 

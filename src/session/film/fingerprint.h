@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/digest.h"
-#include "scene/assembler.h"
+#include "document/assembler.h"
 
 namespace raykiln {
 

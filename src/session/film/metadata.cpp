@@ -15,7 +15,7 @@ namespace {
 constexpr std::array<std::string_view, 4> recorded_tonemaps{"neutral", "agx", "aces", "none"};
 
 /// glm's columns are the rows of OpenEXR's matrices, which multiply from the right.
-std::string spell_matrix(const dmat4& matrix) {
+std::string format_matrix(const dmat4& matrix) {
   return fmt::format("{:.9g}", fmt::join(std::span(value_ptr(matrix), 16), " "));
 }
 
@@ -58,8 +58,8 @@ ImageMetadata describe_view(const Scene& scene, const Region& region) {
           {"raykiln.exposure", fmt::format("{}", scene.film.exposure)},
           {"raykiln.tonemap", std::string(recorded_tonemaps[size_t(scene.film.tonemap)])},
           {"raykiln.transparent", scene.film.transparent ? "1" : "0"},
-          {"worldToCamera", spell_matrix(view)},
-          {"worldToNDC", spell_matrix(camera_to_file(camera, size, region) * view)}};
+          {"worldToCamera", format_matrix(view)},
+          {"worldToNDC", format_matrix(camera_to_file(camera, size, region) * view)}};
 }
 
 void describe_samples(const SampleCounts& counts, ImageMetadata& metadata) {

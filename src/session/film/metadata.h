@@ -3,7 +3,7 @@
 #include "io/image_writer.h"
 #include "session/film/film.h"
 
-// What a picture's file says about how it was made. docs/long-renders.md lists it.
+// What an image's file says about how it was made. docs/long-renders.md lists it.
 namespace raykiln {
 
 inline constexpr const char* incomplete_mark = "raykiln.incomplete";
@@ -12,7 +12,7 @@ inline constexpr const char* incomplete_mark = "raykiln.incomplete";
 ImageMetadata describe_view(const Scene& scene, const Region& region);
 void describe_samples(const SampleCounts& counts, ImageMetadata& metadata);
 
-/// What `describe_view` recorded, as far as developing and denoising need it.
+/// What `describe_view` recorded, as far as resolving and denoising need it.
 struct RecordedView {
   FilmSettings film;
   Camera camera;

@@ -8,7 +8,7 @@
 namespace raykiln {
 namespace {
 
-/// Darker pixels than this share of the picture's mean are judged as if that bright, or they would never
+/// Darker pixels than this share of the image's mean are judged as if that bright, or they would never
 /// stop.
 constexpr double darkest_share = 0.02;
 
@@ -35,12 +35,12 @@ double squared_error(const RkFilmPixel& pixel, double darkest) {
 struct NoiseCell {
   double squared_errors = 0;
   int pixels = 0;
-  int least_samples = INT32_MAX;
+  int min_samples = INT32_MAX;
 };
 
 }  // namespace
 
-int NoiseMap::fewest_samples(double level) { return int(std::clamp(1 / level, 32.0, 1024.0)); }
+int NoiseMap::min_samples(double level) { return int(std::clamp(1 / level, 32.0, 1024.0)); }
 
 NoiseMap::NoiseMap(const Film& film, double level)
     : cells_((film.size() + cell_side - 1) / cell_side), noisy_(size_t(cells_.x) * cells_.y) {
@@ -53,16 +53,16 @@ NoiseMap::NoiseMap(const Film& film, double level)
         const RkFilmPixel& pixel = film.pixels[y * size.x + x];
         NoiseCell& cell = cells[row * cells_.x + x / cell_side];
         cell.squared_errors += squared_error(pixel, darkest);
-        cell.least_samples = std::min(cell.least_samples, int(pixel.samples));
+        cell.min_samples = std::min(cell.min_samples, int(pixel.samples));
         ++cell.pixels;
       }
   });
 
-  const int fewest = fewest_samples(level);
+  const int fewest = min_samples(level);
   for (int y = 0; y < cells_.y; ++y)
     for (int x = 0; x < cells_.x; ++x) {
       const NoiseCell& cell = cells[size_t(y) * cells_.x + x];
-      if (cell.least_samples >= fewest && !(cell.squared_errors > level * level * cell.pixels)) continue;
+      if (cell.min_samples >= fewest && !(cell.squared_errors > level * level * cell.pixels)) continue;
       for (int near_y = std::max(y - 1, 0); near_y <= std::min(y + 1, cells_.y - 1); ++near_y)
         for (int near_x = std::max(x - 1, 0); near_x <= std::min(x + 1, cells_.x - 1); ++near_x)
           noisy_[size_t(near_y) * cells_.x + near_x] = 1;
@@ -70,7 +70,7 @@ NoiseMap::NoiseMap(const Film& film, double level)
   for (size_t i = 0; i < cells.size(); ++i) {
     if (!noisy_[i]) continue;
     noisy_pixels_ += cells[i].pixels;
-    least_samples_ = std::min(least_samples_, cells[i].least_samples);
+    min_samples_ = std::min(min_samples_, cells[i].min_samples);
   }
 }
 

@@ -14,8 +14,8 @@ namespace raykiln {
 namespace {
 
 constexpr int part_version = 1;
-constexpr double most_part_samples = 1 << 24;
-constexpr size_t most_listed_parts = 12;
+constexpr double max_part_samples = 1 << 24;
+constexpr size_t max_listed_parts = 12;
 /// Parts from raykiln 0.1.0 lack it.
 constexpr const char* details_attribute = "raykiln.part.details";
 
@@ -33,7 +33,7 @@ PartHeader read_part_header(const Path& file) {
   const ExrReader reader(file);
   PartHeader header{.file = file, .size = reader.size(), .metadata = reader.metadata()};
   const std::string name = file.string();
-  const auto number = [&](const char* key, double low, double high = most_part_samples) {
+  const auto number = [&](const char* key, double low, double high = max_part_samples) {
     return int(read_numbers(header.metadata, key, 1, low, high, name)[0]);
   };
   if (!is_part(header.metadata))
@@ -72,7 +72,7 @@ void check_same_render(const PartHeader& part, const PartHeader& first) {
 std::string what_is_lacking(const std::map<int, PartHeader>& parts) {
   const int count = parts.begin()->second.part.count;
   std::vector<int> missing;
-  for (int index = 1; index <= count && missing.size() < most_listed_parts; ++index)
+  for (int index = 1; index <= count && missing.size() < max_listed_parts; ++index)
     if (!parts.contains(index)) missing.push_back(index);
   if (missing.size() == 1) return fmt::format("part {} of {} is missing", missing[0], count);
   if (!missing.empty())
@@ -104,7 +104,7 @@ void add_part(const PartHeader& header, RenderResult& whole) {
   parallel_for(part.film.pixels.size(), 1 << 16, [&](size_t i) {
     const RkFilmPixel& some = part.film.pixels[i];
     RkFilmPixel& all = whole.film.pixels[i];
-    if (!(some.samples >= 0 && all.samples + some.samples <= most_part_samples))
+    if (!(some.samples >= 0 && all.samples + some.samples <= max_part_samples))
       throw Error("{}: the part is damaged: a pixel's count of samples is wrong", header.file.string());
     all.sum += vec4(vec3(some.sum) * some.samples, some.sum.w);
     all.luminance_squares += some.luminance_squares;
@@ -112,7 +112,7 @@ void add_part(const PartHeader& header, RenderResult& whole) {
     all.caught_light += some.caught_light;
     all.caught_unshadowed += some.caught_unshadowed;
     if (header.guide_samples == 0) return;
-    for (const auto member : {&RkGuide::albedo, &RkGuide::shape, &RkGuide::glow})
+    for (const auto member : {&RkGuide::albedo, &RkGuide::normal, &RkGuide::emission})
       whole.guides.sums[i].*member += part.guides.sums[i].*member;
   });
 }
@@ -143,7 +143,7 @@ std::vector<ImageChannel> part_channels(RenderResult& result) {
   if (result.guides.samples == 0) return channels;
   RkGuide& guide = result.guides.sums[0];
   for (const auto& [name, sums] :
-       {std::pair{"albedo", &guide.albedo}, {"shape", &guide.shape}, {"glow", &guide.glow}})
+       {std::pair{"albedo", &guide.albedo}, {"shape", &guide.normal}, {"glow", &guide.emission}})
     for (int i = 0; i < 4; ++i)
       channels.push_back({fmt::format("raykiln.{}{}", name, i), &(*sums)[i], sizeof(RkGuide)});
   return channels;

@@ -17,7 +17,7 @@ struct Part {
   int samples(int total) const { return int(int64_t(total) * index / count) - first_sample(total); }
 };
 
-/// Adds the metadata that makes a picture a part of a render of `total` samples.
+/// Adds the metadata that makes an image a part of a render of `total` samples.
 void describe_part(Part part, int total, const Fingerprint& fingerprint, ImageMetadata& metadata);
 
 bool is_part(const ImageMetadata& metadata);

@@ -10,7 +10,7 @@ namespace raykiln {
 namespace {
 
 /// The tables of a larger environment map take too long to make between two frames.
-constexpr size_t most_quick_map_texels = 1 << 20;
+constexpr size_t max_quick_map_texels = 1 << 20;
 
 /// NVIDIA's OpenCL holds up calls on a device while it compiles for it.
 bool compiler_blocks(const compute::Device& device) {
@@ -52,7 +52,7 @@ AsyncRendererBuilder::AsyncRendererBuilder(compute::Device& device, GeometryCach
       building_([&display] { display.wake(); }),
       compiling_([&display] { display.wake(); }) {}
 
-AsyncRendererBuilder::News AsyncRendererBuilder::update(const Scene& scene, uint64_t revision) {
+AsyncRendererBuilder::Update AsyncRendererBuilder::update(const Scene& scene, uint64_t revision) {
   const bool was_building = building_.is_done();
   const bool is_renewed = (was_building && take_built(scene)) || (compiling_.is_done() && take_compiled());
   if (is_renewed) reload_time_ = std::exchange(save_time_, std::nullopt);
@@ -67,7 +67,7 @@ AsyncRendererBuilder::News AsyncRendererBuilder::update(const Scene& scene, uint
     else
       must_look = true;
   }
-  if (!must_look) return News::none;
+  if (!must_look) return Update::none;
 
   revision_ = revision;
   const bool was_current = std::exchange(is_current_, can_take(scene));
@@ -85,7 +85,7 @@ AsyncRendererBuilder::News AsyncRendererBuilder::update(const Scene& scene, uint
     else if (!building_.is_pending() && (!attempted_ || SceneDiff(*attempted_, scene).changes_structure()))
       start_building(scene);
   }
-  return is_renewed ? News::renderer : News::scene;
+  return is_renewed ? Update::renderer : Update::scene;
 }
 
 bool AsyncRendererBuilder::blocks_device() const {
@@ -130,7 +130,7 @@ std::string AsyncRendererBuilder::activity() const {
 
 bool AsyncRendererBuilder::has_large_new_map(const Scene& scene) const {
   const auto& map = scene.environment.map;
-  return map && map != scene_.environment.map && map->pixels.size() > most_quick_map_texels;
+  return map && map != scene_.environment.map && map->pixels.size() > max_quick_map_texels;
 }
 
 bool AsyncRendererBuilder::can_take(const Scene& scene) const {

@@ -13,12 +13,12 @@ namespace raykiln {
 /// background; meanwhile, and if that fails, the last good renderer goes on.
 class AsyncRendererBuilder {
  public:
-  enum class News { none, scene, renderer };
+  enum class Update { none, scene, renderer };
 
   AsyncRendererBuilder(compute::Device& device, GeometryCache& cache, DisplayDriver& display);
 
   /// `revision` differs whenever `scene` does. The device must have finished the pipeline's work.
-  News update(const Scene& scene, uint64_t revision);
+  Update update(const Scene& scene, uint64_t revision);
 
   /// The next scene is another one altogether, so it gets a pipeline of its own unless it is a quick change.
   void forget_scene() { wants_new_pipeline_ = true; }

@@ -5,23 +5,23 @@ namespace raykiln {
 namespace {
 
 constexpr double busy_gpu_slice_seconds = 0.014, calm_gpu_slice_seconds = 0.033, cpu_slice_seconds = 0.04;
-/// Each slice takes a frame of the window, so a picture that moves by itself is split only when it is slow
+/// Each slice takes a frame of the window, so an image that moves by itself is split only when it is slow
 /// anyway.
 constexpr double live_slice_seconds = 0.1;
 /// One ray and its surface cost about a quarter of a path.
-constexpr uint64_t first_hits_a_path = 4;
+constexpr uint64_t first_hits_per_path = 4;
 /// One of the denoiser's steps costs a pixel about an eighth of a path.
-constexpr uint64_t denoiser_steps_a_path = 8;
+constexpr uint64_t denoiser_steps_per_path = 8;
 /// The denoiser has given way to the film by this many samples, or by the last.
 constexpr int samples_to_trust = 512;
-/// A picture that has to be copied to the window is not worth showing more often, once it is only converging.
+/// An image that has to be copied to the window is not worth showing more often, once it is only converging.
 constexpr double copy_interval_seconds = 0.1;
 
 }  // namespace
 
 bool InteractiveRender::wants_work() const {
   const bool is_resting = request_.is_resting && done_.presented_samples > 0;
-  return !request_.only_picks && (done_.has_new_marks || !(is_finished_ || is_resting));
+  return !request_.only_picks && (done_.has_new_selection || !(is_finished_ || is_resting));
 }
 
 ViewMode InteractiveRender::mode() const {
@@ -35,10 +35,10 @@ bool InteractiveRender::is_denoising() const {
          pipeline()->renderer().samples() < samples_to_trust;
 }
 
-bool InteractiveRender::is_marking() const {
+bool InteractiveRender::shows_selection() const {
   // The marks are counted in the latest scene, which the renderer may not have yet.
-  const size_t count = marks_.of_materials ? scene_.materials.size() : scene_.objects.size();
-  return pipeline()->device_scene() && count > 0 && marks_.flags.size() == count;
+  const size_t count = mask_.of_materials ? scene_.materials.size() : scene_.objects.size();
+  return pipeline()->device_scene() && count > 0 && mask_.flags.size() == count;
 }
 
 int InteractiveRender::goal() const { return level_ > 0 ? 1 : is_live() ? INT32_MAX : scene_.render.spp; }
@@ -69,12 +69,12 @@ void InteractiveRender::queue_batch() {
 
 void InteractiveRender::queue_work(Batch& batch) {
   Targets& targets = targets_[level_];
-  if (is_marking()) {
+  if (shows_selection()) {
     if (!targets.selection) targets.selection = display_.create_texture(*device_, size_);
-    if (!sweep(Inspector::Quantity::marks, done_.marked_rows, *targets.selection)) return;
+    if (!sweep(Inspector::Quantity::mask, done_.selection_rows, *targets.selection)) return;
   }
   // An outline does not wait for the next sample, which may take a CPU seconds.
-  if (std::exchange(done_.has_new_marks, false) && !done_.is_new) {
+  if (std::exchange(done_.has_new_selection, false) && !done_.is_new) {
     batch.image = shown_;
     batch.image->is_first = false;
     batch.image->selection = targets.selection;
@@ -106,7 +106,8 @@ void InteractiveRender::queue_work(Batch& batch) {
 
 bool InteractiveRender::sweep(Inspector::Quantity quantity, int& rows, DisplayTexture& texture) {
   if (rows == size_.y) return true;
-  const uint64_t affordable = is_changed_ ? size_.y : pacer_.slice_paths() * first_hits_a_path / size_.x + 1;
+  const uint64_t affordable =
+      is_changed_ ? size_.y : pacer_.slice_paths() * first_hits_per_path / size_.x + 1;
   const int end = int(std::min<uint64_t>(rows + affordable, size_.y));
   builder_.pipeline()->inspector().draw(quantity, rows, end, *texture.acquire());
   rows = end;
@@ -124,13 +125,14 @@ bool InteractiveRender::trace(compute::Texture& frame) {
   // What has only to be shown another way needs no more samples first.
   const bool is_presentable = is_whole() && done_.presented_samples == 0;
   if (has_guides() && !is_presentable) {
-    // A picture that moves by itself is wanted once a frame.
+    // An image that moves by itself is wanted once a frame.
     if (is_live()) slice.sample_limit = renderer.samples() + 1;
     done_.paths += is_changed_ ? renderer.advance(slice, frame) : pacer_.advance(renderer, slice, frame);
   }
   if (!has_guides()) {
     pipeline.tracer()->stage_clock().begin("guides");
-    pipeline.guides().follow(done_.paths, is_changed_ ? pixels() : pacer_.slice_paths() * first_hits_a_path);
+    pipeline.guides().follow(done_.paths,
+                             is_changed_ ? pixels() : pacer_.slice_paths() * first_hits_per_path);
     pipeline.tracer()->stage_clock().begin(nullptr);
   }
   if (!is_whole() || !has_guides()) return false;
@@ -158,7 +160,7 @@ bool InteractiveRender::denoise(compute::Texture& frame) {
   const float share = float(samples) / float(std::min(scene_.render.spp, samples_to_trust));
   const float trust = is_changed_ || level_ > 0 ? 0 : share * share;
   const uint64_t affordable =
-      is_changed_ ? steps : pacer_.slice_paths() * denoiser_steps_a_path / pixels() + 1;
+      is_changed_ ? steps : pacer_.slice_paths() * denoiser_steps_per_path / pixels() + 1;
   int& step = done_.denoiser_steps;
   pipeline.tracer()->stage_clock().begin("denoiser");
   for (const uint64_t end = std::min<uint64_t>(step + affordable, steps); uint64_t(step) < end; ++step)

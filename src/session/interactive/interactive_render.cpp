@@ -5,9 +5,9 @@
 namespace raykiln {
 namespace {
 
-/// A coarse picture is refined once the scene has stood still for this long.
+/// A coarse image is refined once the scene has stood still for this long.
 constexpr double settling_seconds = 0.15;
-/// The resolution drops to keep a changing picture within this time. A CPU also draws the window.
+/// The resolution drops to keep a changing image within this time. A CPU also draws the window.
 constexpr double gpu_frame_seconds = 1.0 / 30, cpu_frame_seconds = 0.06;
 
 double aspect_of(ivec2 size) { return double(size.x) / size.y; }
@@ -20,8 +20,8 @@ InteractiveRender::InteractiveRender(std::unique_ptr<compute::Device> device, Ge
       display_(display),
       builder_(*device_, cache, display),
       pacer_(*device_, 0.014),
-      governor_(device_->info().is_gpu ? gpu_frame_seconds : cpu_frame_seconds,
-                (device_->info().is_gpu ? 1e-6 : 5e-6) / device_->info().compute_units),
+      resolution_(device_->info().is_gpu ? gpu_frame_seconds : cpu_frame_seconds,
+                  (device_->info().is_gpu ? 1e-6 : 5e-6) / device_->info().compute_units),
       waiting_([&display] { display.wake(); }) {}
 
 bool InteractiveRender::update(const Scene& scene, uint64_t revision, const ViewRequest& request) {
@@ -49,18 +49,18 @@ bool InteractiveRender::update(const Scene& scene, uint64_t revision, const View
 void InteractiveRender::step(const Scene& scene, uint64_t revision, const ViewRequest& request) {
   if (builder_.blocks_device() || (batch_ && !await_batch())) return;
   if (batch_) close_batch();
-  news_ = std::max(news_, builder_.update(scene, revision));
+  pending_update_ = std::max(pending_update_, builder_.update(scene, revision));
   revision_ = revision;
   request_.is_paused = request.is_paused;
   awaits_scene_ = awaits_scene_ && !builder_.is_current();
   if (!pipeline() || request.is_paused || awaits_scene_ || builder_.blocks_device()) return;
-  take_changes(request, std::exchange(news_, AsyncRendererBuilder::News::none));
+  take_changes(request, std::exchange(pending_update_, AsyncRendererBuilder::Update::none));
   if (!problem_.empty()) return;
   if (!done_.is_new && builder_.is_current()) builder_.work_ahead();
   display_.share_vertices(*device_, pipeline()->device_scene(), scene_);
   if (level_ > 0 && is_finished_ && since_change_.seconds() >= settling_seconds)
-    restart(ResolutionGovernor::refined(level_), Denoiser::Past::same_light);
-  // A CPU device pauses while the window draws a refined picture, which could else hold up input for twice
+    restart(DynamicResolution::refined(level_), Denoiser::History::reuse);
+  // A CPU device pauses while the window draws a refined image, which could else hold up input for twice
   // as long. That costs nothing, since both use the same cores.
   if (has_new_image_ && !is_changed_ && !device_->info().is_gpu) return;
   if (wants_work() || wanted_pick_) queue_batch();
@@ -106,29 +106,29 @@ std::string InteractiveRender::activity() const {
   return {};
 }
 
-void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBuilder::News news) {
+void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBuilder::Update update_kind) {
   RenderPipeline& pipeline = *builder_.pipeline();
-  const bool is_renewed = news == AsyncRendererBuilder::News::renderer;
-  const bool has_scene_news = news != AsyncRendererBuilder::News::none;
+  const bool is_renewed = update_kind == AsyncRendererBuilder::Update::renderer;
+  const bool has_scene_update = update_kind != AsyncRendererBuilder::Update::none;
   const ivec2 full_size = has_fixed_size() ? builder_.scene().render.size : request.size;
-  const SceneDiff diff = has_scene_news ? SceneDiff(scene_, builder_.scene()) : SceneDiff();
+  const SceneDiff diff = has_scene_update ? SceneDiff(scene_, builder_.scene()) : SceneDiff();
   const bool is_relit = is_renewed || diff.changes_radiance();
   const bool is_moved = full_size != full_size_ || diff.camera || diff.size;
   const bool is_shown_otherwise =
       request.mode != request_.mode || request.denoises != request_.denoises || diff.sample_count;
-  // A user's kernel keeps its picture in the frame, which the other views draw over.
+  // A user's kernel keeps its image in the frame, which the other views draw over.
   const bool has_lost_frame = pipeline.custom() && request.mode != request_.mode;
-  const bool is_marked_otherwise = is_renewed || *request.marks != marks_;
+  const bool is_selection_changed = is_renewed || *request.mask != mask_;
 
   request_ = request;
-  if (has_scene_news) scene_ = builder_.scene();
+  if (has_scene_update) scene_ = builder_.scene();
   if (pipeline.tracer()) pipeline.tracer()->stage_clock().enable(request.is_profiled);
   if (is_renewed) reload_time_ = builder_.take_reload_time();
-  if (is_marked_otherwise) {
-    marks_ = *request.marks;
-    if (pipeline.device_scene()) pipeline.inspector().set_marks(marks_);
-    done_.marked_rows = 0;
-    done_.has_new_marks = true;
+  if (is_selection_changed) {
+    mask_ = *request.mask;
+    if (pipeline.device_scene()) pipeline.inspector().set_selection(mask_);
+    done_.selection_rows = 0;
+    done_.has_new_selection = true;
   }
   if (is_shown_otherwise) {
     done_.inspected_rows = 0;
@@ -143,14 +143,14 @@ void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBu
   problem_.clear();
   since_change_.restart();
   is_changed_ = true;
-  restart(has_fixed_size() ? 0 : governor_.choose(full_size),
-          is_relit ? Denoiser::Past::useless : Denoiser::Past::same_light);
+  restart(has_fixed_size() ? 0 : resolution_.choose(full_size),
+          is_relit ? Denoiser::History::discard : Denoiser::History::reuse);
 }
 
-void InteractiveRender::restart(int level, Denoiser::Past past) {
+void InteractiveRender::restart(int level, Denoiser::History history) {
   RenderPipeline& pipeline = *builder_.pipeline();
   level_ = level;
-  size_ = ResolutionGovernor::size_at(full_size_, level);
+  size_ = DynamicResolution::size_at(full_size_, level);
   done_ = {};
 
   Scene fitted = scene_;
@@ -161,10 +161,10 @@ void InteractiveRender::restart(int level, Denoiser::Past past) {
   // that too, but the path tracer learns about the lights before it takes those.
   if (pipeline.tracer()) fitted.render.seed += 0x9e3779b9u * restarts_++;
   const SampleRange range{{ivec2(0), size_}};
-  if (pipeline.restart(fitted, range)) pipeline.inspector().set_marks(marks_);
+  if (pipeline.restart(fitted, range)) pipeline.inspector().set_selection(mask_);
   if (pipeline.tracer()) {
     pipeline.guides().restart(range);
-    pipeline.denoiser().begin_view(fitted.camera, size_, past);
+    pipeline.denoiser().begin_view(fitted.camera, size_, history);
   }
   if (!targets_[level].color) targets_[level].color = display_.create_texture(*device_, size_);
   is_finished_ = false;
@@ -184,7 +184,7 @@ void InteractiveRender::close_batch() {
   Batch batch = *std::exchange(batch_, std::nullopt);
   const double seconds = batch.end->seconds_since(*batch.start);
   pacer_.poll();
-  if (batch.paced_pixels > 0) governor_.measure(double(batch.paced_pixels), seconds);
+  if (batch.paced_pixels > 0) resolution_.measure(double(batch.paced_pixels), seconds);
   if (batch.has_pick) picked_ = builder_.pipeline()->inspector().picked();
   if (batch.image) show(batch);
   if (batch.has_traced) stats_.seconds = done_.since_restart.seconds();
@@ -205,7 +205,7 @@ void InteractiveRender::close_batch() {
 
 void InteractiveRender::show(Batch& batch) {
   shown_ = *std::exchange(batch.image, std::nullopt);
-  if (!is_marking()) shown_.selection.reset();
+  if (!shows_selection()) shown_.selection.reset();
   display_.show(shown_);
   has_new_image_ = true;
 }

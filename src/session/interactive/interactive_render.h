@@ -10,11 +10,11 @@ struct ViewRequest {
   ivec2 size{1};  ///< Of the area that it fills, in pixels.
   ViewMode mode = ViewMode::color;
   bool denoises = true;
-  const Marks* marks = nullptr;
+  const SelectionMask* mask = nullptr;
   LiveInputs live;          ///< The mouse is in pixels of `size`.
   bool is_paused = false;   ///< The device is left alone.
-  bool is_resting = false;  ///< A picture gets no more samples than its first.
-  bool only_picks = false;  ///< No picture is wanted.
+  bool is_resting = false;  ///< An image gets no more samples than its first.
+  bool only_picks = false;  ///< No image is wanted.
   bool is_in_use = false;   ///< Somebody is working, so short slices matter more than speed.
   bool is_profiled = false;
 };
@@ -25,11 +25,11 @@ struct ViewStats {
   ivec2 size{0};
   double seconds = 0;  ///< Since the restart, until the last work was done.
   double rays_per_second = 0;
-  std::optional<double> reload_seconds;         ///< From the last saving of a kernel to its picture.
+  std::optional<double> reload_seconds;         ///< From the last saving of a kernel to its image.
   std::map<std::string, double> stage_seconds;  ///< Of a batch, smoothed.
 };
 
-/// The picture in the window, and the device that makes it. Work is queued in batches of a measured length,
+/// The image in the window, and the device that makes it. Work is queued in batches of a measured length,
 /// and the device is touched only between them, so that the window never waits for long.
 class InteractiveRender {
  public:
@@ -43,7 +43,7 @@ class InteractiveRender {
   /// How soon `update` has more to do, unless it wakes the window first. None: only files need watching.
   std::optional<double> seconds_to_next_work() const;
 
-  /// Whether the picture keeps the scene's own size, because the kernel's grid is fixed.
+  /// Whether the image keeps the scene's own size, because the kernel's grid is fixed.
   bool has_fixed_size() const;
   bool is_finished() const { return is_finished_ && !batch_; }
   bool is_live() const;
@@ -51,7 +51,7 @@ class InteractiveRender {
   bool is_busy() const { return builder_.is_working() || waiting_.is_running() || has_faulted_; }
   bool has_faulted() const { return has_faulted_; }
   const std::string& problem() const { return problem_.empty() ? builder_.problem() : problem_; }
-  /// Whether the device has failed since the last call, before it gave any picture.
+  /// Whether the device has failed since the last call, before it gave any image.
   bool take_failure_to_start();
   std::string activity() const;
 
@@ -76,17 +76,17 @@ class InteractiveRender {
     std::shared_ptr<compute::Event> start, end;
     std::optional<DisplayImage> image;
     bool has_pick = false, has_traced = false;
-    uint64_t paced_pixels = 0;  ///< Of a whole picture, whose time the governor is told.
+    uint64_t paced_pixels = 0;  ///< Of a whole image, whose time the governor is told.
   };
-  /// How far the present picture has come.
+  /// How far the present image has come.
   struct Convergence {
     uint64_t paths = 0;
-    int marked_rows = 0, inspected_rows = 0;
+    int selection_rows = 0, inspected_rows = 0;
     int presented_samples = 0;
-    int denoiser_steps = 0;                     ///< Of a picture that is not yet whole.
+    int denoiser_steps = 0;                     ///< Of an image that is not yet whole.
     std::optional<uint64_t> profiled_rays = 0;  ///< None after a batch that was not profiled.
     bool is_new = true;
-    bool has_new_marks = false;
+    bool has_new_selection = false;
     Stopwatch since_restart, since_presenting;
   };
 
@@ -96,21 +96,21 @@ class InteractiveRender {
   void show(Batch& batch);
   void profile(double seconds);
 
-  void take_changes(const ViewRequest& request, AsyncRendererBuilder::News news);
-  void restart(int level, Denoiser::Past past);
+  void take_changes(const ViewRequest& request, AsyncRendererBuilder::Update update_kind);
+  void restart(int level, Denoiser::History history);
   void queue_batch();
   void queue_work(Batch& batch);
   /// Draws more of the texture's rows, and returns whether that was all of them.
   bool sweep(Inspector::Quantity quantity, int& rows, DisplayTexture& texture);
   /// Returns whether it is time to present.
   bool trace(compute::Texture& frame);
-  /// These two return whether the picture is whole.
+  /// These two return whether the image is whole.
   bool present(compute::Texture& frame, bool denoises);
   bool denoise(compute::Texture& frame);
   bool wants_work() const;
   ViewMode mode() const;
   bool is_denoising() const;
-  bool is_marking() const;
+  bool shows_selection() const;
   uint64_t pixels() const { return uint64_t(size_.x) * size_.y; }
   int goal() const;
 
@@ -118,20 +118,20 @@ class InteractiveRender {
   DisplayDriver& display_;
   AsyncRendererBuilder builder_;
   Pacer pacer_;
-  ResolutionGovernor governor_;
+  DynamicResolution resolution_;
 
   ViewRequest request_;
-  Marks marks_;
+  SelectionMask mask_;
   Scene scene_;  ///< As of the last restart, before it was fitted to the window.
   uint64_t revision_ = 0;
-  AsyncRendererBuilder::News news_ = AsyncRendererBuilder::News::none;
+  AsyncRendererBuilder::Update pending_update_ = AsyncRendererBuilder::Update::none;
   ivec2 full_size_{0}, size_{0};
   int level_ = 0;
   uint32_t restarts_ = 0;
   Stopwatch since_change_;
   Convergence done_;
   bool is_finished_ = true;  ///< At this level.
-  bool is_changed_ = false;  ///< The next batch is the first since a change, and must give a whole picture.
+  bool is_changed_ = false;  ///< The next batch is the first since a change, and must give a whole image.
   bool awaits_scene_ = false;
   bool has_faulted_ = false, has_launch_failure_ = false;
   std::string problem_;

@@ -17,14 +17,14 @@ class InteractiveView {
 
   /// Null until a device is open.
   InteractiveRender* render() const { return render_.get(); }
-  /// Null unless the picture comes from a kernel other than the path tracer.
+  /// Null unless the image comes from a kernel other than the path tracer.
   const CustomRenderer* custom() const {
     return render_ && render_->pipeline() ? render_->pipeline()->custom() : nullptr;
   }
   /// The device is then kept, and left alone, until the process ends.
   bool has_faulted() const { return render_ && render_->has_faulted(); }
   DeviceChoice& devices() { return devices_; }
-  /// Why there is no picture of the scene as it stands; or nothing.
+  /// Why there is no image of the scene as it stands; or nothing.
   const std::string& problem() const { return problem_.empty() && render_ ? render_->problem() : problem_; }
   /// Whether the problem is that the scene's kernel may not run on this device without the user's consent.
   bool awaits_consent() const { return awaits_consent_; }
@@ -35,7 +35,7 @@ class InteractiveView {
   bool is_busy() const { return devices_.is_busy() || (render_ && render_->is_busy()); }
 
  private:
-  /// Returns whether the picture's device is the one that is wanted.
+  /// Returns whether the image's device is the one that is wanted.
   bool settle_device(const KernelSettings& kernel);
   /// Returns whether `auto` has another device to go on with.
   bool fall_back(const KernelSettings& kernel, const compute::DeviceInfo& failed, const std::string& reason);

@@ -7,12 +7,12 @@
 
 namespace raykiln {
 
-/// Chooses how coarse the picture is while it changes, from the time that such pictures have taken.
+/// Chooses how coarse the image is while it changes, from the time that such images have taken.
 /// Level 0 is the full resolution.
-class ResolutionGovernor {
+class DynamicResolution {
  public:
-  ResolutionGovernor(double frame_seconds, double guessed_seconds_a_pixel)
-      : frame_seconds_(frame_seconds), seconds_a_pixel_(guessed_seconds_a_pixel) {}
+  DynamicResolution(double frame_seconds, double guessed_seconds_per_pixel)
+      : frame_seconds_(frame_seconds), seconds_per_pixel_(guessed_seconds_per_pixel) {}
 
   static ivec2 size_at(ivec2 full, int level) {
     return max(ivec2(ceil(dvec2(full) / pixel_sizes[level])), ivec2(1));
@@ -27,10 +27,10 @@ class ResolutionGovernor {
     return level_;
   }
 
-  /// One picture may have been held up by a compiler, so none counts for much.
+  /// One image may have been held up by a compiler, so none counts for much.
   void measure(double pixels, double seconds) {
-    const double seen = std::clamp(seconds / pixels, seconds_a_pixel_ / 4, seconds_a_pixel_ * 2);
-    seconds_a_pixel_ = glm::mix(seconds_a_pixel_, seen, 0.3);
+    const double seen = std::clamp(seconds / pixels, seconds_per_pixel_ / 4, seconds_per_pixel_ * 2);
+    seconds_per_pixel_ = glm::mix(seconds_per_pixel_, seen, 0.3);
   }
 
  private:
@@ -38,10 +38,10 @@ class ResolutionGovernor {
 
   double seconds_at(ivec2 full, int level) const {
     const dvec2 size = size_at(full, level);
-    return size.x * size.y * seconds_a_pixel_;
+    return size.x * size.y * seconds_per_pixel_;
   }
 
-  double frame_seconds_, seconds_a_pixel_;
+  double frame_seconds_, seconds_per_pixel_;
   int level_ = 0;
 };
 

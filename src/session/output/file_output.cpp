@@ -12,7 +12,7 @@
 namespace raykiln {
 namespace {
 
-/// Any file without the mark may be somebody's finished picture.
+/// Any file without the mark may be somebody's finished image.
 Path name_for_incomplete(Path output, const FileSet& inputs) {
   std::error_code ignored;
   while (inputs.contains(output) || (is_regular_file(output, ignored) && !is_empty(output, ignored) &&
@@ -42,7 +42,7 @@ void check_distinct_names(const std::vector<FrameFiles>& frames, const std::opti
   if (report) claim("--stats", *report, {nullptr, "report"});
 }
 
-std::string spell_samples(const RenderResult& result) {
+std::string format_samples(const RenderResult& result) {
   const SampleCounts& counts = result.samples;
   return fmt::format("{}{}{} spp{}", result.is_complete ? "" : "incomplete, ", counts.least,
                      counts.most > counts.least ? fmt::format(" to {}", counts.most) : "",
@@ -90,7 +90,7 @@ void FileOutput::write(size_t job, RenderResult result) {
       // PPM is chosen for its plain header.
       const bool is_bare = result.is_complete && lowercase_extension(file) == ".ppm";
       write_image(file, result.colors, view.film, is_bare ? ImageMetadata() : result.metadata, channels);
-      log::info("wrote {}: {}", file.string(), spell_samples(result));
+      log::info("wrote {}: {}", file.string(), format_samples(result));
     } catch (const Error& error) {
       failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
     }

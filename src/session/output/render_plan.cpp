@@ -5,20 +5,20 @@
 #include <numeric>
 
 #include "core/log.h"
+#include "document/assembly_steps.h"
+#include "document/names.h"
+#include "document/settings.h"
 #include "io/trust_file.h"
 #include "render/custom/custom_renderer.h"
 #include "render/denoise/guides.h"
-#include "scene/assembly_steps.h"
 #include "scene/framing.h"
-#include "scene/names.h"
-#include "scene/settings.h"
 #include "session/devices/memory_budget.h"
 #include "session/film/fingerprint.h"
 
 namespace raykiln {
 namespace {
 
-constexpr int fewest_part_guide_samples = 4;
+constexpr int min_part_guide_samples = 4;
 
 Region chosen_region(const std::optional<Region>& region, ivec2 size) {
   if (!region) return {ivec2(0), size};
@@ -157,7 +157,7 @@ RenderJob RenderPlan::common_job() const {
   // The parts' errors are independent, so their mean has the level that was asked for.
   if (job.goal.noise) *job.goal.noise *= std::sqrt(part.count);
   if (shares_samples())
-    job.part_guide_samples = std::max(Guides::most_samples / part.count, fewest_part_guide_samples);
+    job.part_guide_samples = std::max(Guides::max_samples / part.count, min_part_guide_samples);
   return job;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/assembler.h"
+#include "document/assembler.h"
 #include "session/output/file_output.h"
 #include "session/output/sequence.h"
 #include "session/render_job.h"

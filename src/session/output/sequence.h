@@ -17,7 +17,7 @@ struct SequenceSettings {
   std::vector<std::string> cameras;  ///< As the user chose them, and then as `camera_file_names` gives them.
 };
 
-/// One picture of a sequence.
+/// One image of a sequence.
 struct Frame {
   std::optional<int> number;
   std::optional<size_t> camera;  ///< An index into the settings' list.

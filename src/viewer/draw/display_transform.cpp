@@ -13,11 +13,11 @@ void DisplayTransform::resize(ivec2 size) {
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
 }
 
-void DisplayTransform::apply(const ShownImage& picture, const Look& look) {
+void DisplayTransform::apply(const ShownImage& image, const Look& look) {
   look_ = look;
-  const std::string constants = fmt::format(
-      "const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, OUTLINE = {};", int(picture.mode),
-      int(look.film.tonemap), look.film.transparent, picture.selection_name != 0);
+  const std::string constants =
+      fmt::format("const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, OUTLINE = {};",
+                  int(image.mode), int(look.film.tonemap), look.film.transparent, image.selection_name != 0);
   if (!programs_.contains(constants))
     programs_.emplace(constants,
                       display::ShaderProgram({display::shader_resource("shaders/viewport.vert")},
@@ -26,18 +26,18 @@ void DisplayTransform::apply(const ShownImage& picture, const Look& look) {
                                               display::shader_resource("shaders/display_transform.frag")}));
   const display::ShaderProgram& program = programs_.at(constants);
   program.set("frame", 0);
-  program.set("marks", 1);
+  program.set("mask", 1);
   program.set("exposure", look.film.exposure);
   program.set("middle_depth", look.middle_depth);
   program.set("pixel_size", look.pixel_size);
 
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-  if (size_ != picture.size) resize(picture.size);
+  if (size_ != image.size) resize(image.size);
   glViewport(0, 0, size_.x, size_.y);
   glActiveTexture(GL_TEXTURE1);
-  glBindTexture(GL_TEXTURE_2D, picture.selection_name);
+  glBindTexture(GL_TEXTURE_2D, image.selection_name);
   glActiveTexture(GL_TEXTURE0);
-  glBindTexture(GL_TEXTURE_2D, picture.color_name);
+  glBindTexture(GL_TEXTURE_2D, image.color_name);
   program.draw_triangle();
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
@@ -50,15 +50,15 @@ void DisplayTransform::draw(const Region& area) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
-FloatImage read_image(const ShownImage& picture, const Region& region) {
+FloatImage read_image(const ShownImage& image, const Region& region) {
   const display::GlFramebuffer framebuffer;
-  FloatImage image(region.size);
+  FloatImage part(region.size);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer.name());
-  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, picture.color_name, 0);
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, image.color_name, 0);
   glReadPixels(region.corner.x, region.corner.y, region.size.x, region.size.y, GL_RGBA, GL_FLOAT,
-               image.pixels.data());
+               part.pixels.data());
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-  return image;
+  return part;
 }
 
 }  // namespace raykiln::viewer

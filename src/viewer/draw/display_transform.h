@@ -8,19 +8,19 @@
 
 namespace raykiln::viewer {
 
-/// Keeps the latest picture in the screen's colours, so that redrawing the window does not tone-map again,
-/// and so that the picture outlasts its device.
+/// Keeps the latest image in the screen's colours, so that redrawing the window does not tone-map again,
+/// and so that the image outlasts its device.
 class DisplayTransform {
  public:
   struct Look {
     FilmSettings film;
     float middle_depth = 1;  ///< Shown as middle grey.
-    float pixel_size = 1;    ///< Of the picture, in the interface's units.
+    float pixel_size = 1;    ///< Of the image, in the interface's units.
 
     bool operator==(const Look&) const = default;
   };
 
-  void apply(const ShownImage& picture, const Look& look);
+  void apply(const ShownImage& image, const Look& look);
   const Look& look() const { return look_; }
   /// Stretches it over this part of the window, which counts from the bottom as GL does.
   void draw(const Region& area) const;
@@ -36,7 +36,7 @@ class DisplayTransform {
   Look look_;
 };
 
-/// The linear values of a part of a picture. It waits for GL.
-FloatImage read_image(const ShownImage& picture, const Region& region);
+/// The linear values of a part of an image. It waits for GL.
+FloatImage read_image(const ShownImage& image, const Region& region);
 
 }  // namespace raykiln::viewer

@@ -6,7 +6,7 @@ namespace {
 struct GlDisplayTexture final : DisplayTexture {
   GlDisplayTexture(compute::Device& device, ivec2 size) : texture(device, {.size = {size, 1}}) {}
 
-  compute::Loan<compute::Texture> acquire() override { return texture.acquire(); }
+  compute::ScopedMap<compute::Texture> acquire() override { return texture.acquire(); }
   bool is_shared() const override { return texture.is_shared(); }
 
   display::SharedTexture texture;

@@ -111,7 +111,8 @@ void RasterPreview::bind_shape(const Scene& scene, size_t index, const SharedVer
                         reinterpret_cast<void*>(run ? run->first * sizeof(vec4) : 0));
 }
 
-void RasterPreview::draw_object(const Scene& scene, size_t index, const Marks& marks, bool as_wires) const {
+void RasterPreview::draw_object(const Scene& scene, size_t index, const SelectionMask& mask,
+                                bool as_wires) const {
   const Object& object = scene.objects[index];
   const Shape& shape = shapes_.at(object.mesh);
   const bool draws_edges = as_wires && shape.edge_ends > 0;
@@ -123,9 +124,9 @@ void RasterPreview::draw_object(const Scene& scene, size_t index, const Marks& m
   size_t first = 0;
   for (size_t slot = 0; slot < shape.slot_ends.size(); ++slot) {
     const Material& material = scene.materials[object.materials[slot]];
-    const size_t mark = marks.of_materials ? object.materials[slot] : index, end = shape.slot_ends[slot];
+    const size_t mark = mask.of_materials ? object.materials[slot] : index, end = shape.slot_ends[slot];
     vec3 paint = min(mix(material.base_color, vec3(0.5f), 0.2f) + material.emission, vec3(1));
-    if (mark < marks.flags.size() && marks.flags[mark]) paint = mix(paint, vec3(1, 0.35f, 0.03f), 0.7f);
+    if (mark < mask.flags.size() && mask.flags[mark]) paint = mix(paint, vec3(1, 0.35f, 0.03f), 0.7f);
     program_.set("paint", as_wires ? wire_paint : vec4(paint, 1));
     set_gl_flag(GL_CULL_FACE, !material.double_sided);
     glDrawElements(GL_TRIANGLES, end - first, GL_UNSIGNED_INT,
@@ -134,7 +135,7 @@ void RasterPreview::draw_object(const Scene& scene, size_t index, const Marks& m
   }
 }
 
-bool RasterPreview::draw_scene(const Scene& scene, const SharedVertices* vertices, const Marks& marks,
+bool RasterPreview::draw_scene(const Scene& scene, const SharedVertices* vertices, const SelectionMask& mask,
                                bool has_wires) {
   const Stopwatch watch;
   std::set<const Mesh*> used;
@@ -159,7 +160,7 @@ bool RasterPreview::draw_scene(const Scene& scene, const SharedVertices* vertice
     for (size_t i = 0; i < scene.objects.size(); ++i) {
       if (!scene.objects[i].visible || !shapes_.contains(scene.objects[i].mesh)) continue;
       bind_shape(scene, i, vertices);
-      draw_object(scene, i, marks, as_wires);
+      draw_object(scene, i, mask, as_wires);
     }
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);

@@ -17,7 +17,8 @@ class RasterPreview {
   void set_view(const Scene& scene, const Camera& camera, double aspect);
   /// Meshes are uploaded a few at a time. Returns whether all were there. Those that deform are drawn
   /// from `vertices`, where it has them.
-  bool draw_scene(const Scene& scene, const SharedVertices* vertices, const Marks& marks, bool has_wires);
+  bool draw_scene(const Scene& scene, const SharedVertices* vertices, const SelectionMask& mask,
+                  bool has_wires);
   void draw_boxes(const Scene& scene, const DeviceGeometry& geometry, int level);
 
  private:
@@ -37,7 +38,7 @@ class RasterPreview {
   static BoxLines upload(const std::vector<Box>& boxes);
   void place(const dmat4& transform) const;
   void bind_shape(const Scene& scene, size_t index, const SharedVertices* vertices) const;
-  void draw_object(const Scene& scene, size_t index, const Marks& marks, bool as_wires) const;
+  void draw_object(const Scene& scene, size_t index, const SelectionMask& mask, bool as_wires) const;
 
   display::ShaderProgram program_;
   dmat4 view_{1};

@@ -5,15 +5,15 @@ namespace raykiln::viewer {
 ViewportPainter::ViewportPainter(const std::string& gl_renderer)
     : is_software_(gl_renderer.starts_with("llvmpipe") || gl_renderer.starts_with("softpipe")) {}
 
-void ViewportPainter::rehearse() {
+void ViewportPainter::warm_up() {
   // llvmpipe compiles for a texture's settings too, and for whether its sides are powers of two.
   constexpr ivec2 size(3);
   const display::GlTexture texture;
   glBindTexture(GL_TEXTURE_2D, texture.name());
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, size.x, size.y, 0, GL_RGBA, GL_FLOAT, nullptr);
   display::set_plain_sampling(GL_TEXTURE_2D);
-  for (const GLuint marks : {GLuint(0), texture.name()})
-    display_transform_.apply({{.size = size}, texture.name(), marks}, {});
+  for (const GLuint mask : {GLuint(0), texture.name()})
+    display_transform_.apply({{.size = size}, texture.name(), mask}, {});
   for (const int zoom : {1, 2}) display_transform_.draw({ivec2(0), zoom * size});
   glFinish();
 }
@@ -28,10 +28,10 @@ void ViewportPainter::update_image(const App& app, bool is_new, const Region& ar
 }
 
 bool ViewportPainter::can_stand_in(const Scene& scene) const {
-  constexpr size_t most_software_triangles = 50'000;
+  constexpr size_t max_software_triangles = 50'000;
   size_t triangles = 0;
   for (const Object& object : scene.objects) triangles += object.mesh->triangles.size();
-  return !is_software_ || triangles <= most_software_triangles;
+  return !is_software_ || triangles <= max_software_triangles;
 }
 
 bool ViewportPainter::paint(const App& app, const Region& area, ivec2 size) {
@@ -57,7 +57,7 @@ bool ViewportPainter::paint(const App& app, const Region& area, ivec2 size) {
                     aspect);
   const SharedVertices* vertices = pipeline ? &app.display.vertices() : nullptr;
   const bool is_whole =
-      !is_raster || raster_->draw_scene(scene, vertices, app.selection.marks, view.has_wires);
+      !is_raster || raster_->draw_scene(scene, vertices, app.selection.mask, view.has_wires);
   if (boxed) raster_->draw_boxes(scene, boxed->geometry(), view.box_level);
   return is_whole;
 }

@@ -6,20 +6,20 @@
 
 namespace raykiln::viewer {
 
-/// Draws what lies under the panels: the device's picture or the raster preview, and the tree's boxes.
+/// Draws what lies under the panels: the device's image or the raster preview, and the tree's boxes.
 class ViewportPainter {
  public:
   explicit ViewportPainter(const std::string& gl_renderer);
 
-  /// Has the driver compile the shaders of an ordinary picture, with and without an outline.
-  void rehearse();
-  /// Takes the live picture if it is new, or if the film has changed. `unit` is the interface's scale.
+  /// Has the driver compile the shaders of an ordinary image, with and without an outline.
+  void warm_up();
+  /// Takes the live image if it is new, or if the film has changed. `unit` is the interface's scale.
   void update_image(const App& app, bool is_new, const Region& area, float unit);
   /// `area` is in pixels from the top left of a framebuffer of `size`. Returns whether all was drawn.
   bool paint(const App& app, const Region& area, ivec2 size);
 
  private:
-  /// While the device has no picture yet, a raster one stands in, unless it would hold up the window.
+  /// While the device has no image yet, a raster one stands in, unless it would hold up the window.
   bool can_stand_in(const Scene& scene) const;
 
   bool is_software_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/assembler.h"
+#include "document/assembler.h"
 
 // Reading and moving the cage of a subdivided object.
 namespace raykiln::viewer {

@@ -9,7 +9,7 @@
 namespace raykiln::viewer {
 namespace {
 
-constexpr size_t most_undo_steps = 1000;
+constexpr size_t max_undo_steps = 1000;
 
 /// Makes the changes in `target` that lead from `before` to `after`.
 SceneDescription with_changes(SceneDescription target, const SceneDescription& before,
@@ -55,7 +55,7 @@ Document::Document(SceneDescription opened, StoredScene stored)
 
 void Document::commit() {
   if (current_ == committed_) return;
-  if (undo_.size() == most_undo_steps) undo_.erase(undo_.begin());
+  if (undo_.size() == max_undo_steps) undo_.erase(undo_.begin());
   undo_.push_back(std::exchange(committed_, current_));
   redo_.clear();
 }

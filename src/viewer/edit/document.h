@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/description.h"
+#include "document/description.h"
 
 namespace raykiln::viewer {
 

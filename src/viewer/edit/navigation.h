@@ -4,11 +4,11 @@
 
 #include "scene/camera.h"
 
-// Moves of the camera. A `place` is a point of the picture, from its centre and in halves of its height, with
+// Moves of the camera. A `place` is a point of the image, from its centre and in halves of its height, with
 // y up. Lengths follow the target's distance or the scene's radius, so a scene of any size handles alike.
 namespace raykiln::viewer {
 
-/// Half the height that the picture spans at this depth.
+/// Half the height that the image spans at this depth.
 double half_height_at(const Camera& camera, double depth);
 dvec3 point_at(const Camera& camera, dvec2 place, double depth);
 /// None for a point behind the camera.

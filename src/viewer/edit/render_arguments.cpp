@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "document/settings.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
-#include "scene/settings.h"
 
 namespace raykiln::viewer {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "scene/trust.h"
+#include "document/trust.h"
 #include "viewer/edit/document.h"
 
 namespace raykiln::viewer {

@@ -5,7 +5,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "scene/settings.h"
+#include "document/settings.h"
 #include "scene/transforms.h"
 #include "viewer/edit/navigation.h"
 
@@ -76,18 +76,18 @@ std::vector<size_t> objects_of(const Assembly& assembly, const SectionId& item) 
   return indices;
 }
 
-Marks marks_of(const Assembly& assembly, const SectionId& item) {
-  Marks marks{item.kind == SectionKind::material};
-  if (marks.of_materials) {
+SelectionMask selection_mask_of(const Assembly& assembly, const SectionId& item) {
+  SelectionMask mask{item.kind == SectionKind::material};
+  if (mask.of_materials) {
     for (const Material& material : assembly.scene.materials)
-      marks.flags.push_back(material.name == item.name);
-    return marks;
+      mask.flags.push_back(material.name == item.name);
+    return mask;
   }
   for (const size_t index : objects_of(assembly, item)) {
-    marks.flags.resize(assembly.scene.objects.size());
-    marks.flags[index] = 1;
+    mask.flags.resize(assembly.scene.objects.size());
+    mask.flags[index] = 1;
   }
-  return marks;
+  return mask;
 }
 
 std::optional<Placement> placement_of(const Assembly& assembly, const SceneDescription& description,

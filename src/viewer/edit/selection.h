@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "document/assembler.h"
 #include "render/denoise/inspector.h"
-#include "scene/assembler.h"
 
 // What can be selected is a section: a model, an object, a material, a light or the ground.
 namespace raykiln::viewer {
@@ -16,7 +16,7 @@ const Material* find_material(const Scene& scene, const std::string& name);
 /// The indices of the objects that are the item, belong to it, or are made of it.
 std::vector<size_t> objects_of(const Assembly& assembly, const SectionId& item);
 /// What to outline.
-Marks marks_of(const Assembly& assembly, const SectionId& item);
+SelectionMask selection_mask_of(const Assembly& assembly, const SectionId& item);
 
 /// Where an item is, and the ways in which it can be changed.
 struct Placement {

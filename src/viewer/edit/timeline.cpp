@@ -23,16 +23,17 @@ void Timeline::go_to(double time) {
 }
 
 void Timeline::step(int steps) {
-  constexpr double steps_a_second = 25;
+  constexpr double steps_per_second = 25;
   const Scene& scene = workspace_.scene();
-  go_to(std::clamp((std::round(scene.time * steps_a_second) + steps) / steps_a_second, 0.0, duration(scene)));
+  go_to(std::clamp((std::round(scene.time * steps_per_second) + steps) / steps_per_second, 0.0,
+                   duration(scene)));
 }
 
 void Timeline::advance(bool is_seen) {
   const double passed = since_advancing_.seconds(), end = duration(workspace_.scene());
   since_advancing_.restart();
   is_playing_ = is_playing_ && end > 0;
-  // One sample a picture cannot show blur, and would only jump about within the shutter's time.
+  // One sample an image cannot show blur, and would only jump about within the shutter's time.
   if (is_playing_ && is_seen) workspace_.show_time(std::fmod(workspace_.scene().time + passed, end), false);
 }
 

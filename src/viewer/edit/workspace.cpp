@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "document/settings.h"
 #include "io/trust_file.h"
 #include "scene/scene_diff.h"
-#include "scene/settings.h"
 
 namespace raykiln::viewer {
 namespace {
@@ -38,7 +38,7 @@ void Workspace::open(std::vector<Path> inputs, std::vector<Override> overrides, 
   if (!loading_.is_pending()) start_opening();
 }
 
-void Workspace::update(double patience_seconds) {
+void Workspace::update(double timeout_seconds) {
   if (assembling_.is_done()) take_assembled();
   if (loading_.is_done() && !assembling_.is_pending()) take_loaded();
   if (next_opening_ && !loading_.is_pending()) start_opening();
@@ -47,7 +47,7 @@ void Workspace::update(double patience_seconds) {
     assembling_.start([loader = loader_, description = description()] {
       return Loaded{loader, {}, description, loader->assembler.assemble(description)};
     });
-    if (assembling_.is_done(patience_seconds)) take_assembled();
+    if (assembling_.is_done(timeout_seconds)) take_assembled();
   } else if (!loading_.is_pending()) {
     if (std::exchange(has_new_trust_, false))
       start_reloading({});
@@ -121,7 +121,7 @@ void Workspace::take_loaded() {
     ++openings_;
   } else {
     if (loaded.stored.file == document_.stored().file) document_.take_changed_file(loaded.stored);
-    // A kernel's reloading is reported when its picture shows.
+    // A kernel's reloading is reported when its image shows.
     if (!is_kernel_file(loading_name_)) notices_.info("Reloaded " + loading_name_.filename().string());
   }
   take(std::move(loaded), loading_.watch());

@@ -4,9 +4,9 @@
 
 #include "core/file_watch.h"
 #include "core/task.h"
+#include "document/assembler.h"
 #include "io/file_cache.h"
 #include "io/scene_file.h"
-#include "scene/assembler.h"
 #include "viewer/edit/document.h"
 #include "viewer/notices.h"
 
@@ -22,7 +22,7 @@ class Workspace {
   /// Replaces the document, once these have loaded. With `is_required`, `update` throws if they do not.
   void open(std::vector<Path> inputs, std::vector<Override> overrides = {}, bool is_required = false);
   /// Takes up edits, finished loads and changed files. It waits so long for an edit to be assembled.
-  void update(double patience_seconds);
+  void update(double timeout_seconds);
   bool is_busy() const { return loading_.is_pending() || assembling_.is_pending(); }
   /// What is being waited for, or nothing.
   std::string activity() const;
@@ -74,7 +74,7 @@ class Workspace {
   void save_view();
   /// Looks through one of `scene().cameras`.
   void choose_camera(size_t index);
-  /// Moves the camera so that the item, or else the whole scene, fills the picture.
+  /// Moves the camera so that the item, or else the whole scene, fills the image.
   void frame(const std::optional<SectionId>& item);
   bool is_visible(const SectionId& item) const;
   void set_visible(const SectionId& item, bool is_shown);

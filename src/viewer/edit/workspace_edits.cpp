@@ -1,9 +1,9 @@
 // The edits that take more than setting a key.
 #include <algorithm>
 
+#include "document/settings.h"
 #include "io/model_file.h"
 #include "scene/framing.h"
-#include "scene/settings.h"
 #include "viewer/edit/selection.h"
 #include "viewer/edit/workspace.h"
 

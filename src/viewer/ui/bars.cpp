@@ -1,4 +1,4 @@
-// The menu bar, the status bar, and the toolbar over the picture.
+// The menu bar, the status bar, and the toolbar over the image.
 #include "viewer/file_actions.h"
 #include "viewer/ui/commands.h"
 #include "viewer/ui/panels.h"
@@ -94,7 +94,7 @@ void draw_status_bar(App& app, vec2 corner, vec2 size) {
   if (app.display.image() && app.has_image) {
     const std::string device = fmt::format(
         "{} × {}     {:.1f} ms     {}, {}", app.display.image()->size.x, app.display.image()->size.y,
-        1e3 * app.frame_log.picture_seconds.recent_mean(), live->device().info().id(),
+        1e3 * app.frame_log.image_seconds.recent_mean(), live->device().info().id(),
         app.display.image()->color->is_shared() ? "shared" : "copied");
     draw_progress(app, *live);
     if (size.x > scaled(900)) {

@@ -11,10 +11,10 @@ namespace {
 
 constexpr float point_reach = 7;
 /// Of a cage with more corners than this, only what is around the mouse is drawn.
-constexpr size_t most_whole_corners = 12000;
+constexpr size_t max_whole_corners = 12000;
 constexpr float spotlight_radius = 60;
 /// Finding every point on the screen must not hold up a frame.
-constexpr size_t most_cage_points = 300'000;
+constexpr size_t max_cage_points = 300'000;
 
 struct HoveredPoint {
   uint32_t point;
@@ -23,9 +23,9 @@ struct HoveredPoint {
 };
 
 /// A cage as the camera sees it. What is turned away from the camera is faint, and cannot be grabbed.
-class SeenCage {
+class ProjectedCage {
  public:
-  SeenCage(const Object& object, const Viewport& viewport) : cage_(object.mesh->surface->cage) {
+  ProjectedCage(const Object& object, const Viewport& viewport) : cage_(object.mesh->surface->cage) {
     for (const dvec3& place : cage_points(object))
       points_.push_back({viewport.point_of(place), depth_of(viewport.camera, place)});
     for (const VertexOffset& item : object.pose.offsets) points_[item.point].is_moved = true;
@@ -109,7 +109,7 @@ std::vector<size_t> caged_objects(const App& app) {
   std::erase_if(objects, [&](size_t index) {
     const Object& object = app.scene().objects[index];
     return !object.visible || !object.mesh->surface ||
-           (points += object.mesh->surface->cage.points.size()) > most_cage_points;
+           (points += object.mesh->surface->cage.points.size()) > max_cage_points;
   });
   return objects;
 }
@@ -132,8 +132,8 @@ bool CageHandles::update(App& app, const Viewport& viewport, bool can_grab) {
   std::optional<HoveredPoint> hovered;
   size_t hovered_object = 0;
   for (const size_t index : objects) {
-    const SeenCage cage(app.scene().objects[index], viewport);
-    cage.draw(corners > most_whole_corners ? std::optional(mouse) : std::nullopt);
+    const ProjectedCage cage(app.scene().objects[index], viewport);
+    cage.draw(corners > max_whole_corners ? std::optional(mouse) : std::nullopt);
     const auto under = can_grab && !drag_ ? cage.point_under(mouse) : std::nullopt;
     if (!under || (hovered && hovered->depth < under->depth)) continue;
     hovered = under;
@@ -145,7 +145,7 @@ bool CageHandles::update(App& app, const Viewport& viewport, bool can_grab) {
   const Object& object = app.scene().objects[hovered_object];
   const Drag drag{app.workspace.assembly().section_of_object(hovered_object), object, hovered->point,
                   hovered->depth, mouse};
-  SeenCage::draw_dot(hovered->pixel, 4, IM_COL32(255, 224, 110, 255));
+  ProjectedCage::draw_dot(hovered->pixel, 4, IM_COL32(255, 224, 110, 255));
   if (!ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return false;
   if (ImGui::GetIO().KeyCtrl)
     set_offsets(app, drag.section, moved_cage_point(object, drag.point, std::nullopt));

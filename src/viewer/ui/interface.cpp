@@ -43,7 +43,7 @@ void Interface::draw(App& app, const display::InputQueue& input) {
   if (dialog_key == GLFW_KEY_ESCAPE) ImGui::ClosePopupsExceptModals();
   lay_out(app);
   if (app.workspace.has_scene())
-    draw_over_picture(app, input);
+    draw_over_image(app, input);
   else if (!app.workspace.is_busy())
     draw_welcome(app, viewport_);
   draw_messages(app, viewport_);
@@ -64,7 +64,7 @@ void Interface::lay_out(App& app) {
     corner.y = std::round(draw_menu_bar(app));
     size.y -= corner.y + status_height;
     draw_status_bar(app, {0, corner.y + size.y}, {size.x, status_height});
-    // The room is kept while the first scene loads, so that its picture need not start twice.
+    // The room is kept while the first scene loads, so that its image need not start twice.
     if (app.preferences.shows_sidebar && (app.workspace.has_scene() || app.workspace.is_busy())) {
       const float width = std::round(std::min(scaled(app.preferences.sidebar_width), 0.6f * size.x));
       size.x -= width;
@@ -90,7 +90,7 @@ void Interface::place_viewport(const App& app, vec2 corner, vec2 size) {
                               viewport_.size.x / viewport_.size.y);
 }
 
-void Interface::draw_over_picture(App& app, const display::InputQueue& input) {
+void Interface::draw_over_image(App& app, const display::InputQueue& input) {
   const Scene& scene = app.scene();
   const bool has_geometry = !scene.objects.empty() && !scene.kernel.plain;
   if (app.preferences.shows_frame && has_geometry) dim_outside_frame(viewport_, scene.render.size);

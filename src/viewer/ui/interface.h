@@ -6,7 +6,7 @@
 
 namespace raykiln::viewer {
 
-/// Lays out the panels around the picture, and passes the input to them.
+/// Lays out the panels around the image, and passes the input to them.
 class Interface {
  public:
   void draw(App& app, const display::InputQueue& input);
@@ -21,7 +21,7 @@ class Interface {
  private:
   void lay_out(App& app);
   void place_viewport(const App& app, vec2 corner, vec2 size);
-  void draw_over_picture(App& app, const display::InputQueue& input);
+  void draw_over_image(App& app, const display::InputQueue& input);
 
   Viewport viewport_;
   ui::Sidebar sidebar_;

@@ -1,4 +1,4 @@
-// What floats over the picture to tell how things stand.
+// What floats over the image to tell how things stand.
 #include <algorithm>
 
 #include "viewer/ui/panels.h"
@@ -38,11 +38,11 @@ void draw_statistics(App& app, const Viewport& viewport) {
   const InteractiveRender* live = app.interactive.render();
   if (!live) return;
   begin_overlay("statistics", viewport.corner + vec2(viewport.size.x - scaled(8), scaled(8)), {1, 0});
-  constexpr std::ptrdiff_t most_points = 120;
-  const std::deque<float>& all = app.frame_log.picture_seconds.values();
-  const std::vector<float> recent(all.end() - std::min(std::ssize(all), most_points), all.end());
+  constexpr std::ptrdiff_t max_points = 120;
+  const std::deque<float>& all = app.frame_log.image_seconds.values();
+  const std::vector<float> recent(all.end() - std::min(std::ssize(all), max_points), all.end());
   const float longest = recent.empty() ? 0 : *std::max_element(recent.begin(), recent.end());
-  figure_line("Frame", fmt::format("{:.1f} ms", 1e3 * app.frame_log.picture_seconds.recent_mean()));
+  figure_line("Frame", fmt::format("{:.1f} ms", 1e3 * app.frame_log.image_seconds.recent_mean()));
   ImGui::PlotLines("##frames", recent.data(), int(recent.size()), 0, nullptr, 0, 1.1f * longest,
                    {scaled(230), scaled(48)});
   figure_line("Longest", fmt::format("{:.1f} ms", 1e3 * longest));
@@ -67,10 +67,10 @@ void draw_messages(App& app, const Viewport& viewport) {
 
   begin_overlay("notices", viewport.corner + vec2(scaled(8), viewport.size.y - scaled(8)), {0, 1});
   ImGui::PushTextWrapPos(std::min(scaled(720), viewport.size.x - scaled(30)));
-  constexpr size_t most_notices = 5, most_letters = 600;
-  for (size_t i = notices.size() - std::min(notices.size(), most_notices); i < notices.size(); ++i) {
+  constexpr size_t max_notices = 5, max_letters = 600;
+  for (size_t i = notices.size() - std::min(notices.size(), max_notices); i < notices.size(); ++i) {
     const ImU32 colors[] = {0, display::warning_color, display::error_color};
-    text(std::string_view(notices[i].text).substr(0, most_letters), colors[int(notices[i].level)]);
+    text(std::string_view(notices[i].text).substr(0, max_letters), colors[int(notices[i].level)]);
   }
   if (app.view.shows_boxes) text(fmt::format("The tree's level {}; [ and ] change it", app.view.box_level));
   if (!activity.empty()) text(activity, display::accent_color);

@@ -22,10 +22,10 @@ void draw_status_bar(App& app, vec2 corner, vec2 size);
 void draw_timeline(App& app, vec2 corner, vec2 size);
 void draw_welcome(App& app, const Viewport& viewport);
 
-// These lie over the picture.
+// These lie over the image.
 void draw_toolbar(App& app, const Viewport& viewport);
 void draw_statistics(App& app, const Viewport& viewport);
-/// Notices, progress, and whatever keeps the picture from being made.
+/// Notices, progress, and whatever keeps the image from being made.
 void draw_messages(App& app, const Viewport& viewport);
 
 /// The sheet of keys, the question about unsaved edits, or a final render's progress, if one is due.

@@ -27,7 +27,7 @@ void choose_device(InteractiveView& interactive) {
 }
 
 void describe_display(const App& app) {
-  property_text("Frame time", fmt::format("{:.1f} ms", 1e3 * app.frame_log.picture_seconds.recent_mean()),
+  property_text("Frame time", fmt::format("{:.1f} ms", 1e3 * app.frame_log.image_seconds.recent_mean()),
                 "The window's time for a new picture, up to the buffer swap.");
   const ShownImage* image = app.display.image();
   if (!image) return;

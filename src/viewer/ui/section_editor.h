@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/settings.h"
+#include "document/settings.h"
 #include "viewer/app.h"
 
 namespace raykiln::viewer::ui {

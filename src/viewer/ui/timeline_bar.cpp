@@ -1,5 +1,5 @@
-// The bar under the picture of an animated scene.
-#include "scene/names.h"
+// The bar under the image of an animated scene.
+#include "document/names.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/widgets.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/settings.h"
+#include "document/settings.h"
 
 namespace raykiln::viewer::ui {
 

@@ -7,7 +7,7 @@
 
 namespace raykiln::viewer {
 
-/// Where the picture lies in the window, and the way between its points and the world's.
+/// Where the image lies in the window, and the way between its points and the world's.
 struct Viewport {
   vec2 corner{0}, size{1};  ///< In the interface's coordinates.
   Region pixels;

@@ -9,7 +9,7 @@
 namespace raykiln::viewer::ui {
 namespace {
 
-constexpr double orbit_radians_a_unit = 0.006, look_radians_a_unit = 0.003, zoom_a_notch = 0.85;
+constexpr double orbit_radians_per_unit = 0.006, look_radians_per_unit = 0.003, zoom_a_notch = 0.85;
 constexpr float click_slack = 3, light_marker_radius = 7;
 
 /// Draws a ring for each light that has a place, and returns the one under the mouse.
@@ -105,7 +105,7 @@ void ViewportInput::follow_drag(App& app, const display::InputQueue& input, cons
   const Camera& camera = app.scene().camera;
   const double widening = half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
   app.workspace.move_camera(drag_ == Drag::orbit
-                                ? orbit(camera, motion * orbit_radians_a_unit / double(scaled(1)))
+                                ? orbit(camera, motion * orbit_radians_per_unit / double(scaled(1)))
                                 : pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
 }
 
@@ -116,7 +116,7 @@ void ViewportInput::fly_camera(App& app, const display::InputQueue& input) {
   };
   const dvec3 way(along(GLFW_KEY_A, GLFW_KEY_D), along(GLFW_KEY_Q, GLFW_KEY_E),
                   along(GLFW_KEY_S, GLFW_KEY_W));
-  const dvec2 turn = dvec2(io.MouseDelta.x, -io.MouseDelta.y) * look_radians_a_unit / double(scaled(1));
+  const dvec2 turn = dvec2(io.MouseDelta.x, -io.MouseDelta.y) * look_radians_per_unit / double(scaled(1));
   if (way == dvec3(0) && turn == dvec2(0)) return;
   const double step =
       flying_speed_ * app.workspace.scene_radius() * (io.KeyShift ? 4 : 1) * std::min(io.DeltaTime, 0.1f);

@@ -6,7 +6,7 @@
 
 namespace raykiln::viewer::ui {
 
-/// What the mouse does in the picture: it moves the camera, selects, and drags the gizmo.
+/// What the mouse does in the image: it moves the camera, selects, and drags the gizmo.
 class ViewportInput {
  public:
   void update(App& app, const display::InputQueue& input, Viewport& viewport);

@@ -114,10 +114,10 @@ bool begin_combo(const char* id, std::string_view preview) {
 }
 
 bool text_field(const char* id, std::string& value, const char* hint, ImGuiInputTextFlags flags) {
-  constexpr size_t most_bytes = 4096;
+  constexpr size_t max_bytes = 4096;
   std::string buffer = value;
-  buffer.resize(most_bytes);
-  const bool is_done = ImGui::InputTextWithHint(id, hint, buffer.data(), most_bytes, flags);
+  buffer.resize(max_bytes);
+  const bool is_done = ImGui::InputTextWithHint(id, hint, buffer.data(), max_bytes, flags);
   value = buffer.substr(0, buffer.find('\0'));
   return is_done;
 }

@@ -18,7 +18,7 @@ class SceneFiles {
   virtual std::shared_ptr<const Model> model(const ModelSettings& settings, bool is_trusted) = 0;
   virtual std::shared_ptr<const FloatImage> environment_map(const Path& file) = 0;
   virtual std::shared_ptr<const std::string> bytes(const Path& file) = 0;
-  /// A picture or, if `raw_size` has 1 to 3 numbers, raw float32 values.
+  /// An image or, if `raw_size` has 1 to 3 numbers, raw float32 values.
   virtual std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) = 0;
 };
 

@@ -1,11 +1,11 @@
-#include "scene/assembler.h"
+#include "document/assembler.h"
 
 #include <algorithm>
 
-#include "scene/assembly_steps.h"
+#include "document/assembly_steps.h"
+#include "document/names.h"
+#include "document/settings.h"
 #include "scene/framing.h"
-#include "scene/names.h"
-#include "scene/settings.h"
 #include "scene/studio.h"
 #include "scene/transforms.h"
 
@@ -62,12 +62,12 @@ Camera resolve_camera(const Section& section, const Camera& base) {
 /// Takes in the whole animation, unless that would leave little to see of its start.
 Camera frame_scene(const Scene& scene, double aspect) {
   if (scene.players.empty()) return frame_objects(scene.objects, aspect);
-  constexpr double most_growth = 4;
+  constexpr double max_growth = 4;
   std::vector<Object> objects = posed_objects(scene.objects);
   const WorldBox start = visible_bounds(objects);
   objects.push_back(swept_outline(scene));
   const double size = length(start.size());
-  if (size > 0 && length(visible_bounds(objects).size()) > most_growth * size) objects.pop_back();
+  if (size > 0 && length(visible_bounds(objects).size()) > max_growth * size) objects.pop_back();
   return frame_objects(objects, aspect);
 }
 
@@ -129,7 +129,7 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
     placed.light.id = make_id(placed.section.name, Id(placed.section.kind));
     if (placed.visible) scene.lights.push_back(placed.light);
   }
-  add_riding_lights(description, assembly);
+  add_animated_lights(description, assembly);
   const auto animation = resolve<AnimationSettings>(description.get({SectionKind::animation}));
   scene.shutter = animation.shutter;
   set_time(scene, animation.time);
@@ -139,7 +139,7 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
 void SceneAssembler::forget_if_moved(const Scene& scene) {
   std::vector<std::vector<size_t>> clips;
   clips.reserve(scene.players.size());
-  for (const Player& player : scene.players) clips.push_back(player.clips);
+  for (const AnimationPlayer& player : scene.players) clips.push_back(player.clips);
   std::vector<Object> objects = scene.objects;
   for (Object& object : objects) object.pose.offsets.clear();
   if (objects == measured_objects_ && clips == measured_clips_) return;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/assembler.h"
+#include "document/assembler.h"
 
 // The steps of SceneAssembler that remember nothing.
 namespace raykiln {
@@ -20,7 +20,7 @@ std::vector<ObjectSection> object_sections(const SceneDescription& description, 
 /// Adds a player for each animated model, with its objects and cameras.
 void add_players(const SceneDescription& description, Assembly& assembly);
 /// Gives the players their lights, but for those that the description has placed.
-void add_riding_lights(const SceneDescription& description, Assembly& assembly);
+void add_animated_lights(const SceneDescription& description, Assembly& assembly);
 
 /// Applies the material sections and the replacements, and drops the materials that no object uses.
 void assign_materials(const SceneDescription& description, Assembly& assembly);

@@ -10,9 +10,10 @@
 namespace raykiln {
 
 /// A model while a reader fills it. `finish` does what every format needs afterwards.
-class ModelDraft {
+class ModelBuilder {
  public:
-  ModelDraft(const Path& path, const ModelOptions& options) : finder(path, options.is_trusted), path_(path) {}
+  ModelBuilder(const Path& path, const ModelOptions& options)
+      : finder(path, options.is_trusted), path_(path) {}
 
   Model model;  ///< Cameras need only the right direction: their targets are placed later.
   FileFinder finder;
@@ -31,7 +32,7 @@ class ModelDraft {
   void warn(std::string message);
   void warn_of_points_and_lines();
 
-  /// Repairs meshes and materials, decodes pictures, adds tangents, poses rigs and makes names unique. Throws
+  /// Repairs meshes and materials, decodes images, adds tangents, poses rigs and makes names unique. Throws
   /// if there is no triangle.
   Model finish();
 

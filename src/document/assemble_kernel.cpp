@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "scene/assembly_steps.h"
-#include "scene/settings.h"
+#include "document/assembly_steps.h"
+#include "document/settings.h"
 
 namespace raykiln {
 namespace {

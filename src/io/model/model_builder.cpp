@@ -1,4 +1,4 @@
-#include "io/model/model_draft.h"
+#include "io/model/model_builder.h"
 
 #include <algorithm>
 #include <atomic>
@@ -55,7 +55,7 @@ std::optional<std::string> exposure_advice(const std::vector<Light>& lights, con
 
 }  // namespace
 
-uint32_t ModelDraft::default_material() {
+uint32_t ModelBuilder::default_material() {
   if (!default_material_) {
     default_material_ = uint32_t(model.materials.size());
     model.materials.push_back({.name = "default"});
@@ -63,14 +63,14 @@ uint32_t ModelDraft::default_material() {
   return *default_material_;
 }
 
-void ModelDraft::warn(std::string message) {
+void ModelBuilder::warn(std::string message) {
   const std::lock_guard lock(warnings_mutex_);
   warnings_.insert(std::move(message));
 }
 
-void ModelDraft::warn_of_points_and_lines() { warn(points_and_lines_warning); }
+void ModelBuilder::warn_of_points_and_lines() { warn(points_and_lines_warning); }
 
-void ModelDraft::repair_geometry() {
+void ModelBuilder::repair_geometry() {
   std::atomic<size_t> dropped = 0;
   parallel_for(meshes_.size(), 1, [&](size_t i) { dropped += repair_mesh(*meshes_[i]); });
   for (Object& object : model.objects) {
@@ -92,7 +92,7 @@ void ModelDraft::repair_geometry() {
     warn(fmt::format("triangles with a corner that is not a finite number are skipped: {}", dropped.load()));
 }
 
-void ModelDraft::drop_unused_materials() {
+void ModelBuilder::drop_unused_materials() {
   // Vertex colours multiply the base colour, so the default's grey would darken them.
   if (default_material_)
     for (const Object& object : model.objects)
@@ -114,7 +114,7 @@ void ModelDraft::drop_unused_materials() {
     for (uint32_t& material : object.materials) material = new_index[material];
 }
 
-void ModelDraft::add_tangents() {
+void ModelBuilder::add_tangents() {
   std::unordered_map<const Mesh*, const Object*> first_user;
   for (const Object& object : model.objects) first_user.try_emplace(object.mesh.get(), &object);
   parallel_for(meshes_.size(), 1, [&](size_t i) {
@@ -126,7 +126,7 @@ void ModelDraft::add_tangents() {
   });
 }
 
-void ModelDraft::pose_rigs() {
+void ModelBuilder::pose_rigs() {
   std::unordered_map<const Mesh*, Object*> first_user;
   for (Object& object : model.objects)
     if (object.mesh->rig) first_user.try_emplace(object.mesh.get(), &object);
@@ -147,7 +147,7 @@ void ModelDraft::pose_rigs() {
   });
 }
 
-Model ModelDraft::finish() {
+Model ModelBuilder::finish() {
   repair_geometry();
   drop_unused_materials();
   for (Material& material : model.materials) clamp_to_valid_ranges(material);

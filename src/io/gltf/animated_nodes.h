@@ -5,10 +5,11 @@
 namespace raykiln::gltf {
 
 /// Finds out which of a scene's nodes its clips move. A file with no clips or skins costs nothing.
-class MovingParts {
+class AnimatedNodes {
  public:
   /// A place is an index into `shown`.
-  MovingParts(const Document& document, const std::vector<PlacedNode>& shown, std::vector<size_t> all_roots);
+  AnimatedNodes(const Document& document, const std::vector<PlacedNode>& shown,
+                std::vector<size_t> all_roots);
 
   bool moves(uint32_t place) const { return place < moves_.size() && moves_[place]; }
   bool moves(const Skin& skin) const;

@@ -1,4 +1,4 @@
-#include "viewer/rescue.h"
+#include "viewer/crash_recovery.h"
 
 #include <semaphore.h>
 #include <unistd.h>
@@ -17,7 +17,7 @@ namespace {
 
 constexpr int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
 
-std::atomic<Rescue*> living_rescue = nullptr;
+std::atomic<CrashRecovery*> active_recovery = nullptr;
 std::atomic<int> stop_signal = 0;
 sem_t stop_request;
 struct sigaction earlier_actions[std::size(stop_signals)];
@@ -29,11 +29,12 @@ void note_stop_signal(int signal) {
 
 }  // namespace
 
-Rescue::Rescue() : file_(config_folder() / fmt::format("rescued-{}-{}.toml", time(nullptr), getpid())) {
-  living_rescue = this;
+CrashRecovery::CrashRecovery()
+    : file_(config_folder() / fmt::format("rescued-{}-{}.toml", time(nullptr), getpid())) {
+  active_recovery = this;
   display::set_display_loss_handler([] {
     log::write(log::Level::error, "the connection to the display was lost");
-    if (Rescue* rescue = living_rescue) rescue->write();
+    if (CrashRecovery* active = active_recovery) active->write();
     _exit(1);
   });
   sem_init(&stop_request, 0, 0);
@@ -53,16 +54,16 @@ Rescue::Rescue() : file_(config_folder() / fmt::format("rescued-{}-{}.toml", tim
   }
 }
 
-Rescue::~Rescue() {
+CrashRecovery::~CrashRecovery() {
   if (std::uncaught_exceptions() > 0) write();
   for (size_t i = 0; i < std::size(stop_signals); ++i)
     sigaction(stop_signals[i], &earlier_actions[i], nullptr);
   sem_post(&stop_request);
   signal_thread_.join();
-  living_rescue = nullptr;
+  active_recovery = nullptr;
 }
 
-void Rescue::prepare(Workspace& workspace) {
+void CrashRecovery::prepare(Workspace& workspace) {
   const Document& document = workspace.document();
   const Path& kernel = workspace.scene().kernel.file;
   const bool has_edits = document.has_unsaved_edits();
@@ -83,7 +84,7 @@ void Rescue::prepare(Workspace& workspace) {
   notice_.emplace(kernel, std::move(recovery));
 }
 
-void Rescue::write() {
+void CrashRecovery::write() {
   const std::lock_guard lock(mutex_);
   if (!unsaved_) return;
   try {
@@ -96,7 +97,7 @@ void Rescue::write() {
   }
 }
 
-std::string Rescue::message() const {
+std::string CrashRecovery::message() const {
   return "The scene, with its unsaved edits, is in " + log::printable(file_.string());
 }
 

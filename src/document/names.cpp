@@ -1,4 +1,4 @@
-#include "scene/names.h"
+#include "document/names.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 namespace raykiln {
 namespace {
 
-constexpr size_t most_listed_names = 12;
+constexpr size_t max_listed_names = 12;
 
 /// Levenshtein's distance, without regard to case.
 size_t edit_distance(std::string_view from, std::string_view to) {
@@ -49,7 +49,7 @@ void make_names_unique(std::vector<Part>& parts, const std::string& fallback) {
 std::string list_names(const Words& names, std::string_view conjunction) {
   std::string text;
   for (size_t i = 0; i < names.size(); ++i) {
-    if (i == most_listed_names) return fmt::format("{} {} {} more", text, conjunction, names.size() - i);
+    if (i == max_listed_names) return fmt::format("{} {} {} more", text, conjunction, names.size() - i);
     if (i > 0) text += i + 1 < names.size() ? ", " : fmt::format(" {} ", conjunction);
     text += format_value(names[i]);
   }
@@ -72,7 +72,7 @@ std::string no_such(std::string_view noun, std::string_view typed, const Words& 
   if (names.empty()) return fmt::format("there is no {} to choose from", noun);
   std::string text =
       fmt::format("there is no such {}; did you mean {}?", noun, format_value(nearest_name(typed, names)));
-  if (names.size() > 1 && names.size() <= most_listed_names)
+  if (names.size() > 1 && names.size() <= max_listed_names)
     text += " The choices are " + list_names(names) + ".";
   return text;
 }

@@ -1,4 +1,4 @@
-#include "scene/trust.h"
+#include "document/trust.h"
 
 #include <algorithm>
 
@@ -46,7 +46,7 @@ bool is_bundled(const Path& file) {
 
 /// Whether the kernel vouches for all that `scene_file` gives it: the two are bundled, or the user has named
 /// the kernel that came with that scene.
-bool kernel_vouches_for(const SceneDescription& description, const Path& scene_file) {
+bool kernel_consent_covers(const SceneDescription& description, const Path& scene_file) {
   const Section& kernel = description.get({SectionKind::kernel});
   if (!kernel.has("file")) return false;
   const auto file = kernel.get<Path>("file");
@@ -69,7 +69,7 @@ Path Trust::scene_without_consent(const SceneDescription& description) const {
   const auto lacks_consent = [&](const Section& section, std::string_view key) {
     const Origin& origin = origin_of(section, key);
     return origin.in_file() && !has_consent(*this, section, key) &&
-           !kernel_vouches_for(description, *origin.file);
+           !kernel_consent_covers(description, *origin.file);
   };
   if (lacks_consent(kernel, "file") && (gives_buffers(description) || !is_bundled(kernel.get<Path>("file"))))
     return *origin_of(kernel, "file").file;
@@ -85,7 +85,7 @@ bool Trust::allows_bytes(const SceneDescription& description, const Section& arg
   const Origin& origin = origin_of(argument, key);
   return covers_all || !origin.in_file() ||
          lies_within(argument.get<Path>(key), real_folder_of(*origin.file)) ||
-         has_consent(*this, argument, key) || kernel_vouches_for(description, *origin.file);
+         has_consent(*this, argument, key) || kernel_consent_covers(description, *origin.file);
 }
 
 bool Trust::allows_any_reference(const Section& model) const {

@@ -1,8 +1,8 @@
-#include "scene/description.h"
+#include "document/description.h"
 
 #include <algorithm>
 
-#include "scene/settings.h"
+#include "document/settings.h"
 
 namespace raykiln {
 

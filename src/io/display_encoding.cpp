@@ -1,4 +1,4 @@
-#include "io/develop.h"
+#include "io/display_encoding.h"
 
 #include <glm/exponential.hpp>
 #include <glm/mat3x3.hpp>
@@ -13,10 +13,10 @@ using glm::mat3, glm::min, glm::max, glm::clamp, glm::mix, glm::step, glm::pow, 
 }  // namespace glsl
 }  // namespace
 
-ByteImage develop(const FloatImage& picture, const FilmSettings& film) {
-  ByteImage result(picture.size);
-  parallel_for(picture.pixels.size(), 16384, [&](size_t i) {
-    const vec4 pixel = picture.pixels[i];
+ByteImage encode_for_display(const FloatImage& image, const FilmSettings& film) {
+  ByteImage result(image.size);
+  parallel_for(image.pixels.size(), 16384, [&](size_t i) {
+    const vec4 pixel = image.pixels[i];
     const float alpha = film.transparent ? std::min(glsl::displayable(pixel.w), 1.0f) : 1;
     const vec3 straight = alpha > 0 ? vec3(pixel) / alpha : vec3(0);
     result.pixels[i] =

@@ -3,16 +3,16 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "scene/assembly_steps.h"
-#include "scene/names.h"
-#include "scene/settings.h"
+#include "document/assembly_steps.h"
+#include "document/names.h"
+#include "document/settings.h"
 #include "scene/transforms.h"
 
 namespace raykiln {
 namespace {
 
 /// Each guess at a misspelt name looks at every name.
-constexpr size_t most_guesses = 100;
+constexpr size_t max_guesses = 100;
 
 /// A file may keep a section for a part that its model has since lost, but an option is meant now.
 void report_unmatched(const Section& section, const std::string& complaint, Scene& scene) {
@@ -29,7 +29,7 @@ void place_objects(const SceneDescription& description, const PlacedModel& place
   for (const auto& [section, index] : object_sections(description, placed)) {
     if (!index) {
       report_unmatched(*section,
-                       ++unmatched <= most_guesses
+                       ++unmatched <= max_guesses
                            ? no_such("object", section->id.name, names_of(model.objects))
                            : "there is no such object",
                        scene);
@@ -174,7 +174,7 @@ void assign_materials(const SceneDescription& description, Assembly& assembly) {
   keep_materials(used, scene);
   for (const Section* section : unused) {
     std::string complaint = "no model uses this material";
-    if (!scene.materials.empty() && unused.size() <= most_guesses)
+    if (!scene.materials.empty() && unused.size() <= max_guesses)
       complaint +=
           "; did you mean " + format_value(nearest_name(section->id.name, names_of(scene.materials))) + "?";
     report_unmatched(*section, complaint, scene);

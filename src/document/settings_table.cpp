@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "scene/settings.h"
+#include "document/settings.h"
 
 namespace raykiln {
 namespace {

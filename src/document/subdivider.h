@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scene/description.h"
-#include "scene/scene_files.h"
+#include "document/description.h"
+#include "document/scene_files.h"
 #include "scene/subdivision/surface.h"
 
 namespace raykiln {

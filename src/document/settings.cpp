@@ -1,9 +1,9 @@
-#include "scene/settings.h"
+#include "document/settings.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "scene/names.h"
+#include "document/names.h"
 
 namespace raykiln {
 namespace {

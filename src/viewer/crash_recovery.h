@@ -10,13 +10,13 @@ namespace raykiln::viewer {
 
 /// Leaves the unsaved scene in a file if the viewer ends without asking: by a signal, an error, the loss of
 /// its display, or the crash of a user's kernel. Only one may exist at a time.
-class Rescue {
+class CrashRecovery {
  public:
   /// From now on SIGTERM, SIGINT and SIGHUP end the process here, even if the window's thread is stuck.
-  Rescue();
-  Rescue(const Rescue&) = delete;
-  Rescue& operator=(const Rescue&) = delete;
-  ~Rescue();
+  CrashRecovery();
+  CrashRecovery(const CrashRecovery&) = delete;
+  CrashRecovery& operator=(const CrashRecovery&) = delete;
+  ~CrashRecovery();
 
   /// Call it after edits, and before the device sees them.
   void prepare(Workspace& workspace);

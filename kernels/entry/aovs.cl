@@ -2,7 +2,7 @@
 #include <raykiln.h>
 
 /// `values` holds eight planes: albedo, object, normal and depth. The background is 0 in all.
-kernel void trace_layers(RK_SCENE, global float* values, int2 corner, int2 size, int samples) {
+kernel void trace_aovs(RK_SCENE, global float* values, int2 corner, int2 size, int samples) {
   RkScene scene = RK_OPEN_SCENE;
   const int2 within = rk_pixel(), pixel = make_int2(corner.x + within.x, corner.y + within.y);
   if (within.x >= size.x || within.y >= size.y) return;

@@ -2,12 +2,12 @@
 
 #include <optional>
 
-#include "scene/description.h"
+#include "document/description.h"
+#include "document/scene_files.h"
+#include "document/subdivider.h"
+#include "document/trust.h"
 #include "scene/scene.h"
-#include "scene/scene_files.h"
 #include "scene/sky.h"
-#include "scene/subdivision/subdivider.h"
-#include "scene/trust.h"
 
 namespace raykiln {
 

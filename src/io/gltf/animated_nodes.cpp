@@ -1,4 +1,4 @@
-#include "io/gltf/moving_parts.h"
+#include "io/gltf/animated_nodes.h"
 
 #include <algorithm>
 
@@ -6,8 +6,8 @@
 
 namespace raykiln::gltf {
 
-MovingParts::MovingParts(const Document& document, const std::vector<PlacedNode>& shown,
-                         std::vector<size_t> all_roots)
+AnimatedNodes::AnimatedNodes(const Document& document, const std::vector<PlacedNode>& shown,
+                             std::vector<size_t> all_roots)
     : document_(document), all_roots_(std::move(all_roots)) {
   if (document.root()["animations"].size() == 0 && document.root()["skins"].size() == 0) return;
   animation_ = read_animation(document);
@@ -19,7 +19,7 @@ MovingParts::MovingParts(const Document& document, const std::vector<PlacedNode>
   add_places(shown);
 }
 
-void MovingParts::add_places(const std::vector<PlacedNode>& placed) {
+void AnimatedNodes::add_places(const std::vector<PlacedNode>& placed) {
   const auto first = uint32_t(moves_.size());
   for (const PlacedNode& node : placed) {
     const uint32_t parent = node.parent == no_node ? no_node : first + node.parent;
@@ -29,11 +29,11 @@ void MovingParts::add_places(const std::vector<PlacedNode>& placed) {
   }
 }
 
-bool MovingParts::moves(const Skin& skin) const {
+bool AnimatedNodes::moves(const Skin& skin) const {
   return std::any_of(skin.joints.begin(), skin.joints.end(), [&](uint32_t place) { return moves(place); });
 }
 
-std::shared_ptr<const Skin> MovingParts::skin(const Json& index) {
+std::shared_ptr<const Skin> AnimatedNodes::skin(const Json& index) {
   const Json json = index.follow("skins");
   if (joint_places_.empty()) {
     add_places(place_nodes(document_.root()["nodes"], all_roots_, false));
@@ -44,7 +44,7 @@ std::shared_ptr<const Skin> MovingParts::skin(const Json& index) {
   return std::make_shared<const Skin>(read_skin(document_, json, joint_places_));
 }
 
-std::shared_ptr<const Animation> MovingParts::finish() {
+std::shared_ptr<const Animation> AnimatedNodes::finish() {
   const auto has_tracks = [](const Clip& clip) { return !clip.tracks.empty(); };
   if (std::none_of(animation_.clips.begin(), animation_.clips.end(), has_tracks)) return nullptr;
   return std::make_shared<const Animation>(std::move(animation_));

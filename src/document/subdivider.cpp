@@ -1,4 +1,4 @@
-#include "scene/subdivision/subdivider.h"
+#include "document/subdivider.h"
 
 #include <unistd.h>
 
@@ -7,19 +7,19 @@
 #include <unordered_map>
 
 #include "core/parallel.h"
-#include "scene/assembly_steps.h"
-#include "scene/settings.h"
+#include "document/assembly_steps.h"
+#include "document/settings.h"
 
 namespace raykiln {
 namespace {
 
 /// Of host memory at the peak, with a CPU device's copy.
-constexpr double bytes_a_triangle = 500;
-constexpr double most_subdivided_triangles = 200e6;
+constexpr double bytes_per_triangle = 500;
+constexpr double max_subdivided_triangles = 200e6;
 
 double triangles_that_fit() {
   const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  return std::min(std::floor(memory / bytes_a_triangle), most_subdivided_triangles);
+  return std::min(std::floor(memory / bytes_per_triangle), max_subdivided_triangles);
 }
 
 SubdivisionSettings subdivision_of(const Section& section, SceneFiles& files) {
@@ -63,7 +63,7 @@ void read_offsets(const Section& section, Object& object, Scene& scene) {
 void Subdivider::apply(const SceneDescription& description, SceneFiles& files, Assembly& assembly) {
   Scene& scene = assembly.scene;
   std::vector<Entry> entries;
-  std::vector<const Section*> askers;                 // For each entry.
+  std::vector<const Section*> requesters;             // For each entry.
   std::vector<std::pair<Object*, size_t>> receivers;  // With their entries.
   std::unordered_multimap<const Mesh*, size_t> entries_of;
   double triangles = 0;
@@ -82,7 +82,7 @@ void Subdivider::apply(const SceneDescription& description, SceneFiles& files, A
       if (known != end) continue;
       entries_of.emplace(object.mesh.get(), entries.size());
       entries.push_back({object.mesh, settings});
-      askers.push_back(&section);
+      requesters.push_back(&section);
       triangles += count_subdivided_triangles(*object.mesh, settings);
     }
     if (triangles > triangles_that_fit())
@@ -97,7 +97,7 @@ void Subdivider::apply(const SceneDescription& description, SceneFiles& files, A
     Entry& entry = entries[i];
     if (!entry.result)
       entry.result =
-          load_for(*askers[i], "subdivide", [&] { return subdivide(*entry.source, entry.settings); });
+          load_for(*requesters[i], "subdivide", [&] { return subdivide(*entry.source, entry.settings); });
   });
   for (const auto& [object, index] : receivers)
     if (entries[index].result) object->mesh = entries[index].result;

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "scene/description.h"
+#include "document/description.h"
 
-// A downloaded scene could run its kernel as native code, or copy a private file into the picture. These are
+// A downloaded scene could run its kernel as native code, or copy a private file into the image. These are
 // the rules for what it may do; docs/limits.md gives them to users.
 namespace raykiln {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "scene/assembly_steps.h"
-#include "scene/names.h"
-#include "scene/settings.h"
+#include "document/assembly_steps.h"
+#include "document/names.h"
+#include "document/settings.h"
 #include "scene/transforms.h"
 
 namespace raykiln {
@@ -17,16 +17,17 @@ std::vector<size_t> choose_clips(const Section& section, const Model& model) {
   return {};
 }
 
-std::vector<Player::Follower> followers_of(const SceneDescription& description, const PlacedModel& placed) {
-  std::vector<Player::Follower> followers;
+std::vector<AnimationPlayer::ObjectBinding> object_bindings_of(const SceneDescription& description,
+                                                               const PlacedModel& placed) {
+  std::vector<AnimationPlayer::ObjectBinding> object_bindings;
   for (size_t i = 0; i < placed.model->objects.size(); ++i) {
     const Object& object = placed.model->objects[i];
     if (!object.attachment) continue;
     const auto changes =
         resolve<ObjectSettings>(description.get({SectionKind::object, object.name, placed.name}));
-    followers.push_back({placed.first_object + i, placed.transform * object_change(object, changes)});
+    object_bindings.push_back({placed.first_object + i, placed.transform * object_change(object, changes)});
   }
-  return followers;
+  return object_bindings;
 }
 
 }  // namespace
@@ -37,8 +38,8 @@ void add_players(const SceneDescription& description, Assembly& assembly) {
   for (PlacedModel& placed : assembly.models) {
     const Section& section = description.get({SectionKind::model, placed.name});
     const Model& model = *placed.model;
-    Player player{model.animation, choose_clips(section, model), section.get("loop", false), placed.transform,
-                  followers_of(description, placed)};
+    AnimationPlayer player{model.animation, choose_clips(section, model), section.get("loop", false),
+                           placed.transform, object_bindings_of(description, placed)};
     for (const size_t end = camera + model.cameras.size(); camera < end; ++camera)
       if (const Camera& own = scene.cameras[camera]; own.place != no_node)
         player.cameras.push_back({camera, own.place, distance(own.position, own.target)});
@@ -48,7 +49,7 @@ void add_players(const SceneDescription& description, Assembly& assembly) {
   }
 }
 
-void add_riding_lights(const SceneDescription& description, Assembly& assembly) {
+void add_animated_lights(const SceneDescription& description, Assembly& assembly) {
   size_t index = 0;
   for (const PlacedLight& placed : assembly.lights) {
     if (!placed.visible) continue;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "scene/description.h"
+#include "document/description.h"
 #include "scene/scene.h"
 #include "scene/section_settings.h"
 

@@ -1,0 +1,1 @@
+raykiln_folder(document USES scene)
