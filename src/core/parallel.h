@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <stop_token>
 
 // A thin front on TBB, whose headers are too slow to include everywhere.
 namespace raykiln {
@@ -17,6 +18,10 @@ void parallel_for(size_t count, size_t grain, const Body& body) {
 }
 
 void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second);
+
+/// Does `work` with at most half the threads, so that more urgent work finds the others free. Once `stop` is
+/// requested, the calls above throw an Error within it.
+void run_in_background(const std::stop_token& stop, const std::function<void()>& work);
 
 /// Caps the host's worker threads for the rest of the run.
 void limit_threads(int count);

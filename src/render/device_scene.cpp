@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/parallel.h"
 #include "core/stopwatch.h"
 #include "render/upload/packed_camera.h"
 #include "render/upload/packed_lights.h"
@@ -89,6 +90,7 @@ bool DeviceScene::is_quick_change(const Scene& scene) const {
 std::function<void()> DeviceScene::preparation_for(const Scene& scene) const {
   if (!is_whole_) return nullptr;
   GeometryChange change = plan_change(scene, SceneDiff(scene_, scene), geometry_);
+  yield_to(change);
   Defines switches = feature_switches(scene, change.plan);
   return [&cache = cache_, programs = programs_, change = std::move(change), switches = std::move(switches)] {
     auto compiling = std::async(std::launch::async, [&] { programs->compile_variant(switches); });
@@ -99,20 +101,35 @@ std::function<void()> DeviceScene::preparation_for(const Scene& scene) const {
 
 void DeviceScene::update(const Scene& scene) { apply(scene, false); }
 
+void DeviceScene::yield_to(const GeometryChange& change) const {
+  if (is_merging() && !cache_.has(change.plan, change.kept)) std::stop_source(stop_merging_).request_stop();
+}
+
 void DeviceScene::start_merging() {
+  if (retired_.geometry.merged())
+    freeing_ =
+        std::async(std::launch::async, [retired = std::exchange(retired_, {})]() mutable { retired = {}; });
+  if (stop_merging_.stop_requested() && !is_merging()) {
+    merging_ = {};
+    stop_merging_ = {};
+    may_gain_by_merging_ = true;
+  }
   if (merging_.valid() || !is_whole_ || !std::exchange(may_gain_by_merging_, false)) return;
   GeometryPlan best = plan_geometry(scene_, moved_);
   const GeometryPlan& present = geometry_.plan();
   if (best.merged == present.merged && best.merged_objects == present.merged_objects) return;
   Defines switches = feature_switches(scene_, best);
-  merging_ = std::async(std::launch::async, [&cache = cache_, programs = programs_, best = std::move(best),
-                                             switches = std::move(switches)]() mutable {
-    Merged merged;
-    BufferEditor editor(*programs);
-    merged.geometry.update(cache.build(std::move(best)), merged.buffers, editor);
-    programs->compile_variant(switches);
-    return merged;
-  });
+  merging_ =
+      std::async(std::launch::async, [&cache = cache_, programs = programs_, best = std::move(best),
+                                      switches = std::move(switches), stop = stop_merging_.get_token()] {
+        BuiltGeometry built;
+        run_in_background(stop, [&] { built = cache.build(best); });
+        Merged merged;
+        BufferEditor editor(*programs);
+        merged.geometry.update(std::move(built), merged.buffers, editor);
+        programs->compile_variant(switches);
+        return merged;
+      });
 }
 
 bool DeviceScene::is_merging() const {
@@ -127,17 +144,18 @@ void DeviceScene::update_and_merge(const Scene& scene, bool waits) {
   } catch (const compute::DeviceFault&) {
     throw;
   } catch (const Error&) {
-    // Such as a lack of memory for both. The present geometry gives the same image.
+    // It was cancelled, or memory for both is lacking. The present geometry gives the same image.
     return update(scene);
   }
   // Later edits may have outdated it, and it must not make this one slow.
   may_gain_by_merging_ = true;
   if (!is_whole_ || !is_ready(scene, plan_change(scene, SceneDiff(scene_, scene), merged.geometry)))
     return update(scene);
-  geometry_ = std::move(merged.geometry);
+  std::swap(geometry_, merged.geometry);
   for (const auto buffer : {&SceneBuffers::records, &SceneBuffers::triangles, &SceneBuffers::vertices,
                             &SceneBuffers::vertex_extras})
-    buffers_.*buffer = std::move(merged.buffers.*buffer);
+    std::swap(buffers_.*buffer, merged.buffers.*buffer);
+  retired_ = std::move(merged);
   apply(scene, true);
 }
 
@@ -175,6 +193,7 @@ bool DeviceScene::update_geometry(const Scene& scene, GeometryChange change) {
     defines_ = std::move(switches);
     programs_->keep_variants(defines_, instance_switch);
   }
+  yield_to(change);
   moved_ = std::move(change.moved);
   const Stopwatch watch;
   BuiltGeometry built = cache_.build(std::move(change.plan), change.kept);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "render/deform/moving_emitters.h"
 #include "render/upload/device_textures.h"
 #include "scene/scene_diff.h"
@@ -20,6 +22,7 @@ class DeviceScene {
   };
 
   DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache = nullptr);
+  ~DeviceScene() { stop_merging_.request_stop(); }
 
   /// Whether `update` would build no BVH, and `programs` has all kernels for the `defines` after it.
   bool is_quick_change(const Scene& scene) const;
@@ -31,7 +34,7 @@ class DeviceScene {
   void update(const Scene& scene);
 
   /// If edits have left geometry that a new merged BVH would trace faster, builds and uploads that on another
-  /// thread.
+  /// thread. An edit that has a BVH to build cancels it.
   void start_merging();
   /// The destructor would wait for it.
   bool is_merging() const;
@@ -78,6 +81,8 @@ class DeviceScene {
 
   GeometryChange plan_change(const Scene& scene, const SceneDiff& diff, const DeviceGeometry& from) const;
   bool is_ready(const Scene& scene, const GeometryChange& change) const;
+  /// Leaves the cores to this change, if it has a BVH to build.
+  void yield_to(const GeometryChange& change) const;
   void apply(const Scene& scene, bool has_new_geometry);
   /// Returns whether any object's triangles lie elsewhere now.
   bool update_geometry(const Scene& scene, GeometryChange change);
@@ -119,7 +124,11 @@ class DeviceScene {
   std::unique_ptr<Deformer> deformer_;
   Scene lit_scene_;  ///< What the probabilities of the lights were set by.
   dvec3 lit_origin_{0};
+  std::stop_source stop_merging_;
   std::future<Merged> merging_;
+  /// What a merge has replaced. Freeing it takes long, so that waits for the next image.
+  Merged retired_;
+  std::future<void> freeing_;
 };
 
 }  // namespace raykiln

@@ -66,7 +66,7 @@ TEST_F(Assembler, AmendsOrReplacesMaterials) {
   Material expected = load(cube).materials.at(0);
   expected.metallic = 1;
   EXPECT_THAT(load(cube + "[material.paint]\nmetallic = 1").materials, ElementsAre(expected));
-  EXPECT_THAT(load(cube + "material = 'clay'\n[material.clay]\nspecular = 0").materials,
+  EXPECT_THAT(without_ids(load(cube + "material = 'clay'\n[material.clay]\nspecular = 0").materials),
               ElementsAre(Material{.name = "clay", .specular = 0}));
   EXPECT_THAT(load(cube + "[material.Paint]").warnings, ElementsAre(HasSubstr("did you mean \"paint\"?")));
 }

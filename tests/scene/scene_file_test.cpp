@@ -158,7 +158,7 @@ TEST_F(SetOption, ReachesEveryKindOfSection) {
   EXPECT_EQ(scene.film.tonemap, ToneMap::aces);
   EXPECT_EQ(scene.bounds.high, dvec3(2));
   EXPECT_EQ(scene.materials.at(0).roughness, 0.125f);
-  EXPECT_THAT(scene.lights,
+  EXPECT_THAT(without_ids(scene.lights),
               ElementsAre(Light{.name = "sun", .angle = 2}, Light{.name = "sun_2", .intensity = 7},
                           Light{.name = "lamp", .type = LightType::point}));
   EXPECT_FALSE(scene.objects.at(1).visible);

@@ -50,6 +50,13 @@ class SceneFixture : public testing::Test {
   const std::string cube = "[[model]]\nfile = 'cube.obj'\n";
 };
 
+/// To compare with values that a test spells out.
+template <class Item>
+std::vector<Item> without_ids(std::vector<Item> items) {
+  for (Item& item : items) item.id = 0;
+  return items;
+}
+
 inline testing::AssertionResult is_near(const dvec3& found, const dvec3& expected, double tolerance = 1e-6) {
   if (length(found - expected) <= tolerance) return testing::AssertionSuccess();
   return testing::AssertionFailure() << found.x << ", " << found.y << ", " << found.z;
