@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="auto")
     parser.add_argument("--models", type=int, default=100)
-    parser.add_argument("--pause", type=float, default=3, help="the seconds between edits")
+    parser.add_argument("--pause", type=float, default=4, help="the seconds between edits")
     parser.add_argument("--shots", help="saves the last pictures, with this start to their names")
     parser.add_argument("--program", type=Path, default=ROOT / "build/raykiln")
     options = parser.parse_args()

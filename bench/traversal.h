@@ -10,7 +10,7 @@ struct TraversalResult {
   double agreement = 0;  ///< The share of rays that hit or miss alike, at distances within 0.1%.
 };
 
-/// Traces the yardstick's rays with the renderer's own tree and kernels, every triangle opaque. Returns
+/// Traces the yardstick's rays with the renderer's own BVH and kernels, every triangle opaque. Returns
 /// the results for primary, diffuse and shadow rays.
 std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene scene, GeometryCache& cache,
                                                  const Yardstick& yardstick);

@@ -25,7 +25,7 @@ std::vector<vec3> world_corners(const Scene& scene);
 /// Runs `program` on the scene's triangles, from the scene's camera.
 Yardstick run_yardstick(const Path& program, const Scene& scene);
 
-/// The same for a CPU: Embree's single-ray calls, on all cores, with its best tree.
+/// The same for a CPU: Embree's single-ray calls, on all cores, with its best BVH.
 Yardstick run_embree(const Scene& scene);
 
 }  // namespace raykiln::bench

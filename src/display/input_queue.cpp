@@ -64,7 +64,7 @@ void InputQueue::add(GLFWwindow* window, Event event) {
 void InputQueue::wait(double seconds) {
   glfwPollEvents();
   since_collecting_.reset();
-  if (events_.empty() && seconds > 0) glfwWaitEventsTimeout(seconds);
+  if (!Window::take_wake() && events_.empty() && seconds > 0) glfwWaitEventsTimeout(seconds);
   since_collecting_.emplace();
 }
 

@@ -3,6 +3,7 @@
 #include <GL/glew.h>
 #include <GLFW/glfw3.h>
 
+#include <atomic>
 #include <cstdlib>
 
 #include "compute/devices.h"
@@ -12,6 +13,8 @@
 
 namespace raykiln::display {
 namespace {
+
+std::atomic<bool> is_woken = false;
 
 const char* glfw_error() {
   const char* description = nullptr;
@@ -104,7 +107,12 @@ bool Window::take_close_request() {
   return is_asked;
 }
 
-void Window::wake() { glfwPostEmptyEvent(); }
+void Window::wake() {
+  is_woken = true;
+  glfwPostEmptyEvent();
+}
+
+bool Window::take_wake() { return is_woken.exchange(false); }
 void Window::show() { glfwShowWindow(handle()); }
 void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
 void Window::swap_buffers() { glfwSwapBuffers(handle()); }

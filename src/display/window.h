@@ -32,6 +32,8 @@ class Window {
   bool take_close_request();
   /// Ends a wait for events. Any thread may call it.
   static void wake();
+  /// Whether `wake` was called since the last time. Polling for events swallows the one that it posts.
+  static bool take_wake();
   void show();
   void set_title(const std::string& title);
   void swap_buffers();

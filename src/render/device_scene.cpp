@@ -39,6 +39,12 @@ const std::vector<vec2>& albedo_tables(compute::Device& device) {
   return tables;
 }
 
+/// A change of pose leaves some tables as they are, and each upload has its latency.
+template <class Item>
+bool have_same_bytes(const std::vector<Item>& a, const std::vector<Item>& b) {
+  return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+}
+
 /// Adds the objects that the diff moves. Others of their ids start afresh.
 IdSet with_moved_objects(IdSet moved, const Scene& before, const Scene& after, const ListDiff& objects) {
   for (const uint32_t index : objects.removed) moved.erase(before.objects[index].id);
@@ -161,7 +167,11 @@ void DeviceScene::update_and_merge(const Scene& scene, bool waits) {
 
 void DeviceScene::apply(const Scene& scene, bool has_new_geometry) {
   const bool everything = !std::exchange(is_whole_, false);
-  if (everything) geometry_ = {};
+  if (everything) {
+    geometry_ = {};
+    buffers_.slots.reset();
+    buffers_.objects.reset();
+  }
   if (everything || has_new_geometry) deformer_.reset();
   if (deformer_) deformer_->adopt_rebuilt_bvhs();
 
@@ -220,7 +230,7 @@ bool DeviceScene::update_objects(const Scene& scene, const ListDiff& objects) {
     bounds[geometry_.deforming()[body]] = deformer_->bounds(body);
   const PackedObjects before = std::exchange(placed_, pack_objects(scene, geometry_, bounds));
   geometry_.write_top_level(placed_.top_records, buffers_, editor_);
-  store(buffers_.slots, placed_.slots);
+  if (!buffers_.slots || !have_same_bytes(placed_.slots, before.slots)) store(buffers_.slots, placed_.slots);
   world_.root = placed_.root;
 
   // Emitters keep their lights, unless those are packed again.
@@ -262,7 +272,8 @@ void DeviceScene::update_lights(const Scene& scene, bool must_pack) {
     lit_origin_ = origin();
     ++light_packings_;
   }
-  store(buffers_.objects, placed_.objects);
+  if (!buffers_.objects || !have_same_bytes(placed_.objects, stored_objects_))
+    store(buffers_.objects, stored_objects_ = placed_.objects);
   move_emitters(deform_kernels_, scene, placed_, buffers_, world_.light_groups + 1);
 }
 

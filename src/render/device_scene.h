@@ -111,6 +111,7 @@ class DeviceScene {
   IdSet moved_;
   bool may_gain_by_merging_ = false;
   PackedObjects placed_;
+  std::vector<RkObject> stored_objects_;  ///< As the device has them.
   DeviceTextures textures_;
   bool scatters_ = false;
   bool offers_light_choice_ = false;

@@ -71,6 +71,15 @@ TEST(Window, LaysOutTheGuiAndTheMouseInPixelsOnAScaledDesktop) {
   gui.drop_frame();
 }
 
+TEST(Window, DoesNotWaitIfItWasWokenBefore) {
+  ensure_display();
+  const Window window({.size = {64, 64}, .visible = false});
+  Gui gui(window);
+  Window::wake();
+  gui.input().wait(30);
+  EXPECT_FALSE(Window::take_wake());
+}
+
 TEST(Window, ABadShaderIsNamed) {
   ensure_display();
   const Window window({.size = {64, 64}, .visible = false});

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "render/upload/analytic_lights.h"
+#include "render/upload/cdf.h"
 #include "render/upload/emissive_triangles.h"
 #include "render/upload/light_groups.h"
-#include "render/upload/cdf.h"
 
 namespace raykiln {
 namespace {
@@ -22,11 +22,10 @@ bool samples_environment(const Scene& scene) {
 
 /// Within the environment, the suns and the local lights, probabilities follow strength. Between these three
 /// they are evened out, because how much of a distant light gets into a room is unknown.
-std::vector<double> table_weights(std::span<const double> group_strengths, const PackedLights& packed, std::span<const LightCandidate> candidates,
-                                  std::span<const vec2> sky_bins, double sky_scale, const WorldBox& bounds) {
-  const auto family_of = [&](size_t group) {
-    return candidates[packed.links[group]].is_distant ? 1 : 2;
-  };
+std::vector<double> table_weights(std::span<const double> group_strengths, const PackedLights& packed,
+                                  std::span<const LightCandidate> candidates, std::span<const vec2> sky_bins,
+                                  double sky_scale, const WorldBox& bounds) {
+  const auto family_of = [&](size_t group) { return candidates[packed.links[group]].is_distant ? 1 : 2; };
   dvec3 totals(0);
   for (const vec2 bin : sky_bins) totals[0] += sky_scale * bin.x;
   for (size_t i = 0; i < group_strengths.size(); ++i) totals[family_of(i)] += group_strengths[i];
@@ -91,9 +90,9 @@ PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2>
   for (uint32_t i = 0; i < packed.groups; ++i)
     strengths[i] = add_group(
         std::span(candidates).subspan(packed.links[i], packed.links[i + 1] - packed.links[i]), i, packed);
-  fill_cdf(
-      table_weights(strengths, packed, candidates, sky_bins, samples_environment(scene) ? sky_scale : 0, scene.bounds),
-      packed.cdfs);
+  fill_cdf(table_weights(strengths, packed, candidates, sky_bins, samples_environment(scene) ? sky_scale : 0,
+                         scene.bounds),
+           packed.cdfs);
   // Two emissive triangles are one lamp.
   packed.offers_choice = !sky_bins.empty() || candidates.size() + packed.analytic_count > 2;
   return packed;

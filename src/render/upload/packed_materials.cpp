@@ -42,7 +42,8 @@ uint32_t material_flags(const Material& material) {
          flag(material.shadow_catcher, RK_MATERIAL_CATCHER) |
          flag(material.alpha_mode == AlphaMode::mask, RK_MATERIAL_MASK) |
          flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
-         flag(is_thin_dielectric(material), RK_MATERIAL_THIN_DIELECTRIC) | flag(holds_medium(material), RK_MATERIAL_MEDIUM);
+         flag(is_thin_dielectric(material), RK_MATERIAL_THIN_DIELECTRIC) |
+         flag(holds_medium(material), RK_MATERIAL_MEDIUM);
 }
 
 /// Stand-ins for an MTL file's terms. The exponent has the highlight of the same width (Walter 2007).
@@ -61,7 +62,8 @@ Value saturate(Value value) {
 }
 
 RkMedium pack_medium(const Material& material) {
-  return {.extinction = -glm::log(glm::clamp(material.attenuation_color, 1e-6f, 1.0f)) / glm::max(material.attenuation_distance, 1e-12f),
+  return {.extinction = -glm::log(glm::clamp(material.attenuation_color, 1e-6f, 1.0f)) /
+                        glm::max(material.attenuation_distance, 1e-12f),
           .kind = uint32_t(scatters_inside(material) ? RK_MEDIUM_HOMOGENEOUS : RK_MEDIUM_ABSORBING),
           .albedo = saturate(material.scatter_color),
           .anisotropy = glm::clamp(material.scatter_anisotropy, -0.99f, 0.99f)};

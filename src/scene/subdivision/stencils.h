@@ -17,7 +17,7 @@ struct Stencils {
 
   uint32_t last_level() const { return level_starts[level_starts.size() - 2]; }
 
-  /// The last level. The host's twin of kernels/deform/stencils.cl, for trees and bounds.
+  /// The last level. The host's twin of kernels/deform/stencils.cl, for BVHs and bounds.
   template <class Vector>
   std::vector<Vector> apply(std::vector<Vector> values) const {
     values.reserve(level_starts.back());

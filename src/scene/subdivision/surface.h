@@ -41,7 +41,7 @@ struct Surface {
   /// For each vertex, the next and the one before in one of its faces. Empty unless it needs a tangent.
   std::vector<uvec2> neighbours;
 
-  /// The vertices' positions. The host's twin of kernels/deform/surface.cl, for trees and bounds.
+  /// The vertices' positions. The host's twin of kernels/deform/surface.cl, for BVHs and bounds.
   std::vector<vec3> evaluate(std::vector<vec3> cage_points) const;
 };
 

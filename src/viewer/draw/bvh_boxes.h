@@ -4,7 +4,7 @@
 
 namespace raykiln::viewer {
 
-/// The boxes that rays are tested against, `level` nodes below a tree's root. Leaves above there count too.
+/// The boxes that rays are tested against, `level` nodes below a BVH's root. Leaves above there count too.
 std::vector<Box> bvh_boxes(const PackedGeometry& geometry, int level);
 
 }  // namespace raykiln::viewer

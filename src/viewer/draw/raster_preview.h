@@ -8,7 +8,7 @@
 
 namespace raykiln::viewer {
 
-/// Draws the scene's triangles, and the boxes of its trees, with GL alone, into the present viewport.
+/// Draws the scene's triangles, and the boxes of its BVHs, with GL alone, into the present viewport.
 class RasterPreview {
  public:
   RasterPreview();

@@ -5,7 +5,7 @@
 
 namespace raykiln::viewer {
 
-/// The GL vertex buffer in which the device keeps the meshes that deform. Kernels write it, the tree's
+/// The GL vertex buffer in which the device keeps the meshes that deform. Kernels write it, the BVH's
 /// triangles are taken from it, and the raster preview draws it.
 class SharedVertices {
  public:

@@ -6,7 +6,7 @@
 
 namespace raykiln::viewer {
 
-/// Draws what lies under the panels: the device's image or the raster preview, and the tree's boxes.
+/// Draws what lies under the panels: the device's image or the raster preview, and the BVH's boxes.
 class ViewportPainter {
  public:
   explicit ViewportPainter(const std::string& gl_renderer);

@@ -45,7 +45,7 @@ void toggle_argument(App& app, const std::string& name) {
   app.notices.info(fmt::format("Whitted: {} {}", name, is_on ? "on" : "off"));
 }
 
-/// Of whatever is being looked at: the tree's boxes, the Whitted kernel's mirrors, or paths.
+/// Of whatever is being looked at: the BVH's boxes, the Whitted kernel's mirrors, or paths.
 void change_depth(App& app, int step) {
   if (app.view.shows_boxes) {
     app.view.box_level = std::clamp(app.view.box_level + step, 1, 16);
@@ -161,7 +161,7 @@ std::vector<Command> view_commands() {
          s.view.is_raster = true;
        },
        nullptr, [](App& s) { return s.view.has_wires && s.view.is_raster; }},
-      switch_command<view, &ViewOptions::shows_boxes>("The tree's boxes", "K"),
+      switch_command<view, &ViewOptions::shows_boxes>("The BVH's boxes", "K"),
       switch_command<view, &ViewOptions::shows_cage>("The selection's cage", "C"),
       switch_command<view, &ViewOptions::shows_statistics>("Statistics", "I"),
       grouped(switch_command<preferences, &Preferences::denoises>("Denoise", "O")),

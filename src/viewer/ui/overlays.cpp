@@ -72,7 +72,7 @@ void draw_messages(App& app, const Viewport& viewport) {
     const ImU32 colors[] = {0, display::warning_color, display::error_color};
     text(std::string_view(notices[i].text).substr(0, max_letters), colors[int(notices[i].level)]);
   }
-  if (app.view.shows_boxes) text(fmt::format("The tree's level {}; [ and ] change it", app.view.box_level));
+  if (app.view.shows_boxes) text(fmt::format("The BVH's level {}; [ and ] change it", app.view.box_level));
   if (!activity.empty()) text(activity, display::accent_color);
   ImGui::PopTextWrapPos();
   if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) app.notices.shown.clear();
