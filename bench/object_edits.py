@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from large_scenes import write_model
+
 from viewer import ROOT, open_viewer
 
 SIDE = 224  # A model has 2 x SIDE x SIDE triangles.

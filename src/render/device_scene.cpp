@@ -108,7 +108,7 @@ std::function<void()> DeviceScene::preparation_for(const Scene& scene) const {
 void DeviceScene::update(const Scene& scene) { apply(scene, false); }
 
 void DeviceScene::yield_to(const GeometryChange& change) const {
-  if (is_merging() && !cache_.has(change.plan, change.kept)) std::stop_source(stop_merging_).request_stop();
+  if (is_merging() && !cache_.has(change.plan, change.kept)) cancel_merging();
 }
 
 void DeviceScene::start_merging() {

@@ -22,7 +22,7 @@ class DeviceScene {
   };
 
   DeviceScene(compute::Device& device, const Scene& scene, GeometryCache* cache = nullptr);
-  ~DeviceScene() { stop_merging_.request_stop(); }
+  ~DeviceScene() { cancel_merging(); }
 
   /// Whether `update` would build no BVH, and `programs` has all kernels for the `defines` after it.
   bool is_quick_change(const Scene& scene) const;
@@ -36,7 +36,8 @@ class DeviceScene {
   /// If edits have left geometry that a new merged BVH would trace faster, builds and uploads that on another
   /// thread. An edit that has a BVH to build cancels it.
   void start_merging();
-  /// The destructor would wait for it.
+  /// Does not wait. A later `start_merging` begins again.
+  void cancel_merging() const { std::stop_source(stop_merging_).request_stop(); }
   bool is_merging() const;
   /// As `update`, but it first takes that BVH if it is ready, or `waits` for it.
   void update_and_merge(const Scene& scene, bool waits = false);
@@ -102,19 +103,19 @@ class DeviceScene {
   std::shared_ptr<ProgramCache> programs_;
   BufferEditor editor_;
   Scene scene_;
-  bool is_whole_ = false;  ///< Whether the device has all of that scene.
   Defines defines_;
   double build_seconds_ = 0;
   int light_packings_ = 0;
+  bool is_whole_ = false;  ///< Whether the device has all of `scene_`.
+  bool may_gain_by_merging_ = false;
+  bool scatters_ = false;
+  bool offers_light_choice_ = false;
 
   DeviceGeometry geometry_;
   IdSet moved_;
-  bool may_gain_by_merging_ = false;
   PackedObjects placed_;
   std::vector<RkObject> stored_objects_;  ///< As the device has them.
   DeviceTextures textures_;
-  bool scatters_ = false;
-  bool offers_light_choice_ = false;
   std::vector<vec2> sky_bin_values_;
   RkWorld world_{};
 

@@ -39,7 +39,7 @@ color = 0.5
   EXPECT_EQ(scene.film, (FilmSettings{-1, ToneMap::agx, true}));
   EXPECT_EQ(scene.camera, (Camera{.position = {1, 2, 3}, .target = {0, 1, 0}, .fov = 30, .aperture = 0.5f}));
   EXPECT_THAT(
-      scene.lights,
+      without_ids(scene.lights),
       ElementsAre(Light{.name = "spot", .type = LightType::spot, .angle = 45, .blend = 0.5f},
                   Light{.name = "rect", .type = LightType::rect, .color = vec3(0.5f), .size = vec2(2)}));
 }

@@ -149,6 +149,7 @@ void AsyncRendererBuilder::start_building(const Scene& scene) {
         prepare();
         return std::unique_ptr<RenderPipeline>();
       });
+  if (pipeline_ && pipeline_->device_scene()) pipeline_->device_scene()->cancel_merging();
   const CustomOptions options{.make_texture = display_.argument_textures(device_),
                               .forgive_arguments = true,
                               .geometry_cache = &cache_};

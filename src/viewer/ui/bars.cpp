@@ -116,7 +116,7 @@ void draw_toolbar(App& app, const Viewport& viewport) {
   begin_overlay("toolbar", viewport.corner + scaled(8), {0, 0});
   ImGui::PopStyleVar();
   ImGui::PushStyleColor(ImGuiCol_Button, 0u);
-  command_button(app, "RenderResult", "The rendered picture");
+  command_button(app, "Picture", "The rendered picture");
   command_button(app, "Albedo", "Surfaces' own colors");
   command_button(app, "Normals", "Shading normals, in the world's space");
   command_button(app, "Depth", "Distance along the view axis");

@@ -149,7 +149,7 @@ std::vector<Command> view_commands() {
   return {
       {"Frame the selection", "F", [](App& s) { s.workspace.frame(s.selection.item); }},
       {"Frame all", "Home", [](App& s) { s.workspace.frame(std::nullopt); }},
-      grouped(mode_command<ViewMode::color>("RenderResult", "1")),
+      grouped(mode_command<ViewMode::color>("Picture", "1")),
       mode_command<ViewMode::albedo>("Albedo", "2"),
       mode_command<ViewMode::normal>("Normals", "3"),
       mode_command<ViewMode::depth>("Depth", "4"),
