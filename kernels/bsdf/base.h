@@ -22,11 +22,14 @@ typedef struct {
 RK_INLINE float rk_set_up_opaque(RkBaseLayer* base, RkLayerStack* stack, float metal, float plastic,
                                  float3 plastic_f0) {
   const RkSurface* surface = stack->surface;
-  base->diffuse = rk_bare_diffuse(surface->base_color, plastic);
+  // Diffuse transmission takes its share from the diffuse lobe alone.
+  stack->weight = RK_HAS_EXTRA_LOBES ? plastic * surface->diffuse_transmission : 0.0f;
+  const float diffuse = plastic - stack->weight;
+  base->diffuse = rk_bare_diffuse(surface->base_color, diffuse);
   base->specular.f0 = base->multiple_scattering.color = rk_splat3(0.0f);
   base->specular.f90 = 0.0f;
   if (metal <= 0.0f && plastic * surface->specular <= 0.0f) {
-    stack->cosine_weight += plastic * rk_max3(surface->base_color);
+    stack->cosine_weight += diffuse * rk_max3(surface->base_color);
     return 0.0f;
   }
   const float3 metal_f0 = rk_iridescent_f0(stack, surface->base_color);
@@ -34,9 +37,9 @@ RK_INLINE float rk_set_up_opaque(RkBaseLayer* base, RkLayerStack* stack, float m
   base->specular.f90 = metal + surface->specular * plastic;
   const float2 albedo = rk_specular_albedo(stack->albedos, base->facets, stack->wo);
   const float2 mean = rk_mean_specular_albedo(stack->albedos, base->facets);
-  const float entering =
-      rk_cover_diffuse(&base->diffuse, make_float2(rk_max3(plastic_f0), surface->specular), albedo, mean);
-  stack->cosine_weight += plastic * entering * rk_max3(surface->base_color);
+  stack->specular_layer = make_float2(rk_max3(plastic_f0), surface->specular);
+  const float entering = rk_cover_diffuse(&base->diffuse, stack->specular_layer, albedo, mean);
+  stack->cosine_weight += diffuse * entering * rk_max3(surface->base_color);
   stack->cosine_weight +=
       rk_set_up_multiple_scattering(&base->multiple_scattering, metal, metal_f0, albedo, mean);
   return rk_specular_reflectance(&base->specular, albedo);

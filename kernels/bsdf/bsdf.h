@@ -2,6 +2,7 @@
 
 #include <bsdf/base.h>
 #include <bsdf/coat.h>
+#include <bsdf/diffuse_transmission.h>
 #include <bsdf/mirror.h>
 #include <bsdf/sheen.h>
 #include <geometry/scene.h>
@@ -9,11 +10,13 @@
 
 // A material is a stack of lobes, each of which passes on the light that it does not scatter. From the top,
 // as X(switch, type, member, set up, evaluate, sample). See docs/extending.md.
-#define RK_LOBES(X)                                                                                \
-  X(RK_HAS_EXTRA_LOBES, RkMirrorLobe, mirror, rk_set_up_mirror, RK_PERFECT, rk_sample_mirror)      \
-  X(RK_HAS_EXTRA_LOBES, RkCoatLobe, coat, rk_set_up_coat, rk_evaluate_coat, rk_sample_coat)        \
-  X(RK_HAS_EXTRA_LOBES, RkSheenLobe, sheen, rk_set_up_sheen, rk_evaluate_sheen, RK_COSINE_SAMPLED) \
-  X(1, RkBaseLayer, base, rk_set_up_base, rk_evaluate_base, rk_sample_base)
+#define RK_LOBES(X)                                                                                      \
+  X(RK_HAS_EXTRA_LOBES, RkMirrorLobe, mirror, rk_set_up_mirror, RK_PERFECT, rk_sample_mirror)            \
+  X(RK_HAS_EXTRA_LOBES, RkCoatLobe, coat, rk_set_up_coat, rk_evaluate_coat, rk_sample_coat)              \
+  X(RK_HAS_EXTRA_LOBES, RkSheenLobe, sheen, rk_set_up_sheen, rk_evaluate_sheen, RK_COSINE_SAMPLED)       \
+  X(1, RkBaseLayer, base, rk_set_up_base, rk_evaluate_base, rk_sample_base)                              \
+  X(RK_HAS_EXTRA_LOBES, RkDiffuseTransmissionLobe, diffuse_transmission, rk_set_up_diffuse_transmission, \
+    rk_evaluate_diffuse_transmission, rk_sample_diffuse_transmission)
 
 /// For a lobe that is only ever a perfect reflection or refraction.
 #define RK_PERFECT(lobe, albedos, wo, wi) rk_no_scattering()
@@ -42,7 +45,8 @@ RK_INLINE RkBsdf rk_bsdf(const RkScene* scene, const RkSurface* surface, RkRay r
   bsdf.wo = rk_to_local(bsdf.frame, -ray.direction);
   bsdf.wo.z = fmax(bsdf.wo.z, 1e-4f);
   const RkMaterial material = rk_load_material(scene, surface->material);
-  RkLayerStack stack = {surface, &material, scene->albedos, bsdf.frame, bsdf.wo, 1.0f, 0.0f, false};
+  RkLayerStack stack = {surface, &material, scene->albedos,         bsdf.frame, bsdf.wo, 1.0f,
+                        0.0f,    false,     make_float2(0.0f, 0.0f)};
   int i = 0;
 #define RK_SET_UP(on, type, member, set_up, evaluate, sample) \
   bsdf.probabilities[i++] = on ? set_up(&bsdf.member, &stack) : 0.0f;

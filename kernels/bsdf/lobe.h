@@ -29,6 +29,7 @@ typedef struct {
   float weight;         ///< The share of the light that the layers above have not taken.
   float cosine_weight;  ///< About how much light is scattered by the lobes that are sampled by the cosine.
   bool is_rough;        ///< Whether a lobe with a sampler of its own is more than a perfect mirror or glass.
+  float2 specular_layer;  ///< The f0 and f90 of the base's, which also covers what lies below it.
 } RkLayerStack;
 
 RK_INLINE RkScattering rk_scattering(float3 value, float density) {

@@ -45,7 +45,9 @@ kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int widt
       break;
     }
     const float3 gloss = rk_splat3(0.04f * surface.specular * (1.0f - surface.metallic));
-    const float3 seen = surface.base_color + gloss + (mirrors > 0 ? emission : rk_splat3(0.0f));
+    const float3 color = mix(surface.base_color, surface.diffuse_transmission_color,
+                             surface.diffuse_transmission * (1.0f - surface.metallic));
+    const float3 seen = color + gloss + (mirrors > 0 ? emission : rk_splat3(0.0f));
     guide.albedo = tint * seen;
     guide.roughness = surface.roughness;
     guide.normal = surface.normal;

@@ -46,7 +46,7 @@ RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkC
     float3 direction = ray.direction;
     if (surface.metallic > 0.5f && surface.roughness < 0.05f) {
       direction = rk_reflect(direction, surface.normal);
-    } else if (surface.transmission <= 0.0f) {
+    } else if (!rk_transmits(&surface)) {
       const float survival = clamp(sqrt(rk_max3(surface.base_color)), 0.3f, 0.7f);
       if (visits == min(RK_TRAINING_POINTS, scene->world.bounces) ||
           (visits > 0 && rk_random(&random) > survival))

@@ -177,7 +177,7 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, RkPath* path, RkHi
   if (bounces >= scene->world.bounces && !catches && !in_medium) return step;
 
   // Cells know the light that arrives at the front, and nothing of what is blocked.
-  const bool has_cell = cells.count > 0u && !in_medium && !catches && surface.transmission <= 0.0f;
+  const bool has_cell = cells.count > 0u && !in_medium && !catches && !rk_transmits(&surface);
   const uint cell =
       has_cell ? rk_find_cell(cells.nodes, surface.position, surface.geometric_normal) : RK_NONE;
   const RkLightSample light =

@@ -4,9 +4,10 @@
 
 // Point and spot lights. With a radius they are spheres, sampled by the cone that they fill.
 
-RK_INLINE float rk_spot_falloff(RkPointLight light, float3 towards_light) {
-  return rk_square(
-      rk_saturate(-dot(rk_float3(light.axis), towards_light) * light.falloff_scale + light.falloff_offset));
+/// What a spot's cone leaves of the light, times the window function that glTF gives for its range.
+RK_INLINE float rk_point_falloff(RkPointLight light, float3 towards_light, float distance2) {
+  const float cone = -dot(rk_float3(light.axis), towards_light) * light.falloff_scale + light.falloff_offset;
+  return rk_square(rk_saturate(cone)) * (1.0f - rk_square(fmin(distance2 * light.inverse_range2, 1.0f)));
 }
 
 /// 1 - cos of the cone that a sphere fills, or 0 where it counts as a point.
@@ -28,7 +29,8 @@ RK_INLINE RkLightSample rk_sample_point(const RkScene* scene, RkPointLight light
   sample.distance = sqrt(distance2);
   sample.direction = to_centre * (1.0f / sample.distance);
   sample.density = rk_cone_density(height);
-  sample.weight = rk_float3(light.intensity) * (rk_spot_falloff(light, sample.direction) / distance2);
+  sample.weight =
+      rk_float3(light.intensity) * (rk_point_falloff(light, sample.direction, distance2) / distance2);
   if (height > 0.0f) {
     sample.direction = rk_sample_cone(sample.direction, height, u);
     sample.distance = rk_sphere_distance(to_centre, light.radius, sample.direction);
@@ -39,10 +41,12 @@ RK_INLINE RkLightSample rk_sample_point(const RkScene* scene, RkPointLight light
 
 RK_INLINE RkLightHit rk_intersect_point(RkPointLight light, RkRay ray) {
   const float3 to_centre = rk_float3(light.position) - ray.origin, axis = rk_normalize(to_centre);
-  const float radius = light.radius, height = rk_sphere_cone(radius, dot(to_centre, to_centre));
+  const float radius = light.radius, distance2 = dot(to_centre, to_centre),
+              height = rk_sphere_cone(radius, distance2);
   if (height <= 0.0f || !rk_within_cone(axis, height, ray.direction) ||
       rk_sphere_distance(to_centre, radius, ray.direction) > ray.reach)
     return rk_light_miss();
-  return rk_light_hit(rk_float3(light.intensity) * (rk_spot_falloff(light, axis) / (RK_PI * radius * radius)),
-                      rk_cone_density(height), false);
+  return rk_light_hit(
+      rk_float3(light.intensity) * (rk_point_falloff(light, axis, distance2) / (RK_PI * radius * radius)),
+      rk_cone_density(height), false);
 }

@@ -118,6 +118,8 @@ RK_INLINE void rk_apply_extra_map(RkSurface* surface, global const RkMaterial* m
   if (slot == RK_MAP_IRIDESCENCE_THICKNESS)
     surface->film_thickness =
         mix(material->iridescence_min_thickness, material->iridescence_max_thickness, texel.y);
+  if (slot == RK_MAP_DIFFUSE_TRANSMISSION) surface->diffuse_transmission *= texel.w;
+  if (slot == RK_MAP_DIFFUSE_TRANSMISSION_COLOR) surface->diffuse_transmission_color *= rk_xyz(texel);
   if (slot == RK_MAP_ANISOTROPY) {
     *axis = make_float2(2.0f * texel.x - 1.0f, 2.0f * texel.y - 1.0f);
     surface->anisotropy *= texel.z;
@@ -146,6 +148,8 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
   surface->sheen_roughness = values.sheen_roughness;
   surface->iridescence = values.iridescence;
   surface->film_thickness = values.iridescence_max_thickness;
+  surface->diffuse_transmission = RK_HAS_EXTRA_LOBES ? values.diffuse_transmission : 0.0f;
+  surface->diffuse_transmission_color = rk_float3(values.diffuse_transmission_color);
 
   // One loop over the maps, so that lanes with different materials still read texels together.
   float2 axis = make_float2(1.0f, 0.0f);
@@ -197,12 +201,16 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   return surface;
 }
 
+/// Whether light from behind can come through, as glass or diffusely.
+RK_INLINE bool rk_transmits(const RkSurface* surface) {
+  return surface->transmission > 0.0f || (RK_HAS_EXTRA_LOBES && surface->diffuse_transmission > 0.0f);
+}
+
 /// Where a ray in `direction` starts, so that it cannot hit the triangle that it leaves.
 RK_INLINE float3 rk_spawn_origin(const RkSurface* surface, float3 direction) {
   const float3 offset = surface->geometric_normal * surface->ray_offset;
   const bool above_triangle = dot(direction, surface->geometric_normal) > 0.0f;
-  const bool can_pass = surface->transmission > 0.0f;
-  if (dot(direction, surface->normal) < 0.0f && (can_pass || !above_triangle))
+  if (dot(direction, surface->normal) < 0.0f && (rk_transmits(surface) || !above_triangle))
     return surface->position - offset;
   // Light that only the shading normal can see would be cut off by the facets: a hard terminator.
   return surface->position + (above_triangle ? offset : offset + surface->terminator_offset);

@@ -30,4 +30,6 @@ typedef struct {
   float3 sheen_color;
   float sheen_roughness;
   float iridescence, film_thickness;
+  float3 diffuse_transmission_color;
+  float diffuse_transmission;
 } RkSurface;

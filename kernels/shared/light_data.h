@@ -19,6 +19,7 @@ typedef struct {
   float falloff_scale;  ///< The falloff is the square of: the cosine to `axis`, times this, plus the offset.
   RkFloat3 intensity;
   float falloff_offset;
+  float inverse_range2;  ///< One over the square of the distance where its light ends; 0 if it never does.
 } RkPointLight;
 
 /// The parallelogram of two edges from a corner, or the triangle. Its front is that of their cross product.

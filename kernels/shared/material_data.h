@@ -18,6 +18,8 @@
 #define RK_MAP_ANISOTROPY 14
 #define RK_MAP_IRIDESCENCE 15
 #define RK_MAP_IRIDESCENCE_THICKNESS 16
+#define RK_MAP_DIFFUSE_TRANSMISSION 17
+#define RK_MAP_DIFFUSE_TRANSMISSION_COLOR 18
 
 // RkMap::flags. The low four bits are the two wrap modes, in the order of Wrap.
 #define RK_WRAP_CLAMP 1u
@@ -76,6 +78,8 @@ typedef struct RK_ALIGNED {
   float dispersion;
   RkFloat3 sheen_color;
   float sheen_roughness;
+  RkFloat3 diffuse_transmission_color;
+  float diffuse_transmission;
   float iridescence, iridescence_ior, iridescence_min_thickness, iridescence_max_thickness;
   float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
   // For the `whitted` kernel.

@@ -229,6 +229,10 @@ std::vector<Setting> material_keys() {
       stored<&M::scatter_anisotropy>("scatter_anisotropy", form::slider({-0.99, 0.99}),
                                      "Above 0, light scatters onward; below, back."),
       stored<&M::dispersion>("dispersion", form::slider({0, 100}, {0, 2}), "20 over the Abbe number."),
+      stored<&M::diffuse_transmission>(
+          "diffuse_transmission", share,
+          "The share of matte light that passes through, as in leaves and paper."),
+      stored<&M::diffuse_transmission_color>("diffuse_transmission_color", tint, "The colour of that light."),
       stored<&M::clearcoat>("clearcoat", share, "A layer of varnish."),
       stored<&M::clearcoat_roughness>("clearcoat_roughness", share, "The varnish's roughness."),
       stored<&M::clearcoat_normal_scale>("clearcoat_normal_scale", strength,
@@ -270,6 +274,8 @@ std::vector<Setting> light_keys() {
       stored<&L::blend>("blend", form::share(), "The outer share of a spot's cone, over which it fades."),
       stored<&L::radius>("radius", form::length(form::from_zero),
                          "A point's or spot's size, which softens shadows."),
+      stored<&L::range>("range", form::length(form::from_zero),
+                        "The distance at which a point or spot has faded out. 0 is no limit."),
       stored<&L::size>(
           "size",
           {.fewest = 2, .most = 2, .one_for_all = true, .range = form::above_zero, .widget = Widget::length},

@@ -21,6 +21,7 @@ struct Light {
   float angle = 0;           ///< Degrees from edge to edge: the sun's disc, or a spot's cone.
   float blend = 0.15f;       ///< The outer share of a spot's angle, over which it fades.
   float radius = 0;          ///< Point and spot.
+  float range = 0;           ///< Point and spot: the distance at which the light has faded out. 0 is none.
   vec2 size{1};              ///< Rect. Its first side is level, and along X where it faces up or down.
   uint32_t place = no_node;  ///< The animated node of its model that it rides on.
   Id id = 0;

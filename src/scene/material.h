@@ -23,23 +23,25 @@ struct TextureMap {
 
 /// Each map multiplies the value of the same name, and uses glTF's channels.
 enum class MapSlot {
-  base_color,             ///< RGB, sRGB
-  alpha,                  ///< A
-  metallic,               ///< B
-  roughness,              ///< G
-  normal,                 ///< RGB
-  emission,               ///< RGB, sRGB
-  specular,               ///< A
-  specular_color,         ///< RGB, sRGB
-  transmission,           ///< R
-  clearcoat,              ///< R
-  clearcoat_roughness,    ///< G
-  clearcoat_normal,       ///< RGB
-  sheen_color,            ///< RGB, sRGB
-  sheen_roughness,        ///< A
-  anisotropy,             ///< RG direction, B strength
-  iridescence,            ///< R
-  iridescence_thickness,  ///< G, from the least to the greatest thickness
+  base_color,                  ///< RGB, sRGB
+  alpha,                       ///< A
+  metallic,                    ///< B
+  roughness,                   ///< G
+  normal,                      ///< RGB
+  emission,                    ///< RGB, sRGB
+  specular,                    ///< A
+  specular_color,              ///< RGB, sRGB
+  transmission,                ///< R
+  clearcoat,                   ///< R
+  clearcoat_roughness,         ///< G
+  clearcoat_normal,            ///< RGB
+  sheen_color,                 ///< RGB, sRGB
+  sheen_roughness,             ///< A
+  anisotropy,                  ///< RG direction, B strength
+  iridescence,                 ///< R
+  iridescence_thickness,       ///< G, from the least to the greatest thickness
+  diffuse_transmission,        ///< A
+  diffuse_transmission_color,  ///< RGB, sRGB
   count
 };
 
@@ -81,9 +83,11 @@ struct Material {
   bool thin_walled = false;   ///< A sheet that does not refract, and has no inside.
   vec3 attenuation_color{1};  ///< What is left of white light after `attenuation_distance`.
   float attenuation_distance = 1;
-  vec3 scatter_color{0};         ///< The share of attenuated light that scatters and is not absorbed.
-  float scatter_anisotropy = 0;  ///< Henyey-Greenstein g.
-  float dispersion = 0;          ///< 20 / Abbe number.
+  vec3 scatter_color{0};           ///< The share of attenuated light that scatters and is not absorbed.
+  float scatter_anisotropy = 0;    ///< Henyey-Greenstein g.
+  float dispersion = 0;            ///< 20 / Abbe number.
+  float diffuse_transmission = 0;  ///< The share of the diffuse lobe that leaves on the far side.
+  vec3 diffuse_transmission_color{1};
 
   float clearcoat = 0;
   float clearcoat_roughness = 0;

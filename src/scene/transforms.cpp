@@ -90,6 +90,7 @@ Light transformed(Light light, const dmat4& transform) {
   light.position = transform_point(transform, light.position);
   light.direction = normalize(transform_vector(transform, light.direction));
   light.radius *= scale;
+  light.range *= scale;
   light.size *= scale;
   if (light.type == LightType::point || light.type == LightType::spot) light.intensity *= scale * scale;
   return light;

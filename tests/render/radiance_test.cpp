@@ -41,6 +41,43 @@ TEST_P(Radiance, PointLightsFallOffWithDistanceWhateverTheirRadius) {
   }
 }
 
+TEST_P(Radiance, ALightFadesOutAtItsRange) {
+  Scene scene = floor_scene(lambertian(vec3(1)));
+  for (const float radius : {0.0f, 0.9f}) {
+    scene.lights = {
+        {.type = LightType::point, .position = {0, 2, 0}, .intensity = 4, .radius = radius, .range = 2.5f}};
+    EXPECT_NEAR(mean(scene).r * pi, 1 - std::pow(0.8, 4), 0.002) << radius;
+    scene.lights[0].range = 1.99f;
+    EXPECT_EQ(mean(scene).r, 0) << radius;
+  }
+}
+
+TEST_P(Radiance, DiffuseTransmissionShowsTheLightsBehind) {
+  Material paper = lambertian(vec3(0.8f));
+  paper.diffuse_transmission = 0.25f;
+  paper.diffuse_transmission_color = {1, 0.5f, 0};
+  const auto expect_albedo = [&](double height, vec3 expected) {
+    Scene scene = floor_scene(paper);
+    scene.lights = {{.type = LightType::point, .position = {0, height, 0}, .intensity = float(pi)}};
+    EXPECT_LT(distance(vec3(mean(scene, 4)), expected), 1e-3) << height;
+  };
+  expect_albedo(1, vec3(0.6f));
+  expect_albedo(-1, {0.25f, 0.125f, 0});
+
+  paper.map(MapSlot::diffuse_transmission).image = paper.map(MapSlot::diffuse_transmission_color).image =
+      std::make_shared<ByteImage>(ivec2(1), glm::u8vec4(0, 255, 255, 102));
+  expect_albedo(1, vec3(0.72f));
+  expect_albedo(-1, {0, 0.05f, 0});
+}
+
+TEST_P(Radiance, ADiffuselyTransmittingSheetIsLitByALampBehindItAtEverySample) {
+  Material paper = lambertian(vec3(1));
+  paper.diffuse_transmission = 1;
+  Scene scene = floor_scene(paper);
+  add_object(scene, quad_mesh({0, -1, 0}, {0.01f, 0, 0}, {0, 0, 0.01f}), emissive(vec3(2500 * pi)));
+  for (const vec4 pixel : image(scene, 16).pixels) ASSERT_NEAR(pixel.r, 1, 0.01);
+}
+
 TEST_P(Radiance, ASpotLightsOnlyItsCone) {
   const Light spot{
       .type = LightType::spot, .position = {0, 1, 0}, .intensity = 2, .angle = 60, .blend = 0.2f};

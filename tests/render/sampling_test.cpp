@@ -214,7 +214,9 @@ TEST_P(Sampling, EveryLightFollowsItsDensity) {
 TEST_P(Sampling, OpaqueBaseMaterialsAreReciprocal) {
   Probe probe(device(), empty_scene());
   for (Material material : lossless_materials()) {
-    if (material.transmission > 0 || material.clearcoat > 0 || material.sheen_color.r > 0) continue;
+    if (material.transmission > 0 || material.diffuse_transmission == 1 || material.clearcoat > 0 ||
+        material.sheen_color.r > 0)
+      continue;
     material.base_color = {0.6f, 0.3f, 0.1f};
     probe.show(sample_of(material));
     for (const vec4 pair : probe.run(Task::both_ways, Routine::bsdf, {}, 512)) {

@@ -26,6 +26,8 @@ inline std::vector<Material> lossless_materials() {
       {.name = "sheet", .base_color = white, .roughness = 0.6f, .transmission = 1, .thin_walled = true},
       {.name = "coat", .base_color = white, .roughness = 0.8f, .clearcoat = 1, .clearcoat_roughness = 0.35f},
       {.name = "sheen", .base_color = white, .specular = 0, .sheen_color = white, .sheen_roughness = 0.4f},
+      {.name = "paper", .base_color = white, .specular = 0, .diffuse_transmission = 1},
+      {.name = "leaf", .base_color = white, .roughness = 0.4f, .ior = 1.8f, .diffuse_transmission = 0.4f},
   };
 }
 

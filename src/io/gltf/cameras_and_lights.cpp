@@ -34,6 +34,7 @@ Light read_light(const Json& json, const dmat4& world) {
   // glTF counts one unit of emission as one candela a square metre, so lux and candela carry over as they
   // are.
   light.intensity = json["intensity"].number(1);
+  if (light.type != LightType::sun) light.range = std::clamp(json["range"].number(), 0.0, 1e18);
   if (light.type == LightType::spot) {
     const double outer = std::clamp(json["spot"]["outerConeAngle"].number(M_PI / 4), 1e-4, M_PI / 2);
     light.angle = 2 * glm::degrees(outer);

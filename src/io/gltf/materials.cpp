@@ -159,6 +159,11 @@ class MaterialReader {
   void read_transmission(const Json& json) {
     read_input(json.extension("KHR_materials_transmission"), "transmission", material_.transmission, 0,
                MapSlot::transmission);
+    const Json diffuse = json.extension("KHR_materials_diffuse_transmission");
+    read_input(diffuse, "diffuseTransmission", material_.diffuse_transmission, 0,
+               MapSlot::diffuse_transmission);
+    read_input(diffuse, "diffuseTransmissionColor", material_.diffuse_transmission_color, vec3(1),
+               MapSlot::diffuse_transmission_color);
     const Json volume = json.extension("KHR_materials_volume");
     material_.thin_walled = volume["thicknessFactor"].number() <= 0;
     // The default distance is infinite.

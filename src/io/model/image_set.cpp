@@ -11,7 +11,7 @@ namespace {
 
 bool is_colour_slot(MapSlot slot) {
   return slot == MapSlot::base_color || slot == MapSlot::emission || slot == MapSlot::specular_color ||
-         slot == MapSlot::sheen_color;
+         slot == MapSlot::sheen_color || slot == MapSlot::diffuse_transmission_color;
 }
 
 /// A factor beside a map is mostly 1, which alone would make the whole surface white, metal or a lamp.

@@ -19,8 +19,9 @@ void clamp_color(vec3& color, float high) {
 }  // namespace
 
 void clamp_to_valid_ranges(Material& m) {
-  for (float* share : {&m.metallic, &m.roughness, &m.specular, &m.alpha, &m.transmission, &m.clearcoat,
-                       &m.clearcoat_roughness, &m.sheen_roughness, &m.anisotropy, &m.iridescence})
+  for (float* share :
+       {&m.metallic, &m.roughness, &m.specular, &m.alpha, &m.transmission, &m.clearcoat,
+        &m.clearcoat_roughness, &m.sheen_roughness, &m.anisotropy, &m.iridescence, &m.diffuse_transmission})
     clamp_value(*share, 0, 1);
   for (float* amount : {&m.alpha_cutoff, &m.dispersion, &m.phong.exponent, &m.iridescence_thickness.x,
                         &m.iridescence_thickness.y})
@@ -29,7 +30,9 @@ void clamp_to_valid_ranges(Material& m) {
     clamp_value(*scale, -1e6f, 1e6f);
   for (float* ior : {&m.ior, &m.iridescence_ior}) clamp_value(*ior, 1, 1000);
   clamp_value(m.attenuation_distance, 1 / no_limit, no_limit);
-  for (vec3* color : {&m.base_color, &m.mirror, &m.attenuation_color, &m.sheen_color}) clamp_color(*color, 1);
+  for (vec3* color :
+       {&m.base_color, &m.mirror, &m.attenuation_color, &m.sheen_color, &m.diffuse_transmission_color})
+    clamp_color(*color, 1);
   for (vec3* color : {&m.emission, &m.specular_color, &m.phong.diffuse, &m.phong.specular})
     clamp_color(*color, no_limit);
 }

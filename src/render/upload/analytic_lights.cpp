@@ -29,12 +29,14 @@ LightCandidate pack_sun(const Light& light, const LightBasics& basics) {
 }
 
 LightCandidate pack_point(const Light& light, const LightBasics& basics) {
-  const RkPointLight point{.position = basics.position,
-                           .radius = light.radius,
-                           .axis = basics.direction,
-                           .falloff_scale = 0,
-                           .intensity = basics.color,
-                           .falloff_offset = 1};
+  const RkPointLight point{
+      .position = basics.position,
+      .radius = light.radius,
+      .axis = basics.direction,
+      .falloff_scale = 0,
+      .intensity = basics.color,
+      .falloff_offset = 1,
+      .inverse_range2 = light.range > 0 ? 1 / glm::max(light.range * light.range, 1e-20f) : 0};
   return {.light = {.kind = RK_LIGHT_POINT, .hidden_from_camera = true, .as = {.point = point}},
           .strength = luminance(basics.color) * 4 * pi,
           .centre = basics.position,

@@ -11,13 +11,20 @@ namespace raykiln {
 namespace {
 
 static_assert(int(MapSlot::normal) == RK_MAP_NORMAL && int(MapSlot::transmission) == RK_MAP_TRANSMISSION &&
-              int(MapSlot::count) == RK_MAP_IRIDESCENCE_THICKNESS + 1);
+              int(MapSlot::count) == RK_MAP_DIFFUSE_TRANSMISSION_COLOR + 1);
 static_assert(uint32_t(Wrap::clamp) == RK_WRAP_CLAMP && uint32_t(Wrap::mirror) == RK_WRAP_MIRROR);
 
 bool is_solid_glass(const Material& material) { return material.transmission > 0 && !material.thin_walled; }
 
 bool holds_medium(const Material& material) {
-  return is_solid_glass(material) && material.attenuation_color != vec3(1);
+  return (material.transmission > 0 || material.diffuse_transmission > 0) && !material.thin_walled &&
+         material.attenuation_color != vec3(1);
+}
+
+/// What transmits only diffusely has no inside, unless a medium fills it.
+bool is_thin(const Material& material) {
+  return material.thin_walled ||
+         (material.diffuse_transmission > 0 && material.transmission <= 0 && !holds_medium(material));
 }
 
 bool is_thin_dielectric(const Material& material) {
@@ -31,14 +38,14 @@ bool is_thin_dielectric(const Material& material) {
 
 bool holds_srgb(MapSlot slot) {
   return slot == MapSlot::base_color || slot == MapSlot::emission || slot == MapSlot::specular_color ||
-         slot == MapSlot::sheen_color;
+         slot == MapSlot::sheen_color || slot == MapSlot::diffuse_transmission_color;
 }
 
 uint32_t material_flags(const Material& material) {
   const auto flag = [](bool set, uint32_t bit) { return set ? bit : 0u; };
   return flag(material.double_sided, RK_MATERIAL_DOUBLE_SIDED) |
          flag(!material.double_sided && !is_solid_glass(material), RK_MATERIAL_CULLED) |
-         flag(material.thin_walled, RK_MATERIAL_THIN) | flag(material.unlit, RK_MATERIAL_UNLIT) |
+         flag(is_thin(material), RK_MATERIAL_THIN) | flag(material.unlit, RK_MATERIAL_UNLIT) |
          flag(material.shadow_catcher, RK_MATERIAL_CATCHER) |
          flag(material.alpha_mode == AlphaMode::mask, RK_MATERIAL_MASK) |
          flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
@@ -92,6 +99,8 @@ RkMaterial pack_values(const Material& material) {
           .dispersion = is_solid_glass(material) ? material.dispersion : 0,
           .sheen_color = saturate(material.sheen_color),
           .sheen_roughness = saturate(material.sheen_roughness),
+          .diffuse_transmission_color = saturate(material.diffuse_transmission_color),
+          .diffuse_transmission = material.unlit ? 0 : saturate(material.diffuse_transmission),
           .iridescence = saturate(material.iridescence),
           .iridescence_ior = material.iridescence_ior,
           .iridescence_min_thickness = material.iridescence_thickness.x,
@@ -162,7 +171,8 @@ bool is_cutout(const Material& material) {
 
 bool has_extra_lobes(const Material& material) {
   return material.clearcoat > 0 || material.anisotropy > 0 || material.iridescence > 0 ||
-         max_component(material.sheen_color) > 0 || max_component(material.mirror) > 0;
+         material.diffuse_transmission > 0 || max_component(material.sheen_color) > 0 ||
+         max_component(material.mirror) > 0;
 }
 
 bool scatters_inside(const Material& material) {

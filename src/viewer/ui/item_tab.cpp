@@ -42,7 +42,7 @@ void edit_material(App& app, const std::string& name) {
   };
   group("Gloss", {"specular", "specular_color", "anisotropy", "anisotropy_rotation", "mirror"});
   group("Inside", {"thin_walled", "attenuation_color", "attenuation_distance", "scatter_color",
-                   "scatter_anisotropy", "dispersion"});
+                   "scatter_anisotropy", "dispersion", "diffuse_transmission", "diffuse_transmission_color"});
   group("Coat, sheen and film",
         {"clearcoat", "clearcoat_roughness", "clearcoat_normal_scale", "sheen_color", "sheen_roughness",
          "iridescence", "iridescence_ior", "iridescence_thickness"});
@@ -90,7 +90,7 @@ void edit_light(App& app, const PlacedLight& placed) {
   if (light.type != LightType::point) editor.edit({"direction"});
   if (light.type == LightType::sun || light.type == LightType::spot) editor.edit({"angle"});
   if (light.type == LightType::spot) editor.edit({"blend"});
-  if (light.type == LightType::spot || light.type == LightType::point) editor.edit({"radius"});
+  if (light.type == LightType::spot || light.type == LightType::point) editor.edit({"radius", "range"});
   if (light.type == LightType::rect) editor.edit({"size"});
 }
 
