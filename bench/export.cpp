@@ -69,8 +69,10 @@ class Exporter {
 
  private:
   std::string image_file(const Material& material, MapSlot slot) {
-    const ByteImage* image = material.map(slot).image.get();
-    if (!image) return "null";
+    if (!material.map(slot).image) return "null";
+    const auto* image = std::get_if<ByteImage>(&material.map(slot).image->tile(TextureImage::untiled));
+    if (!image || material.map(slot).image->is_tiled())
+      throw Error("only untiled 8-bit textures are exported");
     const auto [entry, is_new] = images_.try_emplace(image, fmt::format("{}.png", images_.size()));
     const Path file = folder_ / entry->second;
     if (is_new && !stbi_write_png(file.c_str(), image->size.x, image->size.y, 4, image->pixels.data(), 0))

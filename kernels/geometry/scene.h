@@ -4,8 +4,9 @@
 #include <shared/scene_buffers.h>
 #include <shared/scene_data.h>
 
-// The host defines RK_HAS_INSTANCES, RK_HAS_CUTOUTS, RK_HAS_EXTRA_LOBES and RK_HAS_MEDIA as 0 or 1, so that a
-// scene does not pay for what it lacks. RK_HAS_CUTOUTS is 2 where there are thin dielectrics.
+// The host defines RK_HAS_INSTANCES, RK_HAS_CUTOUTS, RK_HAS_EXTRA_LOBES, RK_HAS_EXTRA_MAPS and RK_HAS_MEDIA
+// as 0 or 1, so that a scene does not pay for what it lacks. RK_HAS_CUTOUTS is 2 where there are thin
+// dielectrics.
 #define RK_HAS_THIN_DIELECTRICS (RK_HAS_CUTOUTS > 1)
 
 #define RK_BUFFER_PARAMETER(type, member, parameter) , global type* RK_RESTRICT parameter

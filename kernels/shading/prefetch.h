@@ -20,11 +20,13 @@ RK_INLINE void rk_fetch_texels(const RkScene* scene, RkHit hit) {
   const float4 uvs = rk_interpolate_attributes(scene, triangle, hit.u, hit.v).uvs;
   for (uint i = 0; i < material->map_count; ++i) {
     const RkMap map = scene->maps[material->first_map + i];
+    if (RK_HAS_EXTRA_MAPS && (map.flags & RK_MAP_TILED)) continue;
     const float2 uv = rk_map_uv(map, uvs);
     const int x = (int)(rk_saturate(uv.x - floor(uv.x)) * (float)map.width - 0.5f);
     const int y = (int)(rk_saturate(uv.y - floor(uv.y)) * (float)map.height - 0.5f);
-    global const uint* texel = scene->texels + (map.first_texel + (uint)(y * map.width + x));
+    const int words = rk_texel_words(map.flags);
+    global const uint* texel = scene->texels + (map.first_texel + (uint)((y * map.width + x) * words));
     rk_prefetch(texel);
-    rk_prefetch(texel + map.width);
+    rk_prefetch(texel + map.width * words);
   }
 }

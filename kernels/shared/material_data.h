@@ -28,8 +28,12 @@
 #define RK_MAP_SRGB 32u
 #define RK_MAP_SECOND_UV 64u
 #define RK_MAP_AS_BEFORE 128u  // Reads the same texel as the map before it.
-#define RK_MAP_SLOT_SHIFT 8
+#define RK_MAP_16_BIT 256u     // A texel is two words.
+#define RK_MAP_FLOAT 512u      // A texel is four words, and linear.
+#define RK_MAP_TILED 1024u
+#define RK_MAP_SLOT_SHIFT 11
 
+/// With RK_MAP_TILED, the "texels" are other maps: a grid of UDIM tiles, from the bottom row up.
 typedef struct {
   float4 u_row, v_row;
   uint first_texel;

@@ -79,7 +79,7 @@ int render_command(const Options& options) {
   RenderRequest request = options.render;
   request.inputs = options.inputs;
   request.report = options.stats;
-  FileCache files;
+  FileCache files(request.max_texture_size);
   RenderPlan plan(std::move(request), describe_scene(options.inputs, options.overrides), files,
                   read_trust(options.trusts));
   if (options.stats) check_stats_file(*options.stats, plan.inputs());

@@ -22,7 +22,7 @@ SceneCounts count_parts(const Assembly& assembly) {
     for (const TextureMap& map : material.maps) {
       if (!map.image || !seen.insert(map.image.get()).second) continue;
       ++counts.textures;
-      counts.texture_bytes += map.image->pixels.size() * sizeof(u8vec4);
+      for (const auto& [udim, tile] : map.image->tiles) counts.texture_bytes += bytes_in(tile);
     }
   }
   return counts;

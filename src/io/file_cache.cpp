@@ -1,12 +1,14 @@
 #include "io/file_cache.h"
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 
 #include "core/error.h"
 #include "document/names.h"
 #include "io/image_reader.h"
 #include "io/model_file.h"
+#include "scene/downsample.h"
 
 namespace raykiln {
 namespace {
@@ -64,7 +66,9 @@ auto FileCache::cached(const Path& file, const std::string& manner, const Read& 
 std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings, bool is_trusted) {
   // glTF has only triangles, so one reading serves with and without subdivision.
   const bool is_gltf = lowercase_extension(settings.file).starts_with(".gl");
-  ModelOptions options{.keeps_polygons = settings.subdivide > 0 && !is_gltf, .is_trusted = is_trusted};
+  ModelOptions options{.keeps_polygons = settings.subdivide > 0 && !is_gltf,
+                       .is_trusted = is_trusted,
+                       .max_texture_size = max_texture_size_};
   const std::string choices = format_value(Words{settings.scene, settings.variant});
   return cached(settings.file, fmt::format("model {} {} {}", choices, options.keeps_polygons, is_trusted),
                 [&] {
@@ -77,7 +81,8 @@ std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings, boo
 }
 
 std::shared_ptr<const FloatImage> FileCache::environment_map(const Path& file) {
-  return cached(file, "map", [&] { return read_float_image(file); });
+  return cached(file, "map",
+                [&] { return downsampled(read_float_image(file), max_texture_size_.value_or(INT_MAX)); });
 }
 
 std::shared_ptr<const std::string> FileCache::bytes(const Path& file) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "document/scene_files.h"
 
@@ -11,6 +12,10 @@ namespace raykiln {
 /// Reads each file of a scene once. Any thread may call it, and a slow read holds up no other call.
 class FileCache final : public SceneFiles {
  public:
+  FileCache() = default;
+  /// Textures and environment maps are halved as they are read, until no side is above the limit.
+  explicit FileCache(std::optional<int> max_texture_size) : max_texture_size_(max_texture_size) {}
+
   std::shared_ptr<const Model> model(const ModelSettings& settings, bool is_trusted) override;
   std::shared_ptr<const FloatImage> environment_map(const Path& file) override;
   std::shared_ptr<const std::string> bytes(const Path& file) override;
@@ -32,6 +37,7 @@ class FileCache final : public SceneFiles {
   template <class Read>
   auto cached(const Path& file, const std::string& manner, const Read& read);
 
+  std::optional<int> max_texture_size_;
   mutable std::mutex mutex_;
   std::map<std::pair<Path, std::string>, Entry> entries_;
 };

@@ -6,11 +6,11 @@
 #include <climits>
 #include <cstring>
 #include <memory>
-#include <optional>
 
 #include "core/error.h"
-#include "core/parallel.h"
+#include "core/log.h"
 #include "io/image/decoders.h"
+#include "io/image/pixels.h"
 #include "io/image/srgb.h"
 #include "io/input_file.h"
 
@@ -19,12 +19,6 @@ namespace {
 
 const uint8_t* unsigned_bytes(std::string_view bytes) {
   return reinterpret_cast<const uint8_t*>(bytes.data());
-}
-
-std::optional<FloatImage> decode_linear_image(std::string_view bytes, std::string_view name) {
-  if (bytes.starts_with("\x76\x2F\x31\x01")) return decode_exr(bytes, name);
-  if (bytes.starts_with("#?")) return decode_radiance(bytes, name);
-  return {};
 }
 
 ByteImage decode_webp(std::string_view bytes, std::string_view name) {
@@ -56,55 +50,47 @@ Image<glm::vec<4, Channel>> decode_with_stb(std::string_view bytes, std::string_
   return image;
 }
 
-template <class To, class From, class Convert>
-Image<To> convert_pixels(const Image<From>& source, const Convert& convert) {
-  Image<To> image(source.size);
-  parallel_for(source.pixels.size(), 1 << 16, [&](size_t i) { image.pixels[i] = convert(source.pixels[i]); });
-  return image;
-}
-
-uint8_t quantize_channel(float value, bool srgb) {
-  value = value > 0 ? std::min(value, 1.0f) : 0;
-  if (srgb) value = value <= 0.0031308f ? value * 12.92f : 1.055f * std::pow(value, 1 / 2.4f) - 0.055f;
-  return uint8_t(std::lround(value * 255));
-}
-
-ByteImage quantize_image(const FloatImage& image, bool srgb) {
-  return convert_pixels<u8vec4>(image, [&](vec4 pixel) {
-    return u8vec4(quantize_channel(pixel.x, srgb), quantize_channel(pixel.y, srgb),
-                  quantize_channel(pixel.z, srgb), quantize_channel(pixel.w, false));
-  });
+Picture decode_by_signature(std::string_view bytes, std::string_view name, PictureUse use) {
+  if (bytes.starts_with("\x76\x2F\x31\x01")) return decode_exr(bytes, name, use);
+  if (bytes.starts_with("#?")) return {decode_radiance(bytes, name)};
+  if (is_pnm(bytes)) return {decode_pnm_to_integers(bytes, name)};
+  if (bytes.starts_with("RIFF")) return {decode_webp(bytes, name)};
+  if (bytes.size() <= INT_MAX && stbi_is_16_bit_from_memory(unsigned_bytes(bytes), int(bytes.size())))
+    return {decode_with_stb(bytes, name, stbi_load_16_from_memory)};
+  return {decode_with_stb(bytes, name, stbi_load_from_memory)};
 }
 
 }  // namespace
 
-ByteImage decode_image(std::string_view bytes, std::string_view name, bool srgb) {
+Picture decode_picture(std::string_view bytes, std::string_view name, PictureUse use) {
   check_image_is_whole(bytes, name);
-  if (const auto linear = decode_linear_image(bytes, name)) return quantize_image(*linear, srgb);
-  if (is_pnm(bytes)) return decode_pnm_to_bytes(bytes, name);
-  if (bytes.starts_with("RIFF")) return decode_webp(bytes, name);
-  return decode_with_stb(bytes, name, stbi_load_from_memory);
+  Picture picture = decode_by_signature(bytes, name, use);
+  if (auto* floats = std::get_if<FloatImage>(&picture.image))
+    for (vec4& pixel : floats->pixels) pixel = finite_pixel(pixel);
+  return picture;
+}
+
+ByteImage decode_image(std::string_view bytes, std::string_view name) {
+  AnyImage image = decode_picture(bytes, name, PictureUse::color).image;
+  if (const auto* floats = std::get_if<FloatImage>(&image))
+    return convert_pixels(*floats, [](vec4 pixel) { return quantized<u8vec4>(encode_srgb(pixel)); });
+  if (const auto* words = std::get_if<WordImage>(&image))
+    return convert_pixels(*words, [](WordPixel pixel) { return quantized<u8vec4>(normalized(pixel)); });
+  return std::get<ByteImage>(std::move(image));
 }
 
 FloatImage read_float_image(const Path& path, bool srgb) {
   const std::string bytes = read_input(path), name = path.string();
-  check_image_is_whole(bytes, name);
-  if (auto linear = decode_linear_image(bytes, name)) {
-    // A sun too bright for half floats is stored as infinity.
-    constexpr float largest_half = 65504;
-    for (vec4& pixel : linear->pixels)
-      for (int i = 0; i < 4; ++i)
-        if (!std::isfinite(pixel[i])) pixel[i] = pixel[i] > 0 ? largest_half : 0;
-    return std::move(*linear);
-  }
-  const auto to_floats = [&](const auto& image, float largest) {
-    return convert_pixels<vec4>(
-        image, [&](auto pixel) { return srgb ? decode_srgb(vec4(pixel) / largest) : vec4(pixel) / largest; });
+  const auto to_floats = [&](const auto& image) {
+    return convert_pixels(
+        image, [&](auto pixel) { return srgb ? decode_srgb(normalized(pixel)) : normalized(pixel); });
   };
-  if (is_pnm(bytes)) return to_floats(decode_pnm(bytes, name), 1);
-  if (bytes.starts_with("\x89PNG"))
-    return to_floats(decode_with_stb(bytes, name, stbi_load_16_from_memory), 65535);
-  return to_floats(decode_image(bytes, name), 255);
+  // Its largest value may be any number, whose fractions 16 bits would round.
+  if (is_pnm(bytes)) return to_floats(decode_pnm(bytes, name));
+  Picture picture = decode_picture(bytes, name, srgb ? PictureUse::color : PictureUse::data);
+  for (const std::string& warning : picture.warnings) log::warning("{}: {}", name, warning);
+  if (auto* floats = std::get_if<FloatImage>(&picture.image)) return std::move(*floats);
+  return std::visit(to_floats, picture.image);
 }
 
 }  // namespace raykiln

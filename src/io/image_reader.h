@@ -3,15 +3,18 @@
 #include <string_view>
 
 #include "core/files.h"
-#include "scene/image.h"
+#include "io/image/picture.h"
 
 namespace raykiln {
 
-/// Decodes PNG, JPEG, WebP, TGA, BMP and the like. `name` is for messages. EXR and HDR are clipped to 1, and
-/// encoded as sRGB if `srgb`.
-ByteImage decode_image(std::string_view bytes, std::string_view name, bool srgb = true);
+/// Decodes a file of any supported format, at its own depth. `name` is for messages.
+Picture decode_picture(std::string_view bytes, std::string_view name, PictureUse use);
 
-/// Reads any image as floats. EXR and HDR are linear already; others are decoded from sRGB if `srgb`.
+/// The same, as 8-bit sRGB.
+ByteImage decode_image(std::string_view bytes, std::string_view name);
+
+/// Reads any image as floats, and logs its warnings. If `srgb`, it holds colours: integers are decoded from
+/// sRGB, and an EXR's chromaticities apply.
 FloatImage read_float_image(const Path& path, bool srgb = true);
 
 }  // namespace raykiln

@@ -13,6 +13,7 @@ struct ModelOptions {
   /// For subdivision: meshes keep their polygons, and the parts of an OBJ file that share vertices are one.
   bool keeps_polygons = false;
   bool is_trusted = false;  ///< Whether it may refer to files anywhere. See FileFinder.
+  std::optional<int> max_texture_size;
 
   bool operator==(const ModelOptions&) const = default;
 };

@@ -24,6 +24,7 @@ Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
   return {{instance_switch, std::to_string(!plan.shared.empty())},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) + any(is_thin_glass))},
           {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},
+          {"RK_HAS_EXTRA_MAPS", std::to_string(any(has_extra_maps))},
           {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
 }
 

@@ -5,14 +5,14 @@
 #include <string>
 
 #include "scene/id.h"
-#include "scene/image.h"
+#include "scene/texture_image.h"
 
 namespace raykiln {
 
 enum class Wrap { repeat, clamp, mirror, border };
 
 struct TextureMap {
-  std::shared_ptr<const ByteImage> image;  ///< Null: the material has no such map.
+  std::shared_ptr<const TextureImage> image;  ///< Null: the material has no such map.
   int uv_set = 0;
   vec3 u_row{1, 0, 0}, v_row{0, 1, 0};                ///< The image is read at (u_row, v_row) * (u, v, 1).
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;  ///< Never `border`.
@@ -44,6 +44,12 @@ enum class MapSlot {
   diffuse_transmission_color,  ///< RGB, sRGB
   count
 };
+
+/// Whether integers in this slot are sRGB.
+inline bool holds_color(MapSlot slot) {
+  return slot == MapSlot::base_color || slot == MapSlot::emission || slot == MapSlot::specular_color ||
+         slot == MapSlot::sheen_color || slot == MapSlot::diffuse_transmission_color;
+}
 
 enum class AlphaMode { opaque, mask, blend };
 

@@ -156,8 +156,11 @@ TEST(ExampleSources, AreAsShortAsPromised) {
 
 TEST(ExampleSources, CompileAsCuda) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
-  const std::map<std::string, std::string> switches{
-      {"RK_HAS_INSTANCES", "1"}, {"RK_HAS_CUTOUTS", "0"}, {"RK_HAS_EXTRA_LOBES", "0"}, {"RK_HAS_MEDIA", "0"}};
+  const std::map<std::string, std::string> switches{{"RK_HAS_INSTANCES", "1"},
+                                                    {"RK_HAS_CUTOUTS", "0"},
+                                                    {"RK_HAS_EXTRA_LOBES", "0"},
+                                                    {"RK_HAS_EXTRA_MAPS", "0"},
+                                                    {"RK_HAS_MEDIA", "0"}};
   const compute::ProgramSource sources[] = {{.file = example("spheres.cu")},
                                             {.resource = "entry/frame_tools.cl"},
                                             {.file = example("ao.cl")},

@@ -73,7 +73,8 @@ TEST_P(Subdivision, NormalMapsFollowTheUvsEvenWhereMirrored) {
     grid.tangents.assign(grid.positions.size(), vec4(1, 0, 0, 1));
     Scene scene = scene_of(subdivide(grid, {1}));
     // It leans right and up in the image, and up is towards -Z.
-    scene.materials[0].map(MapSlot::normal).image = std::make_shared<ByteImage>(ivec2(1), u8vec4(255));
+    scene.materials[0].map(MapSlot::normal).image =
+        std::make_shared<TextureImage>(ByteImage(ivec2(1), u8vec4(255)));
     const vec3 normal = from_above(DeviceScene(device(), scene), 0.7f, 1.2f).normal;
     EXPECT_LT(distance(normal, normalize(vec3(side, 1, -1))), 1e-3) << side;
   }

@@ -86,7 +86,7 @@ TEST_F(GltfShading, EveryTextureGoesToItsSlot) {
       "KHR_materials_anisotropy": {"anisotropyTexture": {"index": 14}},
       "KHR_materials_iridescence": {"iridescenceTexture": {"index": 15}, "iridescenceThicknessTexture": {"index": 16}}}})");
   std::vector<int> found;
-  for (const TextureMap& map : read.maps) found.push_back(map.image ? map.image->pixels[0].x : -1);
+  for (const TextureMap& map : read.maps) found.push_back(map.image ? map.image->bytes().pixels[0].x : -1);
   EXPECT_EQ(found, (std::vector{0, 0, 2, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}));
   EXPECT_EQ(read.map(MapSlot::alpha).image, read.map(MapSlot::base_color).image);
 }
@@ -124,7 +124,8 @@ TEST_F(GltfShading, SpecularGlossinessKeepsReflectanceAndInvertsGloss) {
   EXPECT_EQ(read.metallic, 0);
   EXPECT_EQ(read.base_color, vec3(0, 0.5, 0));
   EXPECT_TRUE(is_near(read.specular_color, {1, 10, 25}));
-  EXPECT_NEAR(read.roughness * read.map(MapSlot::roughness).image->pixels[0].y / 255, 1 - 0.5 * 0.8, 0.003);
+  EXPECT_NEAR(read.roughness * read.map(MapSlot::roughness).image->bytes().pixels[0].y / 255, 1 - 0.5 * 0.8,
+              0.003);
 }
 
 TEST_F(GltfShading, WebpIsPreferredAndUnusedImagesAreNotRead) {
@@ -135,7 +136,8 @@ TEST_F(GltfShading, WebpIsPreferredAndUnusedImagesAreNotRead) {
   add_texture({reinterpret_cast<char*>(bytes), size});
   WebPFree(bytes);
   set("/textures/0/extensions/EXT_texture_webp/source", 1);
-  EXPECT_EQ(material(R"({"emissiveTexture": {"index": 0}})").map(MapSlot::emission).image->pixels[0], pixel);
+  EXPECT_EQ(material(R"({"emissiveTexture": {"index": 0}})").map(MapSlot::emission).image->bytes().pixels[0],
+            pixel);
   set("/textures/1/source", 0);
   set("/materials/1", R"({"normalTexture": {"index": 1}})");
   EXPECT_THAT(read().warnings, IsEmpty());

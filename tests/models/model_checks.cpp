@@ -19,7 +19,7 @@ std::string material_text(const Material& m) {
                                  m.roughness, m.metallic, m.alpha, m.transmission);
   for (const TextureMap& map : m.maps)
     if (map.image)
-      text += vector_text(map.image->pixels[0]) + vector_text(map.u_row) + vector_text(map.v_row);
+      text += vector_text(map.image->bytes().pixels[0]) + vector_text(map.u_row) + vector_text(map.v_row);
   return text;
 }
 

@@ -71,8 +71,8 @@ TEST_F(Mtl, DissolveOverrulesTrAndNothingIsInvisible) {
 
 TEST_F(Mtl, AnOpacityMapIsGreyOrAnAlphaChannel) {
   write_pixel("leaf.png", {0, 200, 0, 77});
-  EXPECT_EQ(material("map_d grey.png").map(MapSlot::alpha).image->pixels[0].w, 51);
-  EXPECT_EQ(material("map_d leaf.png\nillum 9").map(MapSlot::alpha).image->pixels[0].w, 77);
+  EXPECT_EQ(material("map_d grey.png").map(MapSlot::alpha).image->bytes().pixels[0].w, 51);
+  EXPECT_EQ(material("map_d leaf.png\nillum 9").map(MapSlot::alpha).image->bytes().pixels[0].w, 77);
   EXPECT_EQ(material("map_d leaf.png").alpha_mode, AlphaMode::blend);
 }
 
@@ -94,14 +94,14 @@ TEST_F(Mtl, TextureOptionsCountVUpwards) {
 TEST_F(Mtl, BumpHoldsNormalsOrHeights) {
   write_pixel("normals.png", {100, 140, 250, 255});
   const Material given = material("map_Bump -bm 0.5 normals.png");
-  EXPECT_EQ(given.map(MapSlot::normal).image->pixels[0], u8vec4(100, 140, 250, 255));
+  EXPECT_EQ(given.map(MapSlot::normal).image->bytes().pixels[0], u8vec4(100, 140, 250, 255));
   EXPECT_EQ(given.normal_scale, 0.5);
 
   ByteImage hill({64, 64}, {0, 0, 0, 255});
   hill.at(8, 8) = u8vec4(255);
   folder.write("hill.png", png_bytes(hill));
   const Model derived = model("bump hill.png");
-  const ByteImage& normals = *derived.materials[0].map(MapSlot::normal).image;
+  const ByteImage& normals = derived.materials[0].map(MapSlot::normal).image->bytes();
   EXPECT_EQ(normals.at(30, 30), u8vec4(128, 128, 255, 255));
   EXPECT_GT(normals.at(9, 8).x, 150) << "right of the hill, the normal leans right";
   EXPECT_GT(normals.at(8, 7).y, 150) << "above it, up";
@@ -112,10 +112,10 @@ TEST_F(Mtl, PhysicalKeys) {
   const Material m = material("Kd 1\nNs 900\nPr 0.25\nPm 0.75\nPc 0.5\nPs 1\nnorm grey.png");
   EXPECT_TRUE(m.roughness == 0.25 && m.metallic == 0.75 && m.specular == 1 && m.clearcoat == 0.5 &&
               m.sheen_color == vec3(1));
-  EXPECT_EQ(m.map(MapSlot::normal).image->pixels[0].z, 51);
+  EXPECT_EQ(m.map(MapSlot::normal).image->bytes().pixels[0].z, 51);
   const Material mapped = material("map_Pr grey.png\nmap_Pm grey.png");
-  EXPECT_EQ(mapped.roughness * mapped.map(MapSlot::roughness).image->pixels[0].y, 51);
-  EXPECT_EQ(mapped.metallic * mapped.map(MapSlot::metallic).image->pixels[0].z, 51);
+  EXPECT_EQ(mapped.roughness * mapped.map(MapSlot::roughness).image->bytes().pixels[0].y, 51);
+  EXPECT_EQ(mapped.metallic * mapped.map(MapSlot::metallic).image->bytes().pixels[0].z, 51);
 }
 
 TEST_F(Mtl, BlendersPackingIsUndone) {

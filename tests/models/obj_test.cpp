@@ -45,7 +45,7 @@ TEST_F(Obj, TheCleanFileIsReadRightly) {
   EXPECT_EQ(world_triangles(model).at(1), (Corners{dvec3(0), {1.5, 2.25, 0}, {0, 2.25, 0.5}}));
   EXPECT_EQ(model.objects[0].mesh->uvs[0][1], vec2(0.5, 1));
   EXPECT_EQ(model.materials.at(0).name, "cr\u00e8me paint");
-  EXPECT_EQ(model.materials[0].map(MapSlot::base_color).image->pixels[0], u8vec4(9, 8, 7, 255));
+  EXPECT_EQ(model.materials[0].map(MapSlot::base_color).image->bytes().pixels[0], u8vec4(9, 8, 7, 255));
 }
 
 TEST_F(Obj, HowTheTextIsSavedDoesNotMatter) {

@@ -15,6 +15,7 @@ TEST(CudaKernels, CompileWithNoFeaturesAndWithAll) {
                                  .defines = {{"RK_HAS_INSTANCES", on},
                                              {"RK_HAS_CUTOUTS", *on == '1' ? "2" : "0"},
                                              {"RK_HAS_EXTRA_LOBES", on},
+                                             {"RK_HAS_EXTRA_MAPS", on},
                                              {"RK_HAS_MEDIA", on}},
                                  .fast_math = true});
       EXPECT_THAT(compiled.binary, testing::StartsWith("\177ELF")) << entry;

@@ -134,7 +134,7 @@ TEST_P(Edits, PackTheLightsOnlyForAMaterialThatEmits) {
 TEST_P(Edits, UploadOnlyANewTexture) {
   const auto texture = [&](size_t object, int side, u8vec4 color) {
     scene.materials[scene.objects[object].materials[0]].map(MapSlot::base_color).image =
-        side > 0 ? std::make_shared<ByteImage>(ivec2(side), color) : nullptr;
+        side > 0 ? std::make_shared<TextureImage>(ByteImage(ivec2(side), color)) : nullptr;
     const size_t before = uploaded().work().uploaded_texels;
     built_for_next_image();
     return uploaded().work().uploaded_texels - before;

@@ -65,7 +65,7 @@ TEST_P(Radiance, DiffuseTransmissionShowsTheLightsBehind) {
   expect_albedo(-1, {0.25f, 0.125f, 0});
 
   paper.map(MapSlot::diffuse_transmission).image = paper.map(MapSlot::diffuse_transmission_color).image =
-      std::make_shared<ByteImage>(ivec2(1), glm::u8vec4(0, 255, 255, 102));
+      std::make_shared<TextureImage>(ByteImage(ivec2(1), glm::u8vec4(0, 255, 255, 102)));
   expect_albedo(1, vec3(0.72f));
   expect_albedo(-1, {0, 0.05f, 0});
 }

@@ -8,10 +8,11 @@
 namespace raykiln {
 namespace {
 
-TextureMap row_of(const std::vector<u8vec4>& texels) {
-  auto image = std::make_shared<ByteImage>(ivec2(texels.size(), 1));
-  image->pixels = texels;
-  return {.image = image};
+template <class Pixel = u8vec4>
+TextureMap row_of(const std::vector<Pixel>& texels) {
+  Image<Pixel> image(ivec2(texels.size(), 1));
+  image.pixels = texels;
+  return {.image = std::make_shared<TextureImage>(image)};
 }
 
 /// A quad that exactly fills the image.
@@ -32,10 +33,10 @@ class Surfaces : public DeviceTest {
 RAYKILN_ON_EVERY_CODE_PATH(Surfaces);
 
 TEST_P(Surfaces, TexelsAreDecodedFromSrgbAndRowZeroIsOnTop) {
-  auto image = std::make_shared<ByteImage>(ivec2(16, 16));
-  for (int i = 0; i < 256; ++i) image->pixels[i] = u8vec4(i);
+  ByteImage image(ivec2(16, 16));
+  for (int i = 0; i < 256; ++i) image.pixels[i] = u8vec4(i);
   Material material = emissive(vec3(1));
-  material.map(MapSlot::emission) = {.image = image, .nearest = true};
+  material.map(MapSlot::emission) = {.image = std::make_shared<TextureImage>(image), .nearest = true};
   Scene scene = card_scene(material);
   scene.render.bounces = 0;
   const FloatImage found = render(scene, 1);
@@ -59,6 +60,55 @@ TEST_P(Surfaces, MapsFilterAndWrap) {
   EXPECT_NEAR(read_at(1.375f, Wrap::clamp), 1, 1e-4);
   EXPECT_NEAR(read_at(1.375f, Wrap::mirror), 0.75, 1e-4);
   EXPECT_NEAR(read_at(-0.375f, Wrap::mirror), 0.25, 1e-4);
+}
+
+TEST_P(Surfaces, SixteenBitMapsHaveNoSteps) {
+  // All 256 values lie between two neighbouring bytes.
+  WordImage image(ivec2(16, 16));
+  for (int i = 0; i < 256; ++i) image.pixels[i].y = 1028 + i;
+  Material material = emissive(vec3(1));
+  material.map(MapSlot::emission) = {.image = std::make_shared<TextureImage>(image), .nearest = true};
+  Scene scene = card_scene(material);
+  scene.render.bounces = 0;
+  const FloatImage found = render(scene, 1);
+  for (int i = 0; i < 256; ++i) ASSERT_NEAR(found.pixels[i].g * 12.92 * 65535, 1028 + i, 0.01) << i;
+}
+
+TEST_P(Surfaces, FloatMapsAreLinearAndOnlyEmissionExceedsOne) {
+  Material material = emissive(vec3(1), vec3(1));
+  TextureMap map = row_of<vec4>({{0, 10, 0.25f, 1}, {100, 10, 0.75f, 1}});
+  map.u_row = {0, 0, 0.5f};
+  material.map(MapSlot::emission) = map;
+  EXPECT_LT(distance(mean_of(render(card_scene(material), 1)), vec4(50, 10, 0.5f, 1)), 1e-3);
+  material.unlit = true;
+  material.map(MapSlot::base_color) = map;
+  EXPECT_LT(distance(mean_of(render(card_scene(material), 1)), vec4(0.5f, 1, 0.5f, 1)), 1e-3);
+}
+
+TEST_P(Surfaces, UdimTilesDifferInSizeAndDepthAndDoNotBleed) {
+  const auto image = std::make_shared<TextureImage>();
+  image->tiles[1001] = ByteImage({1, 1}, {255, 0, 0, 255});
+  image->tiles[1002] = WordImage({3, 2}, {0, 65535, 0, 65535});
+  image->tiles[1011] = FloatImage({2, 5}, {0, 0, 7, 1});
+  ByteImage halves({2, 1}, u8vec4(255));
+  halves.at(1, 0) = {0, 0, 0, 255};
+  image->tiles[1012] = halves;
+  Material material = emissive(vec3(1));
+  material.map(MapSlot::emission) = {.image = image, .u_row = {2, 0, 0}, .v_row = {0, 2, -1}};
+  Scene scene = card_scene(material);
+  scene.render.bounces = 0;
+  const FloatImage found = render(scene, 1);
+  EXPECT_LT(distance(found.at(3, 12), vec4(1, 0, 0, 1)), 1e-3);
+  EXPECT_LT(distance(found.at(12, 12), vec4(0, 1, 0, 1)), 1e-3);
+  EXPECT_LT(distance(found.at(3, 3), vec4(0, 0, 7, 1)), 1e-3);
+  EXPECT_LT(distance(found.at(8, 3), vec4(1)), 1e-3);
+  EXPECT_LT(distance(found.at(15, 3), vec4(0, 0, 0, 1)), 1e-3);
+}
+
+TEST_P(Surfaces, EightBitMapsNeedNoExtraKernelCode) {
+  Material material = emissive(vec3(1));
+  material.map(MapSlot::emission) = row_of({u8vec4(255)});
+  EXPECT_EQ(DeviceScene(device(), card_scene(material)).defines().at("RK_HAS_EXTRA_MAPS"), "0");
 }
 
 TEST_P(Surfaces, VertexColoursAndTheSecondUvSetApply) {

@@ -72,6 +72,7 @@ Scene with_all_features(Scene scene) {
   Material unused = glass(0);
   unused.alpha_mode = AlphaMode::mask;
   unused.clearcoat = unused.dispersion = 1;
+  unused.map(MapSlot::clearcoat).image = std::make_shared<TextureImage>(FloatImage(ivec2(1)));
   scene.materials.push_back(glass(0));
   scene.materials.back().thin_walled = true;
   scene.objects.push_back(

@@ -126,7 +126,8 @@ TEST_P(DevicePools, StopQuietRegionsEarlyAndReachTheNoiseLevel) {
 
 TEST_P(DevicePools, SayWhatASceneNeedsWhenItDoesNotFit) {
   Scene textured = scene;
-  textured.materials[0].map(MapSlot::base_color).image = std::make_shared<ByteImage>(ivec2(1024, 512));
+  textured.materials[0].map(MapSlot::base_color).image =
+      std::make_shared<TextureImage>(ByteImage(ivec2(1024, 512)));
   EXPECT_THAT(error_text([&] { const DevicePool pool(open({for_ever}, 1 << 20), textured, cache); }),
               HasSubstr("needs about 2 MB: 0 for geometry and 2 for textures. Try --max-texture-size 512"));
 }

@@ -5,7 +5,6 @@
 #include "box_scene.h"
 #include "io/file_cache.h"
 #include "io/scene_file.h"
-#include "session/devices/memory_budget.h"
 #include "session/film/checkpoint.h"
 #include "session/film/fingerprint.h"
 #include "session/output/sequence.h"
@@ -142,22 +141,6 @@ TEST(Sequence, NamesItsFramesAndTurnsOnceWithoutRepeatingAFrame) {
   pose_frame(scene, settings, {10});
   EXPECT_EQ(scene.time, 2.5);
   EXPECT_LT(distance(scene.camera.position, dvec3(5, 2, 1)), 1e-9);
-}
-
-TEST(TextureLimit, HalvesImagesAndKeepsTheirLight) {
-  ByteImage stripes({8, 3}, u8vec4(255));
-  for (size_t i = 0; i < stripes.pixels.size(); i += 2) stripes.pixels[i] = u8vec4(0);
-  Scene scene{.environment = {.map = std::make_shared<FloatImage>(ivec2(16, 8), vec4(3))},
-              .materials = {{}, {}}};
-  Material &painted = scene.materials[0], &rough = scene.materials[1];
-  painted.map(MapSlot::base_color).image = painted.map(MapSlot::alpha).image =
-      std::make_shared<ByteImage>(stripes);
-  rough.map(MapSlot::roughness).image = std::make_shared<ByteImage>(stripes);
-  limit_texture_size(scene, 5);
-  EXPECT_EQ(painted.map(MapSlot::alpha).image, painted.map(MapSlot::base_color).image);
-  EXPECT_EQ(painted.map(MapSlot::base_color).image->pixels, std::vector(8, u8vec4(188, 188, 188, 128)));
-  EXPECT_EQ(rough.map(MapSlot::roughness).image->pixels, std::vector(8, u8vec4(128)));
-  EXPECT_EQ(scene.environment.map->pixels, std::vector(8, vec4(3)));
 }
 
 }  // namespace

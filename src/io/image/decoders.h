@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/error.h"
-#include "scene/image.h"
+#include "io/image/picture.h"
 
 namespace raykiln {
 
@@ -24,8 +24,9 @@ void check_image_is_whole(std::string_view bytes, std::string_view name);
 bool is_pnm(std::string_view bytes);
 /// From 0 to 1, as encoded.
 FloatImage decode_pnm(std::string_view bytes, std::string_view name);
-ByteImage decode_pnm_to_bytes(std::string_view bytes, std::string_view name);
-FloatImage decode_exr(std::string_view bytes, std::string_view name);
+/// Bytes, or 16 bits where the file has more than 8.
+AnyImage decode_pnm_to_integers(std::string_view bytes, std::string_view name);
+Picture decode_exr(std::string_view bytes, std::string_view name, PictureUse use);
 FloatImage decode_radiance(std::string_view bytes, std::string_view name);
 
 }  // namespace raykiln

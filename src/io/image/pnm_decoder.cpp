@@ -18,35 +18,38 @@ class PnmReader : ByteReader {
       : ByteReader(bytes.substr(2), name),
         is_text_(bytes[1] < '4'),
         is_bitmap_(bytes[1] == '1' || bytes[1] == '4'),
-        channels_(bytes[1] == '3' || bytes[1] == '6' ? 3 : 1) {}
-
-  /// `convert` turns a value from 0 to 1 into a channel.
-  template <class Channel>
-  Image<glm::vec<4, Channel>> read(Channel (*convert)(float)) {
-    const uint32_t width = next_number(), height = next_number();
+        channels_(bytes[1] == '3' || bytes[1] == '6' ? 3 : 1) {
+    width_ = next_number();
+    height_ = next_number();
     largest_ = is_bitmap_ ? 1 : next_number();
     // The header's last number may be only the start of one.
     skip_comment();
     take(1);
-    check_image_size(width, height, name_);
+    check_image_size(width_, height_, name_);
     if (largest_ < 1 || largest_ > 65535)
       throw Error("{}: its largest value is {}, and must be from 1 to 65535", name_, largest_);
-    const size_t row_values = size_t(width) * channels_;
+  }
+
+  bool fits_bytes() const { return largest_ <= 255; }
+
+  template <class Channel>
+  Image<glm::vec<4, Channel>> read() {
+    const size_t row_values = size_t(width_) * channels_;
     const size_t min_row_bytes = is_text_     ? row_values
-                                 : is_bitmap_ ? (width + 7) / 8
+                                 : is_bitmap_ ? (width_ + 7) / 8
                                               : row_values * (largest_ > 255 ? 2 : 1);
-    if (rest_.size() < min_row_bytes * height) throw CutOffError(name_);
+    if (rest_.size() < min_row_bytes * height_) throw CutOffError(name_);
 
     std::vector<Channel> levels(largest_ + 1);
     for (uint32_t value = 0; value <= largest_; ++value)
-      levels[value] = convert(float(value) / float(largest_));
-    Image<glm::vec<4, Channel>> image(ivec2(width, height));
+      levels[value] = quantized<glm::vec<4, Channel>>(vec4(float(value) / float(largest_))).x;
+    Image<glm::vec<4, Channel>> image(ivec2(width_, height_));
     std::vector<uint16_t> row(row_values);
     const size_t step = channels_ == 3 ? 1 : 0;
     for (int y = 0; y < image.size.y; ++y) {
       read_row(row);
       const uint16_t* value = row.data();
-      for (auto& pixel : std::span(&image.at(0, y), width)) {
+      for (auto& pixel : std::span(&image.at(0, y), width_)) {
         pixel = {levels[value[0]], levels[value[step]], levels[value[2 * step]], levels[largest_]};
         value += channels_;
       }
@@ -90,7 +93,7 @@ class PnmReader : ByteReader {
 
   bool is_text_, is_bitmap_;
   int channels_;
-  uint32_t largest_ = 1;
+  uint32_t width_ = 0, height_ = 0, largest_ = 1;
 };
 
 }  // namespace
@@ -100,11 +103,13 @@ bool is_pnm(std::string_view bytes) {
 }
 
 FloatImage decode_pnm(std::string_view bytes, std::string_view name) {
-  return PnmReader(bytes, name).read<float>([](float value) { return value; });
+  return PnmReader(bytes, name).read<float>();
 }
 
-ByteImage decode_pnm_to_bytes(std::string_view bytes, std::string_view name) {
-  return PnmReader(bytes, name).read<uint8_t>([](float value) { return uint8_t(std::lround(value * 255)); });
+AnyImage decode_pnm_to_integers(std::string_view bytes, std::string_view name) {
+  PnmReader reader(bytes, name);
+  if (reader.fits_bytes()) return reader.read<uint8_t>();
+  return reader.read<uint16_t>();
 }
 
 }  // namespace raykiln

@@ -2,7 +2,7 @@
 
 #include <compare>
 
-#include "scene/image.h"
+#include "scene/texture_image.h"
 
 namespace raykiln {
 
@@ -24,9 +24,13 @@ struct ImageConversion {
   auto operator<=>(const ImageConversion&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-ByteImage convert_image(const ByteImage& source, const ImageConversion& conversion);
+/// Bytes give bytes, and deeper images keep at least 16 bits.
+AnyImage convert_image(const AnyImage& source, const ImageConversion& conversion);
 
-bool has_transparency(const ByteImage& image);
+bool has_transparency(const AnyImage& image);
+
+/// Makes an ordinary normal map of one that holds only X and Y, in `channels`.
+void restore_normal_z(AnyImage& image, ivec2 channels);
 
 /// The roughness whose highlight is as wide as that of a Phong exponent.
 float roughness_of_exponent(float exponent);

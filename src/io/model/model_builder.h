@@ -13,11 +13,11 @@ namespace raykiln {
 class ModelBuilder {
  public:
   ModelBuilder(const Path& path, const ModelOptions& options)
-      : finder(path, options.is_trusted), path_(path) {}
+      : finder(path, options.is_trusted), images(finder, options.max_texture_size), path_(path) {}
 
   Model model;  ///< Cameras need only the right direction: their targets are placed later.
   FileFinder finder;
-  ImageSet images{finder};
+  ImageSet images;
 
   const Path& path() const { return path_; }
 

@@ -8,8 +8,8 @@ namespace raykiln {
 
 void DeviceTextures::update(Images images, BufferPointer& texels, BufferEditor& editor) {
   if (texels && images == images_) return;
-  const auto bytes_of = [](const auto& image) { return image->pixels.size() * sizeof(u8vec4); };
-  std::unordered_map<const ByteImage*, size_t> old_offsets;
+  const auto bytes_of = [](const auto& image) { return bytes_in(*image); };
+  std::unordered_map<const AnyImage*, size_t> old_offsets;
   size_t old_bytes = 0, bytes = 0;
   for (const auto& image : images_)
     old_offsets[image.get()] = std::exchange(old_bytes, old_bytes + bytes_of(image));
@@ -31,8 +31,12 @@ void DeviceTextures::update(Images images, BufferPointer& texels, BufferEditor& 
     if (const auto found = old_offsets.find(image.get()); old && found != old_offsets.end()) {
       editor.copy(*old, found->second, *texels, offset, bytes_of(image));
     } else {
-      texels->write(image->pixels, offset / sizeof(u8vec4));
-      uploaded_texels_ += image->pixels.size();
+      std::visit(
+          [&](const auto& typed) {
+            texels->write_bytes(std::as_bytes(std::span(typed.pixels)), offset);
+            uploaded_texels_ += typed.pixels.size();
+          },
+          *image);
     }
     offset += bytes_of(image);
   }

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "render/upload/buffer_editor.h"
-#include "scene/image.h"
+#include "scene/texture_image.h"
 
 namespace raykiln {
 
 /// Keeps a scene's textures in its buffer of texels.
 class DeviceTextures {
  public:
-  using Images = std::vector<std::shared_ptr<const ByteImage>>;
+  using Images = std::vector<std::shared_ptr<const AnyImage>>;
 
   /// Leaves these images in the buffer, one after another. Those that it has already are copied on the
   /// device.

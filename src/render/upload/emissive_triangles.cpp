@@ -9,6 +9,13 @@ namespace {
 /// Emissive objects past this many triangles are left for rays to find, which is noisier but as right.
 constexpr size_t max_emitter_triangles = 1 << 22;
 
+template <class Pixel>
+float rough_luminance(const Image<Pixel>& image, vec2 place) {
+  const ivec2 texel = glm::clamp(ivec2(place * vec2(image.size)), ivec2(0), image.size - 1);
+  const vec3 value = normalized(image.at(texel.x, texel.y));
+  return luminance(std::is_same_v<Pixel, vec4> ? value : value * value);
+}
+
 /// A rough mean of an emission map over a triangle. It only steers sampling, so it is never quite 0.
 float emission_map_mean(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
   const auto& uvs = mesh.uvs[map.uv_set == 1 && !mesh.uvs[1].empty()];
@@ -19,10 +26,9 @@ float emission_map_mean(const TextureMap& map, const Mesh& mesh, uvec3 corners) 
     for (int j = 0; i + j < side; ++j) {
       const float u = (i + 1 / 3.0f) / side, v = (j + 1 / 3.0f) / side;
       const vec3 uv(uvs[corners.x] * (1 - u - v) + uvs[corners.y] * u + uvs[corners.z] * v, 1);
-      const vec2 place = fract(vec2(dot(map.u_row, uv), dot(map.v_row, uv))) * vec2(map.image->size);
-      const ivec2 texel = glm::clamp(ivec2(place), ivec2(0), map.image->size - 1);
-      const vec3 encoded = vec3(map.image->at(texel.x, texel.y)) / 255.0f;
-      sum += luminance(encoded * encoded);
+      const vec2 place(dot(map.u_row, uv), dot(map.v_row, uv));
+      sum += std::visit([&](const auto& image) { return rough_luminance(image, fract(place)); },
+                        map.image->tile(udim_number(udim_cell(place))));
     }
   return 0.002f + sum * 2 / (side * (side + 1));
 }

@@ -36,11 +36,6 @@ bool is_thin_dielectric(const Material& material) {
                       [&](MapSlot slot) { return bool(material.map(slot).image); });
 }
 
-bool holds_srgb(MapSlot slot) {
-  return slot == MapSlot::base_color || slot == MapSlot::emission || slot == MapSlot::specular_color ||
-         slot == MapSlot::sheen_color || slot == MapSlot::diffuse_transmission_color;
-}
-
 uint32_t material_flags(const Material& material) {
   const auto flag = [](bool set, uint32_t bit) { return set ? bit : 0u; };
   return flag(material.double_sided, RK_MATERIAL_DOUBLE_SIDED) |
@@ -117,6 +112,9 @@ class MaterialPacker {
  public:
   void add(const Material& material) {
     RkMaterial packed = pack_values(material);
+    // First, since they would break the material's run of maps.
+    for (const TextureMap& map : material.maps)
+      if (map.image && map.image->is_tiled()) add_tiles(map.image);
     if (material.alpha_mode != AlphaMode::opaque && material.map(MapSlot::alpha).image)
       packed.alpha_map = add_map(material, MapSlot::alpha);
     packed.first_map = result.maps.size();
@@ -135,24 +133,53 @@ class MaterialPacker {
   PackedMaterials result;
 
  private:
+  using SharedTexture = std::shared_ptr<const TextureImage>;
+
+  /// Where a tile's texels lie, and their format.
+  RkMap place_tile(const SharedTexture& image, int udim) {
+    const AnyImage& tile = image->tile(udim);
+    const auto [entry, is_new] = first_texels_.try_emplace(&tile, result.texel_words);
+    if (is_new) {
+      result.images.emplace_back(image, &tile);
+      result.texel_words += bytes_in(tile) / sizeof(uint32_t);
+      if (result.texel_words > UINT32_MAX) throw Error("the scene's textures pass the limit of 16 GiB");
+    }
+    const ivec2 size = size_of(tile);
+    return {.first_texel = entry->second,
+            .width = size.x,
+            .height = size.y,
+            .flags = std::holds_alternative<WordImage>(tile)    ? RK_MAP_16_BIT
+                     : std::holds_alternative<FloatImage>(tile) ? RK_MAP_FLOAT
+                                                                : 0};
+  }
+
+  void add_tiles(const SharedTexture& image) {
+    if (tile_grids_.contains(image.get())) return;
+    ivec2 size(0);
+    for (const auto& [udim, tile] : image->tiles) size = max(size, udim_cell(udim) + 1);
+    tile_grids_[image.get()] = {.first_texel = uint32_t(result.maps.size()),
+                                .width = size.x,
+                                .height = size.y,
+                                .flags = RK_MAP_TILED};
+    for (int y = 0; y < size.y; ++y)
+      for (int x = 0; x < size.x; ++x) result.maps.push_back(place_tile(image, udim_number({x, y})));
+  }
+
   uint32_t add_map(const Material& material, MapSlot slot) {
     const TextureMap& map = material.map(slot);
-    const auto [entry, is_new] = first_texels_.try_emplace(map.image.get(), result.texels);
-    if (is_new) {
-      result.images.push_back(map.image);
-      result.texels += map.image->pixels.size();
-      if (result.texels > UINT32_MAX)
-        throw Error("the scene's textures pass the limit of {} texels", UINT32_MAX);
-    }
-    const uint32_t flags = uint32_t(map.wrap_u) | uint32_t(map.wrap_v) << 2 |
-                           (map.nearest ? RK_MAP_NEAREST : 0) | (holds_srgb(slot) ? RK_MAP_SRGB : 0) |
-                           (map.uv_set == 1 ? RK_MAP_SECOND_UV : 0) | uint32_t(slot) << RK_MAP_SLOT_SHIFT;
-    result.maps.push_back(
-        {{map.u_row, 0}, {map.v_row, 0}, entry->second, map.image->size.x, map.image->size.y, flags});
+    RkMap packed = map.image->is_tiled() ? tile_grids_.at(map.image.get())
+                                         : place_tile(map.image, TextureImage::untiled);
+    packed.u_row = {map.u_row, 0};
+    packed.v_row = {map.v_row, 0};
+    packed.flags |= uint32_t(map.wrap_u) | uint32_t(map.wrap_v) << 2 | (map.nearest ? RK_MAP_NEAREST : 0) |
+                    (holds_color(slot) ? RK_MAP_SRGB : 0) | (map.uv_set == 1 ? RK_MAP_SECOND_UV : 0) |
+                    uint32_t(slot) << RK_MAP_SLOT_SHIFT;
+    result.maps.push_back(packed);
     return result.maps.size() - 1;
   }
 
-  std::unordered_map<const ByteImage*, uint32_t> first_texels_;
+  std::unordered_map<const AnyImage*, uint32_t> first_texels_;
+  std::unordered_map<const TextureImage*, RkMap> tile_grids_;
 };
 
 }  // namespace
@@ -173,6 +200,13 @@ bool has_extra_lobes(const Material& material) {
   return material.clearcoat > 0 || material.anisotropy > 0 || material.iridescence > 0 ||
          material.diffuse_transmission > 0 || max_component(material.sheen_color) > 0 ||
          max_component(material.mirror) > 0;
+}
+
+bool has_extra_maps(const Material& material) {
+  return std::ranges::any_of(material.maps, [](const TextureMap& map) {
+    return map.image && (map.image->is_tiled() ||
+                         !std::holds_alternative<ByteImage>(map.image->tile(TextureImage::untiled)));
+  });
 }
 
 bool scatters_inside(const Material& material) {

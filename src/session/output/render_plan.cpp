@@ -11,8 +11,8 @@
 #include "io/trust_file.h"
 #include "render/custom/custom_renderer.h"
 #include "render/denoise/guides.h"
+#include "scene/downsample.h"
 #include "scene/framing.h"
-#include "session/devices/memory_budget.h"
 #include "session/film/fingerprint.h"
 
 namespace raykiln {
@@ -72,7 +72,10 @@ void RenderPlan::load() {
   check_files();
   warn_of_lost_alpha(request_.outputs, assembly_.scene.film);
   if (sequence_.is_turntable) frame_turntable();
-  if (request_.max_texture_size) limit_texture_size(assembly_.scene, *request_.max_texture_size);
+  // A sky is computed, and not read.
+  if (auto& map = assembly_.scene.environment.map;
+      map && request_.max_texture_size && std::max(map->size.x, map->size.y) > *request_.max_texture_size)
+    map = std::make_shared<const FloatImage>(downsampled(*map, *request_.max_texture_size));
   if (request_.denoiser && shares_samples())
     log::warning("--denoise: a part stays as it is, since `raykiln merge --denoise` denoises the whole");
   frames_ = plan_frames(sequence_, request_.part && !shares_samples() ? *request_.part : Part());

@@ -19,7 +19,7 @@ struct RenderRequest {
   std::optional<Part> part;
   SequenceSettings sequence;
   bool skips_existing = false;
-  std::optional<int> max_texture_size;
+  std::optional<int> max_texture_size;  ///< The plan's SceneFiles must apply it to what they read.
 
   std::vector<Path> inputs;    ///< Files beyond those that the scene names, which no output may replace.
   std::optional<Path> report;  ///< A file that the caller will write, which no output may take.
