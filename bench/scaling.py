@@ -8,10 +8,12 @@ import argparse
 import json
 import math
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
-from collections.abc import Callable
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from raykiln_runner import BUILD
@@ -37,6 +39,45 @@ def triangles(folder: Path, count: int) -> Path:
     return write(folder / "hills.obj", lines + [f"f {i} {i + side} {i + side + 1} {i + 1}" for i in corners])
 
 
+def write_3mf(file: Path, models: dict[str, str]) -> Path:
+    target = '<Relationship Id="r" Target="/3D/3dmodel.model" Type="{}"/>'
+    kind = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("_rels/.rels", f"<Relationships>{target.format(kind)}</Relationships>")
+        for name, contents in models.items():
+            archive.writestr(f"3D/{name}.model", f'<model unit="millimeter">{contents}</model>')
+    return file
+
+
+def mesh_xml(points: Iterable[Sequence[object]], faces: Iterable[Sequence[object]]) -> str:
+    vertices = "".join('     <vertex x="{}" y="{}" z="{}"/>\n'.format(*point) for point in points)
+    corners = "".join('     <triangle v1="{}" v2="{}" v3="{}"/>\n'.format(*face) for face in faces)
+    mesh = f"<mesh><vertices>{vertices}</vertices><triangles>{corners}</triangles></mesh>"
+    return f'<resources><object id="1">{mesh}</object></resources>'
+
+
+def hills(count: int) -> tuple[list[tuple[str, str, str]], list[tuple[int, int, int]]]:
+    """Points with as many digits as exporters write, and triangles."""
+    side = math.isqrt(count // 2) + 1
+    grid = ((x, z) for z in range(side) for x in range(side))
+    points = [(f"{x / 7:.6f}", f"{math.sin(x * z) / 7:.6f}", f"{z / 7:.6f}") for x, z in grid]
+    corners = (z * side + x for z in range(side - 1) for x in range(side - 1))
+    return points, [face for i in corners for face in ((i, i + side, i + 1), (i + 1, i + side, i + side + 1))]
+
+
+def triangles_3mf(folder: Path, count: int) -> Path:
+    return write_3mf(
+        folder / "hills.3mf", {"3dmodel": mesh_xml(*hills(count)) + '<build><item objectid="1"/></build>'}
+    )
+
+
+def parts_3mf(folder: Path, count: int) -> Path:
+    item = '<item p:path="/3D/{}.model" objectid="1" transform="1 0 0 0 1 0 0 0 1 {} {} {}"/>'
+    build = "".join(item.format(i, *spot(i, count)) for i in range(count))
+    parts = {str(i): mesh_xml(TETRAHEDRON, FACES) for i in range(count)}
+    return write_3mf(folder / "things.3mf", {"3dmodel": f"<build>{build}</build>", **parts})
+
+
 def obj_objects(folder: Path, count: int, material: Callable[[int], str] = lambda _: "") -> Path:
     lines = ["mtllib things.mtl", "vt 0.5 0.5"]
     for i in range(count):
@@ -56,6 +97,12 @@ def textures(folder: Path, count: int) -> Path:
     for i in range(count):
         (folder / f"{i}.ppm").write_bytes(b"P6 256 256 255\n" + i.to_bytes(3, "big") * 256 * 256)
     return obj_objects(folder, count, lambda i: f"map_Kd {i}.ppm")
+
+
+def archived_textures(folder: Path, count: int) -> Path:
+    (folder / "model").mkdir()
+    textures(folder / "model", count)
+    return Path(shutil.make_archive(str(folder / "things"), "zip", folder, "model"))
 
 
 def gltf_meshes(folder: Path, count: int) -> Path:
@@ -93,9 +140,12 @@ Maker = Callable[[Path, int], Path]
 CASES: dict[str, tuple[Maker, int]] = {
     "Triangles in an OBJ file": (triangles, 250_000),
     "Objects in an OBJ file": (obj_objects, 10_000),
+    "Triangles in a 3MF file": (triangles_3mf, 250_000),
+    "Parts in a 3MF file": (parts_3mf, 2_000),
     "Meshes in a glTF file": (gltf_meshes, 10_000),
     "Materials": (materials, 5_000),
     "Textures of 256 x 256": (textures, 200),
+    "Textures of 256 x 256, in a ZIP file": (archived_textures, 200),
     "Models in a scene file, each with a material": (scene_models, 5_000),
     "Objects moved by a scene file": (scene_objects, 2_000),
     "Lights in a scene file": (scene_lights, 5_000),

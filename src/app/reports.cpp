@@ -43,6 +43,7 @@ Json models_json(const Assembly& assembly) {
   for (const PlacedModel& placed : assembly.models) {
     list.push_back({{"name", placed.name},
                     {"objects", names_of(placed.model->objects)},
+                    {"members", placed.model->members},
                     {"variants", placed.model->variants},
                     {"clips", clip_names(*placed.model)}});
   }

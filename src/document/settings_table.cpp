@@ -159,7 +159,7 @@ std::vector<Setting> ground_keys() {
 std::vector<Setting> model_keys() {
   using M = ModelSettings;
   return {
-      stored<&M::file>("file", form::file(), "The model file.", "required"),
+      stored<&M::file>("file", form::file(), "The model file, or an archive that holds it.", "required"),
       {"name", form::text(), "What `--set` and the viewer call it.", "the file's stem"},
       stored<&M::position>("position", form::point(), "Where its origin goes."),
       stored<&M::rotation>("rotation", form::angles(), "Turns it about X, then Y, then Z."),
@@ -167,6 +167,8 @@ std::vector<Setting> model_keys() {
       stored<&M::up>("up", form::choice({"y", "z"}), "The axis that is up in the file."),
       stored<&M::visible>("visible", form::flag(), "Whether its objects and lights are there."),
       stored<&M::material>("material", form::text(), "A material that replaces all of its own.", "none"),
+      stored<&M::member>("member", form::text(), "Which model of an archive, by path or index.",
+                         "the likeliest"),
       stored<&M::scene>("scene", form::text(), "Which scene of a glTF file, by name or index.", "the file's"),
       stored<&M::variant>("variant", form::text(), "Which of its material variants, by name or index.",
                           "none"),

@@ -1,3 +1,4 @@
+pkg_check_modules(PACKAGE_LIBRARIES REQUIRED IMPORTED_TARGET expat libarchive)
 find_package(nlohmann_json REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(OpenEXR REQUIRED)
@@ -10,3 +11,4 @@ raykiln_folder(io USES document
   PRIVATE PkgConfig::IO_LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenEXR::OpenEXR
           tomlplusplus::tomlplusplus ${DRACO})
 target_compile_definitions(raykiln_io PRIVATE TINYOBJLOADER_USE_DOUBLE)
+target_link_libraries(raykiln_io PRIVATE PkgConfig::PACKAGE_LIBRARIES)

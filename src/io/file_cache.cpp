@@ -69,9 +69,10 @@ std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings, boo
   ModelOptions options{.keeps_polygons = settings.subdivide > 0 && !is_gltf,
                        .is_trusted = is_trusted,
                        .max_texture_size = max_texture_size_};
-  const std::string choices = format_value(Words{settings.scene, settings.variant});
+  const std::string choices = format_value(Words{settings.scene, settings.variant, settings.member});
   return cached(settings.file, fmt::format("model {} {} {}", choices, options.keeps_polygons, is_trusted),
                 [&] {
+                  if (!settings.member.empty()) options.member = settings.member;
                   if (!settings.scene.empty()) options.scene = settings.scene;
                   if (!settings.variant.empty()) options.variant = settings.variant;
                   Model model = read_model(settings.file, options);

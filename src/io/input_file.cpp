@@ -13,16 +13,17 @@
 namespace raykiln {
 namespace {
 
-icu::UnicodeString decoded_name(std::string_view name) {
+icu::UnicodeString decoded_name(std::string_view name, const char* other_encoding) {
   UErrorCode status = U_ZERO_ERROR;
   u_strFromUTF8(nullptr, 0, nullptr, name.data(), int(name.size()), &status);
-  return {name.data(), int(name.size()), status == U_INVALID_CHAR_FOUND ? "windows-1252" : "UTF-8"};
+  return {name.data(), int(name.size()), status == U_INVALID_CHAR_FOUND ? other_encoding : "UTF-8"};
 }
 
-std::string normalized_name(std::string_view name, const icu::Normalizer2* (*form)(UErrorCode&)) {
+std::string normalized_name(std::string_view name, const icu::Normalizer2* (*form)(UErrorCode&),
+                            const char* other_encoding) {
   UErrorCode status = U_ZERO_ERROR;
   std::string result;
-  return form(status)->normalize(decoded_name(name), status).toUTF8String(result);
+  return form(status)->normalize(decoded_name(name, other_encoding), status).toUTF8String(result);
 }
 
 }  // namespace
@@ -50,12 +51,12 @@ std::string without_signature(std::string bytes) {
   return text;
 }
 
-std::string unicode_name(std::string_view name) {
-  return normalized_name(name, icu::Normalizer2::getNFCInstance);
+std::string unicode_name(std::string_view name, const char* other_encoding) {
+  return normalized_name(name, icu::Normalizer2::getNFCInstance, other_encoding);
 }
 
 std::string name_key(std::string_view name) {
-  return normalized_name(name, icu::Normalizer2::getNFKCCasefoldInstance);
+  return normalized_name(name, icu::Normalizer2::getNFKCCasefoldInstance, "windows-1252");
 }
 
 }  // namespace raykiln

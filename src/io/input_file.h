@@ -14,7 +14,7 @@ std::string read_input(const Path& path);
 std::string without_signature(std::string bytes);
 
 /// A name as composed UTF-8. Formats that declare no encoding often hold Windows-1252.
-std::string unicode_name(std::string_view name);
+std::string unicode_name(std::string_view name, const char* other_encoding = "windows-1252");
 
 /// Equal for names that differ only in letter case or in how their accents are stored.
 std::string name_key(std::string_view name);

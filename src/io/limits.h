@@ -18,6 +18,18 @@ inline constexpr size_t decompressed_bytes = size_t(1) << 31;
 inline constexpr size_t import_seconds = 30, import_seconds_per_mib = 10;
 inline constexpr size_t import_mib = 2048, import_mib_a_mib = 512;
 
+/// Files and folders, in an archive and all those within it.
+inline constexpr size_t archive_entries = size_t(1) << 17;
+inline constexpr size_t archive_depth = 4, archive_folder_depth = 64;
+/// What a skipped entry counts towards `decompressed_bytes`, so that their number is bounded too.
+inline constexpr size_t archive_entry_bytes = 4096;
+
+inline constexpr size_t xml_element_bytes = size_t(1) << 26;
+inline constexpr size_t slicer_settings_bytes = size_t(1) << 22;
+inline constexpr size_t print_materials = size_t(1) << 16, property_layers = 64;
+/// More colours than this, in an STL file or a 3MF group, become vertex colours.
+inline constexpr size_t colors_as_materials = 64;
+
 /// Beyond this, the square of a distance overflows a float.
 inline constexpr double coordinate = 1e18;
 

@@ -15,6 +15,9 @@ struct ModelOptions {
   bool is_trusted = false;  ///< Whether it may refer to files anywhere. See FileFinder.
   std::optional<int> max_texture_size;
 
+  std::optional<std::string> member;  ///< Which of an archive's models, by path or index.
+  Path archive_folder;                ///< Where the archive that holds the model is unpacked, if one does.
+
   bool operator==(const ModelOptions&) const = default;
 };
 

@@ -19,6 +19,7 @@ struct Model {
   std::vector<Light> lights;
   std::shared_ptr<const Animation> animation;  ///< Null if it has no clips.
   std::vector<std::string> variants;           ///< The material variants that the file offers.
+  std::vector<std::string> members;            ///< The models of the archive that it came from.
   std::vector<std::string> warnings;
   std::vector<Path> files;       ///< Every file that was read.
   std::vector<Path> references;  ///< The files that it refers to, also those that were not read.

@@ -47,6 +47,7 @@ struct ModelSettings {
   UpAxis up = UpAxis::y;
   bool visible = true;
   std::string material;
+  std::string member;
   std::string scene;
   std::string variant;
   std::string clip;

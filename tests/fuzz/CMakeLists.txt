@@ -1,11 +1,12 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(ARCHIVE_WRITER REQUIRED IMPORTED_TARGET libarchive)
 
 # The parsers of two folders are compiled in directly, which spares a sanitized build all the device code.
 file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/compute/source/*.cpp)
 add_library(fuzz_targets STATIC harness/targets.cpp harness/mutation.cpp ${parsers}
             ${PROJECT_SOURCE_DIR}/src/session/film/checkpoint.cpp ${PROJECT_SOURCE_DIR}/src/session/film/film.cpp)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_targets PUBLIC raykiln_io PRIVATE PkgConfig::xxhash)
+target_link_libraries(fuzz_targets PUBLIC raykiln_io PRIVATE PkgConfig::xxhash PkgConfig::ARCHIVE_WRITER)
 
 raykiln_tests(fuzz fuzz_targets)
 target_compile_definitions(test-fuzz PRIVATE FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")

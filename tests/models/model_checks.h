@@ -42,6 +42,7 @@ std::string fingerprint(const Model& model);
 testing::AssertionResult is_sound(const Model& model);
 
 std::string png_bytes(const ByteImage& image);
+inline u8vec4 first_texel(const TextureMap& map) { return map.image->bytes().pixels.at(0); }
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 template <class T>

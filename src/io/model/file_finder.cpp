@@ -21,6 +21,12 @@ bool is_usual_asset_folder(const Path& folder) {
          !(name == "images" && home && equivalent(folder.parent_path(), home, ignored));
 }
 
+bool has_picture_extension(const Path& file) {
+  static const std::set<std::string> extensions{".png", ".jpg",  ".jpeg", ".tga", ".bmp",
+                                                ".tif", ".tiff", ".dds",  ".psd", ".webp"};
+  return extensions.contains(lowercase_extension(file));
+}
+
 }  // namespace
 
 std::optional<Path> FileFinder::find_entry(const Path& folder, const std::string& name) {
@@ -49,7 +55,32 @@ std::optional<Path> FileFinder::find_under(const Path& folder, std::span<const s
   return is_regular_file(*path, failure) ? path : std::nullopt;
 }
 
+std::optional<Path> FileFinder::find_in_archive(const Path& name) {
+  const std::lock_guard lock(mutex_);
+  const auto remoteness = [&](const Path& file) {
+    const Path way = file.lexically_relative(model_folder_);
+    return std::tuple(std::count(way.begin(), way.end(), ".."), std::distance(way.begin(), way.end()), way);
+  };
+  std::error_code failure;
+  if (archived_.empty())
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(archive_folder_, failure)) {
+      if (!entry.is_regular_file(failure)) continue;
+      Path& known = archived_[name_key(entry.path().filename().string())];
+      if (known.empty() || remoteness(entry.path()) < remoteness(known)) known = entry.path();
+    }
+  std::vector<Path> names{name};
+  // Model sites convert and rename pictures, and leave the model as it is.
+  if (has_picture_extension(name))
+    for (const char* extension : {".png", ".jpeg", ".jpg"})
+      names.insert(names.end(), {Path(name).replace_extension(extension), name.string() + extension});
+  for (const Path& each : names)
+    if (const auto match = archived_.find(name_key(each.string())); match != archived_.end())
+      return match->second;
+  return {};
+}
+
 bool FileFinder::is_in_reach(const Path& file, Kind kind) const {
+  if (!archive_folder_.empty()) return is_trusted_ || lies_within(file, archive_folder_);
   if (is_trusted_ || lies_within(file, model_folder_)) return true;
   if (kind == Kind::raw_bytes) return false;
   std::error_code failure;
@@ -97,7 +128,8 @@ std::optional<Path> FileFinder::search(const Path& folder, std::string_view refe
     if (auto path = guess(std::span(parts).subspan(first))) return path;
   // Model sites repack a download with its images in a folder of their own.
   if (auto path = guess(std::vector<std::string>{"textures", parts.back()})) return path;
-  return guess(std::vector<std::string>{"..", "textures", parts.back()});
+  if (auto path = guess(std::vector<std::string>{"..", "textures", parts.back()})) return path;
+  return archive_folder_.empty() ? std::nullopt : find_in_archive(parts.back());
 }
 
 }  // namespace raykiln

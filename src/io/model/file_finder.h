@@ -14,12 +14,15 @@ namespace raykiln {
 ///
 /// A stranger's model must not bring a private file into the image. So unless the model is trusted, a file
 /// counts only within the model's folder or, for an image or material file, a usual folder beside that one.
+/// For a model from an archive, it counts anywhere within that archive.
 class FileFinder {
  public:
   enum class Kind { image_or_material, raw_bytes };
 
-  FileFinder(const Path& model, bool is_trusted)
-      : model_folder_(real_folder_of(model)), is_trusted_(is_trusted) {}
+  FileFinder(const Path& model, bool is_trusted, Path archive_folder = {})
+      : model_folder_(real_folder_of(model)),
+        archive_folder_(std::move(archive_folder)),
+        is_trusted_(is_trusted) {}
 
   /// The file that a file in `folder` means by `reference`, which was written on its author's machine: with
   /// either slash, in any letter case, and perhaps under folders that did not come along.
@@ -37,12 +40,14 @@ class FileFinder {
                              const std::function<bool(const Path&)>& accepts);
   std::optional<Path> find_entry(const Path& folder, const std::string& name);
   std::optional<Path> find_under(const Path& folder, std::span<const std::string> parts);
+  std::optional<Path> find_in_archive(const Path& name);
 
-  Path model_folder_;
+  Path model_folder_, archive_folder_;
   bool is_trusted_;
   mutable std::mutex mutex_;
   std::set<Path> references_;
   std::map<Path, std::map<std::string, Path>> listings_;  ///< Each folder's entries, by name_key.
+  std::map<std::string, Path> archived_;  ///< For each name_key in the archive, the file nearest the model.
 };
 
 }  // namespace raykiln

@@ -13,7 +13,9 @@ namespace raykiln {
 class ModelBuilder {
  public:
   ModelBuilder(const Path& path, const ModelOptions& options)
-      : finder(path, options.is_trusted), images(finder, options.max_texture_size), path_(path) {}
+      : finder(path, options.is_trusted, options.archive_folder),
+        images(finder, options.max_texture_size),
+        path_(path) {}
 
   Model model;  ///< Cameras need only the right direction: their targets are placed later.
   FileFinder finder;

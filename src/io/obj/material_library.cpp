@@ -82,6 +82,13 @@ uint32_t MaterialLibrary::use(const std::string& name, vec3 stand_in_color) {
   return used_names_[name] = uint32_t(materials.size() - 1);
 }
 
+bool MaterialLibrary::has_color_map() const {
+  return std::any_of(converted_.begin(), converted_.end(), [&](const auto& used) {
+    const MtlMaterial& material = materials_[used.first];
+    return material.has("map_Kd") && builder_.finder.find(material.folder, material.values.diffuse_texname);
+  });
+}
+
 void MaterialLibrary::warn_of_unknown_names() {
   if (unknown_.empty() || lacks_file_) return;
   builder_.warn(fmt::format("no material file defines \"{}\"{}; a plain surface stands in", unknown_.front(),

@@ -16,6 +16,8 @@ class MaterialLibrary {
   uint32_t use(const std::string& name, vec3 stand_in_color);
 
   void warn_of_unknown_names();
+  /// Whether a material in use has a colour map whose file is there.
+  bool has_color_map() const;
 
  private:
   void add_file(const Path& path);

@@ -27,6 +27,7 @@ class MtlConverter {
     read_relief();
     set_map(MapSlot::emission, values_.emissive_texname, values_.emissive_texopt);
     material_.emission = color_factor(values_.emission, MapSlot::emission);
+    warn_of_unread_maps();
     return material_;
   }
 
@@ -43,6 +44,8 @@ class MtlConverter {
     if (conversion)
       map.image = builder_.images.converted(
           map.image, {*conversion, channel < 3 ? int(channel) : ImageConversion::luminance, amount});
+    if (options.brightness != 0 || options.contrast != 1) builder_.warn("the texture option -mm is ignored");
+    if (mtl_color(options.turbulence) != vec3(0)) builder_.warn("the texture option -t is ignored");
     if (options.clamp) map.wrap_u = map.wrap_v = Wrap::clamp;
     // The options count v upwards.
     const vec3 scale = mtl_color(options.scale), offset = mtl_color(options.origin_offset);
@@ -133,6 +136,7 @@ class MtlConverter {
       builder_.warn(fmt::format("material \"{}\" has \"d 0\", which would hide it; it is shown opaque",
                                 material_.name));
     if (material_.alpha < 1 || has_map(MapSlot::alpha)) material_.alpha_mode = AlphaMode::blend;
+    if (!has_map(MapSlot::alpha)) material_.map(MapSlot::alpha) = material_.map(MapSlot::base_color);
   }
 
   void make_glass() {
@@ -172,6 +176,18 @@ class MtlConverter {
     if (has_map(MapSlot::normal))
       material_.normal_scale =
           (mtl_.has("norm") ? values_.normal_texopt : values_.bump_texopt).bump_multiplier;
+  }
+
+  void warn_of_unread_maps() {
+    const auto warn = [&](std::string_view key) {
+      builder_.warn(fmt::format("the maps that materials name with \"{}\" are ignored", key));
+    };
+    // Ambient light is traced, and its map only repeats the colour map where there is one.
+    for (const std::string& key : mtl_.unread)
+      if (key != "map_ka" || !mtl_.has("map_Kd")) warn(key);
+    if (mtl_.has("refl") && !mtl_.from_blender) warn("refl");
+    if (mtl_.has("norm") && mtl_.has("bump") && values_.normal_texname != values_.bump_texname)
+      builder_.warn("a bump map is ignored where a material has a normal map too");
   }
 
   const MtlMaterial& mtl_;

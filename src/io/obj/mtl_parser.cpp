@@ -54,6 +54,11 @@ void move_option_numbers(std::string_view& rest, int count, std::string_view fal
   }
 }
 
+void move_range_option(std::string_view& rest, std::string& line) {
+  move_option_numbers(rest, 1, " 0", line += " -mm");
+  move_option_numbers(rest, 1, " 1", line);
+}
+
 /// Moves the option at the start of `rest` to `line`, if there is one.
 bool move_texture_option(std::string_view& rest, std::string& line) {
   std::string_view after = rest;
@@ -63,7 +68,11 @@ bool move_texture_option(std::string_view& rest, std::string& line) {
     move_option_numbers(after, option == "-bm" ? 1 : 3, option == "-o" ? " 0" : " 1", line += " " + option);
   else if (option == "-clamp" || option == "-imfchan")
     line += " " + option + " " + lowercase(take_word(after));
-  else if (option == "-t" || option == "-mm" || option == "-boost" || option == "-texres")
+  else if (option == "-t")
+    move_option_numbers(after, 3, " 0", line += " -t");
+  else if (option == "-mm")
+    move_range_option(after, line);
+  else if (option == "-boost" || option == "-texres")
     move_option_numbers(after, 3, "", ignored);
   else if (option == "-blendu" || option == "-blendv" || option == "-cc" || option == "-type" ||
            option == "-colorspace")
@@ -145,9 +154,13 @@ std::vector<MtlMaterial> read_mtl(const Path& path, ModelBuilder& builder) {
     }
     const MtlKey* key = find_mtl_key(statement->keyword);
     // The finder notes a map that is ignored too, so that no output replaces it.
-    if (!key && (statement->keyword.starts_with("map_") || statement->keyword == "disp" ||
-                 statement->keyword == "decal"))
-      clean_texture(statement->arguments, path.parent_path(), builder.finder);
+    if (!key &&
+        (statement->keyword.starts_with("map_") || statement->keyword == "disp" ||
+         statement->keyword == "decal") &&
+        statement->keyword != "map_aat" &&
+        !clean_texture(statement->arguments, path.parent_path(), builder.finder).empty() &&
+        !materials.empty())
+      materials.back().unread.insert(unicode_name(statement->keyword.substr(0, 40)));
     if (!key || materials.empty()) continue;
     const std::string value = key->kind == ValueKind::texture
                                   ? clean_texture(statement->arguments, path.parent_path(), builder.finder)

@@ -12,6 +12,7 @@ struct MtlMaterial {
   std::string name;  ///< As written, with any comment.
   tinyobj::material_t values;
   std::set<std::string, std::less<>> keys;  ///< Those that were given, as the MTL specification spells them.
+  std::set<std::string> unread;             ///< The keys of maps that are not read, in lower case.
   Path folder;
   bool from_blender = false;
 

@@ -116,6 +116,8 @@ class ChunkParser : private std::streambuf {
         keyword == "t")
       block_.changes.push_back({line_, std::string(statement_->arguments), block_.sizes.size(),
                                 block_.corners.size(), statement_->line});
+    if (keyword == "#mrgb") block_.polypaint.push_back({next_.positions, std::string(statement_->arguments)});
+    block_.has_old_maps |= keyword == "usemap" && statement_->arguments != "off";
     block_.has_points_or_lines |= keyword == "p" || keyword == "l";
     block_.has_curves |= keyword == "curv" || keyword == "surf";
     if (keyword.find('\0') != std::string_view::npos) fail("binary data where text should be");
@@ -183,10 +185,12 @@ class ChunkParser : private std::streambuf {
   void add_color() {
     vec4 color(1);
     std::string_view rest = std::string_view(line_).substr(color_offset_);
-    for (int i = 0; i < 3; ++i) {
+    for (int i = 0; i < (numbers_ == 7 ? 4 : 3); ++i) {
       const std::string_view word = take_word(rest);
       std::from_chars(word.data() + word.starts_with('+'), word.data() + word.size(), color[i]);
     }
+    block_.has_vertex_alpha |= color.w > 0 && color.w != 1 && color.w != 255;
+    color.w = 1;
     stretch_.colors.resize(stretch_.own.positions, vec4(-1));
     stretch_.colors[next_.positions - stretch_.before.positions] = color;
   }

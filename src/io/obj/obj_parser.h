@@ -2,6 +2,7 @@
 
 #include "core/files.h"
 #include "io/model/polygons.h"
+#include "io/obj/polypaint.h"
 
 namespace raykiln::obj {
 
@@ -16,7 +17,8 @@ struct FaceBlock {
   std::vector<uint32_t> sizes;
   std::vector<PolygonCorner> corners;
   std::vector<StateChange> changes;
-  bool has_points_or_lines = false, has_curves = false;
+  std::vector<PolypaintLine> polypaint;
+  bool has_points_or_lines = false, has_curves = false, has_vertex_alpha = false, has_old_maps = false;
   bool names_uvs = false, names_normals = false;
 };
 

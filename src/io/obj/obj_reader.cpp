@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <numeric>
 #include <unordered_map>
 
@@ -126,6 +127,7 @@ std::vector<Crease> read_creases(const ObjContents& contents, const Path& path) 
 
 void add_objects(ObjContents contents, ModelBuilder& builder, bool keeps_polygons) {
   MaterialLibrary library(builder);
+  std::vector<PolypaintLine> polypaint;
   for (const FaceBlock& block : contents.blocks) {
     for (const StateChange& change : block.changes)
       if (change.keyword == "mtllib") library.add_files(change.arguments);
@@ -135,10 +137,17 @@ void add_objects(ObjContents contents, ModelBuilder& builder, bool keeps_polygon
     if (block.names_normals && contents.pool.normals.empty())
       builder.warn("faces name normals, but the file has none");
     if (block.has_curves) builder.warn("free-form curves and surfaces are skipped");
+    if (block.has_vertex_alpha) builder.warn("the alpha of vertex colours is ignored");
+    if (block.has_old_maps) builder.warn("\"usemap\" is ignored; only materials can name textures");
+    polypaint.insert(polypaint.end(), block.polypaint.begin(), block.polypaint.end());
   }
-  PartCollector collector(builder, library, contents.pool.colors.empty() ? Material().base_color : vec3(1));
+  const bool has_colors = !contents.pool.colors.empty() || !polypaint.empty();
+  PartCollector collector(builder, library, has_colors ? vec3(1) : Material().base_color);
   for (FaceBlock& block : contents.blocks) collector.add(block);
   library.warn_of_unknown_names();
+  // ZBrush bakes its polypaint into the texture, so the two must not multiply.
+  if (!library.has_color_map() && !apply_polypaint(polypaint, contents.pool))
+    builder.warn("ZBrush's polypaint is damaged, and is ignored");
   if (collector.parts.empty() && !contents.pool.positions.empty())
     throw Error("the file has no triangles: it holds only points or lines, or is cut off before its faces");
 
@@ -160,6 +169,25 @@ void add_objects(ObjContents contents, ModelBuilder& builder, bool keeps_polygon
   }
 }
 
+/// Some programs save an unused alpha channel as zeros, and nobody exports a surface so that it is never
+/// seen.
+void drop_empty_alpha(Model& model) {
+  std::map<const TextureImage*, bool> is_empty;
+  const auto shows_nothing = [](const auto& tile) {
+    const auto is_clear = [](auto pixel) { return pixel.w == 0; };
+    return std::visit([&](const auto& image) { return std::ranges::all_of(image.pixels, is_clear); },
+                      tile.second);
+  };
+  for (Material& material : model.materials) {
+    const TextureImage* image = material.map(MapSlot::alpha).image.get();
+    if (!image || image != material.map(MapSlot::base_color).image.get()) continue;
+    if (!is_empty.contains(image)) is_empty[image] = std::ranges::all_of(image->tiles, shows_nothing);
+    if (!is_empty[image]) continue;
+    material.map(MapSlot::alpha) = {};
+    if (material.alpha == 1) material.alpha_mode = AlphaMode::opaque;
+  }
+}
+
 }  // namespace
 }  // namespace obj
 
@@ -167,7 +195,9 @@ Model read_obj(const Path& path, std::string bytes, const ModelOptions& options)
   obj::ObjContents contents = obj::parse_obj(without_signature(std::move(bytes)), path);
   ModelBuilder builder(path, options);
   obj::add_objects(std::move(contents), builder, options.keeps_polygons);
-  return builder.finish();
+  Model model = builder.finish();
+  obj::drop_empty_alpha(model);
+  return model;
 }
 
 }  // namespace raykiln

@@ -59,6 +59,11 @@ bool is_not_finite(std::string_view word) {
 
 }  // namespace
 
+// ZBrush ends its files with a NUL. A run of them is what a failed download leaves.
+StatementReader::StatementReader(std::string_view text, size_t first_line) : rest_(text), line_(first_line) {
+  if (rest_.ends_with('\0')) rest_.remove_suffix(1);
+}
+
 std::string_view StatementReader::next_line() {
   size_t end = 0;
   while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r') ++end;
@@ -75,7 +80,10 @@ const Statement* StatementReader::next() {
   while (!rest_.empty()) {
     statement_.line = line_;
     std::string_view text = next_line();
-    if (text.empty() || text[0] == '#') continue;
+    // That NUL may have moved inside, if the file was edited or joined to another.
+    if (text.starts_with('\0') && text.find('\0', 1) == std::string_view::npos && !statement_.unterminated)
+      text.remove_prefix(1);
+    if (text.empty() || (text[0] == '#' && !text.starts_with("#MRGB "))) continue;
     if (is_continued(text)) {
       joined_.clear();
       for (; is_continued(text); text = next_line()) joined_.append(text.substr(0, text.size() - 1)) += ' ';

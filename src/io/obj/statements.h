@@ -14,9 +14,10 @@ struct Statement {
 };
 
 /// Takes any kind of line end, joins lines that end in a backslash, and skips blank lines and comments.
+/// ZBrush's "#MRGB" is a statement.
 class StatementReader {
  public:
-  explicit StatementReader(std::string_view text, size_t first_line = 1) : rest_(text), line_(first_line) {}
+  explicit StatementReader(std::string_view text, size_t first_line = 1);
 
   /// Null at the end. Valid until the next call.
   const Statement* next();

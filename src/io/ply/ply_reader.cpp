@@ -71,8 +71,10 @@ class PlyMeshReader {
       } else {
         for (size_t i = 0; i < element.count; ++i) file_.read_row(element, row_);
         if (element.name == "edge" && element.count > 0) builder.warn_of_points_and_lines();
+        if (element.name == "material" && element.count > 0) builder.warn("its materials are ignored");
       }
     }
+    if (has_alpha_) builder.warn("the alpha of its colours is ignored");
     if (sizes_.empty()) return builder.warn_of_points_and_lines();
     add_object(builder);
   }
@@ -86,6 +88,7 @@ class PlyMeshReader {
     const Columns color = color_columns(element);
     const int u = find_property(element, {"s", "u", "texture_u", "texture_s"});
     const int v = find_property(element, {"t", "v", "texture_v", "texture_t"});
+    const int alpha = find_property(element, {"alpha", "diffuse_alpha", "a"});
     if (!position) throw Error("its vertices lack x, y or z");
     if (!pool_.positions.empty()) throw Error("it has two lists of vertices");
     pool_.positions.reserve(element.count);
@@ -94,6 +97,7 @@ class PlyMeshReader {
       pool_.positions.push_back(position.of(row_));
       if (normal) pool_.normals.emplace_back(normal.of(row_));
       if (color) pool_.colors.push_back(read_color(element, color, row_));
+      if (color) note_alpha(element, alpha);
       if (u >= 0 && v >= 0) pool_.uvs.emplace_back(row_[u][0], 1 - row_[v][0]);
     }
   }
@@ -103,6 +107,7 @@ class PlyMeshReader {
     const int uvs = find_property(element, {"texcoord"}, true),
               texture = find_property(element, {"texnumber"});
     const Columns color = color_columns(element);
+    const int alpha = find_property(element, {"alpha", "diffuse_alpha", "a"});
     if (indices < 0) throw Error("its faces lack vertex_indices");
     corners_.reserve(3 * element.count);
     for (size_t i = 0; i < element.count; ++i) {
@@ -115,8 +120,15 @@ class PlyMeshReader {
       } else {
         add_face(face, uvs >= 0 ? &row_[uvs] : nullptr, texture >= 0 ? row_[texture][0] : 0);
         if (color) face_colors_.resize(sizes_.size(), read_color(element, color, row_));
+        if (color) note_alpha(element, alpha);
       }
     }
+  }
+
+  void note_alpha(const Element& element, int property) {
+    if (property < 0) return;
+    const double alpha = read_color(element, {ivec3(property)}, row_).x;
+    has_alpha_ |= alpha > 0 && alpha < 0.99;
   }
 
   /// An index of -1 ends a strip.
@@ -189,6 +201,10 @@ class PlyMeshReader {
       }
     } else {
       materials.assign(std::max<size_t>(file_.textures.size(), 1), builder.default_material());
+      if (!file_.textures.empty())
+        builder.warn("its texture is ignored, since it has no texture coordinates");
+      if (!pool_.colors.empty() && !face_colors_.empty())
+        builder.warn("its faces' colours are ignored, since its vertices have colours too");
       if (pool_.colors.empty() && face_colors_.size() == sizes_.size()) move_face_colors_to_vertices();
     }
 
@@ -214,6 +230,7 @@ class PlyMeshReader {
   bool keeps_polygons_;
   Row row_;
   size_t vertex_count_ = 0;
+  bool has_alpha_ = false;
   VertexPool pool_;
   std::vector<uint32_t> sizes_, last_uv_;
   std::vector<PolygonCorner> corners_;

@@ -79,6 +79,8 @@ void edit_model(App& app, const SectionId& item) {
   editor.edit({"position", "rotation", "scale", "up"});
   editor.choose("material", all_material_names(app.scene()), "Its own");
   const PlacedModel* placed = find_model(app.workspace.assembly(), item.name);
+  if (placed && placed->model->members.size() > 1)
+    editor.choose("member", placed->model->members, "The likeliest");
   if (placed && !placed->model->variants.empty()) editor.choose("variant", placed->model->variants, "None");
 }
 

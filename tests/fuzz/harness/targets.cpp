@@ -12,6 +12,7 @@
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
 #include "session/film/checkpoint.h"
+#include "support/archive_bytes.h"
 #include "support/scratch_folder.h"
 #include "support/sound_mesh.h"
 
@@ -49,6 +50,36 @@ void parse_signatures(std::string_view bytes) {
     for (const compute::Signature& signature : read_signatures(text, backend))
       promise(!signature.entry.empty(), "entries have names");
   }
+}
+
+void parse_stl(std::string_view bytes) { check_scene(load_scene({scratch_file("model.stl", bytes)})); }
+
+/// Each line "=== NAME" begins a file, since no mutation would get past a ZIP file's checksums. One whose
+/// name ends in ".zip" holds all that follow.
+std::string zipped(std::string_view bytes, int depth = 0) {
+  std::vector<ArchiveEntry> entries;
+  while (bytes.starts_with("=== ")) {
+    const std::string name(bytes.substr(4, bytes.find('\n') - 4));
+    bytes.remove_prefix(std::min(name.size() + 5, bytes.size()));
+    const bool nests = name.ends_with(".zip") && depth < 8;
+    const size_t size = nests ? bytes.size() : std::min(bytes.find("\n=== "), bytes.size() - 1) + 1;
+    if (!name.empty() && name[0] != '\0')
+      entries.push_back({name, nests ? zipped(bytes, depth + 1) : std::string(bytes.substr(0, size))});
+    bytes.remove_prefix(size);
+  }
+  return archive_bytes(entries, "zip", "compression=store");
+}
+
+void parse_3mf(std::string_view bytes) {
+  check_scene(load_scene({scratch_file("model.3mf", zipped(bytes))}));
+}
+
+void parse_archive(std::string_view bytes) {
+  const Scene scene = load_scene({scratch_file("model.zip", zipped(bytes))});
+  check_scene(scene);
+  for (const std::string& warning : scene.warnings)
+    promise(warning.find("/raykiln-unpacked-") == std::string::npos || bytes.find("unpacked-") < bytes.size(),
+            "no warning names the temporary folder");
 }
 
 /// From the first "newmtl" on, the bytes are the MTL file. A model with tags is subdivided.
@@ -98,6 +129,9 @@ void parse_sets(std::string_view bytes) {
 
 constexpr Target all_targets[] = {{"signatures", parse_signatures},
                                   {"obj", parse_obj_and_mtl},
+                                  {"stl", parse_stl},
+                                  {"3mf", parse_3mf},
+                                  {"archive", parse_archive},
                                   {"gltf", parse_gltf},
                                   {"checkpoint", parse_sealed_checkpoint},
                                   {"set", parse_sets}};
