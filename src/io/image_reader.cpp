@@ -9,17 +9,14 @@
 
 #include "core/error.h"
 #include "core/log.h"
-#include "io/image/decoders.h"
+#include "io/image/byte_reader.h"
 #include "io/image/pixels.h"
 #include "io/image/srgb.h"
+#include "io/image/tags.h"
 #include "io/input_file.h"
 
 namespace raykiln {
 namespace {
-
-const uint8_t* unsigned_bytes(std::string_view bytes) {
-  return reinterpret_cast<const uint8_t*>(bytes.data());
-}
 
 ByteImage decode_webp(std::string_view bytes, std::string_view name) {
   ivec2 size(0);
@@ -40,7 +37,10 @@ Image<glm::vec<4, Channel>> decode_with_stb(std::string_view bytes, std::string_
   int channels = 0;
   if (bytes.size() > INT_MAX ||
       !stbi_info_from_memory(unsigned_bytes(bytes), int(bytes.size()), &size.x, &size.y, &channels))
-    throw Error("{}: not a readable PNG, JPEG, WebP, TGA, BMP, GIF, PSD, PNM, HDR or EXR picture", name);
+    throw Error(
+        "{}: not a readable PNG, JPEG, WebP, TGA, BMP, GIF, PSD, PNM, TIFF, DDS, KTX2, AVIF, HDR or EXR "
+        "picture",
+        name);
   check_image_size(size.x, std::abs(size.y), name);  // A BMP that starts at the top has a negative height.
   const std::unique_ptr<Channel, void (*)(void*)> pixels(
       load(unsigned_bytes(bytes), int(bytes.size()), &size.x, &size.y, &channels, 4), stbi_image_free);
@@ -54,10 +54,21 @@ Picture decode_by_signature(std::string_view bytes, std::string_view name, Pictu
   if (bytes.starts_with("\x76\x2F\x31\x01")) return decode_exr(bytes, name, use);
   if (bytes.starts_with("#?")) return {decode_radiance(bytes, name)};
   if (is_pnm(bytes)) return {decode_pnm_to_integers(bytes, name)};
-  if (bytes.starts_with("RIFF")) return {decode_webp(bytes, name)};
-  if (bytes.size() <= INT_MAX && stbi_is_16_bit_from_memory(unsigned_bytes(bytes), int(bytes.size())))
-    return {decode_with_stb(bytes, name, stbi_load_16_from_memory)};
-  return {decode_with_stb(bytes, name, stbi_load_from_memory)};
+  if (bytes.starts_with("DDS ")) return decode_dds(bytes, name);
+  if (bytes.starts_with("\xABKTX 2")) return decode_ktx2(bytes, name, use);
+  if (bytes.starts_with("\xABKTX 1"))
+    throw Error("{}: KTX 1 is not supported; convert it with ktx2ktx2", name);
+  if (bytes.starts_with("II") || bytes.starts_with("MM")) return decode_tiff(bytes, name, use);
+  if (bytes.size() > 4 && bytes.substr(4).starts_with("ftyp")) return decode_avif(bytes, name, use);
+  Picture picture;
+  if (bytes.starts_with("RIFF"))
+    picture.image = decode_webp(bytes, name);
+  else if (bytes.size() <= INT_MAX && stbi_is_16_bit_from_memory(unsigned_bytes(bytes), int(bytes.size())))
+    picture.image = decode_with_stb(bytes, name, stbi_load_16_from_memory);
+  else
+    picture.image = decode_with_stb(bytes, name, stbi_load_from_memory);
+  picture.warnings = warnings_for_tags(bytes, use);
+  return picture;
 }
 
 }  // namespace

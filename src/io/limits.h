@@ -7,6 +7,8 @@ namespace raykiln::limits {
 
 inline constexpr size_t image_side = 32768;
 inline constexpr size_t image_pixels = size_t(1) << 28;
+inline constexpr size_t texture_layers = 65536;
+inline constexpr size_t color_profile_bytes = size_t(1) << 22;
 inline constexpr size_t mesh_triangles = size_t(1) << 28;
 inline constexpr size_t mesh_vertices = size_t(1) << 28;
 inline constexpr size_t objects = size_t(1) << 23;

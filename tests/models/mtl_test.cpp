@@ -138,8 +138,8 @@ TEST_F(Mtl, AMissingTextureWarnsOnceAndAFailedDownloadIsAnError) {
   const Model missing = model("map_Kd gone.png\nbump gone.png");
   EXPECT_THAT(missing.warnings, ElementsAre(HasSubstr("\"gone.png\" is missing")));
   EXPECT_EQ(missing.materials[0].base_color, Material().base_color);
-  folder.write("other.dds", "DDS |unsupported");
-  EXPECT_THAT(model("map_Kd other.dds").warnings, ElementsAre(HasSubstr("other.dds: not a readable")));
+  folder.write("other.jxl", "\xFF\x0Aunsupported");
+  EXPECT_THAT(model("map_Kd other.jxl").warnings, ElementsAre(HasSubstr("other.jxl: not a readable")));
   folder.write("cut.png", read_file(folder / "grey.png").substr(0, 40));
   EXPECT_THAT(error_text([&] { model("map_Kd cut.png"); }), HasSubstr("cut.png: the file is cut off"));
   EXPECT_THAT(error_text([&] { model("Ns 1\nKd 1 red 0"); }), HasSubstr("a.mtl:3: \"red\" is not a number"));

@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::string_view supported_extensions[] = {"EXT_mesh_gpu_instancing",
                                                      "EXT_meshopt_compression",
+                                                     "EXT_texture_avif",
                                                      "EXT_texture_webp",
                                                      "KHR_draco_mesh_compression",
                                                      "KHR_lights_punctual",
@@ -39,6 +40,7 @@ constexpr std::string_view supported_extensions[] = {"EXT_mesh_gpu_instancing",
                                                      "KHR_materials_volume",
                                                      "KHR_mesh_quantization",
                                                      "KHR_node_visibility",
+                                                     "KHR_texture_basisu",
                                                      "KHR_texture_transform",
                                                      "KHR_xmp",
                                                      "KHR_xmp_json_ld"};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "io/gltf/texture_source.h"
 
 namespace raykiln::gltf {
 namespace {
@@ -74,8 +75,7 @@ class MaterialReader {
     // Some exporters write an index of -1 for "none".
     if (!info || info.required("index").number() < 0) return;
     const Json texture = info["index"].follow("textures"), sampler = texture["sampler"].follow("samplers");
-    const Json webp = texture.extension("EXT_texture_webp")["source"],
-               source = webp ? webp : texture["source"];
+    const Json source = texture_source(texture);
     if (!source)
       return builder_.warn(
           fmt::format("texture {} has no picture in a supported format", info["index"].whole()));

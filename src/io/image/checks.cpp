@@ -1,18 +1,11 @@
 #include <algorithm>
-#include <cstring>
 
 #include "core/error.h"
-#include "io/image/decoders.h"
+#include "io/image/byte_reader.h"
 #include "io/limits.h"
 
 namespace raykiln {
 namespace {
-
-size_t little_endian_at(std::string_view bytes, size_t offset, size_t length) {
-  uint32_t value = 0;
-  if (offset + length <= bytes.size()) std::memcpy(&value, bytes.data() + offset, length);
-  return value;
-}
 
 bool is_whole_jpeg(std::string_view bytes) {
   // The segments before the first scan are stepped over, since they may hold a whole thumbnail.
@@ -20,13 +13,6 @@ bool is_whole_jpeg(std::string_view bytes) {
   while (at + 4 <= bytes.size() && bytes[at] == '\xFF' && bytes[at + 1] != '\xDA')
     at += bytes[at + 1] == '\xFF' ? 1 : 2 + 256 * uint8_t(bytes[at + 2]) + uint8_t(bytes[at + 3]);
   return bytes.find("\xFF\xD9", at) != std::string_view::npos;
-}
-
-size_t big_endian_at(std::string_view bytes, size_t offset, size_t length) {
-  size_t value = 0;
-  if (offset + length <= bytes.size())
-    for (const uint8_t byte : bytes.substr(offset, length)) value = value << 8 | byte;
-  return value;
 }
 
 bool is_whole_png(std::string_view bytes) {

@@ -27,6 +27,10 @@ FloatImage decode_pnm(std::string_view bytes, std::string_view name);
 /// Bytes, or 16 bits where the file has more than 8.
 AnyImage decode_pnm_to_integers(std::string_view bytes, std::string_view name);
 Picture decode_exr(std::string_view bytes, std::string_view name, PictureUse use);
+Picture decode_avif(std::string_view bytes, std::string_view name, PictureUse use);
+Picture decode_dds(std::string_view bytes, std::string_view name);
+Picture decode_ktx2(std::string_view bytes, std::string_view name, PictureUse use);
+Picture decode_tiff(std::string_view bytes, std::string_view name, PictureUse use);
 FloatImage decode_radiance(std::string_view bytes, std::string_view name);
 
 }  // namespace raykiln

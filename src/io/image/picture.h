@@ -16,6 +16,8 @@ struct Picture {
   std::vector<std::string> warnings;
 };
 
+inline constexpr const char* first_image_warning = "of its frames, faces or layers, only the first is read";
+
 /// Colour spaces apply to colours alone. Programs tag normal and roughness maps with them too.
 enum class PictureUse { color, data };
 

@@ -17,6 +17,8 @@ inline vec4 finite_pixel(vec4 pixel) {
   return pixel;
 }
 
+inline vec4 unpremultiplied(vec4 pixel) { return pixel.w > 0 ? vec4(vec3(pixel) / pixel.w, pixel.w) : pixel; }
+
 /// An image of `convert(pixel)`, made on all threads.
 template <class Pixel, class Convert>
 auto convert_pixels(const Image<Pixel>& source, const Convert& convert) {

@@ -11,7 +11,7 @@ void choose_height_map(App& app, const SectionId& model, const Path& present) {
   if (ImGui::Button((label + "###height map").c_str(), {-FLT_MIN, 0}))
     app.file_request = {
         .title = "Open a height map",
-        .extensions = {".png", ".exr", ".jpg", ".jpeg", ".webp", ".tga", ".hdr"},
+        .extensions = {".png", ".exr", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff", ".hdr"},
         .start = app.workspace.description().get(model).get<Path>("file").parent_path(),
         .then = [&app, model](const Path& file) { app.workspace.edit(model).set("displacement", file); }};
   if (offers_reset(!present.empty())) app.workspace.edit(model).values.erase("displacement");

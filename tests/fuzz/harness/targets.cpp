@@ -8,6 +8,8 @@
 
 #include "compute/source/includes.h"
 #include "compute/source/signatures.h"
+#include "io/image/decoders.h"
+#include "io/image/tags.h"
 #include "io/load_scene.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
@@ -127,7 +129,25 @@ void parse_sets(std::string_view bytes) {
   }
 }
 
-constexpr Target all_targets[] = {{"signatures", parse_signatures},
+void check_picture(const Picture& picture) {
+  const auto is_filled = [](const auto& image) {
+    return !image.pixels.empty() && image.pixels.size() == size_t(image.size.x) * image.size.y;
+  };
+  promise(std::visit(is_filled, picture.image), "a picture has its stated size");
+}
+
+void parse_dds(std::string_view bytes) { check_picture(decode_dds(bytes, "a")); }
+void parse_ktx2(std::string_view bytes) { check_picture(decode_ktx2(bytes, "a", PictureUse::color)); }
+void parse_tiff(std::string_view bytes) { check_picture(decode_tiff(bytes, "a", PictureUse::color)); }
+void parse_picture_tags(std::string_view bytes) {
+  promise(warnings_for_tags(bytes, PictureUse::color).size() <= 3, "each kind of tag gives one warning");
+}
+
+constexpr Target all_targets[] = {{"dds", parse_dds},
+                                  {"ktx2", parse_ktx2},
+                                  {"tiff", parse_tiff},
+                                  {"tags", parse_picture_tags},
+                                  {"signatures", parse_signatures},
                                   {"obj", parse_obj_and_mtl},
                                   {"stl", parse_stl},
                                   {"3mf", parse_3mf},
