@@ -124,10 +124,13 @@ void place_models(const SceneDescription& description, SceneFiles& files, const 
         model_transform(settings), scene.objects.size()};
     const Model& model = *placed.model;
     const auto [first_material, is_first_use] = first_materials.try_emplace(&model, scene.materials.size());
-    if (is_first_use) {
-      for (const Material& material : model.materials)
-        scene.materials.emplace_back(material).id = make_id(material.name, make_id(placed.name));
+    if (is_first_use)
       scene.warnings.insert(scene.warnings.end(), model.warnings.begin(), model.warnings.end());
+    // Copies of a model share its materials, unless each may play another clip on them.
+    if (is_first_use || (model.animation && !model.animation->numbers.empty())) {
+      first_material->second = uint32_t(scene.materials.size());
+      for (const Material& material : model.materials)
+        scene.materials.emplace_back(material).id = material_id(material, placed);
     }
     place_objects(description, placed, settings.visible, first_material->second, scene);
     for (const Camera& camera : model.cameras) scene.cameras.push_back(transformed(camera, placed.transform));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_map>
 
 #include "document/assembly_steps.h"
 #include "document/names.h"
@@ -30,6 +31,39 @@ std::vector<AnimationPlayer::ObjectBinding> object_bindings_of(const SceneDescri
   return object_bindings;
 }
 
+template <class Item>
+void hold_given_values(const Section& section, Item& item) {
+  std::erase_if(item.animated, [&](const AnimatedValue<Item>& value) { return section.has(value.key); });
+}
+
+void add_animated_lights(const SceneDescription& description, Assembly& assembly) {
+  size_t index = 0;
+  for (const PlacedLight& placed : assembly.lights) {
+    if (!placed.visible) continue;
+    const Section& section = description.get(placed.section);
+    hold_given_values(section, assembly.scene.lights[index]);
+    if (placed.light.place != no_node)
+      assembly.scene.players[assembly.models[placed.model].player].lights.push_back(
+          {index, placed.light.intensity, !section.has("position") && !section.has("direction")});
+    ++index;
+  }
+}
+
+void add_animated_materials(const SceneDescription& description, Assembly& assembly) {
+  std::unordered_map<Id, size_t> players;
+  for (const PlacedModel& placed : assembly.models)
+    if (placed.model->animation)
+      for (const Material& material : placed.model->materials)
+        players.emplace(material_id(material, placed), placed.player);
+  Scene& scene = assembly.scene;
+  for (size_t i = 0; i < scene.materials.size(); ++i) {
+    Material& material = scene.materials[i];
+    if (material.animated.empty()) continue;
+    hold_given_values(description.get({SectionKind::material, material.name}), material);
+    scene.players[players.at(material.id)].materials.push_back(i);
+  }
+}
+
 }  // namespace
 
 void add_players(const SceneDescription& description, Assembly& assembly) {
@@ -42,23 +76,16 @@ void add_players(const SceneDescription& description, Assembly& assembly) {
                            placed.transform, object_bindings_of(description, placed)};
     for (const size_t end = camera + model.cameras.size(); camera < end; ++camera)
       if (const Camera& own = scene.cameras[camera]; own.place != no_node)
-        player.cameras.push_back({camera, own.place, distance(own.position, own.target)});
+        player.cameras.push_back({camera, distance(own.position, own.target)});
     if (!model.animation) continue;
     placed.player = scene.players.size();
     scene.players.push_back(std::move(player));
   }
 }
 
-void add_animated_lights(const SceneDescription& description, Assembly& assembly) {
-  size_t index = 0;
-  for (const PlacedLight& placed : assembly.lights) {
-    if (!placed.visible) continue;
-    const Section& section = description.get(placed.section);
-    if (placed.light.place != no_node && !section.has("position") && !section.has("direction"))
-      assembly.scene.players[assembly.models[placed.model].player].lights.push_back(
-          {index, placed.light.place});
-    ++index;
-  }
+void add_animated_lights_and_materials(const SceneDescription& description, Assembly& assembly) {
+  add_animated_lights(description, assembly);
+  add_animated_materials(description, assembly);
 }
 
 }  // namespace raykiln

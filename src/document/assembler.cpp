@@ -125,11 +125,12 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
   assign_materials(description, assembly);
   add_lights(description, assembly.lights);
   add_environment(description, assembly);
+  exposure_.apply(description, assembly);
   for (PlacedLight& placed : assembly.lights) {
     placed.light.id = make_id(placed.section.name, Id(placed.section.kind));
     if (placed.visible) scene.lights.push_back(placed.light);
   }
-  add_animated_lights(description, assembly);
+  add_animated_lights_and_materials(description, assembly);
   const auto animation = resolve<AnimationSettings>(description.get({SectionKind::animation}));
   scene.shutter = animation.shutter;
   set_time(scene, animation.time);

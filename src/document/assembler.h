@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "document/description.h"
+#include "document/exposure.h"
 #include "document/scene_files.h"
 #include "document/subdivider.h"
 #include "document/trust.h"
@@ -58,6 +59,7 @@ class SceneAssembler {
   SceneFiles& files_;
   Trust trust_;
   Subdivider subdivider_;
+  ExposureChooser exposure_;
   // What the next two hold for.
   std::vector<Object> measured_objects_;
   std::vector<std::vector<size_t>> measured_clips_;

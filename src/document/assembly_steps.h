@@ -9,6 +9,10 @@ namespace raykiln {
 void place_models(const SceneDescription& description, SceneFiles& files, const Trust& trust,
                   Assembly& assembly);
 
+inline Id material_id(const Material& material, const PlacedModel& placed) {
+  return make_id(material.name, make_id(placed.name));
+}
+
 struct ObjectSection {
   const Section* section;
   std::optional<size_t> object;  ///< Its index in the model; none if the model has no such object.
@@ -19,8 +23,8 @@ std::vector<ObjectSection> object_sections(const SceneDescription& description, 
 
 /// Adds a player for each animated model, with its objects and cameras.
 void add_players(const SceneDescription& description, Assembly& assembly);
-/// Gives the players their lights, but for those that the description has placed.
-void add_animated_lights(const SceneDescription& description, Assembly& assembly);
+/// Gives the players their lights and materials, but for the values that the description gives.
+void add_animated_lights_and_materials(const SceneDescription& description, Assembly& assembly);
 
 /// Applies the material sections and the replacements, and drops the materials that no object uses.
 void assign_materials(const SceneDescription& description, Assembly& assembly);

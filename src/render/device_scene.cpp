@@ -19,7 +19,10 @@ constexpr const char* instance_switch = "RK_HAS_INSTANCES";
 
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
   const auto any = [&](bool (*needs)(const Material&)) {
-    return std::any_of(scene.materials.begin(), scene.materials.end(), needs);
+    // A clip must not change the kernels as it plays.
+    return std::ranges::any_of(scene.materials, [&](const Material& material) {
+      return needs(material) || (!material.animated.empty() && needs(with_animated_values_in_use(material)));
+    });
   };
   return {{instance_switch, std::to_string(!plan.shared.empty())},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) + any(is_thin_glass))},

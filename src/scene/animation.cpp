@@ -4,18 +4,28 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <set>
+#include <tuple>
 
 namespace raykiln {
 namespace {
 
 glm::dquat to_quaternion(const dvec4& v) { return normalize(glm::dquat(v.w, v.x, v.y, v.z)); }
 
-void apply_track(const Track& track, double time, NodeState& node) {
+void apply_track(const Track& track, double time, HierarchyPose& pose) {
   const std::vector<double> v = track.value_at(time);
+  if (track.target == TrackTarget::numbers) {
+    std::ranges::copy(v, &pose.numbers[track.first]);
+    return;
+  }
+  NodeState& node = pose.nodes[track.node];
   if (track.target == TrackTarget::translation) node.translation = {v[0], v[1], v[2]};
   if (track.target == TrackTarget::rotation) node.rotation = {v[0], v[1], v[2], v[3]};
   if (track.target == TrackTarget::scale) node.scale = {v[0], v[1], v[2]};
-  if (track.target == TrackTarget::weights) node.weights.assign(v.begin(), v.end());
+  if (track.target == TrackTarget::visibility) node.visible = v[0] != 0;
+  if (track.target == TrackTarget::weights) {
+    node.weights.resize(std::max(node.weights.size(), track.first + v.size()));
+    std::ranges::copy(v, node.weights.data() + track.first);
+  }
 }
 
 }  // namespace
@@ -65,29 +75,32 @@ dmat4 Skin::pose(std::span<const dmat4> worlds, Pose& pose) const {
 }
 
 HierarchyPose Animation::hierarchy_pose(std::span<const size_t> playing, double time, bool loop) const {
-  HierarchyPose hierarchy_pose{nodes};
+  HierarchyPose hierarchy_pose{.nodes = nodes, .numbers = numbers};
   for (const size_t index : playing) {
     const Clip& clip = clips[index];
     const double loops = loop && clip.duration > 0 ? std::floor(time / clip.duration) : 0;
-    for (const Track& track : clip.tracks)
-      apply_track(track, time - loops * clip.duration, hierarchy_pose.nodes[track.node]);
+    for (const Track& track : clip.tracks) apply_track(track, time - loops * clip.duration, hierarchy_pose);
   }
   hierarchy_pose.worlds.reserve(places.size());
   for (const auto [node, parent] : places) {
     const dmat4 local = hierarchy_pose.nodes[node].transform();
     hierarchy_pose.worlds.push_back(parent == no_node ? local : hierarchy_pose.worlds[parent] * local);
+    hierarchy_pose.shown.push_back(hierarchy_pose.nodes[node].visible &&
+                                   (parent == no_node || hierarchy_pose.shown[parent]));
   }
   return hierarchy_pose;
 }
 
 std::vector<size_t> Animation::default_clips() const {
   std::vector<size_t> chosen;
-  std::set<std::pair<uint32_t, TrackTarget>> taken;
+  std::set<std::tuple<uint32_t, TrackTarget, size_t>> taken;
   for (size_t i = 0; i < clips.size(); ++i) {
     const std::vector<Track>& tracks = clips[i].tracks;
-    const auto is_taken = [&](const Track& track) { return taken.contains({track.node, track.target}); };
+    const auto is_taken = [&](const Track& track) {
+      return taken.contains({track.node, track.target, track.first});
+    };
     if (std::any_of(tracks.begin(), tracks.end(), is_taken)) continue;
-    for (const Track& track : tracks) taken.emplace(track.node, track.target);
+    for (const Track& track : tracks) taken.emplace(track.node, track.target, track.first);
     chosen.push_back(i);
   }
   return chosen;

@@ -17,6 +17,7 @@ struct NodeState {
   dvec3 scale{1};
   std::optional<dmat4> matrix;  ///< Stands for all three. Only a node that no track moves has one.
   std::vector<float> weights;   ///< Of its mesh's morph targets.
+  bool visible = true;          ///< If not, it hides the objects and lights of its whole tree.
 
   dmat4 transform() const;
 };
@@ -27,7 +28,8 @@ struct NodePlace {
   uint32_t parent = no_node;  ///< An earlier place.
 };
 
-enum class TrackTarget { translation, rotation, scale, weights };
+/// `numbers` are the animation's own, and belong to no node.
+enum class TrackTarget { translation, rotation, scale, weights, visibility, numbers };
 enum class Interpolation { step, linear, cubic_spline };
 
 struct Track {
@@ -38,6 +40,7 @@ struct Track {
   /// `width` numbers a key. A spline's key has three such runs: the slope before, the value, the slope after.
   std::vector<float> values;
   size_t width = 0;
+  size_t first = 0;  ///< The first of the weights or numbers that it sets.
 
   /// Before the first key and after the last, their values hold.
   std::vector<double> value_at(double time) const;
@@ -69,12 +72,15 @@ struct Attachment {
 struct HierarchyPose {
   std::vector<NodeState> nodes;
   std::vector<dmat4> worlds;  ///< For each place.
+  std::vector<bool> shown;    ///< For each place.
+  std::vector<double> numbers;
 };
 
 struct Animation {
   std::vector<NodeState> nodes;  ///< At rest.
   std::vector<NodePlace> places;
   std::vector<Clip> clips;
+  std::vector<double> numbers;  ///< At rest. Each AnimatedValue follows some of them.
 
   HierarchyPose hierarchy_pose(std::span<const size_t> playing, double time, bool loop) const;
   /// The first clip, and each later one that moves nothing which those before it move.

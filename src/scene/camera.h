@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "scene/animated_value.h"
 #include "scene/animation.h"
 
 namespace raykiln {
@@ -16,6 +17,7 @@ struct Camera {
   float focus = 0;                ///< 0 stands for the target's distance.
   float orthographic_height = 0;  ///< Above 0, rays are parallel and the image spans this height.
   uint32_t place = no_node;       ///< The animated node of its model that it rides on.
+  std::vector<AnimatedValue<Camera>> animated;  ///< A camera with any has a place too.
 
   bool operator==(const Camera&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "scene/animated_value.h"
 #include "scene/animation.h"
 #include "scene/id.h"
 #include "scene/image.h"
@@ -24,6 +25,7 @@ struct Light {
   float range = 0;           ///< Point and spot: the distance at which the light has faded out. 0 is none.
   vec2 size{1};              ///< Rect. Its first side is level, and along X where it faces up or down.
   uint32_t place = no_node;  ///< The animated node of its model that it rides on.
+  std::vector<AnimatedValue<Light>> animated;  ///< A light with any has a place too.
   Id id = 0;
 
   bool operator==(const Light&) const = default;

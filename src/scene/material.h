@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "scene/animated_value.h"
 #include "scene/id.h"
 #include "scene/texture_image.h"
 
@@ -108,6 +109,7 @@ struct Material {
 
   PhongTerms phong;
   std::array<TextureMap, size_t(MapSlot::count)> maps;
+  std::vector<AnimatedValue<Material>> animated;
   Id id = 0;
 
   bool is_emissive() const { return max_component(emission) > 0 && !unlit; }

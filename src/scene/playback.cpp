@@ -18,6 +18,8 @@ void follow_node(const AnimationPlayer& player, const AnimationPlayer::ObjectBin
   object.transform =
       binding.outer * (attachment.skin ? attachment.skin->pose(hierarchy_pose.worlds, object.pose)
                                        : hierarchy_pose.worlds[attachment.place] * attachment.within);
+  if (!hierarchy_pose.shown[attachment.place])
+    for (int axis = 0; axis < 3; ++axis) object.transform[axis] = dvec4(0);
   // A transform that leaves no surface stays as it is, and hides the object.
   make_invertible(object.transform);
 }
@@ -30,24 +32,33 @@ void place_camera(const dmat4& world, double reach, Camera& camera) {
   camera.up = normalize(dvec3(world[1]));
 }
 
-void move_cameras_and_lights(const AnimationPlayer& player, const HierarchyPose& hierarchy_pose,
-                             Scene& scene) {
-  for (const AnimationPlayer::NodeBinding& binding : player.cameras) {
-    const dmat4 world = player.transform * hierarchy_pose.worlds[binding.place];
-    if (!has_axes(world)) continue;
-    Camera& own = scene.cameras[binding.index];
-    // A view that has been moved away from the model's camera stays where it is.
-    if (scene.camera.name == own.name && scene.camera.position == own.position &&
-        scene.camera.target == own.target && scene.camera.up == own.up)
-      place_camera(world, binding.reach, scene.camera);
-    place_camera(world, binding.reach, own);
-  }
-  for (const AnimationPlayer::NodeBinding& binding : player.lights) {
-    const dmat4 world = player.transform * hierarchy_pose.worlds[binding.place];
-    Light& light = scene.lights[binding.index];
-    light.position = world[3];
-    if (has_axes(world) && light.type != LightType::point) light.direction = -normalize(dvec3(world[2]));
-  }
+void animate_camera(const AnimationPlayer& player, const AnimationPlayer::CameraBinding& binding,
+                    const HierarchyPose& hierarchy_pose, Scene& scene) {
+  Camera &own = scene.cameras[binding.camera], &view = scene.camera;
+  const Camera before = own;
+  const dmat4 world = player.transform * hierarchy_pose.worlds[own.place];
+  if (has_axes(world)) place_camera(world, binding.reach, own);
+  set_animated_values(hierarchy_pose.numbers, own);
+  // A view that has been moved away from the model's camera stays where it is, and one that has been zoomed
+  // keeps its zoom.
+  if (view.name != before.name || view.position != before.position || view.target != before.target ||
+      view.up != before.up)
+    return;
+  if (has_axes(world)) place_camera(world, binding.reach, view);
+  if (view.fov == before.fov) view.fov = own.fov;
+  if (view.orthographic_height == before.orthographic_height)
+    view.orthographic_height = own.orthographic_height;
+}
+
+void animate_light(const AnimationPlayer& player, const AnimationPlayer::LightBinding& binding,
+                   const HierarchyPose& hierarchy_pose, Light& light) {
+  light.intensity = binding.intensity;
+  set_animated_values(hierarchy_pose.numbers, light);
+  if (!hierarchy_pose.shown[light.place]) light.intensity = 0;
+  if (!binding.moves) return;
+  const dmat4 world = player.transform * hierarchy_pose.worlds[light.place];
+  light.position = world[3];
+  if (has_axes(world) && light.type != LightType::point) light.direction = -normalize(dvec3(world[2]));
 }
 
 /// Calls `visit` with about `most` points of the object's shape, in its own space.
@@ -79,7 +90,12 @@ void set_time(Scene& scene, double time) {
     const HierarchyPose hierarchy_pose = player.animation->hierarchy_pose(player.clips, time, player.loop);
     for (const AnimationPlayer::ObjectBinding& binding : player.objects)
       follow_node(player, binding, hierarchy_pose, scene.objects[binding.object]);
-    move_cameras_and_lights(player, hierarchy_pose, scene);
+    for (const AnimationPlayer::CameraBinding& binding : player.cameras)
+      animate_camera(player, binding, hierarchy_pose, scene);
+    for (const AnimationPlayer::LightBinding& binding : player.lights)
+      animate_light(player, binding, hierarchy_pose, scene.lights[binding.light]);
+    for (const size_t material : player.materials)
+      set_animated_values(hierarchy_pose.numbers, scene.materials[material]);
   }
 }
 

@@ -10,11 +10,14 @@ struct AnimationPlayer {
     size_t object = 0;
     dmat4 outer{1};  ///< From the model's space to the world, with the scene file's changes to the object.
   };
-  /// A camera or a light, by its index in the scene.
-  struct NodeBinding {
-    size_t index = 0;
-    uint32_t place = 0;
-    double reach = 1;  ///< The distance to a camera's target.
+  struct CameraBinding {
+    size_t camera = 0;
+    double reach = 1;  ///< The distance to its target.
+  };
+  struct LightBinding {
+    size_t light = 0;
+    float intensity = 0;  ///< While it is shown, unless a clip changes that too.
+    bool moves = true;    ///< Not if the scene file has placed it.
   };
 
   std::shared_ptr<const Animation> animation;
@@ -22,7 +25,9 @@ struct AnimationPlayer {
   bool loop = false;
   dmat4 transform{1};  ///< From the model's space to the world.
   std::vector<ObjectBinding> objects;
-  std::vector<NodeBinding> cameras, lights;
+  std::vector<CameraBinding> cameras;
+  std::vector<LightBinding> lights;
+  std::vector<size_t> materials;  ///< Those with animated values.
 
   double duration() const;
 };

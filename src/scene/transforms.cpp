@@ -81,6 +81,7 @@ Camera transformed(Camera camera, const dmat4& transform) {
   camera.up = normalize(transform_vector(transform, camera.up));
   camera.aperture *= scale;
   camera.focus *= scale;
+  for (AnimatedValue<Camera>& value : camera.animated) value.scale *= scale;
   camera.orthographic_height *= scale;
   return camera;
 }
@@ -92,6 +93,7 @@ Light transformed(Light light, const dmat4& transform) {
   light.radius *= scale;
   light.range *= scale;
   light.size *= scale;
+  for (AnimatedValue<Light>& value : light.animated) value.scale *= scale;
   if (light.type == LightType::point || light.type == LightType::spot) light.intensity *= scale * scale;
   return light;
 }

@@ -75,6 +75,34 @@ TEST_P(Playing, AnObjectScaledToNothingIsHiddenByAQuickChange) {
   EXPECT_NEAR(from_above(uploaded, 0.3f, 0.4f).distance, 10, 1e-4);
 }
 
+TEST_P(Playing, AMaterialStartsToGlowAndGainsALobeWithNoNewKernels) {
+  Scene scene = scene_of(std::make_shared<Mesh>(level_grid(3)));
+  Mesh hanging = level_grid(2);
+  for (vec3& point : hanging.positions) point.y = 1;
+  scene.objects.push_back({"lamp", std::make_shared<Mesh>(hanging), dmat4(1), {1}});
+  const auto glow = [](const double* numbers, const AnimatedValue<Material>&, Material& material) {
+    material.emission = vec3(material.diffuse_transmission = float(*numbers));
+  };
+  scene.materials.push_back({.base_color = vec3(0), .specular = 0, .animated = {{.set = glow}}});
+  const Track fade{0, TrackTarget::numbers, Interpolation::linear, {0, 1}, {0, 1}, 1};
+  scene.players.push_back(
+      {.animation = std::make_shared<Animation>(Animation{.clips = {{"clip", {fade}, 1}}, .numbers = {0}}),
+       .clips = {0},
+       .materials = {1}});
+  scene.environment.color = vec3(0);
+  scene.render.bounces = 1;
+  look_down(scene, {1, 0, 1}, 1e-3f, {1, 1});
+  const auto renderer = make_renderer(device(), scene);
+  EXPECT_EQ(image(*renderer, scene, 0, 4)[0].x, 0);
+  const double form_factor = 4 / std::numbers::pi * std::sqrt(0.5) * std::atan(std::sqrt(0.5));
+  set_time(scene, 1);
+  ASSERT_TRUE(renderer->is_quick_change(scene));
+  EXPECT_NEAR(image(*renderer, scene, 0, 4096)[0].x, form_factor, 0.005);
+  set_time(scene, 0.5);
+  scene.shutter = 1;
+  EXPECT_NEAR(image(*renderer, scene, 0, 1024)[0].x, form_factor / 2, 0.01);
+}
+
 TEST_P(Playing, AnEmissiveMeshLightsTheSceneFromWhereItIsNow) {
   // Each goes from a unit square on the floor, or from nothing, to a square of side 2 that hangs 1 above.
   Mesh morphing = level_grid(1);

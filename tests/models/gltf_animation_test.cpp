@@ -94,6 +94,13 @@ TEST_F(GltfAnimation, TargetsMorphBeforeJointsSkin) {
   EXPECT_TRUE(is_near(tip_at(0.5, {"model.clip=1"}), {1, 1, 1}));
 }
 
+TEST_F(GltfAnimation, MorphsOfUvsGetAWarning) {
+  set("/meshes/0/primitives/0/targets", R"([{"TEXCOORD_0": 0}])");
+  EXPECT_THAT(read().warnings, IsEmpty());
+  add_clip(0, "weights", "LINEAR", {0, 1}, {0, 1});
+  EXPECT_THAT(read().warnings, ElementsAre(HasSubstr("UVs and colours is not played")));
+}
+
 TEST_F(GltfAnimation, ClipsThatClashWithEarlierOnesWaitToBeChosen) {
   set("/nodes/0/translation", "[0, 0, 9]");
   add_clip(0, "translation", "STEP", {0}, {0, 1, 0}, "walk");

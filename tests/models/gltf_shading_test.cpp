@@ -183,8 +183,53 @@ TEST_F(GltfShading, CamerasAimIntoTheModel) {
   EXPECT_TRUE(is_near(cameras[1].up, {0, 0, -1}));
 }
 
+TEST_F(GltfShading, DiffuseTransmissionHasItsFactorsAndMaps) {
+  add_texture("P6 1 1 255 abc");
+  set("/extensionsRequired", R"(["KHR_materials_diffuse_transmission"])");
+  set_material(R"({"extensions": {"KHR_materials_diffuse_transmission": {"diffuseTransmissionFactor": 0.25,
+    "diffuseTransmissionColorFactor": [1, 0.5, 0], "diffuseTransmissionTexture": {"index": 0},
+    "diffuseTransmissionColorTexture": {"index": 0}}}})");
+  const Material leaf = read().materials.at(0);
+  EXPECT_EQ(leaf.diffuse_transmission, 0.25f);
+  EXPECT_EQ(leaf.diffuse_transmission_color, vec3(1, 0.5f, 0));
+  EXPECT_TRUE(leaf.map(MapSlot::diffuse_transmission).image &&
+              leaf.map(MapSlot::diffuse_transmission_color).image);
+}
+
+TEST_F(GltfShading, AHiddenNodeKeepsItsCamera) {
+  set("/cameras", R"([{"type": "perspective"}])");
+  set("/nodes/-", R"({"mesh": 0, "camera": 0, "extensions": {"KHR_node_visibility": {"visible": false}}})");
+  set("/scenes/0/nodes", "[0, 1]");
+  EXPECT_EQ(read().objects.size(), 1);
+  EXPECT_EQ(read().cameras.size(), 1);
+}
+
+TEST_F(GltfShading, ClippingPlanesGetAWarningOnlyIfTheyCut) {
+  set("/cameras", R"([{"type": "perspective", "perspective": {"yfov": 1, "znear": 4, "zfar": 100}}])");
+  set("/nodes/-", R"({"camera": 0, "translation": [0, 0, 5]})");
+  set("/scenes/0/nodes", "[0, 1]");
+  EXPECT_THAT(read().warnings, IsEmpty());
+  for (const char* planes : {R"({"znear": 6})", R"({"zfar": 4})"}) {
+    set("/cameras/0/perspective", planes);
+    EXPECT_THAT(read().warnings, ElementsAre(HasSubstr("clipping planes are ignored")));
+  }
+}
+
+TEST_F(GltfShading, ExtensionsThatAreNotDeclaredGetTheirWarningToo) {
+  set("/extensionsUsed", R"(["ACME_fur"])");
+  set_material(R"({"extensions": {"ACME_fur": {}, "ACME_rust": {}}, "extras": {"extensions": {"note": 1}}})");
+  EXPECT_THAT(read().warnings, ElementsAre(testing::EndsWith("ignored: ACME_fur, ACME_rust")));
+}
+
+TEST_F(GltfShading, ANegativeLightGetsAWarning) {
+  set("/extensions/KHR_lights_punctual/lights", R"([{"type": "point", "intensity": -5}])");
+  set("/nodes/0/extensions/KHR_lights_punctual/light", 0);
+  EXPECT_THAT(read().warnings, ElementsAre(HasSubstr("negative colour or intensity")));
+}
+
 TEST_F(GltfShading, PunctualLightsKeepTheirIntensity) {
-  set("/extensions/KHR_lights_punctual/lights", R"([{"type": "spot", "intensity": 20, "color": [1, 0.5, 0],
+  set("/extensions/KHR_lights_punctual/lights",
+      R"([{"type": "spot", "intensity": 20, "range": 7, "color": [1, 0.5, 0],
     "spot": {"innerConeAngle": 0.39269908, "outerConeAngle": 0.52359878}}])");
   set("/nodes/0",
       R"({"mesh": 0, "translation": [1, 2, 3], "scale": [5, 5, 5], "extensions": {"KHR_lights_punctual": {"light": 0}}})");
@@ -193,16 +238,9 @@ TEST_F(GltfShading, PunctualLightsKeepTheirIntensity) {
   EXPECT_EQ(light.color * light.intensity, vec3(20, 10, 0));
   EXPECT_EQ(light.position, dvec3(1, 2, 3));
   EXPECT_EQ(light.direction, vec3(0, 0, -1));
+  EXPECT_EQ(light.range, 7);
   EXPECT_FLOAT_EQ(light.angle, 60);
   EXPECT_NEAR(light.blend, 0.25, 1e-6);
-}
-
-TEST_F(GltfShading, DaylightInLuxSuggestsAnExposure) {
-  set("/extensions/KHR_lights_punctual/lights", R"([{"type": "directional", "intensity": 3072}])");
-  set("/nodes/0/extensions/KHR_lights_punctual/light", 0);
-  EXPECT_THAT(read().warnings, ElementsAre(HasSubstr("film.exposure=-10")));
-  set("/extensions/KHR_lights_punctual/lights/0/intensity", 5);
-  EXPECT_THAT(read().warnings, IsEmpty());
 }
 
 }  // namespace

@@ -239,5 +239,20 @@ TEST(Preferences, AreRememberedAndSurviveDamage) {
               Preferences());
 }
 
+TEST_F(Editing, AMeteredExposureStaysWhileALightIsEdited) {
+  open(folder.write("lit.gltf", R"({"asset": {"version": "2.0"},
+    "nodes": [{"mesh": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}}],
+    "extensions": {"KHR_lights_punctual": {"lights": [{"name": "sun", "type": "directional", "intensity": 683}]}},
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
+    "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "data:;base64,AAAAAQAAAAEA"}]})"));
+  const float metered = workspace.scene().film.exposure;
+  EXPECT_LT(metered, -7);
+  step([&] { workspace.edit({SectionKind::light, "sun"}).set("intensity", 20); });
+  EXPECT_EQ(workspace.scene().film.exposure, metered);
+  step([&] { workspace.add_light(LightType::sun); });
+  EXPECT_FLOAT_EQ(workspace.scene().lights.at(1).intensity, 3 * std::exp2(-metered));
+}
+
 }  // namespace
 }  // namespace raykiln::viewer

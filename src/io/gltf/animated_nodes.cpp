@@ -6,17 +6,21 @@
 
 namespace raykiln::gltf {
 
-AnimatedNodes::AnimatedNodes(const Document& document, const std::vector<PlacedNode>& shown,
-                             std::vector<size_t> all_roots)
+AnimatedNodes::AnimatedNodes(const Document& document, const std::vector<PlacedNode>& placed,
+                             std::vector<size_t> all_roots, Pointers& pointers)
     : document_(document), all_roots_(std::move(all_roots)) {
   if (document.root()["animations"].size() == 0 && document.root()["skins"].size() == 0) return;
-  animation_ = read_animation(document);
+  animation_ = read_animation(document, pointers);
   has_track_.resize(animation_.nodes.size());
   morphs_.resize(animation_.nodes.size());
+  has_visibility_track_.resize(animation_.nodes.size());
   for (const Clip& clip : animation_.clips)
-    for (const Track& track : clip.tracks)
+    for (const Track& track : clip.tracks) {
+      if (track.target == TrackTarget::numbers) continue;
       (track.target == TrackTarget::weights ? morphs_ : has_track_)[track.node] = true;
-  add_places(shown);
+      if (track.target == TrackTarget::visibility) has_visibility_track_[track.node] = true;
+    }
+  add_places(placed);
 }
 
 void AnimatedNodes::add_places(const std::vector<PlacedNode>& placed) {
@@ -26,6 +30,10 @@ void AnimatedNodes::add_places(const std::vector<PlacedNode>& placed) {
     animation_.places.push_back({uint32_t(node.index), parent});
     moves_.push_back(has_track_[node.index] || moves(parent));
     rest_worlds_.push_back(node.world);
+    const Visibility own = has_visibility_track_[node.index]      ? Visibility::animated
+                           : animation_.nodes[node.index].visible ? Visibility::shown
+                                                                  : Visibility::hidden;
+    visibility_.push_back(parent == no_node ? own : std::max(own, visibility_[parent]));
   }
 }
 
@@ -36,7 +44,7 @@ bool AnimatedNodes::moves(const Skin& skin) const {
 std::shared_ptr<const Skin> AnimatedNodes::skin(const Json& index) {
   const Json json = index.follow("skins");
   if (joint_places_.empty()) {
-    add_places(place_nodes(document_.root()["nodes"], all_roots_, false));
+    add_places(place_nodes(document_.root()["nodes"], all_roots_));
     joint_places_.resize(animation_.nodes.size());
     for (uint32_t place = 0; place < animation_.places.size(); ++place)
       joint_places_[animation_.places[place].node] = place;

@@ -8,6 +8,8 @@
 
 namespace raykiln::gltf {
 
+float field_of_view(double radians) { return float(std::clamp(glm::degrees(radians), 0.01, 179.0)); }
+
 Camera read_camera(const Json& json, const dmat4& world) {
   Camera camera;
   camera.position = world[3];
@@ -16,10 +18,29 @@ Camera read_camera(const Json& json, const dmat4& world) {
   if (json["type"].text() == "orthographic") {
     camera.orthographic_height =
         std::min(2 * std::abs(json.required("orthographic").required("ymag").number()), 1e18);
-  } else if (const double fov = glm::degrees(json["perspective"]["yfov"].number()); fov > 0) {
-    camera.fov = std::clamp(fov, 0.01, 179.0);
+  } else if (const double fov = json["perspective"]["yfov"].number(); fov > 0) {
+    camera.fov = field_of_view(fov);
   }
   return camera;
+}
+
+bool clips_bounds(const Json& json, const dmat4& world, const WorldBox& bounds) {
+  // Nearly every camera has a near plane just before it, which is not meant to cut anything.
+  constexpr double least_section = 0.05;
+  const Json planes = json[json["type"].text() == "orthographic" ? "orthographic" : "perspective"];
+  double nearest = INFINITY, farthest = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const double depth = dot(dvec3(world[3]) - bounds.corner(corner), normalize(dvec3(world[2])));
+    nearest = std::min(nearest, std::max(depth, 0.0));
+    farthest = std::max(farthest, depth);
+  }
+  return farthest > planes["zfar"].number(INFINITY) ||
+         planes["znear"].number() - nearest > least_section * length(bounds.size());
+}
+
+SpotCone spot_cone(double inner_radians, double outer_radians) {
+  const double outer = std::clamp(outer_radians, 1e-4, M_PI / 2);
+  return {float(2 * glm::degrees(outer)), float(std::clamp(1 - inner_radians / outer, 0.0, 1.0))};
 }
 
 Light read_light(const Json& json, const dmat4& world) {
@@ -36,9 +57,10 @@ Light read_light(const Json& json, const dmat4& world) {
   light.intensity = json["intensity"].number(1);
   if (light.type != LightType::sun) light.range = std::clamp(json["range"].number(), 0.0, 1e18);
   if (light.type == LightType::spot) {
-    const double outer = std::clamp(json["spot"]["outerConeAngle"].number(M_PI / 4), 1e-4, M_PI / 2);
-    light.angle = 2 * glm::degrees(outer);
-    light.blend = std::clamp(1 - json["spot"]["innerConeAngle"].number() / outer, 0.0, 1.0);
+    const SpotCone cone =
+        spot_cone(json["spot"]["innerConeAngle"].number(), json["spot"]["outerConeAngle"].number(M_PI / 4));
+    light.angle = cone.angle;
+    light.blend = cone.blend;
   }
   return light;
 }

@@ -55,9 +55,10 @@ void read_keys(const Document& document, const Json& sampler, Track& track) {
   if (output.count() != a_key * track.times.size())
     sampler.fail(fmt::format("it has {} output values, but its {} keys need {}", output.count(),
                              track.times.size(), a_key * track.times.size()));
-  track.values = track.target == TrackTarget::weights    ? output.read<float>()
-                 : track.target == TrackTarget::rotation ? read_flat<vec4>(output)
-                                                         : read_flat<vec3>(output);
+  track.values = track.target == TrackTarget::weights || track.width == 1 ? output.read<float>()
+                 : track.width == 2                                       ? read_flat<vec2>(output)
+                 : track.width == 3                                       ? read_flat<vec3>(output)
+                                                                          : read_flat<vec4>(output);
   require_finite(track.values, sampler, "values");
 }
 
@@ -75,19 +76,28 @@ void split_matrix(NodeState& node) {
   node.rotation = {turn.x, turn.y, turn.z, turn.w};
 }
 
-Clip read_clip(const Document& document, const Json& json, std::vector<NodeState>& nodes) {
+std::optional<Track> track_for(const Document& document, const Json& target, Pointers& pointers,
+                               Animation& animation) {
+  if (const Json pointer = target.extension("KHR_animation_pointer"))
+    return pointers.track_for(pointer.required("pointer"), animation);
+  // Another extension's own target.
+  if (!target["node"]) return {};
+  Track track{uint32_t(target["node"].index_in(document.root()["nodes"])),
+              read_target(target.required("path"))};
+  track.width = track.target == TrackTarget::weights    ? animation.nodes[track.node].weights.size()
+                : track.target == TrackTarget::rotation ? 4
+                                                        : 3;
+  return track;
+}
+
+Clip read_clip(const Document& document, const Json& json, Pointers& pointers, Animation& animation) {
   Clip clip;
+  const Json samplers = json["samplers"];
   for (const Json& channel : json["channels"].items()) {
-    const Json target = channel.required("target"), samplers = json["samplers"];
-    // An extension's own target, such as a material.
-    if (!target["node"]) continue;
-    Track track{uint32_t(target["node"].index_in(document.root()["nodes"])),
-                read_target(target.required("path"))};
-    NodeState& node = nodes[track.node];
-    const bool morphs = track.target == TrackTarget::weights;
-    track.width = morphs ? node.weights.size() : track.target == TrackTarget::rotation ? 4 : 3;
-    if (track.width == 0) continue;
-    if (!morphs) split_matrix(node);
+    std::optional<Track> found = track_for(document, channel.required("target"), pointers, animation);
+    if (!found || found->width == 0) continue;
+    Track& track = *found;
+    if (track.target <= TrackTarget::scale) split_matrix(animation.nodes[track.node]);
     read_keys(document, samplers.item(channel.required("sampler").index_in(samplers)), track);
     clip.duration = std::max<double>(clip.duration, track.times.back());
     clip.tracks.push_back(std::move(track));
@@ -108,13 +118,13 @@ std::vector<float> rest_weights(const Json& node) {
   return weights;
 }
 
-Animation read_animation(const Document& document) {
+Animation read_animation(const Document& document, Pointers& pointers) {
   Animation animation;
   for (const Json& node : document.root()["nodes"].items())
     animation.nodes.emplace_back(read_node_state(node)).weights = rest_weights(node);
   const Json list = document.root()["animations"];
   for (size_t i = 0; i < list.size(); ++i)
-    animation.clips.emplace_back(read_clip(document, list.item(i), animation.nodes)).name =
+    animation.clips.emplace_back(read_clip(document, list.item(i), pointers, animation)).name =
         name_of(list.item(i), "clip", i);
   return animation;
 }

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "io/gltf/document.h"
+#include "io/gltf/pointers.h"
 #include "scene/animation.h"
 
 namespace raykiln::gltf {
 
 /// Every node at rest, and every clip. It has no places yet.
-Animation read_animation(const Document& document);
+Animation read_animation(const Document& document, Pointers& pointers);
 
 /// A mesh node's morph weights at rest, one for each target.
 std::vector<float> rest_weights(const Json& node);

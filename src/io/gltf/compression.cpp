@@ -4,6 +4,7 @@
 #include <meshoptimizer.h>
 
 #include "core/error.h"
+#include "io/gltf/meshopt_codec.h"
 #include "io/limits.h"
 
 namespace raykiln::gltf {
@@ -17,6 +18,8 @@ void apply_meshopt_filter(const Json& extension, std::string& bytes, size_t coun
     meshopt_decodeFilterQuat(bytes.data(), count, stride);
   else if (filter == "EXPONENTIAL" && stride % 4 == 0)
     meshopt_decodeFilterExp(bytes.data(), count, stride);
+  else if (filter == "COLOR" && (stride == 4 || stride == 8))
+    apply_meshopt_color_filter(stride, bytes);
   else if (filter != "NONE")
     extension.fail(fmt::format("there is no filter \"{}\" for a stride of {}", filter, stride));
 }
@@ -45,16 +48,18 @@ std::string unpack_meshopt(const Json& extension, std::string_view packed) {
   if (!decode)
     extension.fail(fmt::format("there is no mode \"{}\" for {} items of {} bytes", mode, count, stride));
 
-  // At best, the codec spends two bits on sixteen bytes.
-  constexpr size_t best_ratio = 64;
+  const bool is_version_1 = mode == "ATTRIBUTES" && is_meshopt_version_1(packed);
+  // At best, the codec spends two bits on 16 bytes, or on 256 in version 1.
+  const size_t best_ratio = is_version_1 ? 1024 : 64;
   if (count * stride > limits::decompressed_bytes)
     extension.fail(
         fmt::format("it unpacks to more than {} bytes, which is too large", limits::decompressed_bytes));
   if (count * stride > packed.size() * best_ratio)
     extension.fail(fmt::format("{} bytes is too large for {} packed ones", count * stride, packed.size()));
   std::string bytes(count * stride, '\0');
-  if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()),
-             packed.size()) != 0)
+  const auto* source = reinterpret_cast<const unsigned char*>(packed.data());
+  if (is_version_1 ? !decode_meshopt_version_1(packed, stride, bytes)
+                   : decode(bytes.data(), count, stride, source, packed.size()) != 0)
     extension.fail("the meshopt data is damaged");
   apply_meshopt_filter(extension, bytes, count, stride);
   return bytes;

@@ -6,7 +6,7 @@
 
 namespace raykiln::gltf {
 
-/// The bytes of a buffer view, given its EXT_meshopt_compression object.
+/// The bytes of a buffer view, given its KHR_meshopt_compression or EXT_meshopt_compression object.
 std::string unpack_meshopt(const Json& extension, std::string_view packed);
 
 struct DracoPrimitive {

@@ -109,7 +109,8 @@ std::string_view Document::slice(const Json& range) const {
 }
 
 std::string_view Document::view(const Json& index) const {
-  const Json view = index.follow("bufferViews"), packed = view.extension("EXT_meshopt_compression");
+  const Json view = index.follow("bufferViews"), newer = view.extension("KHR_meshopt_compression");
+  const Json packed = newer ? newer : view.extension("EXT_meshopt_compression");
   if (!packed) return slice(view);
   Cached& cached = unpacked_views_[index.whole()];
   const std::lock_guard lock(cached.mutex);

@@ -8,51 +8,17 @@
 #include "io/gltf/animated_nodes.h"
 #include "io/gltf/cameras_and_lights.h"
 #include "io/gltf/clips.h"
+#include "io/gltf/extensions.h"
 #include "io/gltf/primitive.h"
 #include "io/input_file.h"
 #include "io/limits.h"
 #include "io/model/mesh_tools.h"
 #include "io/model/readers.h"
+#include "scene/transforms.h"
 
 namespace raykiln {
 namespace gltf {
 namespace {
-
-constexpr std::string_view supported_extensions[] = {"EXT_mesh_gpu_instancing",
-                                                     "EXT_meshopt_compression",
-                                                     "EXT_texture_avif",
-                                                     "EXT_texture_webp",
-                                                     "KHR_draco_mesh_compression",
-                                                     "KHR_lights_punctual",
-                                                     "KHR_materials_anisotropy",
-                                                     "KHR_materials_clearcoat",
-                                                     "KHR_materials_diffuse_transmission",
-                                                     "KHR_materials_dispersion",
-                                                     "KHR_materials_emissive_strength",
-                                                     "KHR_materials_ior",
-                                                     "KHR_materials_iridescence",
-                                                     "KHR_materials_pbrSpecularGlossiness",
-                                                     "KHR_materials_sheen",
-                                                     "KHR_materials_specular",
-                                                     "KHR_materials_transmission",
-                                                     "KHR_materials_unlit",
-                                                     "KHR_materials_variants",
-                                                     "KHR_materials_volume",
-                                                     "KHR_mesh_quantization",
-                                                     "KHR_node_visibility",
-                                                     "KHR_texture_basisu",
-                                                     "KHR_texture_transform",
-                                                     "KHR_xmp",
-                                                     "KHR_xmp_json_ld"};
-
-/// Comma-separated.
-std::string unsupported_extensions(const Json& list) {
-  std::string names;
-  for (const Json& item : list.items())
-    if (std::count(std::begin(supported_extensions), std::end(supported_extensions), item.text()) == 0)
-      names += fmt::format("{}{}", names.empty() ? "" : ", ", item.text());
-  return names;
-}
 
 std::vector<std::string> names_in(const Json& list, std::string_view kind) {
   std::vector<std::string> names;
@@ -75,23 +41,27 @@ size_t choose_by_name_or_index(const std::vector<std::string>& names, const std:
 class SceneReader {
  public:
   SceneReader(const Document& document, ModelBuilder& builder)
-      : document_(document), root_(document.root()), nodes_(root_["nodes"]), builder_(builder) {}
+      : document_(document),
+        root_(document.root()),
+        nodes_(root_["nodes"]),
+        builder_(builder),
+        pointers_(root_) {}
 
   void read(const ModelOptions& options) {
-    if (const std::string names = unsupported_extensions(root_["extensionsRequired"]); !names.empty())
-      throw Error("it requires an extension that is not supported: {}", names);
-    if (const std::string names = unsupported_extensions(root_["extensionsUsed"]); !names.empty())
-      builder_.warn("extensions that are not supported are ignored: " + names);
-
+    check_extensions(root_, builder_);
     builder_.model.variants = names_in(root_.extension("KHR_materials_variants")["variants"], "variant");
     if (options.variant)
       variant_ = choose_by_name_or_index(builder_.model.variants, *options.variant, "variant");
     uv_sets_ = read_materials(document_, builder_);
 
     roots_ = root_nodes(nodes_);
-    const std::vector<PlacedNode> shown = place_nodes(nodes_, scene_roots(options), true);
-    moving_.emplace(document_, shown, roots_);
-    for (uint32_t place = 0; place < shown.size(); ++place) add_node(shown[place], place);
+    const std::vector<PlacedNode> placed = place_nodes(nodes_, scene_roots(options));
+    moving_.emplace(document_, placed, roots_, pointers_);
+    for (const auto& [index, values] : pointers_.materials) builder_.model.materials[index].animated = values;
+    if (const size_t count = pointers_.unknown.size())
+      builder_.warn(fmt::format("the animation of {}{} is not played", *pointers_.unknown.begin(),
+                                count > 1 ? fmt::format(" and {} more", count - 1) : ""));
+    for (uint32_t place = 0; place < placed.size(); ++place) add_node(placed[place], place);
     builder_.model.animation = moving_->finish();
     // A library of meshes, with no nodes.
     if (nodes_.size() == 0)
@@ -99,6 +69,16 @@ class SceneReader {
         add_object({name_of(root_["meshes"].item(i), "mesh", i)}, shared_job(i, {}));
 
     parallel_for(jobs_.size(), 1, [&](size_t i) { build_mesh(jobs_[i]); });
+  }
+
+  /// `model` is the finished one, which has bounds.
+  void warn_of_clipping(Model& model) const {
+    const WorldBox bounds = visible_bounds(model.objects);
+    if (std::ranges::any_of(cameras_,
+                            [&](const auto& one) { return clips_bounds(one.first, one.second, bounds); }))
+      model.warnings.push_back(
+          fmt::format("{}: a camera's clipping planes are ignored, so it may show more than was meant",
+                      builder_.path().string()));
   }
 
  private:
@@ -134,20 +114,29 @@ class SceneReader {
     const auto name = [&](const Json& held, std::string_view kind, size_t index) {
       return name_of(node["name"].text().empty() ? held : node, kind, index);
     };
-    if (const Json index = node["mesh"])
-      add_mesh_node(placed, place, name(index.follow("meshes"), "mesh", index.whole()));
+    const auto animate = [&](auto& item, auto& values) {
+      item.animated = values;
+      if (moving_->moves(place) || !values.empty()) item.place = place;
+    };
     if (const Json index = node["camera"]) {
       const Json camera = index.follow("cameras");
       builder_.model.cameras.push_back(read_camera(camera, placed.world));
       builder_.model.cameras.back().name = name(camera, "camera", index.whole());
-      if (moving_->moves(place)) builder_.model.cameras.back().place = place;
+      animate(builder_.model.cameras.back(), pointers_.cameras[index.whole()]);
+      cameras_.emplace_back(camera, placed.world);
     }
+    if (!placed.visible && !moving_->has_animated_visibility(place)) return;
+    if (const Json index = node["mesh"])
+      add_mesh_node(placed, place, name(index.follow("meshes"), "mesh", index.whole()));
     if (const Json index = node.extension("KHR_lights_punctual")["light"]) {
       const Json lights = root_.extension("KHR_lights_punctual")["lights"],
                  light = lights.item(index.index_in(lights));
       builder_.model.lights.push_back(read_light(light, placed.world));
       builder_.model.lights.back().name = name(light, "light", index.whole());
-      if (moving_->moves(place)) builder_.model.lights.back().place = place;
+      animate(builder_.model.lights.back(), pointers_.lights[index.whole()]);
+      if (const Light& added = builder_.model.lights.back();
+          max_component(-added.color * added.intensity) > 0)
+        builder_.warn("lights of a negative colour or intensity are skipped");
     }
   }
 
@@ -163,7 +152,7 @@ class SceneReader {
       const std::shared_ptr<const Skin> skin = moving_->skin(node["skin"]);
       deformation.joints = skin->joints.size();
       object.transform = skin->pose(moving_->rest_worlds(), object.pose);
-      if (deformation.morphs || moving_->moves(*skin))
+      if (deformation.morphs || moving_->moves(*skin) || moving_->has_animated_visibility(place))
         object.attachment = std::make_shared<const Attachment>(Attachment{place, dmat4(1), skin});
       return add_object(std::move(object), new_job(mesh, std::move(deformation)));
     }
@@ -205,6 +194,8 @@ class SceneReader {
         builder_.warn_of_points_and_lines();
         continue;
       }
+      if (job.deformation.morphs && morphs_uvs_or_colors(primitive))
+        builder_.warn("the morphing of UVs and colours is not played");
       // Primitives may share their accessors, so the file's size says nothing of this.
       triangles_ += count_triangles(primitive);
       if (triangles_ > limits::mesh_triangles)
@@ -250,6 +241,8 @@ class SceneReader {
   const Document& document_;
   Json root_, nodes_;
   ModelBuilder& builder_;
+  Pointers pointers_;
+  std::vector<std::pair<Json, dmat4>> cameras_;  ///< With their places in the world.
   std::optional<size_t> variant_;
   std::vector<UvSets> uv_sets_;
   std::vector<size_t> roots_;
@@ -265,8 +258,10 @@ class SceneReader {
 Model read_gltf(const Path& path, std::string bytes, const ModelOptions& options) {
   ModelBuilder builder(path, options);
   const gltf::Document document(path, std::move(bytes), builder.finder);
-  gltf::SceneReader(document, builder).read(options);
+  gltf::SceneReader reader(document, builder);
+  reader.read(options);
   Model model = builder.finish();
+  reader.warn_of_clipping(model);
   for (Path& file : document.files()) model.files.push_back(std::move(file));
   return model;
 }

@@ -8,9 +8,21 @@
 namespace raykiln::gltf {
 namespace {
 
+constexpr int deepest_in_gltf = 12;
+
+void find_extensions(const nlohmann::json& parent, int depth, std::vector<std::string_view>& names) {
+  if (!parent.is_structured() || depth == deepest_in_gltf) return;
+  for (auto child = parent.begin(); child != parent.end(); ++child) {
+    if (parent.is_object() && child.key() == "extras") continue;
+    if (parent.is_object() && child.key() == "extensions" && child->is_object())
+      for (auto extension = child->begin(); extension != child->end(); ++extension)
+        names.emplace_back(extension.key());
+    find_extensions(*child, depth + 1, names);
+  }
+}
+
 /// Searched for only when a message needs it, so that reading carries no paths along.
 bool find_place(const nlohmann::json& parent, const nlohmann::json* wanted, int depth, std::string& place) {
-  constexpr int deepest_in_gltf = 12;
   if (&parent == wanted) return true;
   if (!parent.is_structured() || depth == deepest_in_gltf) return false;
   for (const auto& child : parent.items())
@@ -45,6 +57,12 @@ std::vector<std::string> Json::keys() const {
   if (!value_->is_object()) fail_to_be("an object");
   for (auto child = value_->begin(); child != value_->end(); ++child) result.push_back(child.key());
   return result;
+}
+
+std::vector<std::string_view> Json::extensions_within() const {
+  std::vector<std::string_view> names;
+  if (value_) find_extensions(*value_, 0, names);
+  return names;
 }
 
 size_t Json::size() const {

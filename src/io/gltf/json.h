@@ -24,6 +24,8 @@ class Json {
   Json required(std::string_view key) const;
   Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
   std::vector<std::string> keys() const;
+  /// The names of the extensions that it or anything in it has, with repeats.
+  std::vector<std::string_view> extensions_within() const;
 
   /// Of a list; 0 if absent.
   size_t size() const;

@@ -17,10 +17,8 @@ Wrap wrap_mode(const Json& code) {
 }
 
 void apply_texture_transform(const Json& transform, TextureMap& map) {
-  const vec2 offset = transform["offset"].vector(vec2(0)), scale = transform["scale"].vector(vec2(1));
-  const double angle = transform["rotation"].number();
-  map.u_row = {std::cos(angle) * scale.x, std::sin(angle) * scale.y, offset.x};
-  map.v_row = {-std::sin(angle) * scale.x, std::cos(angle) * scale.y, offset.y};
+  set_texture_transform(transform["offset"].vector(vec2(0)), transform["rotation"].number(),
+                        transform["scale"].vector(vec2(1)), map);
   if (!std::isfinite(dot(map.u_row + map.v_row, vec3(1)))) transform.fail("its numbers are too large");
 }
 
@@ -209,6 +207,11 @@ class MaterialReader {
 };
 
 }  // namespace
+
+void set_texture_transform(vec2 offset, double angle, vec2 scale, TextureMap& map) {
+  map.u_row = {std::cos(angle) * scale.x, std::sin(angle) * scale.y, offset.x};
+  map.v_row = {-std::sin(angle) * scale.x, std::cos(angle) * scale.y, offset.y};
+}
 
 std::vector<UvSets> read_materials(const Document& document, ModelBuilder& builder) {
   MaterialReader reader(document, builder);

@@ -24,18 +24,19 @@ size_t measure_tree(const Json& nodes, size_t index, size_t depth, std::vector<s
   return sizes[index] = size;
 }
 
-void place_tree(const Json& nodes, size_t index, uint32_t parent, size_t depth, bool shown_only,
+void place_tree(const Json& nodes, size_t index, uint32_t parent, size_t depth,
                 std::vector<PlacedNode>& placed) {
   const Json node = nodes.item(index);
   if (depth > limits::node_depth)
     node.fail(fmt::format("nodes are nested more than {} deep", limits::node_depth));
   if (placed.size() == limits::objects) throw Error("the scene has more than {} nodes", limits::objects);
-  if (shown_only && !node.extension("KHR_node_visibility")["visible"].flag(true)) return;
-  const dmat4 local = read_node_state(node).transform();
+  const NodeState state = read_node_state(node);
+  const dmat4 local = state.transform();
   const auto place = uint32_t(placed.size());
-  placed.push_back({index, parent == no_node ? local : placed[parent].world * local, parent});
+  placed.push_back({index, parent == no_node ? local : placed[parent].world * local, parent,
+                    state.visible && (parent == no_node || placed[parent].visible)});
   for (const Json& child : node["children"].items())
-    place_tree(nodes, child.whole(), place, depth + 1, shown_only, placed);
+    place_tree(nodes, child.whole(), place, depth + 1, placed);
 }
 
 }  // namespace
@@ -43,6 +44,7 @@ void place_tree(const Json& nodes, size_t index, uint32_t parent, size_t depth, 
 NodeState read_node_state(const Json& node) {
   NodeState state{node["translation"].vector(dvec3(0)), node["rotation"].vector(dvec4(0, 0, 0, 1)),
                   node["scale"].vector(dvec3(1))};
+  state.visible = node.extension("KHR_node_visibility")["visible"].flag(true);
   if (!node["matrix"]) return state;
   dmat4& matrix = state.matrix.emplace(1);
   node["matrix"].numbers(&matrix[0].x, 16);
@@ -62,10 +64,10 @@ std::vector<size_t> root_nodes(const Json& nodes) {
   return roots;
 }
 
-std::vector<PlacedNode> place_nodes(const Json& nodes, const std::vector<size_t>& roots, bool shown_only) {
+std::vector<PlacedNode> place_nodes(const Json& nodes, const std::vector<size_t>& roots) {
   std::vector<PlacedNode> placed;
   placed.reserve(nodes.size());
-  for (const size_t root : roots) place_tree(nodes, root, no_node, 0, shown_only, placed);
+  for (const size_t root : roots) place_tree(nodes, root, no_node, 0, placed);
   return placed;
 }
 

@@ -197,6 +197,12 @@ bool has_triangles(const Json& primitive) {
   return mode >= triangle_list;
 }
 
+bool morphs_uvs_or_colors(const Json& primitive) {
+  return std::ranges::any_of(primitive["targets"].items(), [](const Json& target) {
+    return target["TEXCOORD_0"] || target["TEXCOORD_1"] || target["COLOR_0"];
+  });
+}
+
 size_t count_triangles(const Json& primitive) {
   const Json corners = primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
   return corners.follow("accessors")["count"].whole() /

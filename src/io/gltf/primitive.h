@@ -21,6 +21,8 @@ struct Primitive {
 /// False for points and lines.
 bool has_triangles(const Json& primitive);
 
+bool morphs_uvs_or_colors(const Json& primitive);
+
 /// How many triangles it will have at most, without reading them.
 size_t count_triangles(const Json& primitive);
 

@@ -37,22 +37,6 @@ void make_names_unique(std::vector<Item>& items, const std::string& unnamed) {
   }
 }
 
-/// Files that give lights in true lux expect a camera that adapts, and come out white without one.
-std::optional<std::string> exposure_advice(const std::vector<Light>& lights, const WorldBox& bounds) {
-  constexpr double pleasant = 3, blinding = 300;
-  double irradiance = 0;
-  for (const Light& light : lights) {
-    const double reach = light.type == LightType::sun
-                             ? 1
-                             : std::max(distance(light.position, bounds.centre()), length(bounds.size()) / 2);
-    irradiance = std::max(irradiance, light.intensity * max_component(light.color) / (reach * reach));
-  }
-  if (irradiance < blinding) return {};
-  return fmt::format(
-      "its lights give about {:.0f} lux; if the picture is white, try --set film.exposure={:.0f}", irradiance,
-      std::log2(pleasant / irradiance));
-}
-
 }  // namespace
 
 uint32_t ModelBuilder::default_material() {
@@ -161,7 +145,6 @@ Model ModelBuilder::finish() {
   for (const Object& object : model.objects) bounds.grow(loose_bounds(object));
   std::erase_if(model.cameras, [&](Camera& camera) { return !place_target(camera, bounds); });
   std::erase_if(model.lights, [](const Light& light) { return !is_usable_light(light); });
-  if (const auto advice = exposure_advice(model.lights, bounds)) warn(*advice);
 
   make_names_unique(model.objects, path_.stem().string());
   make_names_unique(model.materials, "material");

@@ -57,7 +57,8 @@ bool place_target(Camera& camera, const WorldBox& bounds) {
 bool is_usable_light(const Light& light) {
   const vec3 power = light.color * light.intensity;
   return is_usable_position(light.position) && is_usable_position(normalize(light.direction)) &&
-         is_usable_position(power) && max_component(-power) <= 0 && max_component(power) > 0;
+         is_usable_position(power) && max_component(-power) <= 0 &&
+         (max_component(power) > 0 || !light.animated.empty());
 }
 
 }  // namespace raykiln

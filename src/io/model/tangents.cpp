@@ -16,7 +16,7 @@ namespace {
 const TextureMap* tangent_guide(const Material& material) {
   for (const MapSlot slot : {MapSlot::normal, MapSlot::clearcoat_normal})
     if (material.map(slot).image) return &material.map(slot);
-  return material.anisotropy != 0 ? &material.map(MapSlot::anisotropy) : nullptr;
+  return with_animated_values_in_use(material).anisotropy != 0 ? &material.map(MapSlot::anisotropy) : nullptr;
 }
 
 /// Zero where there is no direction.

@@ -5,7 +5,10 @@
 namespace raykiln {
 
 Scene with_objects_at_start(Scene scene) {
-  for (AnimationPlayer& player : scene.players) player.lights.clear();
+  for (AnimationPlayer& player : scene.players) {
+    player.lights.clear();
+    player.materials.clear();
+  }
   set_time(scene, 0);
   for (Object& object : scene.objects) {
     object.pose = {};

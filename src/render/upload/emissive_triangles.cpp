@@ -3,33 +3,22 @@
 #include <algorithm>
 #include <numbers>
 
+#include "scene/map_luminance.h"
+
 namespace raykiln {
 namespace {
 
 /// Emissive objects past this many triangles are left for rays to find, which is noisier but as right.
 constexpr size_t max_emitter_triangles = 1 << 22;
 
-template <class Pixel>
-float rough_luminance(const Image<Pixel>& image, vec2 place) {
-  const ivec2 texel = glm::clamp(ivec2(place * vec2(image.size)), ivec2(0), image.size - 1);
-  const vec3 value = normalized(image.at(texel.x, texel.y));
-  return luminance(std::is_same_v<Pixel, vec4> ? value : value * value);
-}
-
 /// A rough mean of an emission map over a triangle. It only steers sampling, so it is never quite 0.
 float emission_map_mean(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
-  const auto& uvs = mesh.uvs[map.uv_set == 1 && !mesh.uvs[1].empty()];
-  if (!map.image || uvs.empty()) return 1;
+  if (!map.image) return 1;
   constexpr int side = 5;
   float sum = 0;
   for (int i = 0; i < side; ++i)
-    for (int j = 0; i + j < side; ++j) {
-      const float u = (i + 1 / 3.0f) / side, v = (j + 1 / 3.0f) / side;
-      const vec3 uv(uvs[corners.x] * (1 - u - v) + uvs[corners.y] * u + uvs[corners.z] * v, 1);
-      const vec2 place(dot(map.u_row, uv), dot(map.v_row, uv));
-      sum += std::visit([&](const auto& image) { return rough_luminance(image, fract(place)); },
-                        map.image->tile(udim_number(udim_cell(place))));
-    }
+    for (int j = 0; i + j < side; ++j)
+      sum += rough_map_luminance(map, mesh, corners, (vec2(i, j) + 1 / 3.0f) / float(side));
   return 0.002f + sum * 2 / (side * (side + 1));
 }
 

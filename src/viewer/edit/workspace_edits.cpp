@@ -1,5 +1,6 @@
 // The edits that take more than setting a key.
 #include <algorithm>
+#include <cmath>
 
 #include "document/settings.h"
 #include "io/model_file.h"
@@ -11,6 +12,11 @@ namespace raykiln::viewer {
 
 Section& Workspace::edit(const SectionId& id) {
   if (id.kind == SectionKind::model || id.kind == SectionKind::object) fix_camera();
+  // Otherwise the exposure would undo a change of the light.
+  const bool may_change_light = id.kind == SectionKind::light || id.kind == SectionKind::material;
+  if (may_change_light && scene().film.exposure != 0 &&
+      !description().get({SectionKind::film}).has("exposure"))
+    document_.change().edit({SectionKind::film}).set("exposure", scene().film.exposure);
   // Otherwise the ground would follow an object that is lifted off it.
   if (id.kind == SectionKind::object && assembly_.ground &&
       !description().get({SectionKind::ground}).has("height"))
@@ -84,14 +90,13 @@ SectionId Workspace::add_light(LightType type) {
        changed.find(id) || std::any_of(assembly_.lights.begin(), assembly_.lights.end(), is_taken);)
     id.name = fmt::format("{}_{}", kind, count++);
 
-  Section& light = changed.edit(id);
+  Section& light = edit(id);
   light.set("type", kind);
   if (type != LightType::sun) light.set("position", camera.target + away * reach);
   if (type != LightType::point) light.set("direction", vec3(-away));
   if (type == LightType::rect) light.set("size", vec2(float(reach / 2)));
-  light.set("intensity", type == LightType::sun    ? 3.f
-                         : type == LightType::rect ? 12.f
-                                                   : float(3 * reach * reach));
+  const double intensity = type == LightType::sun ? 3 : type == LightType::rect ? 12 : 3 * reach * reach;
+  light.set("intensity", float(intensity * std::exp2(-scene().film.exposure)));
   return id;
 }
 

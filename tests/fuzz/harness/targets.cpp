@@ -8,6 +8,7 @@
 
 #include "compute/source/includes.h"
 #include "compute/source/signatures.h"
+#include "io/gltf/meshopt_codec.h"
 #include "io/image/decoders.h"
 #include "io/image/tags.h"
 #include "io/load_scene.h"
@@ -43,6 +44,7 @@ void check_scene(const Scene& scene) {
   promise(is_finite_vector(scene.camera.position) && is_finite_vector(scene.camera.target) &&
               is_finite_vector(scene.camera.up),
           "the camera is finite");
+  promise(std::isfinite(scene.film.exposure), "the exposure is finite");
   promise(scene.camera.position != scene.camera.target, "the camera has a direction");
 }
 
@@ -100,6 +102,18 @@ void parse_gltf(std::string_view bytes) {
   check_scene(scene);
 }
 
+/// The first byte gives the stride, and the next two the count.
+void parse_meshopt_stream(std::string_view bytes) {
+  if (bytes.size() < 3) return;
+  const size_t stride = 4 + uint8_t(bytes[0]) % 64 * 4,
+               count = uint8_t(bytes[1]) | uint8_t(bytes[2]) % 16 << 8;
+  std::string elements(stride * count, '\0'), again(elements.size(), '\1');
+  const bool is_sound = gltf::decode_meshopt_version_1(bytes.substr(3), stride, elements);
+  gltf::decode_meshopt_version_1(bytes.substr(3), stride, again);
+  promise(!is_sound || elements == again, "a sound stream fills every element");
+  if (stride <= 8) gltf::apply_meshopt_color_filter(stride, elements);
+}
+
 /// The checksum is added here, since no mutation would get past it.
 void parse_sealed_checkpoint(std::string_view bytes) {
   const std::string_view header = bytes.substr(0, 64), pixels = bytes.substr(header.size());
@@ -153,6 +167,7 @@ constexpr Target all_targets[] = {{"dds", parse_dds},
                                   {"3mf", parse_3mf},
                                   {"archive", parse_archive},
                                   {"gltf", parse_gltf},
+                                  {"meshopt", parse_meshopt_stream},
                                   {"checkpoint", parse_sealed_checkpoint},
                                   {"set", parse_sets}};
 
