@@ -46,8 +46,8 @@ void print_info(const Assembly& assembly) {
       counts.unique_triangles < counts.triangles ? fmt::format(" ({} stored)", counts.unique_triangles) : "");
   fmt::print("vertices   {}\nobjects    {}\nmeshes     {}\n", counts.vertices, counts.objects, counts.meshes);
   fmt::print("textures   {} ({:.1f} MiB)\n", counts.textures, double(counts.texture_bytes) / (1 << 20));
-  if (!scene.bounds.empty())
-    fmt::print("bounds     {} to {}\n", format_point(scene.bounds.low), format_point(scene.bounds.high));
+  if (const WorldBox bounds = tight_bounds(assembly); !bounds.empty())
+    fmt::print("bounds     {} to {}\n", format_point(bounds.low), format_point(bounds.high));
   fmt::print("view       from {} to {}\n", format_point(scene.camera.position),
              format_point(scene.camera.target));
   fmt::print("models     {}\n", assembly.models.size());

@@ -90,9 +90,8 @@ std::string info_json(const Assembly& assembly) {
   const Scene& scene = assembly.scene;
   const SceneCounts counts = count_parts(assembly);
   Json bounds;
-  if (!scene.bounds.empty())
-    bounds = {{"min", value_json(to_value(scene.bounds.low))},
-              {"max", value_json(to_value(scene.bounds.high))}};
+  if (const WorldBox box = tight_bounds(assembly); !box.empty())
+    bounds = {{"min", value_json(to_value(box.low))}, {"max", value_json(to_value(box.high))}};
   return json_text({{"triangles", counts.triangles},
                     {"unique_triangles", counts.unique_triangles},
                     {"vertices", counts.vertices},

@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include "scene/tight_bounds.h"
+
 namespace raykiln {
 
 SceneCounts count_parts(const Assembly& assembly) {
@@ -26,6 +28,13 @@ SceneCounts count_parts(const Assembly& assembly) {
     }
   }
   return counts;
+}
+
+WorldBox tight_bounds(const Assembly& assembly) {
+  WorldBox bounds;
+  for (size_t i = 0; i < assembly.scene.objects.size(); ++i)
+    if (i != assembly.ground) grow_to_hold(assembly.scene.objects[i], bounds);
+  return bounds;
 }
 
 }  // namespace raykiln

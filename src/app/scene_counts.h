@@ -17,4 +17,7 @@ struct SceneCounts {
 
 SceneCounts count_parts(const Assembly& assembly);
 
+/// The box around the vertices of the models' visible objects, as they stand at the scene's time.
+WorldBox tight_bounds(const Assembly& assembly);
+
 }  // namespace raykiln

@@ -5,7 +5,7 @@
 namespace raykiln {
 namespace {
 
-std::atomic<bool> granted_permissions[2];
+std::atomic<bool> granted_permissions[1];
 
 }  // namespace
 

@@ -5,7 +5,6 @@
 namespace raykiln {
 
 enum class Permission {
-  fork,                 ///< To run importers that may crash in a child process.
   global_thread_pools,  ///< To size a pool that all users of a library share, such as OpenEXR's.
 };
 

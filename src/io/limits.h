@@ -16,9 +16,9 @@ inline constexpr size_t node_depth = 1024;
 inline constexpr size_t elements_without_data = size_t(1) << 24;
 inline constexpr size_t decompressed_bytes = size_t(1) << 31;
 
-/// The CPU time and the memory that Assimp gets for a file: so much, and so much more for each of its MiB.
-inline constexpr size_t import_seconds = 30, import_seconds_per_mib = 10;
-inline constexpr size_t import_mib = 2048, import_mib_a_mib = 512;
+/// The numbers that an FBX or COLLADA file may expand to: so many, and so many more for each of its bytes.
+inline constexpr size_t expanded_values = size_t(1) << 25, expanded_values_per_byte = 64;
+inline constexpr size_t uv_sets = 8;
 
 /// Files and folders, in an archive and all those within it.
 inline constexpr size_t archive_entries = size_t(1) << 17;

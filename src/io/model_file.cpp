@@ -9,7 +9,7 @@
 namespace raykiln {
 namespace {
 
-enum class ModelFormat { unknown, gltf, obj, ply, stl, threemf, assimp, archive };
+enum class ModelFormat { unknown, gltf, obj, ply, stl, threemf, fbx, collada, archive };
 
 ModelFormat model_format(const Path& path) {
   const std::string extension = lowercase_extension(path);
@@ -18,7 +18,8 @@ ModelFormat model_format(const Path& path) {
   if (extension == ".ply") return ModelFormat::ply;
   if (extension == ".stl") return ModelFormat::stl;
   if (extension == ".3mf") return ModelFormat::threemf;
-  if (extension == ".fbx" || extension == ".dae") return ModelFormat::assimp;
+  if (extension == ".fbx") return ModelFormat::fbx;
+  if (extension == ".dae") return ModelFormat::collada;
   return is_archive_file(path) ? ModelFormat::archive : ModelFormat::unknown;
 }
 
@@ -34,7 +35,8 @@ Model read_model_bytes(const Path& path, std::string bytes, const ModelOptions& 
   if (format == ModelFormat::ply) return read_ply(path, std::move(bytes), options);
   if (format == ModelFormat::stl) return read_stl(path, std::move(bytes), options);
   if (format == ModelFormat::threemf) return read_3mf(path, std::move(bytes), options);
-  return read_with_assimp(path, std::move(bytes), options);
+  if (format == ModelFormat::fbx) return read_fbx(path, std::move(bytes), options);
+  return read_collada(path, std::move(bytes), options);
 }
 
 }  // namespace

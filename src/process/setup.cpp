@@ -25,8 +25,7 @@ void print_to_stderr(log::Level level, std::string_view lines) {
 
 void set_up_program() {
   log::set_sink(print_to_stderr);
-  for (const Permission permission : {Permission::fork, Permission::global_thread_pools})
-    set_permission(permission, true);
+  set_permission(Permission::global_thread_pools, true);
 }
 
 void limit_all_threads(int count) {

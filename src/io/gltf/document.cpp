@@ -1,13 +1,12 @@
 #include "io/gltf/document.h"
 
-#include <array>
-#include <charconv>
 #include <cstring>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "io/gltf/compression.h"
 #include "io/input_file.h"
+#include "io/model/encodings.h"
 
 namespace raykiln::gltf {
 namespace {
@@ -17,19 +16,6 @@ size_t word_at(std::string_view bytes, size_t offset) {
   uint32_t word = 0;
   std::memcpy(&word, bytes.data() + offset, 4);
   return word;
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string result;
-  for (size_t i = 0; i < text.size(); ++i) {
-    uint8_t byte = 0;
-    const char* digits = text.data() + i + 1;
-    const bool escape = text[i] == '%' && i + 2 < text.size() &&
-                        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    result += escape ? char(byte) : text[i];
-    if (escape) i += 2;
-  }
-  return result;
 }
 
 }  // namespace
@@ -133,25 +119,9 @@ std::string decode_data_uri(const Json& uri) {
   if (comma == std::string_view::npos) uri.fail("the data URI has no comma");
   if (!text.substr(0, comma).ends_with(";base64")) return percent_decoded(text.substr(comma + 1));
 
-  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::array<int, 256> values{};
-  values.fill(-1);
-  for (size_t i = 0; i < alphabet.size(); ++i) values[uint8_t(alphabet[i])] = int(i);
-  std::string bytes;
-  bytes.reserve(text.size() / 4 * 3);
-  uint32_t bits = 0, bit_count = 0;
-  for (const uint8_t letter : text.substr(comma + 1)) {
-    if (values[letter] < 0) {
-      if (letter == '=' || std::isspace(letter)) continue;
-      uri.fail("the data URI is not valid base64");
-    }
-    bits = bits << 6 | values[letter];
-    bit_count += 6;
-    if (bit_count < 8) continue;
-    bit_count -= 8;
-    bytes += char(bits >> bit_count);
-  }
-  return bytes;
+  std::optional<std::string> bytes = decode_base64(text.substr(comma + 1));
+  if (!bytes) uri.fail("the data URI is not valid base64");
+  return std::move(*bytes);
 }
 
 std::string name_of(const Json& item, std::string_view kind, size_t index) {

@@ -22,6 +22,7 @@ Model read_stl(const Path& path, std::string bytes, const ModelOptions& options)
 Model read_gltf(const Path& path, std::string bytes, const ModelOptions& options);
 Model read_obj(const Path& path, std::string bytes, const ModelOptions& options);
 Model read_ply(const Path& path, std::string bytes, const ModelOptions& options);
-Model read_with_assimp(const Path& path, std::string bytes, const ModelOptions& options);
+Model read_fbx(const Path& path, std::string bytes, const ModelOptions& options);
+Model read_collada(const Path& path, std::string bytes, const ModelOptions& options);
 
 }  // namespace raykiln

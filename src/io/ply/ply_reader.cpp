@@ -1,5 +1,4 @@
-// Assimp 5.2 never returns from a PLY file that is cut off in its header, smears textures across seams, and
-// rounds doubles to floats. So PLY is read here, into the same polygons as OBJ.
+// PLY is read into the same polygons as OBJ.
 #include <algorithm>
 #include <cmath>
 
