@@ -33,7 +33,7 @@ kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int widt
   float3 tint = rk_splat3(1.0f);
   // What a mirror shows is treated as lying behind it, which is also how it moves with the camera.
   for (int mirrors = 0; mirrors <= MAX_MIRRORS; ++mirrors) {
-    const RkHit hit = rk_trace(&scene, ray, mirrors == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
+    const RkHit hit = rk_camera_hit(&scene, ray);
     RkSurface surface;
     if (rk_is_hit(hit)) surface = rk_surface(&scene, ray, hit);
     const float3 emission =

@@ -80,14 +80,13 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint cou
   bundle.count = 0u;
   for (uint i = 0; i < count; ++i) {
     Lane* lane = lanes + i;
-    const RkStep step = rk_step(scene, cells, &lane->path, bundle.traversals[i].hit, lane->random);
+    const RkStep step = rk_step(scene, cells, &lane->path, rk_found_hit(bundle.traversals + i), lane->random);
     lane->light += step.light;
     lane->goes_on = step.goes_on;
     if (!step.has_shadow) continue;
     lane->shadow_light = step.shadow.light;
     shaded[bundle.count] = lane;
-    rk_add_ray(scene, &bundle, rk_ray_of_shadow(&step.shadow))->passes_thin_dielectrics =
-        step.shadow.passes_thin_dielectrics != 0u;
+    rk_add_ray(scene, &bundle, rk_ray_of_shadow(&step.shadow))->passes_thin_dielectrics = true;
   }
   rk_find_any(scene, &bundle);
   for (uint i = 0; i < bundle.count; ++i)

@@ -16,9 +16,7 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
       rk_sample_entry(scene, entry, surface->position, u, rk_random_independent(random, 0u));
   const float cosine = dot(light.direction, surface->normal);
   float seen = fmax(cosine, 0.0f) * rk_luminance(light.weight) / RK_PI;
-  if (seen > 0.0f)
-    seen *= rk_max3(
-        rk_trace_transmittance(scene, rk_shadow_ray(surface, light), rk_passes_thin_dielectrics(light)));
+  if (seen > 0.0f) seen *= rk_max3(rk_trace_transmittance(scene, rk_shadow_ray(surface, light)));
   if (entry < groups)
     rk_tally_group(tally, entry, seen);
   else if (seen > 0.0f)
@@ -36,14 +34,18 @@ RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkC
   global uint* tally = 0;  // Of the last visit, while the ray still goes the way that it left.
   float cosine = 0.0f;
   for (int step = 0, visits = 0; step < 3 * RK_TRAINING_POINTS; ++step) {
-    const RkHit hit = rk_trace(scene, ray, step == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
+    const RkHit hit = rk_trace(scene, ray, visits == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
     if (!rk_is_hit(hit)) {
       if (tally && rk_sky_is_lit(scene)) rk_tally_sky(scene, tally, ray.direction, cosine);
       return;
     }
     const RkSurface surface = rk_surface(scene, ray, hit);
-    if (!(surface.flags & RK_MATERIAL_THIN_DIELECTRIC)) tally = 0;
+    if (!(surface.flags & RK_MATERIAL_THIN_DIELECTRIC) && surface.slot_kind == RK_SLOT_PLAIN) tally = 0;
     float3 direction = ray.direction;
+    if (surface.slot_kind == RK_SLOT_OUTLINE && visits > 0) {
+      ray.origin = surface.position - surface.geometric_normal * surface.ray_offset;
+      continue;
+    }
     if (surface.metallic > 0.5f && surface.roughness < 0.05f) {
       direction = rk_reflect(direction, surface.normal);
     } else if (!rk_transmits(&surface)) {

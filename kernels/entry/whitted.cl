@@ -55,7 +55,7 @@ kernel void render(write_only image2d_t frame, global float4* accumulator, int s
   RkRay ray = rk_camera_ray(&scene, rk_pixel(), &random);
   float3 color = rk_splat3(0.0f), weight = rk_splat3(1.0f);
   for (int bounce = 0; rk_max3(weight) > 1e-3f; ++bounce) {
-    const RkHit hit = rk_trace(&scene, ray, bounce == 0 ? RK_FROM_CAMERA : RK_CLOSEST);
+    const RkHit hit = rk_camera_hit(&scene, ray);
     if (!rk_is_hit(hit)) {
       color += weight * rk_environment(&scene, ray.direction);
       break;

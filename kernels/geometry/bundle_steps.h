@@ -121,7 +121,7 @@ RK_INLINE void rk_step_leaf(const RkScene* scene, RkBundleRay ray, int query) {
       rk_accepts_hit(scene, traversal, rk_load_record(scene, index), isect, query)) {
     rk_record_hit(traversal, rk_load_record(scene, index), isect, query);
     if (query == RK_ANY) return;
-    size = rk_prune(ray.stack, size, isect.distance);
+    size = rk_prune(ray.stack, size, traversal->hit.distance);
   }
   ray.stack->refs[size] = next;
   rk_take_top(ray, size + ((next & RK_KIND_MASK) != 0u));

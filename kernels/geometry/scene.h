@@ -4,10 +4,8 @@
 #include <shared/scene_buffers.h>
 #include <shared/scene_data.h>
 
-// The host defines RK_HAS_INSTANCES, RK_HAS_CUTOUTS, RK_HAS_EXTRA_LOBES, RK_HAS_EXTRA_MAPS and RK_HAS_MEDIA
-// as 0 or 1, so that a scene does not pay for what it lacks. RK_HAS_CUTOUTS is 2 where there are thin
-// dielectrics.
-#define RK_HAS_THIN_DIELECTRICS (RK_HAS_CUTOUTS > 1)
+// The host defines each RK_HAS_ switch as 0 or 1, so that a scene does not pay for what it lacks. They are
+// listed in src/render/feature_switches.cpp.
 
 #define RK_BUFFER_PARAMETER(type, member, parameter) , global type* RK_RESTRICT parameter
 #define RK_BUFFER_MEMBER(type, member, parameter) global type* member;
@@ -35,9 +33,10 @@ typedef struct {
 /// All that passes from a tracer to shading. Nothing in it depends on the BVH.
 typedef struct {
   float distance;
-  float u, v;      ///< The weights of the triangle's second and third corners.
-  uint primitive;  ///< Among the scene's triangles; RK_NONE for a miss.
-  uint instance;   ///< The object whose transform places the triangle; RK_NONE if it is in world space.
+  float u, v;       ///< The weights of the triangle's second and third corners.
+  uint primitive;   ///< Among the scene's triangles; RK_NONE for a miss.
+  uint instance;    ///< The object whose transform places the triangle; RK_NONE if it is in world space.
+  bool in_contact;  ///< Whether the face lies against the back of another, as where two solids touch.
 } RkHit;
 
 RK_INLINE RkRay rk_ray(float3 origin, float3 direction, float reach) {
@@ -53,8 +52,8 @@ RK_INLINE bool rk_is_hit(RkHit hit) { return hit.primitive != RK_NONE; }
 RK_INLINE bool rk_is_instance(uint instance) { return RK_HAS_INSTANCES && instance != RK_NONE; }
 
 /// `slot` is RkTriangle::slot.
-RK_INLINE RkSlot rk_slot(const RkScene* scene, uint slot, uint instance) {
-  return scene->slots[slot + (rk_is_instance(instance) ? scene->objects[instance].first_slot : 0u)];
+RK_INLINE global const RkSlot* rk_slot(const RkScene* scene, uint slot, uint instance) {
+  return scene->slots + (slot + (rk_is_instance(instance) ? scene->objects[instance].first_slot : 0u));
 }
 
 /// NVRTC reads a copied struct in rows of 16 bytes and drops the unused rows, but reads through a pointer

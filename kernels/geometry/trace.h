@@ -27,7 +27,7 @@ RK_INLINE RkHit rk_trace(RkScene* scene, RkRay ray, int query) {
   rk_begin_traversal(scene, &traversal, ray);
   rk_finish_traversal(scene, &traversal, query);
   ++scene->rays;
-  return traversal.hit;
+  return query == RK_ANY ? traversal.hit : rk_found_hit(&traversal);
 }
 
 RK_INLINE RkHit rk_closest_hit(RkScene* scene, RkRay ray) { return rk_trace(scene, ray, RK_CLOSEST); }
@@ -42,10 +42,10 @@ RK_INLINE float3 rk_shadow_transmittance(const RkTraversal* traversal) {
   return rk_is_hit(traversal->hit) ? rk_splat3(0.0f) : rk_passed_channels(traversal);
 }
 
-RK_INLINE float3 rk_trace_transmittance(RkScene* scene, RkRay ray, bool passes_thin_dielectrics) {
+RK_INLINE float3 rk_trace_transmittance(RkScene* scene, RkRay ray) {
   RkTraversal traversal;
   rk_begin_traversal(scene, &traversal, ray);
-  traversal.passes_thin_dielectrics = passes_thin_dielectrics;
+  traversal.passes_thin_dielectrics = true;
   rk_finish_traversal(scene, &traversal, RK_ANY);
   ++scene->rays;
   return rk_shadow_transmittance(&traversal);

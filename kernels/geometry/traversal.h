@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bsdf/thin_dielectric.h>
-#include <geometry/intersect.h>
+#include <geometry/coplanar.h>
 #include <math/random.h>
 
 // The steps of one ray through the BVH. trace.h, vector_traversal.h, bundle.h and integrator/trace_queue.h
@@ -17,10 +17,11 @@ typedef uint2 RkStackEntry;
 
 typedef struct {
   RkRayFrame ray;
-  RkHit hit;
-  uint at;                   ///< A reference.
-  uint* top;                 ///< Of the stack.
-  uint instance;             ///< As RkHit::instance, for the space that the ray is in.
+  RkHit hit;      ///< Its distance is RK_TIE_ULPS too far, so that other faces in its plane are tested.
+  uint face;      ///< That of the hit. See coplanar.h.
+  uint at;        ///< A reference.
+  uint* top;      ///< Of the stack.
+  uint instance;  ///< As RkHit::instance, for the space that the ray is in.
   float3 origin, direction;  ///< In the world.
   uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
   bool passes_thin_dielectrics;
@@ -68,6 +69,8 @@ RK_INLINE void rk_begin_traversal(const RkScene* scene, RkTraversal* traversal, 
   traversal->hit.distance = fmin(fmax(ray.reach, 0.0f), RK_FAR);
   traversal->hit.u = traversal->hit.v = 0.0f;
   traversal->hit.primitive = traversal->hit.instance = traversal->instance = RK_NONE;
+  traversal->hit.in_contact = false;
+  traversal->face = 0u;
   traversal->salt =
       rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
               7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
@@ -75,6 +78,14 @@ RK_INLINE void rk_begin_traversal(const RkScene* scene, RkTraversal* traversal, 
   traversal->colors = 7u;
   // A ray that is not finite could enter every box.
   traversal->at = fabs(rk_sum3(ray.origin + ray.direction)) < RK_FAR ? scene->world.root : RK_REF_DONE;
+}
+
+/// The closest hit of a finished traversal.
+RK_INLINE RkHit rk_found_hit(const RkTraversal* traversal) {
+  RkHit hit = traversal->hit;
+  if (rk_is_hit(hit)) hit.distance = as_float(as_int(hit.distance) - RK_TIE_ULPS);
+  hit.in_contact = (traversal->face & RK_FACE_CONTACT) != 0u;
+  return hit;
 }
 
 RK_INLINE void rk_order(uint* low, uint* high) {
@@ -118,40 +129,65 @@ RK_INLINE float3 rk_passed_channels(const RkTraversal* traversal) {
                      (float)(traversal->colors >> 2));
 }
 
-RK_INLINE float rk_incident_cosine(const RkScene* scene, const RkTraversal* traversal, RkRecord corners) {
-  float3 normal = cross(rk_xyz(corners.y - corners.x), rk_xyz(corners.z - corners.x));
-  if (rk_is_instance(traversal->instance))
-    normal =
-        rk_transform_transposed(rk_load_transform(scene->objects[traversal->instance].to_object), normal);
-  return fabs(dot(rk_normalize_scaled(normal), traversal->direction));
-}
-
-RK_INLINE uint rk_leaf_material(const RkScene* scene, const RkTraversal* traversal, RkRecord corners) {
-  return rk_slot(scene, rk_leaf_slot(corners) & ~RK_SLOT_CUTOUT, traversal->instance).material;
-}
-
-RK_INLINE bool rk_accepts_hit(const RkScene* scene, RkTraversal* traversal, RkRecord corners,
-                              RkIntersection isect, int query) {
+/// For a triangle that is marked with RK_SLOT_CUTOUT.
+RK_INLINE bool rk_stops_ray(const RkScene* scene, RkTraversal* traversal, RkRecord corners,
+                            RkIntersection isect, int query) {
   const uint triangle = rk_leaf_primitive(corners);
-  if (query == RK_FROM_CAMERA && isect.from_behind &&
-      (scene->materials[rk_leaf_material(scene, traversal, corners)].flags & RK_MATERIAL_CULLED))
-    return false;
-  if (!RK_HAS_CUTOUTS || !(rk_leaf_slot(corners) & RK_SLOT_CUTOUT)) return true;
-  const uint material = rk_leaf_material(scene, traversal, corners);
-  const float opacity = rk_opacity(scene, material, triangle, isect.u, isect.v);
+  global const RkSlot* slot = rk_slot_of_leaf(scene, corners, traversal->instance);
+  const bool may_pass = RK_HAS_THIN_DIELECTRICS && query == RK_ANY;
+  if (may_pass && slot->kind == RK_SLOT_OUTLINE) return false;
+  const float opacity = rk_opacity(scene, slot->material, triangle, isect.u, isect.v);
   // Keyed by triangle, so that the copies made by spatial splits all answer alike.
   const uint placement = RK_HAS_INSTANCES ? traversal->instance + 1u : 0u;
   const float u = rk_unit_float(rk_hash(traversal->salt + triangle + placement * 0x9e3779b9u));
   if (u >= opacity) return false;
-  if (!RK_HAS_THIN_DIELECTRICS || !traversal->passes_thin_dielectrics ||
-      !(scene->materials[material].flags & RK_MATERIAL_THIN_DIELECTRIC))
-    return true;
+  if (!may_pass || !traversal->passes_thin_dielectrics) return true;
+  const bool is_pane = slot->kind == RK_SLOT_PANE;
+  if (!is_pane && !(scene->materials[slot->material].flags & RK_MATERIAL_THIN_DIELECTRIC)) return true;
+  if (is_pane && isect.from_behind) return false;
+  const float cosine = fabs(dot(rk_leaf_normal(scene, corners, traversal->instance), traversal->direction));
   const float3 clear =
-      rk_thin_dielectric_transmittance(scene, scene->materials + material, triangle, isect.u, isect.v,
-                                       rk_incident_cosine(scene, traversal, corners)) *
-      opacity;
+      rk_thin_dielectric_transmittance(scene, slot, triangle, isect.u, isect.v, cosine) * opacity;
   traversal->colors &= (u < clear.x ? 1u : 0u) | (u < clear.y ? 2u : 0u) | (u < clear.z ? 4u : 0u);
   return traversal->colors == 0u;
+}
+
+/// For a triangle at about the distance of the hit so far. Marks both faces if they are in contact.
+RK_INLINE bool rk_wins_tie(const RkScene* scene, RkTraversal* traversal, RkRecord corners, float distance,
+                           uint* face) {
+  const RkHit hit = traversal->hit;
+  const uint triangle = rk_leaf_primitive(corners), instance = traversal->instance;
+  if (triangle == hit.primitive && (!RK_HAS_INSTANCES || instance == hit.instance)) return false;
+  const float3 normal = rk_leaf_normal(scene, corners, instance);
+  const uint layer = rk_coplanar_layer(scene, corners, instance, *face);
+  const RkRecord other = rk_load_record(scene, traversal->face & ~(RK_FACE_BACK | RK_FACE_CONTACT));
+  // Where two walls meet, the further one would let light into the corner.
+  if (!(fabs(dot(normal, rk_leaf_normal(scene, other, hit.instance))) > 0.9999f))
+    return as_int(distance) + RK_TIE_ULPS < as_int(hit.distance);
+  if ((*face ^ traversal->face) & RK_FACE_BACK) traversal->face |= RK_FACE_CONTACT;
+  *face |= traversal->face & RK_FACE_CONTACT;
+  const uint other_layer = rk_coplanar_layer(scene, other, hit.instance, traversal->face);
+  if (layer != other_layer) return layer > other_layer;
+  return triangle != hit.primitive ? triangle > hit.primitive : instance > hit.instance;
+}
+
+/// `traversal->at` is the triangle's reference.
+RK_INLINE bool rk_accepts_hit(const RkScene* scene, RkTraversal* traversal, RkRecord corners,
+                              RkIntersection isect, int query) {
+  if (query == RK_FROM_CAMERA && isect.from_behind &&
+      (scene->materials[rk_slot_of_leaf(scene, corners, traversal->instance)->material].flags &
+       RK_MATERIAL_CULLED))
+    return false;
+  if (RK_HAS_CUTOUTS && (rk_leaf_slot(corners) & RK_SLOT_CUTOUT) &&
+      !rk_stops_ray(scene, traversal, corners, isect, query))
+    return false;
+  if (query == RK_ANY) return true;
+  uint face = traversal->at >> RK_KIND_BITS | (isect.from_behind ? RK_FACE_BACK : 0u);
+  if (as_int(isect.distance) + 2 * RK_TIE_ULPS > as_int(traversal->hit.distance) &&
+      rk_is_hit(traversal->hit) && !rk_wins_tie(scene, traversal, corners, isect.distance, &face))
+    return false;
+  traversal->face = face;
+  return true;
 }
 
 RK_INLINE void rk_record_hit(RkTraversal* traversal, RkRecord corners, RkIntersection isect, int query) {
@@ -160,7 +196,7 @@ RK_INLINE void rk_record_hit(RkTraversal* traversal, RkRecord corners, RkInterse
     traversal->at = RK_REF_DONE;
     return;
   }
-  traversal->hit.distance = isect.distance;
+  traversal->hit.distance = as_float(as_int(isect.distance) + RK_TIE_ULPS);
   traversal->hit.u = isect.u;
   traversal->hit.v = isect.v;
   traversal->hit.instance = traversal->instance;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <geometry/scene.h>
+#include <medium/solids.h>
 #include <shared/path_state.h>
 
 #define RK_ROW_MEMBERS(buffer, vector, type, scalar) \
@@ -34,16 +34,35 @@ RK_INLINE RkShadow rk_initial_shadow() {
 }
 
 // RkPath::state
-#define RK_PATH_BOUNCES 0x3fffu
-#define RK_PATH_SCATTER_SHIFT 14  // Collisions inside media count apart from bounces.
-#define RK_PATH_SCATTERS 0x3fffu
-#define RK_PATH_NON_SPECULAR 0x10000000u             // It has met a rough lobe.
-#define RK_PATH_DISPERSED 0x20000000u                // It carries one wavelength.
-#define RK_PATH_THROUGH_THIN_DIELECTRIC 0x40000000u  // Since light was last sampled.
+#define RK_PATH_COUNT 0xfffu  // Of bounces, and above those, of the events at glass that were free.
+#define RK_PATH_GLASS_SHIFT 12
+#define RK_PATH_NON_SPECULAR 0x10000000u  // It has met a rough lobe.
+#define RK_PATH_DIFFUSED 0x20000000u      // It has met one that gives no image.
+#define RK_PATH_DISPERSED 0x40000000u     // It carries one wavelength.
+#define RK_PATH_IN_PANE 0x80000000u       // It was refracted into a pane.
 
-RK_INLINE int rk_bounces(const RkPath* path) { return path->state & RK_PATH_BOUNCES; }
-RK_INLINE uint rk_scatters(const RkPath* path) {
-  return (path->state >> RK_PATH_SCATTER_SHIFT) & RK_PATH_SCATTERS;
+RK_INLINE int rk_bounces(const RkPath* path) { return path->state & RK_PATH_COUNT; }
+RK_INLINE int rk_glass_bounces(const RkPath* path) {
+  return (path->state >> RK_PATH_GLASS_SHIFT) & RK_PATH_COUNT;
+}
+/// The surfaces that it has met.
+RK_INLINE int rk_path_depth(const RkPath* path) { return rk_bounces(path) + rk_glass_bounces(path); }
+
+RK_INLINE RkSolidList rk_solids(const RkPath* path) {
+  return RK_HAS_SOLIDS ? (RkSolidList)path->lower_solids << 32 | path->top_solids : 0;
+}
+
+RK_INLINE void rk_set_solids(RkPath* path, RkSolidList solids) {
+  if (!RK_HAS_SOLIDS) return;
+  path->top_solids = (uint)solids;
+  path->lower_solids = (uint)(solids >> 32);
+}
+
+/// Notes how the path's new direction was chosen, and whose table chose the light there.
+RK_INLINE void rk_set_sampling(RkPath* path, float density, uint cell) {
+  path->density = density;
+  path->cell = cell;
+  path->travelled = 0.0f;
 }
 
 RK_INLINE RkRay rk_path_ray(const RkPath* path) { return rk_ray(path->origin, path->direction, RK_FAR); }

@@ -54,8 +54,10 @@ RK_INLINE void rk_store_shadow(RkShadow item, uint index RK_QUEUE_OUT(RK_SHADOW_
 
 // Hits are written by one kernel and read by the next, in the places of their rays.
 
+/// The distance's sign holds `in_contact`.
 RK_INLINE float4 rk_pack_hit(RkHit hit) {
-  return make_float4(hit.distance, hit.u, hit.v, as_float(hit.primitive));
+  return make_float4(RK_HAS_SOLIDS && hit.in_contact ? -hit.distance : hit.distance, hit.u, hit.v,
+                     as_float(hit.primitive));
 }
 
 RK_INLINE void rk_store_hit(RkHit hit, uint index, global float4* hits, global uint* instances) {
@@ -65,7 +67,8 @@ RK_INLINE void rk_store_hit(RkHit hit, uint index, global float4* hits, global u
 
 RK_INLINE RkHit rk_load_hit(uint index, global const float4* hits, global const uint* instances) {
   const float4 row = hits[index];
-  const RkHit hit = {row.x, row.y, row.z, as_uint(row.w), RK_HAS_INSTANCES ? instances[index] : RK_NONE};
+  const RkHit hit = {fabs(row.x), row.y, row.z, as_uint(row.w), RK_HAS_INSTANCES ? instances[index] : RK_NONE,
+                     row.x < 0.0f};
   return hit;
 }
 

@@ -46,12 +46,12 @@ RK_INLINE void rk_begin_queued_ray(const RkScene* scene, const RkRayQueue* queue
   }
   const RkShadow shadow = rk_queued_shadow(queue, index);
   rk_begin_traversal(scene, traversal, rk_ray_of_shadow(&shadow));
-  traversal->passes_thin_dielectrics = shadow.passes_thin_dielectrics != 0u;
+  traversal->passes_thin_dielectrics = true;
 }
 
 RK_INLINE void rk_store_result(const RkRayQueue* queue, uint index, const RkTraversal* traversal, int query) {
   if (query != RK_ANY) {
-    rk_store_hit(traversal->hit, index, queue->hits, queue->hit_instances);
+    rk_store_hit(rk_found_hit(traversal), index, queue->hits, queue->hit_instances);
   } else if (!rk_is_hit(traversal->hit)) {
     const RkShadow shadow = rk_queued_shadow(queue, index);
     queue->sums[shadow.number] += rk_float4(shadow.light * rk_passed_channels(traversal), 0.0f);

@@ -35,13 +35,14 @@ RK_INLINE RkLightSample rk_sample_patch(RkPatch patch, float2 at, float3 radianc
 
 /// Where the ray crosses the front of the patch's plane, whose edges must be at right angles. Returns the
 /// density there, or 0 if it does not within its reach.
-RK_INLINE float rk_intersect_patch_plane(RkPatch patch, RkRay ray, float2* at) {
+RK_INLINE float rk_intersect_patch_plane(RkPatch patch, RkRay ray, float2* at, float* found_distance) {
   const float3 first = rk_float3(patch.first_edge), second = rk_float3(patch.second_edge);
   const float3 normal = rk_normalize_scaled(cross(first, second)),
                to_corner = rk_float3(patch.corner) - ray.origin;
   const float cosine = -dot(normal, ray.direction), distance = -dot(normal, to_corner) / cosine;
   const float3 point = ray.direction * distance - to_corner;
   *at = make_float2(dot(point, first) / dot(first, first), dot(point, second) / dot(second, second));
+  *found_distance = distance;
   // The allowance lets a light lie in a ceiling.
   const bool crosses =
       cosine > RK_MIN_PATCH_COSINE && distance > 0.0f && distance * (1.0f - 1e-5f) < ray.reach;

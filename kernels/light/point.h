@@ -43,10 +43,10 @@ RK_INLINE RkLightHit rk_intersect_point(RkPointLight light, RkRay ray) {
   const float3 to_centre = rk_float3(light.position) - ray.origin, axis = rk_normalize(to_centre);
   const float radius = light.radius, distance2 = dot(to_centre, to_centre),
               height = rk_sphere_cone(radius, distance2);
-  if (height <= 0.0f || !rk_within_cone(axis, height, ray.direction) ||
-      rk_sphere_distance(to_centre, radius, ray.direction) > ray.reach)
-    return rk_light_miss();
+  if (height <= 0.0f || !rk_within_cone(axis, height, ray.direction)) return rk_light_miss();
+  const float distance = rk_sphere_distance(to_centre, radius, ray.direction);
+  if (distance > ray.reach) return rk_light_miss();
   return rk_light_hit(
       rk_float3(light.intensity) * (rk_point_falloff(light, axis, distance2) / (RK_PI * radius * radius)),
-      rk_cone_density(height), false);
+      rk_cone_density(height), distance);
 }

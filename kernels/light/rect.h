@@ -10,7 +10,8 @@ RK_INLINE RkLightSample rk_sample_rect(const RkScene* scene, RkRectLight rect, f
 
 RK_INLINE RkLightHit rk_intersect_rect(RkRectLight rect, RkRay ray) {
   float2 at;
-  const float density = rk_intersect_patch_plane(rect.patch, ray, &at);
+  float distance;
+  const float density = rk_intersect_patch_plane(rect.patch, ray, &at, &distance);
   if (!(fmin(at.x, at.y) >= 0.0f && fmax(at.x, at.y) <= 1.0f)) return rk_light_miss();
-  return rk_light_hit(rk_float3(rect.radiance), density, false);
+  return rk_light_hit(rk_float3(rect.radiance), density, distance);
 }

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   float3 radiance;
   float density;  ///< In solid angle, of sampling that direction from the ray's origin; 0 for a miss.
-  bool is_distant;
+  float distance;
 } RkLightHit;
 
 RK_INLINE RkLightSample rk_no_light() {
@@ -27,12 +27,12 @@ RK_INLINE RkLightSample rk_no_light() {
   return sample;
 }
 
-RK_INLINE RkLightHit rk_light_hit(float3 radiance, float density, bool is_distant) {
-  const RkLightHit hit = {radiance, density, is_distant};
+RK_INLINE RkLightHit rk_light_hit(float3 radiance, float density, float distance) {
+  const RkLightHit hit = {radiance, density, distance};
   return hit;
 }
 
-RK_INLINE RkLightHit rk_light_miss() { return rk_light_hit(rk_splat3(0.0f), 0.0f, false); }
+RK_INLINE RkLightHit rk_light_miss() { return rk_light_hit(rk_splat3(0.0f), 0.0f, 0.0f); }
 
 /// The ray that finds whether a light sampled from `from` shines on `origin`, which lies close by.
 RK_INLINE RkRay rk_ray_to_light(float3 origin, float3 from, RkLightSample light) {

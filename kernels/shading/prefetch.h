@@ -15,7 +15,8 @@ RK_INLINE void rk_fetch_vertices(const RkScene* scene, RkHit hit) {
 /// Takes every map to repeat, as most do. A wrong guess only loses the gain.
 RK_INLINE void rk_fetch_texels(const RkScene* scene, RkHit hit) {
   const RkTriangle triangle = scene->triangles[hit.primitive];
-  global const RkMaterial* material = scene->materials + rk_slot(scene, triangle.slot, hit.instance).material;
+  global const RkMaterial* material =
+      scene->materials + rk_slot(scene, triangle.slot, hit.instance)->material;
   if (material->map_count == 0u) return;
   const float4 uvs = rk_interpolate_attributes(scene, triangle, hit.u, hit.v).uvs;
   for (uint i = 0; i < material->map_count; ++i) {

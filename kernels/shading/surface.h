@@ -180,13 +180,18 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
 
 RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   const RkTriangle triangle = scene->triangles[hit.primitive];
-  const RkSlot slot = rk_slot(scene, triangle.slot, hit.instance);
+  global const RkSlot* slot = rk_slot(scene, triangle.slot, hit.instance);
   RkSurface surface;
-  surface.object = slot.object;
-  surface.material = slot.material;
+  surface.object = slot->object;
+  surface.material = slot->material;
+  surface.slot_kind = RK_HAS_THIN_DIELECTRICS ? slot->kind : RK_SLOT_PLAIN;
+  surface.pane_thickness = slot->pane_thickness;
   surface.primitive = hit.primitive;
   const RkFrame frame = rk_set_up_geometry(scene, ray, hit, triangle, &surface);
   rk_set_up_material(scene, rk_interpolate_attributes(scene, triangle, hit.u, hit.v), frame, &surface);
+
+  // The rays of a decal must also clear its wall, whose larger triangles round more coarsely.
+  if (RK_HAS_CUTOUTS && (surface.flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) surface.ray_offset *= 8.0f;
 
   const float side = surface.from_behind ? -1.0f : 1.0f;
   surface.geometric_normal *= side;

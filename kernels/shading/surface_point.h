@@ -18,6 +18,8 @@ typedef struct {
   // The rest is not part of <raykiln.h>'s promise.
   uint flags;
   uint primitive;
+  uint slot_kind;
+  float pane_thickness;
   float ray_offset;          ///< How far from the triangle a ray must start to be sure of missing it.
   float3 terminator_offset;  ///< To the curved surface that the vertex normals describe.
   float3 color_factor;       ///< The factor of `base_color` that comes from textures and vertices.

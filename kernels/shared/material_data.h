@@ -51,7 +51,7 @@ typedef struct {
 #define RK_MATERIAL_CATCHER 16u
 #define RK_MATERIAL_MASK 32u
 #define RK_MATERIAL_BLEND 64u
-#define RK_MATERIAL_MEDIUM 128u
+#define RK_MATERIAL_OPEN 128u             // Solid glass on a lone sheet, which refracts but encloses nothing.
 #define RK_MATERIAL_THIN_DIELECTRIC 256u  // Thin, smooth glass, which shadow rays can pass.
 
 #define RK_MEDIUM_ABSORBING 0
@@ -65,6 +65,19 @@ typedef struct RK_ALIGNED {
   float anisotropy;  ///< The phase function's mean cosine.
 } RkMedium;
 
+/// A path can be inside so many solids at once, each named by so many bits.
+#define RK_NESTED_SOLIDS 4
+#define RK_RANK_BITS 16
+
+/// The inside of a material of solid glass.
+typedef struct RK_ALIGNED {
+  RkMedium medium;
+  RkFloat3 base_color;
+  float ior;
+  float dispersion;
+  uint unused[3];
+} RkSolid;
+
 typedef struct RK_ALIGNED {
   RkFloat3 base_color;
   float alpha;
@@ -77,9 +90,8 @@ typedef struct RK_ALIGNED {
   float normal_scale;
   uint alpha_map, emission_map;  ///< Or RK_NONE.
   float anisotropy, anisotropy_rotation;
-  RkMedium medium;
   RkFloat3 mirror;
-  float dispersion;
+  uint solid;  ///< Among the scene's solids; 0 unless it is solid glass.
   RkFloat3 sheen_color;
   float sheen_roughness;
   RkFloat3 diffuse_transmission_color;

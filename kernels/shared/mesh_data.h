@@ -24,9 +24,17 @@ typedef struct RK_ALIGNED {
   uint slot;     ///< Among the scene's slots, counted from the first of its instance if it is in one.
 } RkTriangle;
 
+// RkSlot::kind
+#define RK_SLOT_PLAIN 0u
+#define RK_SLOT_PANE 1u     // Solid, smooth glass with parallel faces close together.
+#define RK_SLOT_OUTLINE 2u  // A shell that faces the model inside it, to draw a line around it.
+
 /// Each object has a run of these, one for each material of its mesh.
 typedef struct {
   uint material, object;
+  uint kind;
+  float pane_thickness;
+  float object_size;
 } RkSlot;
 
 typedef struct {

@@ -17,14 +17,19 @@
   ROW(directions, direction, uint, number)                                                                   \
   /* `state` holds the counts and flags of RK_PATH_*. */                                                     \
   ROW(throughputs, throughput, uint, state)                                                                  \
-  /* The material that the ray is inside. */                                                                 \
-  WORD(media, uint, medium, RK_NONE, RK_HAS_MEDIA)                                                           \
+  /* The halves of the RkSolidList that the ray is inside. */                                                \
+  WORD(top_solids, uint, top_solids, 0u, RK_HAS_SOLIDS)                                                      \
+  WORD(lower_solids, uint, lower_solids, 0u, RK_HAS_SOLIDS)                                                  \
+  /* Collisions inside media, which count apart from bounces. */                                             \
+  WORD(scatter_counts, uint, scatters, 0u, RK_HAS_MEDIA)                                                     \
+  /* How far behind the origin light was sampled, for a ray that has gone straight through glass since. */   \
+  WORD(travels, float, travelled, 0.0f, RK_HAS_THIN_DIELECTRICS)                                             \
   /* The cell whose light table was sampled at the origin. */                                                \
   WORD(last_cells, uint, cell, RK_NONE, has_cells)
 // clang-format on
 
 /// A ray to a sampled light. Whatever of its `light` gets through is added to the path of that `number`.
-#define RK_SHADOW_STATE(ROW, WORD)                           \
-  ROW(shadow_origins, origin, uint, passes_thin_dielectrics) \
-  ROW(shadow_directions, direction, float, reach)            \
+#define RK_SHADOW_STATE(ROW, WORD)                \
+  ROW(shadow_origins, origin, uint, unused)       \
+  ROW(shadow_directions, direction, float, reach) \
   ROW(shadow_lights, light, uint, number)

@@ -11,6 +11,7 @@
   X(const RkObject, objects, rk_objects)                                          \
   X(const RkSlot, slots, rk_slots)                                                \
   X(const RkMaterial, materials, rk_materials)                                    \
+  X(const RkSolid, solids, rk_solid_materials) /* By rank. The first is air. */   \
   X(const RkMap, maps, rk_maps)                                                   \
   X(const uint, texels, rk_texels)                                                \
   X(const RkLight, lights, rk_lights)                                             \

@@ -28,7 +28,9 @@ typedef struct RK_ALIGNED {
   uint analytic_lights;       ///< The first lights are also those of the scene's `[[light]]` list.
   uint has_vertex_extras;
   uint root;  ///< A reference to the BVH's top node.
-  uint unused[2];
+  int glass_bounces;
+  uint camera_solids[2];  ///< The halves of the RkSolidList at the camera.
+  uint unused[3];
 } RkWorld;
 
 /// Ray counters: pairs of low and high words, many so that threads seldom share one.

@@ -78,6 +78,8 @@ std::vector<Setting> render_keys() {
                       "Samples for each pixel."),
       stored<&R::bounces>("bounces", form::whole_slider({0, 1024}, {0, 32}, Widget::slider),
                           "0 shows only what glows, and 1 adds direct light."),
+      stored<&R::glass_bounces>("glass_bounces", form::whole_slider({0, 1024}, {0, 64}, Widget::slider),
+                                "So many events at glass are free. Later ones count as bounces."),
       stored<&R::seed>("seed", form::whole({0, 4294967295.0}), "Another seed gives other noise."),
       stored<&R::clamp>("clamp", form::slider(form::from_zero, {0, 100}),
                         "Caps indirect samples, which trades fireflies for bias. 0 is off."),
@@ -236,6 +238,9 @@ std::vector<Setting> material_keys() {
           "diffuse_transmission", share,
           "The share of matte light that passes through, as in leaves and paper."),
       stored<&M::diffuse_transmission_color>("diffuse_transmission_color", tint, "The colour of that light."),
+      stored<&M::priority>(
+          "priority", form::whole({-1000, 1000}),
+          "Where solids overlap, the higher fills the space. Among equals, the thinner does."),
       stored<&M::clearcoat>("clearcoat", share, "A layer of varnish."),
       stored<&M::clearcoat_roughness>("clearcoat_roughness", share, "The varnish's roughness."),
       stored<&M::clearcoat_normal_scale>("clearcoat_normal_scale", strength,

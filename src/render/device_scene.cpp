@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "core/stopwatch.h"
+#include "render/feature_switches.h"
 #include "render/upload/packed_camera.h"
 #include "render/upload/packed_lights.h"
 #include "render/upload/packed_materials.h"
@@ -14,22 +15,6 @@
 
 namespace raykiln {
 namespace {
-
-constexpr const char* instance_switch = "RK_HAS_INSTANCES";
-
-Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
-  const auto any = [&](bool (*needs)(const Material&)) {
-    // A clip must not change the kernels as it plays.
-    return std::ranges::any_of(scene.materials, [&](const Material& material) {
-      return needs(material) || (!material.animated.empty() && needs(with_animated_values_in_use(material)));
-    });
-  };
-  return {{instance_switch, std::to_string(!plan.shared.empty())},
-          {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) + any(is_thin_glass))},
-          {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},
-          {"RK_HAS_EXTRA_MAPS", std::to_string(any(has_extra_maps))},
-          {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
-}
 
 /// The tables are the same for every scene and device, so a run bakes them once.
 const std::vector<vec2>& albedo_tables(compute::Device& device) {
@@ -184,7 +169,12 @@ void DeviceScene::apply(const Scene& scene, bool has_new_geometry) {
   if (places_objects || diff.materials.any())
     places_objects |= update_geometry(scene, plan_change(scene, diff, geometry_));
   const bool moves_emitters = places_objects && update_objects(scene, diff.objects);
-  if (everything || diff.materials.any()) update_materials(scene);
+  bool packs_materials = everything || diff.materials.any();
+  if (packs_materials || diff.objects.any()) {
+    const SolidRanking earlier = std::exchange(solids_, SolidRanking(scene));
+    packs_materials |= solids_.ranks() != earlier.ranks();
+  }
+  if (packs_materials) update_materials(scene);
   if (everything || diff.environment_map) update_sky(scene);
   const bool must_pack_lights = everything || has_new_geometry || moves_emitters;
   if (must_pack_lights || places_objects || diff.changes_light_sources())
@@ -215,6 +205,7 @@ bool DeviceScene::update_geometry(const Scene& scene, GeometryChange change) {
 
   const bool differs = built.merged != geometry_.merged() || built.plan.origin != origin() ||
                        built.plan.merged_objects != geometry_.plan().merged_objects ||
+                       built.plan.slot_kinds != geometry_.plan().slot_kinds ||
                        !std::ranges::equal(built.shared, geometry_.shared(), {}, {}, &PlacedGeometry::packed);
   may_gain_by_merging_ |= differs && change.kept;
   const bool resets_poses = geometry_.update(std::move(built), buffers_, editor_);
@@ -250,8 +241,9 @@ bool DeviceScene::update_objects(const Scene& scene, const ListDiff& objects) {
 }
 
 void DeviceScene::update_materials(const Scene& scene) {
-  PackedMaterials packed = pack_materials(scene.materials);
+  PackedMaterials packed = pack_materials(scene.materials, solids_.ranks());
   store(buffers_.materials, packed.materials);
+  store(buffers_.solids, packed.solids);
   store(buffers_.maps, packed.maps);
   scatters_ = std::ranges::any_of(scene.materials, scatters_inside);
   textures_.update(std::move(packed.images), buffers_.texels, editor_);
@@ -299,6 +291,12 @@ void DeviceScene::update_view(const Scene& scene) {
   world_.camera = pack_camera(scene.camera, scene.render.size, origin());
   world_.seed = scene.render.seed;
   world_.bounces = scene.render.bounces;
+  // Each costs the wavefront a step, so a scene without glass has none.
+  const bool has_glass = defines_.at("RK_HAS_SOLIDS") == "1" || defines_.at("RK_HAS_THIN_DIELECTRICS") == "1";
+  world_.glass_bounces = has_glass ? scene.render.glass_bounces : 0;
+  const uint64_t solids = solids_.solids_at(scene, scene.camera.position);
+  world_.camera_solids[0] = uint32_t(solids);
+  world_.camera_solids[1] = uint32_t(solids >> 32);
   world_.clamp = scene.render.clamp;
   world_.transparent = scene.film.transparent;
   world_.radius = scene.bounds.empty() ? 1 : length(scene.bounds.size()) / 2;

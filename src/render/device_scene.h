@@ -4,6 +4,7 @@
 
 #include "render/deform/moving_emitters.h"
 #include "render/upload/device_textures.h"
+#include "render/upload/solid_ranking.h"
 #include "scene/scene_diff.h"
 
 namespace raykiln {
@@ -115,6 +116,7 @@ class DeviceScene {
   IdSet moved_;
   PackedObjects placed_;
   std::vector<RkObject> stored_objects_;  ///< As the device has them.
+  SolidRanking solids_;
   DeviceTextures textures_;
   std::vector<vec2> sky_bin_values_;
   RkWorld world_{};

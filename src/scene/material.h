@@ -93,6 +93,7 @@ struct Material {
   vec3 scatter_color{0};           ///< The share of attenuated light that scatters and is not absorbed.
   float scatter_anisotropy = 0;    ///< Henyey-Greenstein g.
   float dispersion = 0;            ///< 20 / Abbe number.
+  int priority = 0;                ///< Where solids overlap, the higher fills the space.
   float diffuse_transmission = 0;  ///< The share of the diffuse lobe that leaves on the far side.
   vec3 diffuse_transmission_color{1};
 

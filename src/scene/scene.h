@@ -11,6 +11,7 @@ struct RenderSettings {
   ivec2 size{1280, 720};
   int spp = 256;
   int bounces = 8;
+  int glass_bounces = 32;
   uint32_t seed = 0;
   float clamp = 0;
 

@@ -77,8 +77,9 @@ SceneDiff::SceneDiff(const Scene& before, const Scene& after)
       environment_map(before.environment.map != after.environment.map),
       bounds(before.bounds != after.bounds),
       transparency(before.film.transparent != after.film.transparent),
-      integrator(before.render.bounces != after.render.bounces || before.render.seed != after.render.seed ||
-                 before.render.clamp != after.render.clamp),
+      integrator(before.render.bounces != after.render.bounces ||
+                 before.render.glass_bounces != after.render.glass_bounces ||
+                 before.render.seed != after.render.seed || before.render.clamp != after.render.clamp),
       motion_blur(before.shutter != after.shutter || (after.shutter > 0 && before.time != after.time)),
       kernel(before.kernel != after.kernel),
       camera(before.camera != after.camera),

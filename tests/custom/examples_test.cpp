@@ -2,6 +2,7 @@
 
 #include "core/resources.h"
 #include "custom/kernel_fixture.h"
+#include "render/feature_switches.h"
 
 namespace raykiln {
 namespace {
@@ -156,11 +157,8 @@ TEST(ExampleSources, AreAsShortAsPromised) {
 
 TEST(ExampleSources, CompileAsCuda) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
-  const std::map<std::string, std::string> switches{{"RK_HAS_INSTANCES", "1"},
-                                                    {"RK_HAS_CUTOUTS", "0"},
-                                                    {"RK_HAS_EXTRA_LOBES", "0"},
-                                                    {"RK_HAS_EXTRA_MAPS", "0"},
-                                                    {"RK_HAS_MEDIA", "0"}};
+  Defines switches = feature_switches(false);
+  switches[instance_switch] = "1";
   const compute::ProgramSource sources[] = {{.file = example("spheres.cu")},
                                             {.resource = "entry/frame_tools.cl"},
                                             {.file = example("ao.cl")},

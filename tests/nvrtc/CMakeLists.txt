@@ -1,1 +1,1 @@
-raykiln_tests(nvrtc raykiln_compute)
+raykiln_tests(nvrtc raykiln_render)

@@ -5,6 +5,7 @@
 
 #include "compute/devices.h"
 #include "core/resources.h"
+#include "render/feature_switches.h"
 
 namespace raykiln {
 namespace {
@@ -19,8 +20,8 @@ class OldToolkit : public testing::Test {
   }
 
   static void expect_to_compile(compute::ProgramSource source, int architecture) {
-    source.defines = {{"RK_HAS_INSTANCES", "1"},  {"RK_HAS_CUTOUTS", "2"}, {"RK_HAS_EXTRA_LOBES", "1"},
-                      {"RK_HAS_EXTRA_MAPS", "1"}, {"RK_HAS_MEDIA", "1"},   {"RK_VALUES", "3"}};
+    source.defines = feature_switches(true);
+    source.defines["RK_VALUES"] = "3";
     source.fast_math = true;
     const compute::CompiledCuda compiled = compute::compile_cuda(source, architecture);
     EXPECT_EQ(compiled.compiler, "NVRTC 11.8");

@@ -17,6 +17,16 @@ std::shared_ptr<Mesh> quad_mesh(vec3 centre, vec3 half_right, vec3 half_up) {
   return mesh;
 }
 
+std::shared_ptr<Mesh> box_mesh() {
+  auto mesh = std::make_shared<Mesh>();
+  mesh->bounds = {vec3(-1), vec3(1)};
+  for (int corner = 0; corner < 8; ++corner) mesh->positions.push_back(mesh->bounds.corner(corner));
+  for (const uvec4 face :
+       {uvec4(0, 2, 3, 1), {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}})
+    mesh->triangles.insert(mesh->triangles.end(), {{face.x, face.y, face.z}, {face.x, face.z, face.w}});
+  return mesh;
+}
+
 std::shared_ptr<Mesh> sphere_mesh(int levels, bool smooth) {
   auto mesh = std::make_shared<Mesh>();
   mesh->positions = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};

@@ -6,6 +6,8 @@ namespace raykiln {
 
 /// Counter-clockwise, so its front faces cross(right, up). Its UVs and tangents follow the two edges.
 std::shared_ptr<Mesh> quad_mesh(vec3 centre, vec3 half_right, vec3 half_up);
+/// From -1 to 1, with flat faces that look outwards.
+std::shared_ptr<Mesh> box_mesh();
 /// A closed unit sphere of 8 * 4^levels triangles that share their vertices.
 std::shared_ptr<Mesh> sphere_mesh(int levels, bool smooth);
 

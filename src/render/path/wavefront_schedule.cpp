@@ -14,6 +14,8 @@ using compute::Kernel;
 constexpr size_t paths_per_compute_unit = 1 << 16;
 /// Long paths are rare, so the host asks whether any are left, but seldom, since it must wait to know.
 constexpr int steps_between_checks = 16;
+/// So many empty steps cost less than that wait.
+constexpr int min_steps_to_save = 32;
 
 class WavefrontSchedule final : public Schedule {
  public:
@@ -38,7 +40,7 @@ class WavefrontSchedule final : public Schedule {
   void bind(const DeviceScene& scene, const RenderSettings& settings) override {
     for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
       scene.bind(*kernel);
-    last_step_ = settings.bounces + (scene.scatters() ? RK_MAX_SCATTERS : 0);
+    last_step_ = settings.bounces + scene.world().glass_bounces + (scene.scatters() ? RK_MAX_SCATTERS : 0);
     const size_t bytes = (last_step_ + 2) * sizeof(RkQueueSizes);
     if (!sizes_ || sizes_->bytes() != bytes) sizes_ = device_.create_buffer(bytes);
     for (Kernel* kernel : {tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
@@ -65,7 +67,9 @@ class WavefrontSchedule final : public Schedule {
     clock_.begin("camera rays");
     device_.launch(*trace_camera_, one_thread_each(paths));
     for (int step = 0; step <= last_step_; ++step) {
-      if (step > 0 && step % steps_between_checks == 0 && rays_waiting(step) == 0) break;
+      if (step > 0 && step % steps_between_checks == 0 && last_step_ - step > min_steps_to_save &&
+          rays_waiting(step) == 0)
+        break;
       take_step(step, paths);
     }
     add_to_film_->set("film", film);

@@ -40,16 +40,19 @@ size_t count_triangles(const std::vector<MeshPart>& parts) {
 class GeometryPlanner {
  public:
   GeometryPlanner(const Scene& scene, const IdSet& moved, dvec3 origin)
-      : plan{.origin = origin, .shared_parts = std::vector(scene.objects.size(), RK_NONE)},
+      : plan{.origin = origin,
+             .shared_parts = std::vector(scene.objects.size(), RK_NONE),
+             .slot_kinds = classify_slots(scene)},
         scene_(scene),
         moved_(moved) {}
 
   static bool is_animated(const Object& object) { return object.mesh->deforms() || object.attachment; }
   bool may_move(const Object& object) const { return object.movable || moved_.contains(object.id); }
 
-  MeshPart merged_part(const Object& object) const {
+  MeshPart merged_part(uint32_t index) const {
+    const Object& object = scene_.objects[index];
     MeshPart part{object.mesh, {}, traced_transform(object, plan.origin)};
-    mark_cutouts(object, part);
+    mark_cutouts(index, part);
     return part;
   }
 
@@ -62,17 +65,19 @@ class GeometryPlanner {
       plan.shared.push_back({object.mesh});
       plan.shared_objects.push_back(index);
     }
-    mark_cutouts(object, plan.shared[entry->second]);
+    mark_cutouts(index, plan.shared[entry->second]);
     plan.shared_parts[index] = entry->second;
   }
 
   GeometryPlan plan;
 
  private:
-  void mark_cutouts(const Object& object, MeshPart& part) const {
+  void mark_cutouts(uint32_t index, MeshPart& part) const {
+    const Object& object = scene_.objects[index];
     part.cutouts.resize(std::max(part.cutouts.size(), object.materials.size()));
-    for (size_t slot = 0; slot < object.materials.size(); ++slot)
-      if (is_cutout(scene_.materials[object.materials[slot]])) part.cutouts[slot] = true;
+    for (uint32_t slot = 0; slot < object.materials.size(); ++slot)
+      if (is_cutout(scene_.materials[object.materials[slot]]) || plan.slot_kinds.contains({index, slot}))
+        part.cutouts[slot] = true;
   }
 
   const Scene& scene_;
@@ -111,7 +116,7 @@ GeometryPlan plan_geometry(const Scene& scene, const IdSet& moved) {
         (uses[object.mesh.get()] > 1 && is_invertible(object.transform))) {
       planner.add_instance(i);
     } else if (object.visible) {
-      plan.merged.push_back(planner.merged_part(object));
+      plan.merged.push_back(planner.merged_part(i));
       plan.merged_objects.push_back(i);
     }
   }
@@ -139,7 +144,7 @@ std::optional<GeometryPlan> plan_edited_geometry(const Scene& scene, const IdSet
   const auto claim_merged_part = [&](uint32_t index) {
     const Object& object = scene.objects[index];
     for (auto [entry, end] = unclaimed.equal_range(object.mesh.get()); entry != end; ++entry) {
-      if (plan.merged[entry->second] != planner.merged_part(object)) continue;
+      if (plan.merged[entry->second] != planner.merged_part(index)) continue;
       plan.merged_objects[entry->second] = index;
       kept_triangles += object.mesh->triangles.size();
       unclaimed.erase(entry);

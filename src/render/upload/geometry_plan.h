@@ -3,7 +3,7 @@
 #include <optional>
 #include <unordered_set>
 
-#include "scene/scene.h"
+#include "render/upload/slot_kinds.h"
 
 namespace raykiln {
 
@@ -32,6 +32,7 @@ struct GeometryPlan {
   std::vector<uint32_t> shared_objects;
   /// For each object, its part among the shared ones, or RK_NONE.
   std::vector<uint32_t> shared_parts;
+  SlotKinds slot_kinds;
 };
 
 using IdSet = std::unordered_set<Id>;

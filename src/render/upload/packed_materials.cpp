@@ -16,36 +16,29 @@ static_assert(uint32_t(Wrap::clamp) == RK_WRAP_CLAMP && uint32_t(Wrap::mirror) =
 
 bool is_solid_glass(const Material& material) { return material.transmission > 0 && !material.thin_walled; }
 
-bool holds_medium(const Material& material) {
-  return (material.transmission > 0 || material.diffuse_transmission > 0) && !material.thin_walled &&
-         material.attenuation_color != vec3(1);
-}
-
 /// What transmits only diffusely has no inside, unless a medium fills it.
 bool is_thin(const Material& material) {
   return material.thin_walled ||
          (material.diffuse_transmission > 0 && material.transmission <= 0 && !holds_medium(material));
 }
 
+bool is_smooth(const Material& material) { return material.roughness * material.roughness <= RK_MIN_ALPHA; }
+
+/// Whether it is smooth at any point.
 bool is_thin_dielectric(const Material& material) {
-  constexpr std::array varying{MapSlot::metallic, MapSlot::roughness,      MapSlot::normal,
-                               MapSlot::specular, MapSlot::specular_color, MapSlot::transmission};
-  return is_thin_glass(material) && material.metallic < 1 && !material.unlit &&
-         material.roughness * material.roughness <= RK_MIN_ALPHA && !has_extra_lobes(material) &&
-         std::none_of(varying.begin(), varying.end(),
-                      [&](MapSlot slot) { return bool(material.map(slot).image); });
+  return is_thin_glass(material) && !material.unlit && !has_extra_lobes(material) &&
+         (is_smooth(material) || material.map(MapSlot::roughness).image);
 }
 
-uint32_t material_flags(const Material& material) {
+uint32_t material_flags(const Material& material, SolidRank solid) {
   const auto flag = [](bool set, uint32_t bit) { return set ? bit : 0u; };
   return flag(material.double_sided, RK_MATERIAL_DOUBLE_SIDED) |
-         flag(!material.double_sided && !is_solid_glass(material), RK_MATERIAL_CULLED) |
-         flag(is_thin(material), RK_MATERIAL_THIN) | flag(material.unlit, RK_MATERIAL_UNLIT) |
-         flag(material.shadow_catcher, RK_MATERIAL_CATCHER) |
+         flag(is_culled(material), RK_MATERIAL_CULLED) | flag(is_thin(material), RK_MATERIAL_THIN) |
+         flag(material.unlit, RK_MATERIAL_UNLIT) | flag(material.shadow_catcher, RK_MATERIAL_CATCHER) |
          flag(material.alpha_mode == AlphaMode::mask, RK_MATERIAL_MASK) |
          flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
          flag(is_thin_dielectric(material), RK_MATERIAL_THIN_DIELECTRIC) |
-         flag(holds_medium(material), RK_MATERIAL_MEDIUM);
+         flag(solid.is_open, RK_MATERIAL_OPEN);
 }
 
 /// Stand-ins for an MTL file's terms. The exponent has the highlight of the same width (Walter 2007).
@@ -71,7 +64,14 @@ RkMedium pack_medium(const Material& material) {
           .anisotropy = glm::clamp(material.scatter_anisotropy, -0.99f, 0.99f)};
 }
 
-RkMaterial pack_values(const Material& material) {
+RkSolid pack_solid(const Material& material) {
+  return {.medium = pack_medium(material),
+          .base_color = saturate(material.base_color),
+          .ior = glm::max(material.ior, 0.1f),
+          .dispersion = material.dispersion};
+}
+
+RkMaterial pack_values(const Material& material, SolidRank solid) {
   const PhongTerms phong = phong_terms(material);
   return {.base_color = saturate(material.base_color),
           .alpha = saturate(material.alpha),
@@ -83,15 +83,14 @@ RkMaterial pack_values(const Material& material) {
           .roughness = saturate(material.roughness),
           .ior = material.ior,
           .transmission = saturate(material.transmission),
-          .flags = material_flags(material),
+          .flags = material_flags(material, solid),
           .normal_scale = material.normal_scale,
           .alpha_map = RK_NONE,
           .emission_map = RK_NONE,
           .anisotropy = saturate(material.anisotropy),
           .anisotropy_rotation = glm::radians(material.anisotropy_rotation),
-          .medium = pack_medium(material),
           .mirror = saturate(material.mirror),
-          .dispersion = is_solid_glass(material) ? material.dispersion : 0,
+          .solid = solid.rank,
           .sheen_color = saturate(material.sheen_color),
           .sheen_roughness = saturate(material.sheen_roughness),
           .diffuse_transmission_color = saturate(material.diffuse_transmission_color),
@@ -110,8 +109,12 @@ RkMaterial pack_values(const Material& material) {
 
 class MaterialPacker {
  public:
-  void add(const Material& material) {
-    RkMaterial packed = pack_values(material);
+  MaterialPacker() { result.solids = {pack_solid({.base_color = vec3(1), .ior = 1})}; }
+
+  void add(const Material& material, SolidRank solid) {
+    RkMaterial packed = pack_values(material, solid);
+    if (solid.rank >= result.solids.size()) result.solids.resize(solid.rank + 1);
+    if (solid.rank > 0) result.solids[solid.rank] = pack_solid(material);
     // First, since they would break the material's run of maps.
     for (const TextureMap& map : material.maps)
       if (map.image && map.image->is_tiled()) add_tiles(map.image);
@@ -184,10 +187,28 @@ class MaterialPacker {
 
 }  // namespace
 
-PackedMaterials pack_materials(std::span<const Material> materials) {
+PackedMaterials pack_materials(std::span<const Material> materials, std::span<const SolidRank> ranks) {
   MaterialPacker packer;
-  for (const Material& material : materials) packer.add(material);
+  for (size_t i = 0; i < materials.size(); ++i) packer.add(materials[i], ranks[i]);
   return std::move(packer.result);
+}
+
+bool holds_medium(const Material& material) {
+  return (material.transmission > 0 || material.diffuse_transmission > 0) && !material.thin_walled &&
+         material.attenuation_color != vec3(1);
+}
+
+bool is_solid(const Material& material) { return is_solid_glass(material) || holds_medium(material); }
+
+bool is_culled(const Material& material) { return !material.double_sided && !is_solid(material); }
+
+bool is_pane_glass(const Material& material) {
+  constexpr std::array varying{MapSlot::normal, MapSlot::specular, MapSlot::specular_color,
+                               MapSlot::transmission};
+  return is_solid_glass(material) && material.transmission >= 1 && material.metallic <= 0 &&
+         is_smooth(material) && material.ior >= lowest_glass_ior && !material.unlit &&
+         !has_extra_lobes(material) && !scatters_inside(material) &&
+         std::ranges::none_of(varying, [&](MapSlot slot) { return bool(material.map(slot).image); });
 }
 
 bool is_thin_glass(const Material& material) { return material.transmission > 0 && material.thin_walled; }

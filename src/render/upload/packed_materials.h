@@ -3,18 +3,28 @@
 #include <span>
 
 #include "core/kernel_types.h"
-#include "scene/material.h"
+#include "render/upload/solid_ranking.h"
 
 namespace raykiln {
 
 struct PackedMaterials {
   std::vector<RkMaterial> materials;
+  std::vector<RkSolid> solids;
   std::vector<RkMap> maps;
   std::vector<std::shared_ptr<const AnyImage>> images;  ///< One after another, they are the texel buffer.
   size_t texel_words = 0;                               ///< The buffer's length, in 32-bit words.
 };
 
-PackedMaterials pack_materials(std::span<const Material> materials);
+PackedMaterials pack_materials(std::span<const Material> materials, std::span<const SolidRank> ranks);
+
+/// Liquids have lower indices.
+inline constexpr float lowest_glass_ior = 1.42f;
+
+bool holds_medium(const Material& material);
+/// Whether the eye sees through its back.
+bool is_culled(const Material& material);
+/// Whether light would cross a flat plate of it in a straight line.
+bool is_pane_glass(const Material& material);
 
 // Which compile switches a material needs.
 bool is_thin_glass(const Material& material);
@@ -22,6 +32,7 @@ bool is_cutout(const Material& material);
 bool has_extra_lobes(const Material& material);
 /// Maps of more than 8 bits, or with UDIM tiles.
 bool has_extra_maps(const Material& material);
+bool is_solid(const Material& material);
 bool needs_media(const Material& material);
 
 /// Whether it holds a medium that scatters light, and does not merely absorb it.

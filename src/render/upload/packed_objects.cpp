@@ -14,6 +14,13 @@ void copy_rows(const dmat4& transform, float4* rows) {
   for (int row = 0; row < 3; ++row) rows[row] = transposed[row];
 }
 
+/// The diagonal of its box, which moving and turning leave as it is.
+float size_of(const Object& object) {
+  const glm::dmat3 linear(object.transform);
+  const dvec3 scale(length(linear[0]), length(linear[1]), length(linear[2]));
+  return float(length(scale * dvec3(object.mesh->bounds.size())));
+}
+
 class InstanceList {
  public:
   void add(const PlacedGeometry& part, const Box& bounds, const dmat4& transform, uint32_t object,
@@ -63,7 +70,13 @@ PackedObjects pack_objects(const Scene& scene, const DeviceGeometry& geometry,
   packed.instanced.resize(scene.objects.size());
   const auto add_slots = [&](uint32_t index) {
     packed.objects[index].first_slot = packed.slots.size();
-    for (const uint32_t material : scene.objects[index].materials) packed.slots.push_back({material, index});
+    const Object& object = scene.objects[index];
+    const float size = size_of(object);
+    for (uint32_t slot = 0; slot < object.materials.size(); ++slot) {
+      const auto found = plan.slot_kinds.find({index, slot});
+      const SlotKind kind = found != plan.slot_kinds.end() ? found->second : SlotKind();
+      packed.slots.push_back({object.materials[slot], index, kind.kind, kind.pane_thickness, size});
+    }
   };
   // The merged triangles name their slots, so those come first, and stay in place when an object leaves.
   for (size_t part = 0; part < plan.merged.size(); ++part) {

@@ -16,7 +16,8 @@ std::string memory_advice(const Scene& scene, GeometryCache& cache) {
     textures += double(bytes) / 1e6;
     longest_side = std::max({longest_side, size.x, size.y});
   };
-  for (const auto& image : pack_materials(scene.materials).images) count(size_of(*image), bytes_in(*image));
+  for (const auto& image : pack_materials(scene.materials, SolidRanking(scene).ranks()).images)
+    count(size_of(*image), bytes_in(*image));
   if (const auto& map = scene.environment.map) count(map->size, map->pixels.size() * sizeof(vec4));
   const std::string remedy = textures > geometry / 4
                                  ? fmt::format("--max-texture-size {}", std::max(longest_side / 2, 1))

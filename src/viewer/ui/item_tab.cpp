@@ -41,8 +41,9 @@ void edit_material(App& app, const std::string& name) {
     editor.skip(keys);
   };
   group("Gloss", {"specular", "specular_color", "anisotropy", "anisotropy_rotation", "mirror"});
-  group("Inside", {"thin_walled", "attenuation_color", "attenuation_distance", "scatter_color",
-                   "scatter_anisotropy", "dispersion", "diffuse_transmission", "diffuse_transmission_color"});
+  group("Inside",
+        {"thin_walled", "attenuation_color", "attenuation_distance", "scatter_color", "scatter_anisotropy",
+         "dispersion", "priority", "diffuse_transmission", "diffuse_transmission_color"});
   group("Coat, sheen and film",
         {"clearcoat", "clearcoat_roughness", "clearcoat_normal_scale", "sheen_color", "sheen_roughness",
          "iridescence", "iridescence_ior", "iridescence_thickness"});

@@ -1,0 +1,32 @@
+#include "render/feature_switches.h"
+
+#include <algorithm>
+
+#include "render/upload/packed_materials.h"
+
+namespace raykiln {
+
+Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
+  const auto any = [&](bool (*needs)(const Material&)) {
+    // A clip must not change the kernels as it plays.
+    return std::ranges::any_of(scene.materials, [&](const Material& material) {
+      return needs(material) || (!material.animated.empty() && needs(with_animated_values_in_use(material)));
+    });
+  };
+  const bool has_panes_or_outlines = !plan.slot_kinds.empty();
+  return {{instance_switch, std::to_string(!plan.shared.empty())},
+          {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) || has_panes_or_outlines)},
+          {"RK_HAS_THIN_DIELECTRICS", std::to_string(any(is_thin_glass) || has_panes_or_outlines)},
+          {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},
+          {"RK_HAS_EXTRA_MAPS", std::to_string(any(has_extra_maps))},
+          {"RK_HAS_SOLIDS", std::to_string(any(is_solid))},
+          {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
+}
+
+Defines feature_switches(bool on) {
+  Defines switches = feature_switches(Scene(), GeometryPlan());
+  for (auto& [name, value] : switches) value = std::to_string(on);
+  return switches;
+}
+
+}  // namespace raykiln

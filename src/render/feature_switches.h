@@ -1,0 +1,15 @@
+#pragma once
+
+#include "render/program_cache.h"
+#include "render/upload/geometry_plan.h"
+
+namespace raykiln {
+
+inline constexpr const char* instance_switch = "RK_HAS_INSTANCES";
+
+/// The compile-time switches of the built-in kernels, each on only if this scene needs it.
+Defines feature_switches(const Scene& scene, const GeometryPlan& plan);
+/// All of them on, or all off.
+Defines feature_switches(bool on);
+
+}  // namespace raykiln
