@@ -9,8 +9,6 @@ int main(int argc, char** argv) try {
   if (argc < 3) throw std::runtime_error("usage: render-scene MODEL OUT.png [KEY=VALUE...]");
   raykiln::set_log_callback(
       [](raykiln::LogLevel, std::string_view message) { std::cerr << message << '\n'; });
-  // The model may be anybody's, and this program does not mind a child process.
-  render::isolate_importers();
 
   render::Scene scene(argv[1]);
   scene.set("render.size", {640, 360});

@@ -35,11 +35,6 @@ concept Number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && !std::is
 
 namespace raykiln_v1::render {
 
-/// Lets the library fork, to read FBX and DAE files in a child process with bounded time and
-/// memory. It is off at first, and a damaged file of those kinds can then crash or hang this process. Call it
-/// before any model is read. The library waits for its child, so SIGCHLD must not be ignored.
-void isolate_importers(bool isolate = true);
-
 /// The value of a key: true or false, a number, several numbers, a path, or text as `--set` takes it.
 class Value {
  public:

@@ -139,8 +139,6 @@ TEST_F(Installed, HasHeadersThatTheManualsCodeCompilesWith) {
     EXPECT_THAT(header, testing::MatchesRegex(R"(<[a-z_]+>|"raykiln/[a-z]+\.h")"));
 }
 
-/// tests/library shows that the render library calls `fork`, and `signal` in the child, only when it is asked
-/// to.
 TEST_F(Installed, HasLibrariesThatCannotChangeTheirHostsProcess) {
   const auto imports = [](const std::string& library) {
     const std::string symbols = bash("nm -D --undefined-only 'my prefix'/lib/libraykiln-" + library + ".so");
@@ -152,7 +150,7 @@ TEST_F(Installed, HasLibrariesThatCannotChangeTheirHostsProcess) {
   };
   EXPECT_THAT(imports("compute"), testing::IsEmpty());
   EXPECT_THAT(imports("gl"), testing::IsEmpty());
-  EXPECT_THAT(imports("render"), testing::UnorderedElementsAre("fork", "signal", "_exit"));
+  EXPECT_THAT(imports("render"), testing::IsEmpty());
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ std::string output_of(const std::function<void()>& action) {
   return printed;
 }
 
-/// It has a model for Assimp, and one that draws a warning.
+/// Its second model draws a warning.
 render::Scene load_awkward_scene(const raykiln::ScratchFolder& folder) {
   return render::Scene(
       {folder.write("a.stl", one_triangle_stl),
@@ -69,18 +69,14 @@ TEST(HostProcess, IsUntouchedByLoadingAScene) {
   EXPECT_EQ(signal_handlers(), handlers);
 }
 
-TEST(HostProcess, GetsTheLogAndAChildProcessWhenItAsks) {
+TEST(HostProcess, GetsTheLogWhenItAsks) {
   const raykiln::ScratchFolder folder;
   std::vector<std::string> warnings;
   set_log_callback([&](LogLevel level, std::string_view message) {
     if (level == LogLevel::warning) warnings.emplace_back(message);
   });
-  render::isolate_importers();
-  count_forks();
   EXPECT_EQ(output_of([&] { load_awkward_scene(folder).bounds(); }), "");
-  render::isolate_importers(false);
   set_log_callback({});
-  EXPECT_EQ(forks, 1);
   EXPECT_THAT(warnings, testing::Contains(HasSubstr("absent.mtl")).Times(1));
 }
 

@@ -181,7 +181,7 @@ TEST(Scenes, RunAStrangersKernelOnACpuOnlyWithConsent) {
   EXPECT_EQ(pixel(session.render(small), "color")[0], 0.25f);
 }
 
-TEST(Scenes, ReadAssimpsFormatsWithoutAChildProcess) {
+TEST(Scenes, GiveTheBoundsOfModelsAndNameOneThatIsDamaged) {
   const raykiln::ScratchFolder folder;
   Scene scene;
   EXPECT_FALSE(scene.bounds());

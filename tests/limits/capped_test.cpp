@@ -103,17 +103,16 @@ TEST_F(UnderCaps, Nodes) {
                  "a.toml:1: keys are nested more than 1024 deep");
 }
 
-TEST_F(UnderCaps, NodesThatAssimpReads) {
+TEST_F(UnderCaps, NodesOfFbxAndDae) {
   const auto nested = [](size_t depth) { return repeated("<node>", depth) + repeated("</node>", depth); };
   expect_loading("a.dae", collada("", nested(1100)), "more than 1024 deep");
-  expect_loading("a.dae", collada("", nested(200'000)), "a.dae: the file is damaged");
+  expect_loading("a.dae", collada("", nested(200'000)), "more than 1024 deep");
   const std::string use = "<instance_node url='#a'/></node>";
   expect_loading("a.dae", collada("<node id='a'>" + use, "<node>" + use), "its nodes form a loop");
   const std::string twice = "<node id='a{0}'><instance_node url='#a{1}'/><instance_node url='#a{1}'/></node>";
   expect_loading("a.dae", collada(repeated(twice, 40), "<node><instance_node url='#a0'/></node>"),
-                 "the limit of 2048 MiB");
-  expect_loading("a.fbx", repeated("A: {{\n", 200'000) + repeated("}}\n", 200'000),
-                 "a.fbx: the file is damaged");
+                 "the limit for its size");
+  expect_loading("a.fbx", repeated("A: {{\n", 200'000) + repeated("}}\n", 200'000), "more than 1024 deep");
 }
 
 TEST_F(UnderCaps, Includes) {

@@ -33,10 +33,7 @@ class GltfPointers : public GltfTest {
   }
 
   Scene scene_at(double time, const std::vector<std::string>& sets = {}) const {
-    Scene scene = load_scene({folder.write("model.glb", glb())}, sets);
-    // A sequence and the viewer come from other times.
-    for (const double moment : {1.0, 0.0, time}) set_time(scene, moment);
-    return scene;
+    return load_at(time, "model.glb", glb(), sets);
   }
 
   const std::string spot = "/extensions/KHR_lights_punctual/lights/0/";

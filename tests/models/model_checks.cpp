@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "io/load_scene.h"
+#include "scene/tight_bounds.h"
 #include "support/sound_mesh.h"
 
 namespace raykiln {
@@ -25,6 +27,14 @@ std::string material_text(const Material& m) {
 
 }  // namespace
 
+Scene ModelTest::load_at(double time, const std::string& name, std::string_view bytes,
+                         const std::vector<std::string>& sets) const {
+  Scene scene = load_scene({folder.write(name, bytes)}, sets);
+  // A sequence and the viewer come from other times.
+  for (const double moment : {1.0, 0.0, time}) set_time(scene, moment);
+  return scene;
+}
+
 testing::AssertionResult is_near(const dvec3& actual, const dvec3& expected, double tolerance) {
   if (distance(actual, expected) <= tolerance) return testing::AssertionSuccess();
   return testing::AssertionFailure() << vector_text(actual) << " is not " << vector_text(expected);
@@ -45,6 +55,12 @@ WorldBox world_box(const Model& model) {
   WorldBox box;
   for (const Corners& corners : world_triangles(model))
     for (const dvec3& corner : corners) box.grow(corner);
+  return box;
+}
+
+WorldBox world_box(const Scene& scene) {
+  WorldBox box;
+  for (const Object& object : scene.objects) grow_to_hold(object, box);
   return box;
 }
 

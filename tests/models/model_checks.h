@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/model_file.h"
+#include "scene/scene.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
 
@@ -24,6 +25,10 @@ class ModelTest : public testing::Test {
     return error_text([&] { load(name, bytes); });
   }
 
+  /// The file's scene, with its animation at that time.
+  Scene load_at(double time, const std::string& name, std::string_view bytes,
+                const std::vector<std::string>& sets = {}) const;
+
   ScratchFolder folder;
 };
 
@@ -32,6 +37,8 @@ testing::AssertionResult is_near(const dvec3& actual, const dvec3& expected, dou
 using Corners = std::array<dvec3, 3>;
 std::vector<Corners> world_triangles(const Model& model);
 WorldBox world_box(const Model& model);
+/// Of what shows, as it is posed.
+WorldBox world_box(const Scene& scene);
 /// Half the sum of the triangles' cross products: it shrinks if any faces the other way.
 dvec3 facing_area(const Model& model);
 double surface_area(const Model& model);

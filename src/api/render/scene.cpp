@@ -1,11 +1,8 @@
 #include "api/render/array_mesh.h"
 #include "api/render/scene_state.h"
-#include "core/permissions.h"
 #include "document/settings.h"
 
 namespace raykiln_v1::render {
-
-void isolate_importers(bool isolate) { engine::set_permission(engine::Permission::fork, isolate); }
 
 Value::Value(const std::filesystem::path& file) : text_(engine::format_value(file.string())) {}
 

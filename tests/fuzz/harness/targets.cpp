@@ -95,12 +95,16 @@ void parse_obj_and_mtl(std::string_view bytes) {
   check_scene(load_scene({scratch_file("model.obj", bytes.substr(0, split))}, sets));
 }
 
-void parse_gltf(std::string_view bytes) {
-  Scene scene = load_scene({scratch_file("model.gltf", bytes)});
+void parse_animated(std::string_view name, std::string_view bytes) {
+  Scene scene = load_scene({scratch_file(name, bytes)});
   check_scene(scene);
   set_time(scene, duration(scene) * 0.6);
   check_scene(scene);
 }
+
+void parse_gltf(std::string_view bytes) { parse_animated("model.gltf", bytes); }
+void parse_fbx(std::string_view bytes) { parse_animated("model.fbx", bytes); }
+void parse_dae(std::string_view bytes) { parse_animated("model.dae", bytes); }
 
 /// The first byte gives the stride, and the next two the count.
 void parse_meshopt_stream(std::string_view bytes) {
@@ -167,6 +171,8 @@ constexpr Target all_targets[] = {{"dds", parse_dds},
                                   {"3mf", parse_3mf},
                                   {"archive", parse_archive},
                                   {"gltf", parse_gltf},
+                                  {"fbx", parse_fbx},
+                                  {"dae", parse_dae},
                                   {"meshopt", parse_meshopt_stream},
                                   {"checkpoint", parse_sealed_checkpoint},
                                   {"set", parse_sets}};

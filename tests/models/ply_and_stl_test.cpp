@@ -1,8 +1,4 @@
-#include <assimp/scene.h>
-
 #include <algorithm>
-#include <assimp/Exporter.hpp>
-#include <assimp/Importer.hpp>
 
 #include "models/model_checks.h"
 
@@ -123,91 +119,6 @@ TEST_F(Stl, CutsAreReported) {
   for (const std::string& whole : {text_stl.substr(0, text_stl.find("endfacet")), binary_stl})
     for (size_t size = 1; size < whole.size(); size += 7)
       EXPECT_THAT(failure("a.stl", whole.substr(0, size)), HasSubstr("cut off")) << size;
-}
-
-const std::string collada = R"(<?xml version="1.0"?>
-<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
-<asset><up_axis>Z_UP</up_axis></asset>
-<library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert>
-  <diffuse><color>1 0 0 1</color></diffuse></lambert></technique></profile_COMMON></effect></library_effects>
-<library_materials><material id="m" name="red"><instance_effect url="#e"/></material></library_materials>
-<library_geometries><geometry id="g"><mesh>
-  <source id="p"><float_array id="f" count="9">0 0 0 2 0 0 0 0 3</float_array><technique_common>
-    <accessor source="#f" count="3" stride="3"><param name="X" type="float"/><param name="Y" type="float"/>
-    <param name="Z" type="float"/></accessor></technique_common></source>
-  <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-  <triangles count="1" material="s"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
-</mesh></geometry></library_geometries>
-<library_visual_scenes><visual_scene id="w"><node id="n" name="sail"><instance_geometry url="#g"><bind_material>
-  <technique_common><instance_material symbol="s" target="#m"/></technique_common>
-</bind_material></instance_geometry></node></visual_scene></library_visual_scenes>
-<scene><instance_visual_scene url="#w"/></scene></COLLADA>
-)";
-
-class SceneFormats : public ModelTest {
- protected:
-  /// The COLLADA triangle, still with Z up, in another format.
-  std::string exported(const char* format) const {
-    Assimp::Importer importer;
-    const std::string text = replaced(collada, "Z_UP", "Y_UP");
-    const aiScene* scene = importer.ReadFileFromMemory(text.data(), text.size(), 0, "dae");
-    EXPECT_EQ(Assimp::Exporter().Export(scene, format, (folder / "export").string()), AI_SUCCESS);
-    return read_file(folder / "export");
-  }
-};
-
-TEST_F(SceneFormats, ColladaIsTurnedToYUpAndKeepsNamesAndColours) {
-  const Model model = load("a.dae", collada);
-  EXPECT_TRUE(is_near(world_box(model).high, {2, 3, 0}));
-  EXPECT_EQ(model.objects[0].name, "sail");
-  EXPECT_EQ(model.materials[0].name, "red");
-  EXPECT_EQ(model.materials[0].base_color, vec3(1, 0, 0));
-}
-
-TEST_F(SceneFormats, ThreeMfIsTurnedToYUpAndKeepsColours) {
-  const Model model = load("a.3mf", exported("3mf"));
-  EXPECT_TRUE(is_near(world_box(model).high, {2, 3, 0}));
-  EXPECT_TRUE(is_near(model.materials.at(0).base_color, {1, 0, 0}));
-}
-
-TEST_F(SceneFormats, FbxFollowsItsDeclaredAxesAndUnit) {
-  std::string text = exported("fbxa");
-  const Model plain = load("a.fbx", text);
-  EXPECT_TRUE(is_near(world_box(plain).high, {0.02, 0, 0.03}));
-  EXPECT_EQ(plain.materials[0].base_color, vec3(1, 0, 0));
-
-  const auto declare = [&](const std::string& key, const std::string& value) {
-    const size_t end = text.find('\n', text.find('"' + key + '"')), start = text.rfind(',', end) + 1;
-    text.replace(start, end - start, value);
-  };
-  declare("UpAxis", "2");
-  declare("FrontAxis", "1");
-  declare("FrontAxisSign", "-1");
-  declare("UnitScaleFactor", "100");
-  const Model turned = load("a.fbx", text);
-  EXPECT_TRUE(is_near(world_box(turned).high, {2, 3, 0}));
-  EXPECT_TRUE(is_near(facing_area(turned), {0, 0, 3}));
-}
-
-TEST_F(SceneFormats, DamageThatAssimpWouldNotSurviveIsAnError) {
-  EXPECT_THAT(failure("a.dae", replaced(collada, "<p>0 1 2", "<p>0 x 2")), HasSubstr("indices in line 12"));
-  const std::string whole = exported("3mf");
-  int refused = 0;
-  for (size_t at = 0; at < whole.size(); at += 11) {
-    std::string bytes = whole;
-    bytes[at] = char(~bytes[at]);
-    refused += failure("a.3mf", bytes).find("a.3mf: ") != std::string::npos;
-  }
-  EXPECT_GT(refused, whole.size() / 22);
-}
-
-TEST_F(SceneFormats, CutsAreReported) {
-  for (const auto& [name, whole] :
-       {std::pair{"a.dae", collada}, {"a.3mf", exported("3mf")}, {"a.fbx", exported("fbxa")}})
-    for (size_t tenths = 1; tenths < 10; ++tenths)
-      EXPECT_THAT(failure(name, whole.substr(0, whole.size() * tenths / 10)),
-                  AllOf(HasSubstr(name), HasSubstr("cut off")))
-          << tenths;
 }
 
 }  // namespace
