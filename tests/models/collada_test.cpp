@@ -1,3 +1,4 @@
+#include <glm/trigonometric.hpp>
 #include <numbers>
 
 #include "models/model_checks.h"
@@ -164,7 +165,7 @@ TEST_F(Collada, TakesOpacityEitherWayRoundAndFromTheColourMap) {
                          mode);
     EXPECT_NEAR(model().materials.at(0).alpha, alpha, 1e-5) << mode;
   }
-  folder.write("a leaf.png", png_bytes({{1, 1}, {{0, 255, 0, 40}}}));
+  folder.write("a leaf.png", png_bytes(ByteImage({1, 1}, {0, 255, 0, 40})));
   libraries =
       R"(<library_images><image id="leaf"><init_from>a%20leaf.png</init_from></image></library_images>)";
   shader = R"(<lambert><diffuse><texture texture="leaf" texcoord="uv"/></diffuse></lambert>)";

@@ -113,7 +113,7 @@ int FbxTest::add_material(std::string_view properties, std::string_view shading)
 
 int FbxTest::add_map(int material, std::string_view property, u8vec4 texel) {
   const std::string name = fmt::format("map{}.png", entries_.size());
-  folder.write(name, png_bytes({{1, 1}, {texel}}));
+  folder.write(name, png_bytes(ByteImage({1, 1}, texel)));
   const int id = add("Texture", name, "", "", fmt::format(R"(RelativeFilename: "C:\art\{}")", name));
   link(id, material, property);
   return id;

@@ -184,7 +184,7 @@ TEST_P(Solids, APictureThatTouchesItsGlassIsLit) {
 TEST_P(Solids, TheSunShinesThroughThinGlassWithMaps) {
   Material sheet = glass(1);
   sheet.thin_walled = true;
-  const auto texel = std::make_shared<ByteImage>(ivec2(1), u8vec4(153, 0, 0, 255));
+  const auto texel = std::make_shared<TextureImage>(ByteImage(ivec2(1), u8vec4(153, 0, 0, 255)));
   sheet.map(MapSlot::transmission).image = sheet.map(MapSlot::roughness).image = texel;
   Scene scene = floor_scene(lambertian(vec3(1)));
   scene.camera.fov = 5;

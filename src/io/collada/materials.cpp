@@ -118,7 +118,9 @@ class EffectReader {
     if (const Element surface = parameter(reference).child("surface"))
       reference = text_of(surface.child("init_from"));
 
-    dcc::Texture result{{materials_.image(reference)}, std::string(attribute(element, "texcoord"))};
+    dcc::Texture result;
+    result.map.image = materials_.image(reference);
+    result.uv_set = attribute(element, "texcoord");
     if (!result.map.image) return {};
     const auto extra = [&](const char* name, double absent) {
       return document_.number(find_extra(element, name), absent);

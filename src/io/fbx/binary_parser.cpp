@@ -35,7 +35,7 @@ class BinaryParser {
 
   template <class T>
   T read() {
-    char raw[sizeof(T)];
+    char raw[sizeof(T)] = {};
     take(sizeof(T)).copy(raw, sizeof(T));
     if (is_big_endian_) std::reverse(raw, raw + sizeof(T));
     T value;
