@@ -90,7 +90,7 @@ std::vector<Setting> film_keys() {
   using F = FilmSettings;
   return {
       stored<&F::exposure>("exposure", form::slider({-64, 64}, {-8, 8}), "Brightens the picture, in stops.",
-                           "`0`, or [metered](#exposure)"),
+                           "`0`, or [metered](#film)"),
       stored<&F::tonemap>("tonemap", form::choice({"neutral", "agx", "aces", "none"}),
                           "How bright values are brought into a screen's range.",
                           R"(`"neutral"`; `"none"` for a plain kernel)"),

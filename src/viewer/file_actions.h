@@ -27,8 +27,8 @@ void ask_to_trust(App& app);
 /// The `raykiln render` that gives the scene as it stands.
 std::string render_command_line(App& app);
 
-inline const Words model_extensions{".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae",
-                                    ".3mf", ".zip",  ".7z",  ".rar", ".tar", ".tgz", ".gz"};
+inline const Words model_extensions{".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3mf",
+                                    ".zip", ".zae",  ".7z",  ".rar", ".tar", ".tgz", ".gz"};
 inline const Words environment_extensions{".hdr", ".exr"}, kernel_extensions{".cl", ".cu"};
 
 }  // namespace raykiln::viewer

@@ -4,6 +4,7 @@
 
 #include "core/resources.h"
 #include "docs/page.h"
+#include "support/archive_bytes.h"
 
 namespace raykiln::docs {
 namespace {
@@ -38,6 +39,7 @@ std::optional<std::string> stand_in_for(const Path& name) {
   const std::string kind = name.extension();
   if (kind == ".glb" || kind == ".gltf") return gltf_stand_in;
   if (kind == ".obj") return obj_stand_in;
+  if (kind == ".zip") return archive_bytes({{"table.obj", obj_stand_in}, {"chairs/stool.obj", obj_stand_in}});
   if (kind == ".toml") return "model = [{ file = 'assets/cornell-box.obj' }]";
   if (kind == ".cl") return kernel_for({});
   if (kind == ".cu") return read_file(data_folder() / "kernels/examples/spheres.cu");

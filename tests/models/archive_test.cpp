@@ -54,6 +54,7 @@ TEST_F(Archive, AModelInASubfolderOfEachKindOfArchive) {
       mtl_entry("x/y/a.mtl", "../art/t.png"), red_picture("x/art/t.png"), {"license.txt", "CC0"}};
   expect_textured(archive_bytes(files), "a.ZIP");
   expect_textured(archive_bytes(files, "zip", "zip64"));
+  expect_textured(archive_bytes(files), "a.zae");
   expect_textured(archive_bytes(files, "7zip"), "a.7z");
   expect_textured(archive_bytes(files, "ustar"), "a.tar");
 }

@@ -120,6 +120,13 @@ TEST_F(Collada, PosesAndPlaysASkin) {
   EXPECT_TRUE(is_near(box_at(0).high, {2, 1, 3}));
   animate("arm/at.Y", "1 5");
   EXPECT_TRUE(is_near(box_at(0.5).high, {2, 3, 3}));
+
+  // Only in Blender's files does the place of a skin's node count.
+  transforms = "<translate>5 0 0</translate>";
+  EXPECT_TRUE(is_near(box_at(0).low, {0, 0, 0}));
+  asset = "<contributor><authoring_tool>Blender 3.4.1</authoring_tool></contributor>";
+  EXPECT_TRUE(is_near(box_at(0).low, {5, 0, 0}));
+  EXPECT_TRUE(is_near(box_at(0).high, {7, 1, 3}));
 }
 
 TEST_F(Collada, PosesAndPlaysAMorph) {

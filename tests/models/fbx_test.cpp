@@ -119,6 +119,8 @@ TEST_F(Fbx, BlendsShapesThroughTheirInBetweens) {
   EXPECT_NEAR(world_box(scene_at()).high.z, 2, 1e-5);
   animate(channel, "DeformPercent", 0, 100);
   EXPECT_NEAR(world_box(scene_at(0.75)).high.z, 5, 0.01);
+  animate(mesh, "smile", 0, 100);
+  EXPECT_THAT(model().warnings, IsEmpty());
 }
 
 TEST_F(Fbx, PlaysEulerAnglesPastHalfATurn) {

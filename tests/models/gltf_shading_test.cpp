@@ -84,10 +84,12 @@ TEST_F(GltfShading, EveryTextureGoesToItsSlot) {
         "clearcoatNormalTexture": {"index": 11}},
       "KHR_materials_sheen": {"sheenColorTexture": {"index": 12}, "sheenRoughnessTexture": {"index": 13}},
       "KHR_materials_anisotropy": {"anisotropyTexture": {"index": 14}},
-      "KHR_materials_iridescence": {"iridescenceTexture": {"index": 15}, "iridescenceThicknessTexture": {"index": 16}}}})");
+      "KHR_materials_iridescence": {"iridescenceTexture": {"index": 15}, "iridescenceThicknessTexture": {"index": 16}},
+      "KHR_materials_diffuse_transmission": {"diffuseTransmissionTexture": {"index": 17},
+        "diffuseTransmissionColorTexture": {"index": 18}}}})");
   std::vector<int> found;
   for (const TextureMap& map : read.maps) found.push_back(map.image ? map.image->bytes().pixels[0].x : -1);
-  EXPECT_EQ(found, (std::vector{0, 0, 2, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}));
+  EXPECT_EQ(found, (std::vector{0, 0, 2, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18}));
   EXPECT_EQ(read.map(MapSlot::alpha).image, read.map(MapSlot::base_color).image);
 }
 

@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "io/image/decoders.h"
 #include "io/image_reader.h"
 #include "models/gltf_builder.h"
 #include "models/model_checks.h"
@@ -58,13 +59,14 @@ std::string random_blocks() {
 
 Picture decoded(const std::string& file) { return decode_picture(file, "a", PictureUse::color); }
 
-uint32_t checksum_of(const std::string& file) {
+uint32_t checksum_of(const Picture& picture) {
   return std::visit(
       [](const auto& image) {
         return crc32_z(0, reinterpret_cast<const Bytef*>(image.pixels.data()), bytes_in(image));
       },
-      decoded(file).image);
+      picture.image);
 }
+uint32_t checksum_of(const std::string& file) { return checksum_of(decoded(file)); }
 
 vec4 texel_of(const std::string& file, int x = 0, int y = 0) {
   return std::visit([&](const auto& image) { return normalized(image.at(x, y)); }, decoded(file).image);
@@ -77,7 +79,8 @@ using GpuTextures = GltfTest;
 TEST_F(GpuTextures, EveryModeOfTheBlockFormatsMatchesOtherDecoders) {
   EXPECT_EQ(checksum_of(dxgi_file({256, 256}, 98, random_blocks())), 0x5b72409b);
   EXPECT_EQ(checksum_of(dxgi_file({256, 256}, 95, random_blocks())), 0x17c90bb2);
-  EXPECT_EQ(checksum_of(dxgi_file({256, 256}, 96, random_blocks())), 0xbc93a8d9);
+  // Signed blocks can hold infinity, which decode_picture would replace.
+  EXPECT_EQ(checksum_of(decode_dds(dxgi_file({256, 256}, 96, random_blocks()), "a")), 0xbc93a8d9);
   EXPECT_EQ(checksum_of(Ktx2Contents{.size = {256, 256}, .data = random_blocks(), .model = 166}.file()),
             0x51ee4344);
 }

@@ -105,8 +105,9 @@ class Unpacker {
 
 bool is_archive_file(const Path& path) {
   const std::string extension = lowercase_extension(path);
-  return extension == ".zip" || extension == ".7z" || extension == ".rar" || extension == ".tar" ||
-         extension == ".tgz" || (extension == ".gz" && lowercase_extension(path.stem()) == ".tar");
+  return extension == ".zip" || extension == ".zae" || extension == ".7z" || extension == ".rar" ||
+         extension == ".tar" || extension == ".tgz" ||
+         (extension == ".gz" && lowercase_extension(path.stem()) == ".tar");
 }
 
 UnpackedArchive unpack_archive(std::string_view bytes, const Path& folder) {

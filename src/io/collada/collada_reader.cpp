@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <glm/matrix.hpp>
 #include <utility>
 
 #include "io/collada/animations.h"
@@ -169,6 +170,10 @@ class SceneReader {
           found != subtrees_.end())
         skeletons.push_back(found->second);
     instance.skin.inverse_binds = controller.inverse_binds;
+    // Blender gives the bind shape relative to the mesh's parent, though its joints are bound in the scene.
+    if (document_.is_from_modern_blender())
+      for (dmat4& inverse_bind : instance.skin.inverse_binds)
+        inverse_bind *= inverse(root_transform(document_)) * graph_.world(instance.node);
     for (const std::string_view name : controller.joints) {
       if (instance.skin.joints.emplace_back(find_joint(name, skeletons)) != no_node) continue;
       graph_.warn_of("joints that are missing stay in their bind pose", unicode_name(name));

@@ -49,7 +49,8 @@ class BinaryParser {
     const size_t start = at_, end = read_size(), count = read_size(), value_bytes = read_size();
     const std::string_view name = take(read<uint8_t>());
     if (end == 0) return false;
-    if (end > bytes_.size()) throw Error("the file is cut off or damaged: {} ends beyond it", name);
+    if (end > bytes_.size())
+      throw Error("the file is cut off or damaged: the record at byte {} ends beyond it", start);
     if (depth > limits::node_depth)
       throw Error("its records are nested more than {} deep", limits::node_depth);
     const auto require = [&](bool holds) {

@@ -219,7 +219,9 @@ class SceneReader {
 
     for (const auto& [target, channel] : take.channels) {
       const auto [entity, property] = target;
-      const bool is_played = property == "DeformPercent" || property == "Visibility" ||
+      // Exporters repeat a blend shape's curve on a property of its mesh.
+      const bool is_shape = entity->kind == "Geometry" && entity->source_of("Deformer", "BlendShape");
+      const bool is_played = is_shape || property == "DeformPercent" || property == "Visibility" ||
                              std::ranges::count(transform_properties, property) > 0;
       // A user's own properties only drive others.
       const bool is_custom = entity->properties.find(property).text(3).find('U') != std::string_view::npos;

@@ -11,16 +11,19 @@
 namespace raykiln {
 namespace {
 
-bool ends_within_a_box(std::string_view bytes) {
+/// Within a box, or before the box that holds the pixels.
+bool ends_early(std::string_view bytes) {
   size_t at = 0;
+  bool has_pixels = false;
   while (at + 8 <= bytes.size()) {
     size_t length = big_endian_at(bytes, at, 4);
     if (length == 1) length = big_endian_at(bytes, at + 8, 8);
     if (length < 8) return false;
     if (length > bytes.size() - at) return true;
+    has_pixels |= bytes.substr(at + 4, 4) == "mdat";
     at += length;
   }
-  return at < bytes.size();
+  return at < bytes.size() || !has_pixels;
 }
 
 template <class Pixel>
@@ -59,7 +62,7 @@ bool has_other_color_space(const avifImage& image) {
 Picture decode_avif(std::string_view bytes, std::string_view name, PictureUse use) {
   const auto check = [&](avifResult result) {
     if (result == AVIF_RESULT_OK) return;
-    if (result == AVIF_RESULT_TRUNCATED_DATA || ends_within_a_box(bytes)) throw CutOffError(name);
+    if (result == AVIF_RESULT_TRUNCATED_DATA || ends_early(bytes)) throw CutOffError(name);
     throw Error("{}: not a readable AVIF picture: {}", name, avifResultToString(result));
   };
   const std::unique_ptr<avifDecoder, decltype(&avifDecoderDestroy)> decoder(avifDecoderCreate(),

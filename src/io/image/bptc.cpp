@@ -211,7 +211,8 @@ TexelBlock<vec4> decode_bc6h_block(const char* block, bool is_signed) {
     const ivec3* pair = &ends[2 * partition.subset_of(i)];
     for (int channel = 0; channel < 3; ++channel) {
       const int mixed = bptc_mix(pair[0][channel], pair[1][channel], weights[i]);
-      const unsigned half = (mixed < 0 ? 0x8000 : 0) | std::abs(mixed) * 31 >> (is_signed ? 5 : 6);
+      const unsigned size = std::abs(mixed) * 31 >> (is_signed ? 5 : 6);
+      const unsigned half = mixed < 0 && size > 0 ? 0x8000 | size : size;
       texels[i][channel] = glm::unpackHalf2x16(half).x;
     }
   }

@@ -98,6 +98,14 @@ glm::dmat3 cofactors(const glm::dmat3& m) {
   return {cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])};
 }
 
+/// The smaller singular value of `m` within the plane that has this unit normal.
+double least_stretch(const glm::dmat3& m, const dvec3& normal) {
+  const dvec3 tangent = normalize(cross(normal, std::abs(normal.x) < 0.5 ? dvec3(1, 0, 0) : dvec3(0, 1, 0)));
+  const dvec3 u = m * tangent, v = m * cross(normal, tangent);
+  const double squares = dot(u, u) + dot(v, v), product = length(cross(u, v));
+  return (std::sqrt(squares + 2 * product) - std::sqrt(std::max(squares - 2 * product, 0.0))) / 2;
+}
+
 }  // namespace
 
 Shape local_shape(const Object& object, uint32_t slot) { return *cached(object.mesh, slot, measure_shapes); }
@@ -127,7 +135,7 @@ float pane_thickness(const Object& object, uint32_t slot) {
     const double thickness = (faces.front_moment / faces.front_area - faces.back_moment / faces.back_area) *
                              std::abs(determinant(linear)) / growth;
     // Panes that face several ways must be told from rods and from a heap of cubes.
-    const double side = std::sqrt(growth) * faces.width;
+    const double side = least_stretch(linear, faces.axis) * faces.width;
     if (!(thickness > 0) || (both * growth < min_face_share * whole_area && thickness > 0.1 * side)) continue;
     pane_area += both * growth;
     weighted_thickness += both * growth * thickness;

@@ -116,6 +116,8 @@ class ProbeRenderer {
     ProbeRay chosen{}, ray{};
     const auto consider = [&](const ProbeLight& light, double weight) {
       const double irradiance = weight * light.irradiance(surface, ray);
+      // A sun that is shut out would take nearly every choice from a room's lamps.
+      if (light.spread == ProbeLight::Spread::distant && irradiance > 0 && blocker_along(ray)) return;
       sum += irradiance;
       if (random.next() * sum >= irradiance) return;
       source = light.source;
