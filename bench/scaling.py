@@ -71,6 +71,35 @@ def triangles_3mf(folder: Path, count: int) -> Path:
     )
 
 
+def triangles_fbx(folder: Path, count: int) -> Path:
+    points, faces = hills(count)
+    numbers = ",".join(number for point in points for number in point)
+    corners = ",".join(f"{a},{b},{~c}" for a, b, c in faces)
+    lines = [
+        "FBXHeaderExtension: { FBXVersion: 7400 }",
+        'Objects: { Model: 1, "Model::hills", "Mesh" { }',
+        'Geometry: 2, "Geometry::hills", "Mesh" {',
+        f"Vertices: *{3 * len(points)} {{ a: {numbers} }}",
+        f"PolygonVertexIndex: *{3 * len(faces)} {{ a: {corners} }} }} }}",
+        'Connections: { C: "OO",1,0 C: "OO",2,1 }',
+    ]
+    return write(folder / "hills.fbx", lines)
+
+
+def triangles_dae(folder: Path, count: int) -> Path:
+    points, faces = hills(count)
+    numbers, corners = (" ".join(str(one) for row in rows for one in row) for rows in (points, faces))
+    lines = [
+        '<COLLADA version="1.4.1"><library_geometries><geometry id="hills"><mesh>',
+        f'<source id="points"><float_array id="numbers">{numbers}</float_array>',
+        '<technique_common><accessor source="#numbers" stride="3"/></technique_common></source>',
+        '<vertices id="vertices"><input semantic="POSITION" source="#points"/></vertices>',
+        f'<triangles><input semantic="VERTEX" source="#vertices"/><p>{corners}</p></triangles>',
+        "</mesh></geometry></library_geometries></COLLADA>",
+    ]
+    return write(folder / "hills.dae", lines)
+
+
 def parts_3mf(folder: Path, count: int) -> Path:
     item = '<item p:path="/3D/{}.model" objectid="1" transform="1 0 0 0 1 0 0 0 1 {} {} {}"/>'
     build = "".join(item.format(i, *spot(i, count)) for i in range(count))
@@ -142,6 +171,8 @@ CASES: dict[str, tuple[Maker, int]] = {
     "Objects in an OBJ file": (obj_objects, 10_000),
     "Triangles in a 3MF file": (triangles_3mf, 250_000),
     "Parts in a 3MF file": (parts_3mf, 2_000),
+    "Triangles in an FBX file": (triangles_fbx, 250_000),
+    "Triangles in a DAE file": (triangles_dae, 250_000),
     "Meshes in a glTF file": (gltf_meshes, 10_000),
     "Materials": (materials, 5_000),
     "Textures of 256 x 256": (textures, 200),

@@ -1,4 +1,4 @@
-"""Prints how long `raykiln info` takes for one mesh as 3MF and as OBJ: the least of --repeats runs."""
+"""Prints how long `raykiln info` takes for one mesh in each of several formats: the least of --repeats runs."""
 
 import argparse
 import os
@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from raykiln_runner import BUILD
-from scaling import hills, triangles_3mf, write
+from scaling import hills, triangles_3mf, triangles_dae, triangles_fbx, write
 
 
 def time_info(program: Path, file: Path) -> tuple[float, float]:
@@ -31,7 +31,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         points, faces = hills(options.triangles)
         lines = [f"v {x} {y} {z}" for x, y, z in points] + [f"f {a + 1} {b + 1} {c + 1}" for a, b, c in faces]
-        files = [write(Path(folder, "hills.obj"), lines), triangles_3mf(Path(folder), options.triangles)]
+        files = [write(Path(folder, "hills.obj"), lines)]
+        files += [make(Path(folder), options.triangles) for make in (triangles_3mf, triangles_fbx, triangles_dae)]
         print("| File | Seconds | CPU seconds |\n|---|---|---|")
         for file in files:
             clock, cpu = zip(*(time_info(options.program, file) for _ in range(options.repeats)), strict=True)
