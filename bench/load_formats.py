@@ -1,4 +1,4 @@
-"""Prints how long `raykiln info` takes for one mesh in each of several formats: the least of --repeats runs."""
+"""Prints how long `raykiln info` takes for one mesh in several formats: the least of --repeats runs."""
 
 import argparse
 import os
@@ -32,7 +32,9 @@ def main() -> None:
         points, faces = hills(options.triangles)
         lines = [f"v {x} {y} {z}" for x, y, z in points] + [f"f {a + 1} {b + 1} {c + 1}" for a, b, c in faces]
         files = [write(Path(folder, "hills.obj"), lines)]
-        files += [make(Path(folder), options.triangles) for make in (triangles_3mf, triangles_fbx, triangles_dae)]
+        files += [
+            make(Path(folder), options.triangles) for make in (triangles_3mf, triangles_fbx, triangles_dae)
+        ]
         print("| File | Seconds | CPU seconds |\n|---|---|---|")
         for file in files:
             clock, cpu = zip(*(time_info(options.program, file) for _ in range(options.repeats)), strict=True)
