@@ -34,6 +34,7 @@ def render_ours(case: Case, picture: Path, options: argparse.Namespace) -> Pixel
             "size": [options.width, options.width * 3 // 4],
             "spp": options.spp,
             "bounces": bounces_of(case),
+            "glass_bounces": 0,
         },
         "camera": {
             "position": POSITION,

@@ -28,6 +28,7 @@ def run_raykiln(scene: Path, folder: Path, size: list[int], options: argparse.Na
     on_gpu = options.peer == "mitsuba" and options.variant.startswith("cuda")
     command = [options.programs / "raykiln", "render", scene, "--quiet", "-o", picture, "--stats", stats]
     command += ["--size", f"{size[0]}x{size[1]}", "--device", "cuda" if on_gpu else "cpu"]
+    command += ["--set", "render.glass_bounces=0"]  # The peers count glass as a bounce.
     subprocess.run([*command, "--spp", "9"], check=True)  # Fills the kernel cache.
     for seed in range(options.runs):
         subprocess.run([*command, "--spp", str(options.spp), "--seed", str(seed)], check=True)

@@ -23,9 +23,16 @@ RK_INLINE void try_one_light(RkScene* scene, const RkSurface* surface, global ui
     rk_tally_sky(scene, tally, light.direction, cosine);
 }
 
+#if RK_GPU && !defined(__CUDACC__)
+// With thin glass in the scene, NVIDIA's OpenCL compiler never finishes unless the path is inlined.
+#define PATH_FUNCTION RK_INLINE
+#else
+#define PATH_FUNCTION RK_NOINLINE
+#endif
+
 /// With no `nodes` it writes the points that it visits to `found`, and otherwise adds to the tallies there.
-RK_NOINLINE void trace_training_path(RkScene* scene, uint path, global const RkCellNode* nodes,
-                                     global uint* found) {
+PATH_FUNCTION void trace_training_path(RkScene* scene, uint path, global const RkCellNode* nodes,
+                                       global uint* found) {
   global RkTrainingPoint* points = (global RkTrainingPoint*)found + (nodes ? 0u : path * RK_TRAINING_POINTS);
   for (int i = 0; !nodes && i < RK_TRAINING_POINTS; ++i) points[i].is_visited = 0u;
   RkRandom random = rk_random_start(scene->world.seed, RK_NONE, path);

@@ -33,7 +33,7 @@ Model read_model_bytes(const Path& path, std::string bytes, const ModelOptions& 
   if (options.variant) throw Error("there is no variant \"{}\"; only glTF files have them", *options.variant);
   if (format == ModelFormat::obj) return read_obj(path, std::move(bytes), options);
   if (format == ModelFormat::ply) return read_ply(path, std::move(bytes), options);
-  if (format == ModelFormat::stl) return read_stl(path, std::move(bytes), options);
+  if (format == ModelFormat::stl) return read_stl(path, bytes, options);
   if (format == ModelFormat::threemf) return read_3mf(path, std::move(bytes), options);
   if (format == ModelFormat::fbx) return read_fbx(path, std::move(bytes), options);
   return read_collada(path, std::move(bytes), options);

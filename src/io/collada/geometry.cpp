@@ -172,7 +172,7 @@ class GeometryReader {
               nearest, {distance(mesh_.points[point_at(outline[i])], mesh_.points[point_at(hole[j])]), i, j});
       }
       const auto [gap, from, to] = nearest;
-      std::ranges::rotate(hole, hole.begin() + to);
+      std::rotate(hole.begin(), hole.begin() + to, hole.end());
       bridged.insert({hole[0], outline[from]});
       hole.insert(hole.end(), {hole[0], outline[from]});
       outline.insert(outline.begin() + from + 1, hole.begin(), hole.end());

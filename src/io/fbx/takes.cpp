@@ -243,7 +243,7 @@ std::vector<Take> read_takes(const Document& document, dcc::SceneGraph& graph) {
   for (const Entity& entity : document.entities())
     if (entity.kind == "AnimationStack") takes.push_back(reader.read(entity));
   const std::string active = unicode_name(document.root()["Takes"]["Current"].text());
-  std::ranges::stable_partition(takes, [&](const Take& take) { return take.name == active; });
+  std::stable_partition(takes.begin(), takes.end(), [&](const Take& take) { return take.name == active; });
   return takes;
 }
 

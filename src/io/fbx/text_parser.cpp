@@ -34,7 +34,7 @@ class TextParser {
     if (const double version = number_after("FBXVersion:"); version >= 1000 && version < 1e5)
       return int64_t(version);
     if (const double version = number_after("; FBX "); version >= 1 && version < 100)
-      return int64_t(version * 1000 + 0.5);
+      return std::llround(version * 1000);
     return 7400;
   }
 

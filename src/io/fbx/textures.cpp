@@ -39,7 +39,7 @@ const std::optional<dcc::Texture>& TextureReader::read(const Entity& texture, in
   std::optional<dcc::Texture>& result = entry->second;
   if (!is_new) return result;
   if (const SharedImage image = image_of(texture)) {
-    result = {{image}};
+    result.emplace().map.image = image;
     read_placement(texture, *result);
     return result;
   }

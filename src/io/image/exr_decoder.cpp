@@ -113,7 +113,7 @@ Imf::Chromaticities exr_chromaticities(const Imf::Header& header) {
 }
 
 glm::dmat3 rgb_to_xyz(const Imf::Chromaticities& space) {
-  const auto xyz = [](Imath::V2f point) { return dvec3(point.x, point.y, 1.0 - point.x - point.y); };
+  const auto xyz = [](const Imath::V2f& point) { return dvec3(point.x, point.y, 1.0 - point.x - point.y); };
   const glm::dmat3 primaries(xyz(space.red), xyz(space.green), xyz(space.blue));
   const dvec3 scale = inverse(primaries) * (xyz(space.white) / double(space.white.y));
   return {primaries[0] * scale.x, primaries[1] * scale.y, primaries[2] * scale.z};

@@ -18,7 +18,7 @@ inline constexpr std::string_view model_extensions_text = ".gltf .glb .obj .ply 
 
 Model read_archived_model(const Path& path, std::string bytes, const ModelOptions& options);
 Model read_3mf(const Path& path, std::string bytes, const ModelOptions& options);
-Model read_stl(const Path& path, std::string bytes, const ModelOptions& options);
+Model read_stl(const Path& path, const std::string& bytes, const ModelOptions& options);
 Model read_gltf(const Path& path, std::string bytes, const ModelOptions& options);
 Model read_obj(const Path& path, std::string bytes, const ModelOptions& options);
 Model read_ply(const Path& path, std::string bytes, const ModelOptions& options);

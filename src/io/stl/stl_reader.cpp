@@ -202,7 +202,7 @@ bool is_text(std::string_view text) {
 }  // namespace
 }  // namespace stl
 
-Model read_stl(const Path& path, std::string bytes, const ModelOptions& options) {
+Model read_stl(const Path& path, const std::string& bytes, const ModelOptions& options) {
   ModelBuilder builder(path, options);
   const size_t count =
       bytes.size() < stl::facets_offset ? 0 : stl::stored_at<uint32_t>(bytes, stl::header_bytes);

@@ -61,7 +61,9 @@ void add_emissive_points(const Scene& scene, std::vector<ProbeLight>& lights) {
   ProbeRandom random(0);
   double owed = step / 2;
   for_emissive_triangles(scene, [&](ProbeHit place, double area, double radiance) {
-    for (owed += area * radiance; owed >= step; owed -= step) {
+    owed += area * radiance;
+    while (owed >= step) {
+      owed -= step;
       const double root = std::sqrt(random.next()), along = random.next();
       place.weights = {root * along, root * (1 - along)};
       const ProbeSurface surface = probe_surface(scene, place);
