@@ -60,10 +60,12 @@ Picture decode_by_signature(std::string_view bytes, std::string_view name, Pictu
     throw Error("{}: KTX 1 is not supported; convert it with ktx2ktx2", name);
   if (bytes.starts_with("II") || bytes.starts_with("MM")) return decode_tiff(bytes, name, use);
   if (bytes.size() > 4 && bytes.substr(4).starts_with("ftyp")) return decode_avif(bytes, name, use);
+  check_psd_compression(bytes, name);
   Picture picture;
   if (bytes.starts_with("RIFF"))
     picture.image = decode_webp(bytes, name);
-  else if (bytes.size() <= INT_MAX && stbi_is_16_bit_from_memory(unsigned_bytes(bytes), int(bytes.size())))
+  else if (is_16_bit_psd(bytes) ||
+           (bytes.size() <= INT_MAX && stbi_is_16_bit_from_memory(unsigned_bytes(bytes), int(bytes.size()))))
     picture.image = decode_with_stb(bytes, name, stbi_load_16_from_memory);
   else
     picture.image = decode_with_stb(bytes, name, stbi_load_from_memory);

@@ -151,6 +151,16 @@ TEST_F(ImageReader, EveryCutIsReportedWhereADecoderWouldFillItIn) {
   }
 }
 
+TEST_F(ImageReader, ADeepPsdKeepsItsBitsOrIsRefused) {
+  using namespace std::string_literals;
+  const std::string header = "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\1\0\0\0\1\0\x10\0\3"s + std::string(13, '\0');
+  const Picture plain = decode_picture(header + "\0\1\2\3\4\5\6"s, "a", PictureUse::data);
+  EXPECT_THAT(std::get<WordImage>(plain.image).pixels,
+              ElementsAre(glm::u16vec4(0x102, 0x304, 0x506, 0xFFFF)));
+  EXPECT_THAT(error_text([&] { decode_image(header + "\1\0\3\0\3\0\3\1\1\2\1\3\4\1\5\6"s, "a"); }),
+              HasSubstr("compressed 16-bit PSD"));
+}
+
 TEST_F(ImageReader, AbsurdSizesAndStrangeFilesAreRefused) {
   const auto refusal = [&](const std::string& bytes) {
     return error_text([&] { read_float_image(folder.write("a.hdr", bytes)); });

@@ -51,12 +51,19 @@ bool is_whole_gif(std::string_view bytes) {
   return at < bytes.size();
 }
 
+bool is_psd(std::string_view bytes) { return bytes.starts_with({"8BPS\0\1", 6}); }
+
+/// Colours, resources and layers come before the image, each after its length.
+size_t psd_image_offset(std::string_view bytes) {
+  size_t at = 26;
+  for (int section = 0; section < 3; ++section) at += 4 + big_endian_at(bytes, at, 4);
+  return at;
+}
+
 bool is_whole_psd(std::string_view bytes) {
   const size_t rows = big_endian_at(bytes, 12, 2) * big_endian_at(bytes, 14, 4);
   const size_t row_bytes = (big_endian_at(bytes, 18, 4) * big_endian_at(bytes, 22, 2) + 7) / 8;
-  // Colours, resources and layers come before the image, each after its length.
-  size_t at = 26;
-  for (int section = 0; section < 3; ++section) at += 4 + big_endian_at(bytes, at, 4);
+  size_t at = psd_image_offset(bytes);
   const size_t compression = big_endian_at(bytes, at, 2);
   at += 2;
   if (compression == 0) return at + rows * row_bytes <= bytes.size();
@@ -93,7 +100,7 @@ bool is_whole_image(std::string_view bytes) {
   if (bytes.starts_with("RIFF")) return little_endian_at(bytes, 4, 4) + 8 <= bytes.size();
   if (bytes.starts_with("BM")) return is_whole_bmp(bytes);
   if (bytes.starts_with("GIF8")) return is_whole_gif(bytes);
-  if (bytes.starts_with({"8BPS\0\1", 6})) return is_whole_psd(bytes);
+  if (is_psd(bytes)) return is_whole_psd(bytes);
   return !looks_like_tga(bytes) || is_whole_tga(bytes);
 }
 
@@ -109,6 +116,13 @@ void check_image_size(int64_t width, int64_t height, std::string_view name) {
 void check_image_is_whole(std::string_view bytes, std::string_view name) {
   if (bytes.empty()) throw Error("{}: the file is empty", name);
   if (!is_whole_image(bytes)) throw CutOffError(name);
+}
+
+bool is_16_bit_psd(std::string_view bytes) { return is_psd(bytes) && big_endian_at(bytes, 22, 2) == 16; }
+
+void check_psd_compression(std::string_view bytes, std::string_view name) {
+  if (is_16_bit_psd(bytes) && big_endian_at(bytes, psd_image_offset(bytes), 2) != 0)
+    throw Error("{}: a compressed 16-bit PSD is not supported; save it as PNG or TIFF", name);
 }
 
 }  // namespace raykiln

@@ -20,6 +20,10 @@ void check_image_size(int64_t width, int64_t height, std::string_view name);
 /// Throws if the file ends before its image does. It covers the formats whose decoders would fill in the
 /// rest in silence; the others throw a CutOffError themselves.
 void check_image_is_whole(std::string_view bytes, std::string_view name);
+/// stb_image's own test says no to every PSD.
+bool is_16_bit_psd(std::string_view bytes);
+/// stb_image would take the runs of a 16-bit PSD for 8-bit ones, and give noise.
+void check_psd_compression(std::string_view bytes, std::string_view name);
 
 bool is_pnm(std::string_view bytes);
 /// From 0 to 1, as encoded.
