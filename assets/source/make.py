@@ -78,6 +78,20 @@ def material_ball() -> bytes:
     return glb.to_bytes()
 
 
+def band() -> str:
+    """An open ring of radius 1, whose inside casts a caustic."""
+    sides = 48
+    lines = ["o band"]
+    for i in range(sides):
+        x, z = math.cos(math.tau * i / sides), math.sin(math.tau * i / sides)
+        lines += [f"v {x:z.4f} 0 {z:z.4f}", f"v {x:z.4f} 0.3 {z:z.4f}", f"vn {x:z.4f} 0 {z:z.4f}"]
+    for i in range(sides):
+        j = (i + 1) % sides
+        corners = [(2 * i + 1, i + 1), (2 * i + 2, i + 1), (2 * j + 2, j + 1), (2 * j + 1, j + 1)]
+        lines.append("f " + " ".join(f"{vertex}//{normal}" for vertex, normal in corners))
+    return "\n".join(lines) + "\n"
+
+
 def kiln() -> bytes:
     glb = Glb()
     for pot in pottery.POTS:
@@ -92,6 +106,7 @@ def main() -> None:
     (ASSETS / "cornell-box.obj").write_text(cornell_box())
     (ASSETS / "cornell-box.mtl").write_text(CORNELL_MATERIALS)
     (ASSETS / "ball.glb").write_bytes(material_ball())
+    (ASSETS / "band.obj").write_text(band())
     (ASSETS / "kiln.glb").write_bytes(kiln())
     (ASSETS / "cloud.raw").write_bytes(cloud())
     (ASSETS / "mug.obj").write_text(mug())

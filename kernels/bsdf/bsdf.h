@@ -117,9 +117,8 @@ RK_INLINE RkBsdfSample rk_sample_lobes(const RkBsdf* bsdf, float2 u, float u_cho
   return result;
 }
 
-RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* bsdf, float2 u,
-                                           float u_choice) {
-  RkBsdfSample sample = rk_sample_lobes(bsdf, u, u_choice);
+/// Gives a lobe's sample its weight and density among all lobes, and takes its direction to the world.
+RK_INLINE RkBsdfSample rk_complete_sample(const RkScene* scene, const RkBsdf* bsdf, RkBsdfSample sample) {
   if (!(sample.transmitted ? sample.direction.z < 0.0f : sample.direction.z > 0.0f)) {
     sample.direction = bsdf->frame.z;
     sample.weight = rk_splat3(0.0f);
@@ -133,6 +132,11 @@ RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* b
   }
   sample.direction = rk_normalize(rk_to_world(bsdf->frame, sample.direction));
   return sample;
+}
+
+RK_INLINE RkBsdfSample rk_sample_bsdf_with(const RkScene* scene, const RkBsdf* bsdf, float2 u,
+                                           float u_choice) {
+  return rk_complete_sample(scene, bsdf, rk_sample_lobes(bsdf, u, u_choice));
 }
 
 /// A direction for the path to go on in.

@@ -9,6 +9,14 @@
 
 #define RK_ALIGNED __attribute__((aligned(16)))
 
+// For the function that does a long kernel's work. PoCL compiles a kernel's own body several times over, and
+// NVIDIA's OpenCL compiler can loop for ever on a function that takes the scene and is not inlined.
+#if RK_GPU
+#define RK_KERNEL_BODY RK_INLINE
+#else
+#define RK_KERNEL_BODY RK_NOINLINE
+#endif
+
 /// For structs in buffers: it has 12 bytes under both APIs, which `float3` has not.
 typedef struct {
   float x, y, z;

@@ -16,7 +16,6 @@ typedef struct {
   RkPath path;
   RkRandom random;
   float4 light;
-  float3 shadow_light;
   int2 pixel;
   uint film_index, samples;
   bool goes_on;
@@ -63,8 +62,9 @@ RK_NOINLINE void fetch_surfaces(const RkScene* scene, const RkBundle* bundle) {
   for (uint i = 0; i < count; ++i) rk_fetch_texels(scene, hits[i]);
 }
 
-/// Moves each path on by one ray and its shadow ray.
-RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint count) {
+/// Moves each path on by one ray and its shadow rays.
+RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, const RkPhotons* photons, Lane* lanes,
+                            uint count) {
   RkBundle bundle;
   bundle.count = 0u;
   RkRaySet from_camera = 0;
@@ -75,35 +75,38 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, Lane* lanes, uint cou
   rk_find_closest(scene, &bundle, from_camera);
   fetch_surfaces(scene, &bundle);
 
-  // Each shadow ray takes the place of a ray whose hit has been read.
-  Lane* shaded[RK_BUNDLE];
-  bundle.count = 0u;
+  RkShadow shadows[2 * RK_BUNDLE];
+  uint shadow_count = 0u;
   for (uint i = 0; i < count; ++i) {
     Lane* lane = lanes + i;
-    const RkStep step = rk_step(scene, cells, &lane->path, rk_found_hit(bundle.traversals + i), lane->random);
+    lane->path.number = i;
+    const RkStep step =
+        rk_step(scene, cells, photons, &lane->path, rk_found_hit(bundle.traversals + i), lane->random);
     lane->light += step.light;
     lane->goes_on = step.goes_on;
-    if (!step.has_shadow) continue;
-    lane->shadow_light = step.shadow.light;
-    shaded[bundle.count] = lane;
-    rk_add_ray(scene, &bundle, rk_ray_of_shadow(&step.shadow))->passes_thin_dielectrics = true;
+    if (step.has_shadow) shadows[shadow_count++] = step.shadow;
+    if (step.has_photon_shadow) shadows[shadow_count++] = step.photon_shadow;
   }
-  rk_find_any(scene, &bundle);
-  for (uint i = 0; i < bundle.count; ++i)
-    shaded[i]->light +=
-        rk_float4(shaded[i]->shadow_light * rk_shadow_transmittance(bundle.traversals + i), 0.0f);
+  for (uint first = 0u; first < shadow_count; first += RK_BUNDLE) {
+    bundle.count = 0u;
+    for (uint i = first; i < min(first + RK_BUNDLE, shadow_count); ++i)
+      rk_add_ray(scene, &bundle, rk_ray_of_shadow(shadows + i))->passes_thin_dielectrics = true;
+    rk_find_any(scene, &bundle);
+    for (uint i = 0; i < bundle.count; ++i)
+      lanes[shadows[first + i].number].light +=
+          rk_float4(shadows[first + i].light * rk_shadow_transmittance(bundle.traversals + i), 0.0f);
+  }
 }
 
-// Kept apart from the kernel, whose body PoCL compiles several times over.
-RK_NOINLINE void follow_paths(RkScene* scene, RkCells cells, Pixels* pixels, global RkFilmPixel* film,
-                              uint ray_counter) {
+RK_KERNEL_BODY void follow_paths(RkScene* scene, RkCells cells, const RkPhotons* photons, Pixels* pixels,
+                                 global RkFilmPixel* film, uint ray_counter) {
   Lane lanes[RK_BUNDLE];
   uint count = 0u;
   for (;;) {
     while (count < RK_BUNDLE && take_pixel(pixels, lanes + count))
       begin_sample(scene, pixels, lanes + count++);
     if (count == 0u) return;
-    step_paths(scene, cells, lanes, count);
+    step_paths(scene, cells, photons, lanes, count);
     rk_count_rays(scene, ray_counter, scene->rays);
     scene->rays = 0u;
     for (uint i = count; i-- > 0u;) {
@@ -120,10 +123,11 @@ RK_NOINLINE void follow_paths(RkScene* scene, RkCells cells, Pixels* pixels, glo
   }
 }
 
-kernel void trace_paths(RK_SCENE, RK_CELLS, RkBatch batch, global const uint* listed, global uint* taken,
-                        global RkFilmPixel* film) {
+kernel void trace_paths(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batch, global const uint* listed,
+                        global uint* taken, global RkFilmPixel* film) {
   RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
+  const RkPhotons photons = RK_OPEN_PHOTONS;
   Pixels pixels = {batch, listed, taken, 0u, 0u};
-  follow_paths(&scene, cells, &pixels, film, get_group_id(0) * 8u);
+  follow_paths(&scene, cells, &photons, &pixels, film, get_group_id(0) * 8u);
 }

@@ -16,11 +16,12 @@ kernel RK_TRACING_KERNEL void trace_camera(RK_SCENE, RkBatch batch, global const
 }
 
 /// Adds samples in the order of their indices, so that the sum does not depend on the batches.
-kernel void add_to_film(RkBatch batch, global const float4* sums, global RkFilmPixel* film) {
+kernel void add_to_film(RkBatch batch, int has_photons, global const float4* sums, global RkFilmPixel* film) {
   const uint number = get_global_id(0);
   if (number >= batch.pixels) return;
   const uint index = rk_film_index(batch, batch.first_pixel + number);
   RkFilmPixel pixel = film[index];
-  for (uint i = 0; i < batch.samples; ++i) rk_add_sample(&pixel, sums[number * batch.samples + i]);
+  for (uint path = number * batch.samples; path < (number + 1u) * batch.samples; ++path)
+    rk_add_sample(&pixel, has_photons ? sums[path] + sums[batch.pixels * batch.samples + path] : sums[path]);
   film[index] = pixel;
 }

@@ -4,21 +4,22 @@
 
 #define RK_SHADING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS)
 
-kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RkBatch batch, global const uint* RK_RESTRICT listed,
-                                    global RkQueueSizes* sizes, int step,
-                                    global const float4* RK_RESTRICT hits,
+kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batch,
+                                    global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes,
+                                    int step, global const float4* RK_RESTRICT hits,
                                     global const uint* RK_RESTRICT hit_instances,
                                     global float4* RK_RESTRICT sums RK_QUEUE_IN(RK_PATH_STATE)
                                         RK_QUEUE_OUT(RK_PATH_STATE) RK_QUEUE_OUT(RK_SHADOW_STATE)) {
   const RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
-  const uint size = step == 0 ? batch.pixels * batch.samples : sizes[step].rays;
+  const RkPhotons photons = RK_OPEN_PHOTONS;
+  const uint paths = batch.pixels * batch.samples, size = step == 0 ? paths : sizes[step].rays;
 
   // Only the device knows the queue's size, so a fixed grid strides over it, in whole warps.
   for (uint index = get_global_id(0); index - rk_lane() < size; index += get_global_size(0)) {
     RkPath path;
     RkStep found;
-    found.has_shadow = found.goes_on = false;
+    found.has_shadow = found.has_photon_shadow = found.goes_on = false;
     if (index < size) {
       path.number = index;
       if (step > 0) path = rk_load_path(cells.count > 0u, index RK_PASS_IN(RK_PATH_STATE));
@@ -26,16 +27,23 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RkBatch batch, global co
       const RkRandom random = rk_random_of_path(&scene, batch, pixel, path.number);
       if (step == 0) path = rk_begin_path(&scene, index, pixel, random);
 
-      found = rk_step(&scene, cells, &path, rk_load_hit(index, hits, hit_instances), random);
+      found = rk_step(&scene, cells, &photons, &path, rk_load_hit(index, hits, hit_instances), random);
       if (step == 0)
         sums[path.number] = found.light;
       else if (rk_sum3(rk_xyz(found.light)) != 0.0f)
         sums[path.number] += found.light;
+      if (step == 0 && rk_has_photons(&photons)) sums[paths + index] = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
     }
 
     const uint shadow = rk_queue_push(&sizes[step].shadows, found.has_shadow);
     const uint next = rk_queue_push(&sizes[step + 1].rays, found.goes_on);
     if (found.has_shadow) rk_store_shadow(found.shadow, shadow RK_PASS_OUT(RK_SHADOW_STATE));
     if (found.goes_on) rk_store_path(path, cells.count > 0u, next RK_PASS_OUT(RK_PATH_STATE));
+    if (!rk_has_photons(&photons)) continue;
+    // A path's two shadow rays may end at once, so photons have sums of their own.
+    const uint photon = rk_queue_push(&sizes[step].shadows, found.has_photon_shadow);
+    if (!found.has_photon_shadow) continue;
+    found.photon_shadow.number += paths;
+    rk_store_shadow(found.photon_shadow, photon RK_PASS_OUT(RK_SHADOW_STATE));
   }
 }

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <bsdf/dispersion.h>
+#include <bsdf/lobe.h>
 #include <bsdf/thin_dielectric.h>
 #include <integrator/camera_rays.h>
 #include <integrator/path_state.h>
 #include <shading/surface.h>
 
 // What a path does at the faces of glass, and at faces that are not there for it.
-
-/// Up to this roughness, metal counts as a mirror, in which faces show as they do to the camera.
-#define RK_MIRROR_ROUGHNESS 0.25f
 
 RK_INLINE bool rk_is_glass(const RkSurface* surface) {
   return surface->transmission * (1.0f - surface->metallic) >= 0.5f;
@@ -18,6 +16,28 @@ RK_INLINE bool rk_is_glass(const RkSurface* surface) {
 /// Whether a rough lobe of this surface still gives an image.
 RK_INLINE bool rk_keeps_view(const RkSurface* surface) {
   return rk_is_glass(surface) || (surface->metallic > 0.5f && surface->roughness <= RK_MIRROR_ROUGHNESS);
+}
+
+/// Whether photons go on through its rough lobes too. On other surfaces they follow only the perfect ones.
+RK_INLINE bool rk_is_caster(const RkSurface* surface) {
+  const float diffuse = (1.0f - surface->metallic) * (1.0f - surface->transmission);
+  return diffuse < 0.1f &&
+         surface->roughness <= (rk_is_glass(surface) ? RK_CAUSTIC_GLASS_ROUGHNESS : RK_MIRROR_ROUGHNESS);
+}
+
+/// Whether a shadow ray would have gone the way of this sample.
+RK_INLINE bool rk_goes_straight(const RkSurface* surface, RkBsdfSample sample) {
+  return RK_HAS_THIN_DIELECTRICS && sample.transmitted && sample.density == 0.0f &&
+         (surface->flags & RK_MATERIAL_THIN_DIELECTRIC);
+}
+
+/// `beyond` has the solids on the surface's far side.
+RK_INLINE void rk_cross_surface(RkPath* path, const RkSurface* surface, bool transmitted,
+                                RkSolidList beyond) {
+  if (!RK_HAS_SOLIDS || !transmitted) return;
+  rk_set_solids(path, beyond);
+  const bool enters_pane = surface->slot_kind == RK_SLOT_PANE && !surface->from_behind;
+  path->state = (path->state & ~RK_PATH_IN_PANE) | (enters_pane ? RK_PATH_IN_PANE : 0u);
 }
 
 /// The eye does not see the backs of single-sided faces, and light does not meet outline shells.
@@ -34,18 +54,16 @@ RK_INLINE bool rk_meets_pane(const RkPath* path, const RkSurface* surface, RkHit
 }
 
 /// The path goes on in its direction. If a shadow ray would have done so too, the light that was sampled at
-/// the last bounce still counts against what the path finds.
-RK_INLINE void rk_go_straight(RkPath* path, float distance, bool as_shadow_rays_do) {
-  if (RK_HAS_THIN_DIELECTRICS && as_shadow_rays_do)
-    path->travelled += distance;
-  else
-    rk_set_sampling(path, 0.0f, RK_NONE);
-}
-
+/// the last bounce still counts against what the path finds. If not, no photon comes this way either.
 RK_INLINE void rk_pass_through(RkPath* path, const RkSurface* surface, float distance,
                                bool as_shadow_rays_do) {
   path->origin = surface->position - surface->geometric_normal * surface->ray_offset;
-  rk_go_straight(path, distance, as_shadow_rays_do);
+  if (RK_HAS_THIN_DIELECTRICS && as_shadow_rays_do) {
+    path->travelled += distance;
+  } else {
+    rk_set_sampling(path, 0.0f, RK_NONE);
+    rk_begin_caustic(path, 0.0f);
+  }
 }
 
 /// A pane's front stands for both of its faces. Returns whether the path goes through.
@@ -61,6 +79,7 @@ RK_INLINE bool rk_crosses_pane(const RkScene* scene, RkPath* path, const RkSurfa
   path->origin = surface->position + surface->geometric_normal * surface->ray_offset;
   path->direction = rk_reflect(path->direction, surface->geometric_normal);
   rk_set_sampling(path, 0.0f, RK_NONE);
+  if (RK_HAS_CAUSTICS) path->state |= RK_PATH_CAUSTIC;
   return false;
 }
 

@@ -1,19 +1,21 @@
 #pragma once
 
+#include <guiding/guide.h>
 #include <light/sampler.h>
 
-// The surfaces that paths visit are divided into cells, each with a light table learned for it.
+// The surfaces that paths visit are divided into cells, each with a light table and a guide learned for it.
 
 #define RK_CELLS                                                    \
   uint cell_count, global const RkCellNode *RK_RESTRICT cell_nodes, \
-      global const float *RK_RESTRICT cell_tables
+      global const float *RK_RESTRICT cell_tables, global const RkPathGuide *RK_RESTRICT cell_guides
 #define RK_OPEN_CELLS \
-  { cell_count, cell_nodes, cell_tables }
+  { cell_count, cell_nodes, cell_tables, cell_guides }
 
 typedef struct {
   uint count;  ///< 0 before anything is learned.
   global const RkCellNode* nodes;
   global const float* tables;
+  global const RkPathGuide* guides;
 } RkCells;
 
 RK_INLINE uint rk_find_cell(global const RkCellNode* nodes, float3 position, float3 normal) {
@@ -27,5 +29,5 @@ RK_INLINE uint rk_find_cell(global const RkCellNode* nodes, float3 position, flo
 }
 
 RK_INLINE global const float* rk_table_of(const RkScene* scene, RkCells cells, uint cell) {
-  return cell == RK_NONE ? scene->light_cdfs : cells.tables + cell * scene->world.light_table_size;
+  return cell == RK_NONE ? scene->light_table : cells.tables + cell * scene->world.light_table_size;
 }

@@ -13,8 +13,6 @@
 /// A bin is sampled only where it is this many times as bright as a cell's mean view of the sky.
 #define RK_BIN_CONTRAST 1.25f
 
-RK_INLINE bool rk_sky_is_lit(const RkScene* scene) { return scene->world.light_table_size > RK_SKY_BINS; }
-
 RK_INLINE int rk_sky_tally(const RkScene* scene, int bin) {
   return 1 + RK_TALLIES_PER_GROUP * (int)scene->world.light_groups + bin;
 }
@@ -23,7 +21,7 @@ RK_INLINE int rk_sky_tally(const RkScene* scene, int bin) {
 RK_INLINE float rk_table_share(const RkScene* scene) { return scene->world.light_groups > 1u ? 0.5f : 1.0f; }
 
 RK_INLINE float rk_training_probability(const RkScene* scene, int bin) {
-  return rk_table_share(scene) * rk_entry_probability(scene->light_cdfs, rk_first_sky_entry(scene) + bin);
+  return rk_table_share(scene) * rk_entry_probability(scene->light_table, rk_first_sky_entry(scene) + bin);
 }
 
 /// About how often a visit's two rays point into a bin that lies overhead.
@@ -87,7 +85,7 @@ RK_INLINE float rk_weigh_entries(const RkScene* scene, global const uint* tally,
   for (int bin = 0; bin < bins; ++bin)
     sampled_sky += bin_importances[bin] *=
         rk_saturate(1.0f - RK_BIN_CONTRAST * sky / fmax(sky_scale * sky_bins[bin].y, 1e-30f));
-  importances[groups] = fmax(0.25f * sky - sampled_sky - lamps, 0.0f);
+  importances[groups] = fmax(0.25f * sky - sampled_sky - lamps, 1e-30f);
   return lamps + sampled_sky + importances[groups];
 }
 
@@ -97,14 +95,14 @@ RK_INLINE void rk_write_table(const RkScene* scene, global const uint* tally, gl
   const float total = rk_weigh_entries(scene, tally, sky_bins, table + 1);
   // A cell with few visits has seen little.
   const float trust = total > 0.0f && total < RK_FAR ? (float)tally[0] / ((float)tally[0] + 32.0f) : 0.0f;
-  const bool has_lights = rk_entry_probability(scene->light_cdfs, scene->world.light_groups) < 1.0f;
+  const bool has_lights = rk_entry_probability(scene->light_table, scene->world.light_groups) < 1.0f;
   const float learned = has_lights ? trust * (1.0f - RK_PRIOR_SHARE) : trust;
   // Whole steps of 2^-24, as random numbers have. Rounding up keeps every light of the scene's table.
   float steps = 0.0f;
   int likeliest = 0;
   for (int i = 0; i < entries; ++i) {
     const float probability = (trust > 0.0f ? learned * table[i + 1] / total : 0.0f) +
-                              (1.0f - learned) * rk_entry_probability(scene->light_cdfs, i);
+                              (1.0f - learned) * rk_entry_probability(scene->light_table, i);
     table[i + 1] = ceil(probability * (16777216.0f - 2048.0f));
     steps += table[i + 1];
     if (table[i + 1] > table[likeliest + 1]) likeliest = i;

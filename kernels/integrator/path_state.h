@@ -36,6 +36,8 @@ RK_INLINE RkShadow rk_initial_shadow() {
 // RkPath::state
 #define RK_PATH_COUNT 0xfffu  // Of bounces, and above those, of the events at glass that were free.
 #define RK_PATH_GLASS_SHIFT 12
+#define RK_PATH_CAUSTIC \
+  0x08000000u  // Mirrors or glass have turned it since its last gather, or its emission.
 #define RK_PATH_NON_SPECULAR 0x10000000u  // It has met a rough lobe.
 #define RK_PATH_DIFFUSED 0x20000000u      // It has met one that gives no image.
 #define RK_PATH_DISPERSED 0x40000000u     // It carries one wavelength.
@@ -63,6 +65,21 @@ RK_INLINE void rk_set_sampling(RkPath* path, float density, uint cell) {
   path->density = density;
   path->cell = cell;
   path->travelled = 0.0f;
+}
+
+RK_INLINE void rk_count_event(RkPath* path, bool is_free) {
+  path->state += is_free ? 1u << RK_PATH_GLASS_SHIFT : 1u;
+}
+
+/// Its etendue if photons could have come the way that it has since it last gathered them, and otherwise 0.
+RK_INLINE float rk_caustic_etendue(const RkPath* path) {
+  return RK_HAS_CAUSTICS && (path->state & RK_PATH_CAUSTIC) ? path->etendue : 0.0f;
+}
+
+RK_INLINE void rk_begin_caustic(RkPath* path, float etendue) {
+  if (!RK_HAS_CAUSTICS) return;
+  path->etendue = etendue;
+  path->state &= ~RK_PATH_CAUSTIC;
 }
 
 RK_INLINE RkRay rk_path_ray(const RkPath* path) { return rk_ray(path->origin, path->direction, RK_FAR); }

@@ -103,7 +103,7 @@ RK_INLINE RkLightSample rk_sample_sky(const RkScene* scene, int bin, float2 u, f
   const float y = 1.0f - 2.0f * drop, level = 2.0f * rk_safe_sqrt(drop * (1.0f - drop));
   const float turns = ((float)column + across) / (float)(2 * rows);
   const float2 circle = rk_on_circle(turns - scene->world.sky_turn - floor(turns - scene->world.sky_turn));
-  RkLightSample sample;
+  RkLightSample sample = rk_no_light();
   sample.direction = make_float3(level * circle.x, y, level * circle.y);
   sample.distance = RK_FAR;
   sample.density = (cdf[tile + 1] - cdf[tile]) / solid_angle;

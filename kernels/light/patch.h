@@ -33,6 +33,17 @@ RK_INLINE RkLightSample rk_sample_patch(RkPatch patch, float2 at, float3 radianc
   return sample;
 }
 
+/// `facing` is as for rk_sample_patch. Where both sides emit, `u_side` picks one.
+RK_INLINE RkEmitter rk_patch_emitter(RkPatch patch, float2 at, float3 radiance, float facing, float u_side) {
+  const float3 corner = rk_float3(patch.corner), first = rk_float3(patch.first_edge),
+               second = rk_float3(patch.second_edge);
+  const float side = facing != 0.0f ? facing : u_side < 0.5f ? 1.0f : -1.0f;
+  const float3 normal = rk_normalize_scaled(rk_exact_cross(first, second)) * side;
+  const float offset = 4.0f * rk_triangle_error(corner, first, second, normal);
+  return rk_emitter(corner + first * at.x + second * at.y + normal * offset, normal, radiance,
+                    patch.area * (facing != 0.0f ? 1.0f : 2.0f));
+}
+
 /// Where the ray crosses the front of the patch's plane, whose edges must be at right angles. Returns the
 /// density there, or 0 if it does not within its reach.
 RK_INLINE float rk_intersect_patch_plane(RkPatch patch, RkRay ray, float2* at, float* found_distance) {

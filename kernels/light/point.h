@@ -25,7 +25,7 @@ RK_INLINE float rk_sphere_distance(float3 to_centre, float radius, float3 direct
 RK_INLINE RkLightSample rk_sample_point(const RkScene* scene, RkPointLight light, float3 from, float2 u) {
   const float3 to_centre = rk_float3(light.position) - from;
   const float distance2 = dot(to_centre, to_centre), height = rk_sphere_cone(light.radius, distance2);
-  RkLightSample sample;
+  RkLightSample sample = rk_no_light();
   sample.distance = sqrt(distance2);
   sample.direction = to_centre * (1.0f / sample.distance);
   sample.density = rk_cone_density(height);
@@ -49,4 +49,15 @@ RK_INLINE RkLightHit rk_intersect_point(RkPointLight light, RkRay ray) {
   return rk_light_hit(
       rk_float3(light.intensity) * (rk_point_falloff(light, axis, distance2) / (RK_PI * radius * radius)),
       rk_cone_density(height), distance);
+}
+
+RK_INLINE RkEmitter rk_point_emitter(const RkScene* scene, RkPointLight light, float2 u, float u_side) {
+  const float3 normal =
+      light.radius > 0.0f ? rk_sample_cone(make_float3(0.0f, 0.0f, 1.0f), 2.0f, u) : rk_splat3(0.0f);
+  RkEmitter emitter = rk_emitter(rk_float3(light.position) + normal * light.radius, normal, rk_splat3(0.0f),
+                                 4.0f * RK_PI * rk_square(light.radius));
+  // A sphere's area is four times what it shows.
+  emitter.intensity = rk_float3(light.intensity) * (light.radius > 0.0f ? 4.0f : 1.0f);
+  emitter.spot = light;
+  return emitter;
 }

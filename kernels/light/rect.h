@@ -15,3 +15,7 @@ RK_INLINE RkLightHit rk_intersect_rect(RkRectLight rect, RkRay ray) {
   if (!(fmin(at.x, at.y) >= 0.0f && fmax(at.x, at.y) <= 1.0f)) return rk_light_miss();
   return rk_light_hit(rk_float3(rect.radiance), density, distance);
 }
+
+RK_INLINE RkEmitter rk_rect_emitter(const RkScene* scene, RkRectLight rect, float2 u, float u_side) {
+  return rk_patch_emitter(rect.patch, u, rk_float3(rect.radiance), 1.0f, u_side);
+}

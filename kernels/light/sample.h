@@ -10,6 +10,10 @@ typedef struct {
   float distance;    ///< RK_FAR for the sun and the environment.
   float3 weight;     ///< Radiance over density; black where there is no light.
   float density;     ///< In solid angle; 0 for a light of no size, which no ray can hit.
+
+  // The rest is not part of <raykiln.h>'s promise.
+  int entry;  ///< Of the light table.
+  bool is_one_of_many;
 } RkLightSample;
 
 typedef struct {
@@ -24,7 +28,14 @@ RK_INLINE RkLightSample rk_no_light() {
   sample.distance = RK_FAR;
   sample.weight = rk_splat3(0.0f);
   sample.density = 0.0f;
+  sample.entry = 0;
+  sample.is_one_of_many = false;
   return sample;
+}
+
+/// Its luminance; RK_FAR for a light of no size.
+RK_INLINE float rk_sampled_radiance(RkLightSample light) {
+  return light.density > 0.0f ? rk_luminance(light.weight) * light.density : RK_FAR;
 }
 
 RK_INLINE RkLightHit rk_light_hit(float3 radiance, float density, float distance) {
@@ -33,6 +44,31 @@ RK_INLINE RkLightHit rk_light_hit(float3 radiance, float density, float distance
 }
 
 RK_INLINE RkLightHit rk_light_miss() { return rk_light_hit(rk_splat3(0.0f), 0.0f, 0.0f); }
+
+/// A point of a light, from which a photon can start.
+typedef struct {
+  float3 position;
+  float3 normal;     ///< Zero for a light of no size.
+  float3 intensity;  ///< Radiance times the light's area, where it has one.
+  float area;
+  RkPointLight spot;  ///< Only its axis, falloff and range count.
+} RkEmitter;
+
+RK_INLINE RkEmitter rk_emitter(float3 position, float3 normal, float3 radiance, float area) {
+  RkEmitter emitter;
+  emitter.position = position;
+  emitter.normal = normal;
+  emitter.intensity = radiance * area;
+  emitter.area = area;
+  emitter.spot.axis = rk_pack3(make_float3(0.0f, 1.0f, 0.0f));
+  emitter.spot.falloff_scale = emitter.spot.inverse_range2 = 0.0f;
+  emitter.spot.falloff_offset = 1.0f;
+  return emitter;
+}
+
+RK_INLINE RkEmitter rk_no_emitter() {
+  return rk_emitter(rk_splat3(0.0f), rk_splat3(0.0f), rk_splat3(0.0f), 0.0f);
+}
 
 /// The ray that finds whether a light sampled from `from` shines on `origin`, which lies close by.
 RK_INLINE RkRay rk_ray_to_light(float3 origin, float3 from, RkLightSample light) {

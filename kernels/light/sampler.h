@@ -2,11 +2,13 @@
 
 #include <light/environment.h>
 #include <light/light.h>
-#include <math/random.h>
+#include <light/tree.h>
 
 // Choosing among all lights by a table of probabilities (shared/light_tables.h).
 
 RK_INLINE int rk_first_sky_entry(const RkScene* scene) { return (int)scene->world.light_groups + 1; }
+
+RK_INLINE bool rk_sky_is_lit(const RkScene* scene) { return scene->world.light_table_size > RK_SKY_BINS; }
 
 RK_INLINE float rk_entry_probability(global const float* table, int entry) {
   return table[entry + 1] - table[entry];
@@ -26,14 +28,14 @@ RK_INLINE RkLightSample rk_sample_entry(const RkScene* scene, int entry, float3 
   if (entry >= rk_first_sky_entry(scene)) {
     sample = rk_sample_sky(scene, entry - rk_first_sky_entry(scene), u, spare);
   } else if (entry < (int)scene->world.light_groups) {
-    const uint first = scene->light_links[entry], count = scene->light_links[entry + 1] - first;
-    global const float* cdf = scene->light_cdfs + (scene->world.light_table_size + first + (uint)entry);
-    float along = u.x;
-    const RkLight light = scene->lights[first + (count > 1u ? rk_sample_cdf(cdf, count, &along, spare) : 0)];
+    float along = u.x, probability;
+    const RkLight light = scene->lights[rk_pick_light(scene, entry, from, true, &along, spare, &probability)];
     sample = rk_sample_one_light(scene, light, from, make_float2(along, u.y));
-    sample.weight *= 1.0f / light.probability;
-    sample.density *= light.probability;
+    sample.weight *= 1.0f / probability;
+    sample.density *= probability;
+    sample.is_one_of_many = light.is_one_of_many != 0u;
   }
+  sample.entry = entry;
   return sample;
 }
 
@@ -51,27 +53,24 @@ RK_INLINE RkLightSample rk_sample_table(const RkScene* scene, global const float
 
 /// Picks one of all lights, emissive triangles and the environment, and a direction towards it.
 RK_INLINE RkLightSample rk_sample_light(const RkScene* scene, float3 from, RkRandom* random) {
-  return rk_sample_table(scene, scene->light_cdfs, from, random);
+  return rk_sample_table(scene, scene->light_table, from, random);
 }
 
-/// The probability that the table leads to this light.
-RK_INLINE float rk_light_probability(global const float* table, RkLight light) {
-  return rk_entry_probability(table, light.group) * light.probability;
+/// The probability that the table leads to the light of that index.
+RK_INLINE float rk_light_probability(const RkScene* scene, global const float* table, uint index,
+                                     float3 from) {
+  const int group = (int)scene->lights[index].group;
+  return rk_entry_probability(table, group) * rk_pick_probability(scene, group, index, from);
 }
 
-/// The density with which the table gives the ray that found this emissive surface.
-RK_INLINE float rk_emitter_density(const RkScene* scene, global const float* table, const RkSurface* surface,
-                                   RkRay ray, float distance) {
-  const uint index = rk_light_of_surface(scene, surface);
-  if (index == RK_NONE) return 0.0f;
-  const RkLight light = scene->lights[index];
-  return rk_light_probability(table, light) *
-         rk_triangle_light_density(light.as.triangle, surface, ray, distance);
+/// The density with which the table gives the ray that found this emissive surface, whose light is `index`.
+RK_INLINE float rk_emitter_density(const RkScene* scene, global const float* table, uint index,
+                                   const RkSurface* surface, RkRay ray, float distance) {
+  return rk_light_probability(scene, table, index, ray.origin) *
+         rk_triangle_light_density(scene->lights[index].as.triangle, surface, ray, distance);
 }
 
-/// The density with which the table gives that direction of the environment.
-RK_INLINE float rk_sky_density(const RkScene* scene, global const float* table, float2 uv) {
-  if (table[rk_first_sky_entry(scene)] >= 1.0f) return 0.0f;
-  const RkSkyPlace place = rk_sky_place(scene, uv);
+/// The density with which the table gives that place of the environment.
+RK_INLINE float rk_sky_density(const RkScene* scene, global const float* table, RkSkyPlace place) {
   return rk_entry_probability(table, rk_first_sky_entry(scene) + place.bin) * place.density;
 }

@@ -7,7 +7,7 @@
 RK_INLINE RkLightSample rk_sample_sun(const RkScene* scene, RkSunLight sun, float3 from, float2 u) {
   const float3 axis = rk_float3(sun.direction);
   const float height = sun.cone_height;
-  RkLightSample sample;
+  RkLightSample sample = rk_no_light();
   sample.direction = height > 0.0f ? rk_sample_cone(axis, height, u) : axis;
   sample.distance = RK_FAR;
   sample.density = rk_cone_density(height);

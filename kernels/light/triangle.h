@@ -4,18 +4,32 @@
 
 // A triangle of an emissive mesh. Rays find it in the BVH, as they do any other.
 
-RK_INLINE RkLightSample rk_sample_triangle_light(const RkScene* scene, RkTriangleLight light, float3 from,
-                                                 float2 u) {
+RK_INLINE float3 rk_triangle_radiance(const RkScene* scene, RkTriangleLight light, float2 at) {
   global const RkMaterial* material = scene->materials + light.material;
-  const float2 at = rk_sample_triangle(u);
   float3 radiance = rk_float3(light.radiance);
   if (material->emission_map != RK_NONE) {
     const float4 uvs = rk_interpolate_attributes(scene, scene->triangles[light.primitive], at.x, at.y).uvs;
     radiance *= rk_xyz(rk_read_map(scene, scene->maps[material->emission_map], uvs));
   }
   if (RK_HAS_CUTOUTS) radiance *= rk_opacity(scene, light.material, light.primitive, at.x, at.y);
-  const float facing = material->flags & RK_MATERIAL_DOUBLE_SIDED ? 0.0f : light.facing;
-  return rk_sample_patch(light.patch, at, radiance, facing, from);
+  return radiance;
+}
+
+RK_INLINE float rk_triangle_facing(const RkScene* scene, RkTriangleLight light) {
+  return scene->materials[light.material].flags & RK_MATERIAL_DOUBLE_SIDED ? 0.0f : light.facing;
+}
+
+RK_INLINE RkLightSample rk_sample_triangle_light(const RkScene* scene, RkTriangleLight light, float3 from,
+                                                 float2 u) {
+  const float2 at = rk_sample_triangle(u);
+  return rk_sample_patch(light.patch, at, rk_triangle_radiance(scene, light, at),
+                         rk_triangle_facing(scene, light), from);
+}
+
+RK_INLINE RkEmitter rk_triangle_emitter(const RkScene* scene, RkTriangleLight light, float2 u, float u_side) {
+  const float2 at = rk_sample_triangle(u);
+  return rk_patch_emitter(light.patch, at, rk_triangle_radiance(scene, light, at),
+                          rk_triangle_facing(scene, light), u_side);
 }
 
 /// The light of an emissive surface, or RK_NONE if it is not sampled as one.

@@ -53,7 +53,20 @@ typedef union {
 typedef struct RK_ALIGNED {
   uint kind;
   uint group;
-  float probability;  ///< Within its group.
+  uint is_one_of_many;  ///< Whether it is among the nodes from RkWorld::first_optional_node on.
   uint hidden_from_camera;
   RkLightParameters as;
 } RkLight;
+
+/// Each group of lights has a binary tree. Nodes are in depth-first order, so the first child is the next
+/// node.
+typedef struct RK_ALIGNED {
+  RkFloat3 centre;
+  float radius2;   ///< Of a sphere around its lights; RK_DISTANT_NODE for those at infinity.
+  float strength;  ///< Irradiance if it is distant, and otherwise power.
+  uint first_light;
+  uint second_child;  ///< 0 for a leaf, which has one light.
+  uint end;           ///< The first node after its subtree.
+} RkLightNode;
+
+#define RK_DISTANT_NODE 1e37f

@@ -19,14 +19,15 @@ typedef struct {
 // Axes 0 to 2 are the position's, and 4 to 6 the normal's.
 #define RK_CELL_LEAF 7u
 
-/// A training path visits at most this many points.
-#define RK_TRAINING_POINTS 4
+/// A training path records at most this many points.
+#define RK_TRAINING_POINTS 8
 
 /// A point that a training path visited.
 typedef struct RK_ALIGNED {
   RkFloat3 position;
-  uint is_visited;  ///< 0 where the path had ended.
-  RkFloat3 normal;
+  float reflected;  ///< As RkVisit::reflected; 0 where the path had ended.
+  RkFloat3 normal;  ///< Zero where the point has no cell.
+  float light;      ///< The luminance that the path found from here on.
 } RkTrainingPoint;
 
 // A cell's tally is its number of visits, then these for each group, then one sum for each bin.

@@ -44,6 +44,12 @@ typedef struct {
 /// Below this a lobe is a perfect mirror.
 #define RK_MIN_ALPHA 1e-3f
 
+/// Up to this roughness, metal counts as a mirror: faces show in it as they do to the camera, and it casts
+/// caustics.
+#define RK_MIRROR_ROUGHNESS 0.25f
+/// Rougher glass gathers photons, as a matte surface does.
+#define RK_CAUSTIC_GLASS_ROUGHNESS 0.4f
+
 #define RK_MATERIAL_DOUBLE_SIDED 1u
 #define RK_MATERIAL_CULLED 2u  // The camera sees through its back.
 #define RK_MATERIAL_THIN 4u

@@ -25,10 +25,15 @@
   /* How far behind the origin light was sampled, for a ray that has gone straight through glass since. */   \
   WORD(travels, float, travelled, 0.0f, RK_HAS_THIN_DIELECTRICS)                                             \
   /* The cell whose light table was sampled at the origin. */                                                \
-  WORD(last_cells, uint, cell, RK_NONE, has_cells)
+  WORD(last_cells, uint, cell, RK_NONE, has_cells)                                                           \
+  /* One over the expected luminance of its pixel; 0 until a cell has told. */                               \
+  WORD(importances, float, importance, 0.0f, has_cells)                                                      \
+  /* Where it last gathered photons: the cell's projected area, over the density of its direction. */        \
+  WORD(etendues, float, etendue, 0.0f, RK_HAS_CAUSTICS)
 // clang-format on
 
-/// A ray to a sampled light. Whatever of its `light` gets through is added to the path of that `number`.
+/// A ray to a sampled light or a photon. Whatever of its `light` gets through is added to the sum of that
+/// `number`.
 #define RK_SHADOW_STATE(ROW, WORD)                \
   ROW(shadow_origins, origin, uint, unused)       \
   ROW(shadow_directions, direction, float, reach) \

@@ -15,9 +15,9 @@
   X(const RkMap, maps, rk_maps)                                                   \
   X(const uint, texels, rk_texels)                                                \
   X(const RkLight, lights, rk_lights)                                             \
-  /* The scene's light table, then a CDF for each group of lights. */             \
-  X(const float, light_cdfs, rk_light_cdfs)                                       \
-  /* Each group's first light and an end, then each emissive triangle's light. */ \
+  X(const RkLightNode, light_nodes, rk_light_nodes)                               \
+  X(const float, light_table, rk_light_table) /* See light_tables.h. */           \
+  /* Each group's root node and an end, then each emissive triangle's light. */   \
   X(const uint, light_links, rk_light_links)                                      \
   X(const float4, sky, rk_sky)                                                    \
   X(const float, sky_cdfs, rk_sky_cdfs) /* One for each bin, over its tiles. */   \

@@ -24,13 +24,15 @@ typedef struct RK_ALIGNED {
   float clamp;
   uint transparent;
   uint light_groups, light_table_size;
-  uint intersectable_lights;  ///< The first lights are those that a ray can hit, though no BVH holds them.
-  uint analytic_lights;       ///< The first lights are also those of the scene's `[[light]]` list.
+  uint intersectable_nodes;  ///< The first light nodes hold what a ray can hit, though no BVH holds it.
+  uint analytic_lights;      ///< The first lights are those of the scene's `[[light]]` list.
   uint has_vertex_extras;
   uint root;  ///< A reference to the BVH's top node.
   int glass_bounces;
-  uint camera_solids[2];  ///< The halves of the RkSolidList at the camera.
-  uint unused[3];
+  uint camera_solids[2];     ///< The halves of the RkSolidList at the camera.
+  uint first_optional_node;  ///< The intersectable nodes from here on hold many lights that sampling finds
+                             ///< well.
+  uint unused[2];
 } RkWorld;
 
 /// Ray counters: pairs of low and high words, many so that threads seldom share one.
@@ -54,7 +56,7 @@ typedef struct {
 // The threads in a block of every wavefront kernel, and the blocks that should fit a compute unit at once.
 #define RK_WAVEFRONT_BLOCK 128
 #define RK_TRACE_BLOCKS 10
-#define RK_SHADE_BLOCKS 5
+#define RK_SHADE_BLOCKS 4
 
 /// The wavefront's counters for one step of all paths.
 typedef struct {

@@ -80,6 +80,12 @@ std::vector<Setting> render_keys() {
                           "0 shows only what glows, and 1 adds direct light."),
       stored<&R::glass_bounces>("glass_bounces", form::whole_slider({0, 1024}, {0, 64}, Widget::slider),
                                 "So many events at glass are free. Later ones count as bounces."),
+      stored<&R::caustics>("caustics", form::choice({"auto", "paths", "off"}),
+                           "Light through glass and off mirrors: with photons where they help, by unbiased "
+                           "paths alone, or left out."),
+      stored<&R::caustic_blur>(
+          "caustic_blur", form::slider({0.01, 16}, {0.25, 4}),
+          "Scales the width over which photons are gathered. Less is sharper, and noisier."),
       stored<&R::seed>("seed", form::whole({0, 4294967295.0}), "Another seed gives other noise."),
       stored<&R::clamp>("clamp", form::slider(form::from_zero, {0, 100}),
                         "Caps indirect samples, which trades fireflies for bias. 0 is off."),

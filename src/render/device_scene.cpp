@@ -8,7 +8,6 @@
 #include "core/stopwatch.h"
 #include "render/feature_switches.h"
 #include "render/upload/packed_camera.h"
-#include "render/upload/packed_lights.h"
 #include "render/upload/packed_materials.h"
 #include "render/upload/packed_sky.h"
 #include "shared/albedo_tables.h"
@@ -276,12 +275,14 @@ void DeviceScene::update_lights(const Scene& scene, bool must_pack) {
 void DeviceScene::store_lights(const Scene& scene) {
   const PackedLights packed = pack_lights(scene, origin(), sky_bin_values_, placed_);
   store(buffers_.lights, packed.lights);
-  store(buffers_.light_cdfs, packed.cdfs);
+  store(buffers_.light_nodes, packed.nodes);
+  store(buffers_.light_table, packed.table);
   store(buffers_.light_links, packed.links);
-  offers_light_choice_ = packed.offers_choice;
+  light_sources_ = packed.sources;
   world_.light_groups = packed.groups;
-  world_.light_table_size = packed.table_size;
-  world_.intersectable_lights = packed.intersectable_count;
+  world_.light_table_size = packed.table.size();
+  world_.intersectable_nodes = packed.intersectable_nodes;
+  world_.first_optional_node = packed.first_optional_node;
   world_.analytic_lights = packed.analytic_count;
   world_.sky_scale = scene.environment.color * scene.environment.intensity;
   world_.sky_turn = glm::fract(scene.environment.rotation / 360);

@@ -4,6 +4,7 @@
 
 #include "render/deform/moving_emitters.h"
 #include "render/upload/device_textures.h"
+#include "render/upload/packed_lights.h"
 #include "render/upload/solid_ranking.h"
 #include "scene/scene_diff.h"
 
@@ -58,7 +59,7 @@ class DeviceScene {
   Deformer* deformer() const { return deformer_.get(); }
   /// Whether a medium scatters, so that a path can take more steps than it has bounces.
   bool scatters() const { return scatters_; }
-  bool offers_light_choice() const { return offers_light_choice_; }
+  std::span<const LightSource> light_sources() const { return light_sources_; }
   const RkWorld& world() const { return world_; }
   /// As PackedSky::bins.
   const compute::Buffer& sky_bins() const { return *sky_bins_; }
@@ -110,7 +111,6 @@ class DeviceScene {
   bool is_whole_ = false;  ///< Whether the device has all of `scene_`.
   bool may_gain_by_merging_ = false;
   bool scatters_ = false;
-  bool offers_light_choice_ = false;
 
   DeviceGeometry geometry_;
   IdSet moved_;
@@ -119,6 +119,7 @@ class DeviceScene {
   SolidRanking solids_;
   DeviceTextures textures_;
   std::vector<vec2> sky_bin_values_;
+  std::vector<LightSource> light_sources_;
   RkWorld world_{};
 
   SceneBuffers buffers_;

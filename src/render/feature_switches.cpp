@@ -6,15 +6,24 @@
 
 namespace raykiln {
 
+namespace {
+
+bool any_material(const Scene& scene, bool (*needs)(const Material&)) {
+  // A clip must not change the kernels as it plays.
+  return std::ranges::any_of(scene.materials, [&](const Material& material) {
+    return needs(material) || (!material.animated.empty() && needs(with_animated_values_in_use(material)));
+  });
+}
+
+}  // namespace
+
+bool has_casters(const Scene& scene) { return any_material(scene, casts_caustics); }
+
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
-  const auto any = [&](bool (*needs)(const Material&)) {
-    // A clip must not change the kernels as it plays.
-    return std::ranges::any_of(scene.materials, [&](const Material& material) {
-      return needs(material) || (!material.animated.empty() && needs(with_animated_values_in_use(material)));
-    });
-  };
+  const auto any = [&](bool (*needs)(const Material&)) { return any_material(scene, needs); };
   const bool has_panes_or_outlines = !plan.slot_kinds.empty();
   return {{instance_switch, std::to_string(!plan.shared.empty())},
+          {"RK_HAS_CAUSTICS", std::to_string(has_casters(scene))},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) || has_panes_or_outlines)},
           {"RK_HAS_THIN_DIELECTRICS", std::to_string(any(is_thin_glass) || has_panes_or_outlines)},
           {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},

@@ -7,6 +7,9 @@ namespace raykiln {
 
 inline constexpr const char* instance_switch = "RK_HAS_INSTANCES";
 
+/// Whether any material can cast caustics.
+bool has_casters(const Scene& scene);
+
 /// The compile-time switches of the built-in kernels, each on only if this scene needs it.
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan);
 /// All of them on, or all off.

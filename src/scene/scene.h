@@ -7,11 +7,15 @@
 
 namespace raykiln {
 
+enum class Caustics { automatic, paths, off };
+
 struct RenderSettings {
   ivec2 size{1280, 720};
   int spp = 256;
   int bounces = 8;
   int glass_bounces = 32;
+  Caustics caustics = Caustics::automatic;
+  float caustic_blur = 1;
   uint32_t seed = 0;
   float clamp = 0;
 

@@ -79,6 +79,8 @@ SceneDiff::SceneDiff(const Scene& before, const Scene& after)
       transparency(before.film.transparent != after.film.transparent),
       integrator(before.render.bounces != after.render.bounces ||
                  before.render.glass_bounces != after.render.glass_bounces ||
+                 before.render.caustics != after.render.caustics ||
+                 before.render.caustic_blur != after.render.caustic_blur ||
                  before.render.seed != after.render.seed || before.render.clamp != after.render.clamp),
       motion_blur(before.shutter != after.shutter || (after.shutter > 0 && before.time != after.time)),
       kernel(before.kernel != after.kernel),

@@ -64,6 +64,28 @@ TEST_P(Playing, MotionBlurSpreadsAnObjectAndRepeatsExactly) {
   }
 }
 
+TEST_P(Playing, AMovingMirrorCastsItsCausticFromWhereEachSampleSeesIt) {
+  // It hangs face down over a point light, and rises from y = 2 to 4, so that the light's image goes from 3
+  // to 7.
+  Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
+  scene.materials = {{.base_color = vec3(0), .specular = 0, .mirror = vec3(1)},
+                     {.base_color = vec3(1), .specular = 0}};
+  scene.objects.push_back({"floor", std::make_shared<Mesh>(level_grid(1)), dmat4(1), {1}});
+  animate(scene, {0, TrackTarget::translation, Interpolation::linear, {0, 1}, {0, 2, 0, 0, 4, 0}, 3});
+  scene.lights = {{.type = LightType::spot,
+                   .position = {0.5, 1, 0.5},
+                   .direction = {0, 1, 0},
+                   .intensity = 1,
+                   .angle = 30}};
+  scene.render.bounces = 2;
+  look_down(scene, {0.5, 0, 0.5}, 0.2f, {1, 1});
+  set_time(scene, 0.5);
+  const auto renderer = make_renderer(device(), scene);
+  EXPECT_NEAR(image(*renderer, scene, 0, 1024)[0].x * std::numbers::pi * 25, 1, 0.04);
+  scene.shutter = 1;
+  EXPECT_NEAR(image(*renderer, scene, 0, 1024)[0].x * std::numbers::pi * 21, 1, 0.04);
+}
+
 TEST_P(Playing, AnObjectScaledToNothingIsHiddenByAQuickChange) {
   Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
   animate(scene, {0, TrackTarget::scale, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 0, 1}, 3});

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/kernel_types.h"
+#include "render/integrator_types.h"
 #include "support/devices.h"
 
 namespace raykiln {
@@ -39,6 +39,13 @@ const std::array fields{FIELD(RkNode, steps),
                         FIELD(RkPointLight, inverse_range2),
                         FIELD(RkTriangleLight, material),
                         FIELD(RkLight, group),
+                        FIELD(RkLightNode, end),
+                        FIELD(RkPathGuide, shadow_worth),
+                        FIELD(RkGuideSample, weight),
+                        FIELD(RkPhoton, history),
+                        FIELD(RkPhotonMap, drops_caustics),
+                        FIELD(RkPhotonSource, target_cdf),
+                        FIELD(RkReservoir, sum_high),
                         FIELD(RkCellNode, link),
                         FIELD(RkTrainingPoint, normal),
                         FIELD(RkCamera, focus_distance),
@@ -55,7 +62,8 @@ RAYKILN_ON_EVERY_DEVICE(Layouts);
 
 TEST_P(Layouts, AgreeBetweenHostAndDevice) {
   std::string source =
-      "#include <geometry/intersect.h>\n#include <shared/light_tables.h>\nkernel void report(global uint2* "
+      "#include <geometry/intersect.h>\n#include <shared/light_tables.h>\n#include <shared/guide_data.h>\n"
+      "#include <shared/photon_data.h>\n#include <shared/reservoir_data.h>\nkernel void report(global uint2* "
       "out) "
       "{\n";
   for (size_t i = 0; i < fields.size(); ++i)

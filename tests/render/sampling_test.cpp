@@ -31,13 +31,13 @@ RK_INLINE RkBsdf bsdf_seen_from(RkScene* scene, float3 direction) {
 RK_INLINE float light_density(RkScene* scene, float3 direction) {
   const RkRay ray = rk_ray(rk_splat3(0.0f), direction, RK_FAR);
   const RkHit hit = rk_closest_hit(scene, ray);
-  float density = rk_sky_density(scene, scene->light_cdfs, rk_sky_uv(scene, direction));
+  float density = !rk_sky_is_lit(scene) ? 0.0f : rk_sky_density(scene, scene->light_table, rk_sky_place(scene, rk_sky_uv(scene, direction)));
   if (rk_is_hit(hit)) {
     const RkSurface surface = rk_surface(scene, ray, hit);
-    density += rk_emitter_density(scene, scene->light_cdfs, &surface, ray, hit.distance);
+    density += rk_emitter_density(scene, scene->light_table, rk_light_of_surface(scene, &surface), &surface, ray, hit.distance);
   }
-  for (uint i = 0; i < scene->world.intersectable_lights; ++i)
-    density += rk_intersect_light(scene->lights[i], ray).density * rk_light_probability(scene->light_cdfs, scene->lights[i]);
+  for (uint i = 0; i < scene->world.analytic_lights; ++i)
+    density += rk_intersect_light(scene->lights[i], ray).density * rk_light_probability(scene, scene->light_table, i, ray.origin);
   return density;
 }
 
@@ -188,7 +188,7 @@ TEST_P(Sampling, ThePhaseFunctionFollowsItsDensity) {
 }
 
 TEST_P(Sampling, EveryLightFollowsItsDensity) {
-  std::vector<Scene> scenes(7, empty_scene());
+  std::vector<Scene> scenes(8, empty_scene());
   scenes[0].lights = {{.direction = {1, -2, 0.5f}, .angle = 70}};
   scenes[1].lights = {{.type = LightType::point, .position = {1, 1, 0.5}, .radius = 1}};
   scenes[2].lights = {{.type = LightType::spot, .position = {0, 1.5, 0}, .angle = 90, .radius = 1}};
@@ -203,6 +203,12 @@ TEST_P(Sampling, EveryLightFollowsItsDensity) {
   scenes[6] = scenes[4];
   scenes[6].environment = scenes[5].environment;
   scenes[6].lights = {scenes[0].lights[0], scenes[1].lights[0], scenes[3].lights[0]};
+  // More lights than groups, so that each group has a tree.
+  for (int i = 0; i < 150; ++i)
+    scenes[7].lights.push_back({.type = LightType::point,
+                                .position = {i % 6 - 2.4, i / 6 % 5 - 1.7, i / 30 - 2.2},
+                                .intensity = float(1 + i % 7),
+                                .radius = 0.4f});
 
   Probe probe(device(), empty_scene());
   for (size_t i = 0; i < scenes.size(); ++i) {

@@ -1,4 +1,4 @@
-// Learned light tables must lower the noise, and change nothing else.
+// Learned light tables, guides and roulette must lower the noise, and change nothing else.
 #include <numbers>
 
 #include "support/devices.h"
@@ -27,13 +27,13 @@ double square_form_factor(double half_side) {
 
 class Training : public DeviceTest {
  protected:
-  /// Samples 0 to 7 come before the first iteration.
-  static FloatImage eight_samples(PathTracer& tracer, const Scene& scene, int first,
-                                  uint64_t slice = 1 << 20) {
+  /// At this size, samples 0 to 3 come before the first iteration, and 16 comes after the second.
+  static FloatImage four_samples(PathTracer& tracer, const Scene& scene, int first,
+                                 uint64_t slice = 1 << 20) {
     const Region region{{100, 100}, {64, 64}};
     tracer.restart(scene, {region, first});
     const auto frame = device().create_texture({});
-    while (tracer.prepare({slice, 8}) > 0 || tracer.advance({slice, 8}, *frame) > 0) {
+    while (tracer.prepare({slice, 4}) > 0 || tracer.advance({slice, 4}, *frame) > 0) {
     }
     return resolve_image(device(), tracer, region.size);
   }
@@ -41,7 +41,7 @@ class Training : public DeviceTest {
   static void expect_gain(const Scene& scene, double expected, double min_gain,
                           Scheduling scheduling = Scheduling::best) {
     PathTracer tracer(device(), scene, nullptr, scheduling);
-    const FloatImage before = eight_samples(tracer, scene, 0), after = eight_samples(tracer, scene, 8);
+    const FloatImage before = four_samples(tracer, scene, 0), after = four_samples(tracer, scene, 16);
     const FloatImage truth(after.size, vec4(vec3(float(expected)), 1));
     const double noise_before = difference_between(before, truth), noise = difference_between(after, truth);
     // Five standard errors of the mean of 64 x 64 pixels.
@@ -79,12 +79,33 @@ TEST_P(Training, PicksTheOneLampAmongManyThatIsSeen) {
   expect_gain(scene, square_form_factor(0.1), 2);
 }
 
+TEST_P(Training, GuidesPathsToASmallLitPatch) {
+  // A sun from below lights a white square, whose light alone reaches a speck of floor.
+  Scene scene = floor_scene(lambertian(vec3(1)));
+  add_object(scene, quad_mesh({0, 1, 0}, {0.15f, 0, 0}, {0, 0, 0.15f}), lambertian(vec3(1)));
+  scene.lights = {{.direction = {0, 1, 0}, .intensity = float(std::numbers::pi)}};
+  scene.objects[0].transform = moved(dvec3(0), dvec3(1e-4));
+  scene.render.size = {256, 256};
+  scene.render.bounces = 2;
+  expect_gain(with_all_features(scene), square_form_factor(0.15), 4);
+}
+
+TEST_P(Training, RouletteKeepsTheLightOfLongPaths) {
+  Scene scene = empty_scene();
+  Material wall = emissive(vec3(0.3f), vec3(0.7f));
+  wall.double_sided = true;
+  add_object(scene, box_mesh(), wall, moved(dvec3(0), dvec3(5)));
+  scene.render.size = {256, 256};
+  scene.render.bounces = 40;
+  expect_gain(with_all_features(scene), 1, 0.5);
+}
+
 TEST_P(Training, IsTheSameHoweverItIsSliced) {
   const Scene scene = skylight_scene(0.5f);
   PathTracer tracer(device(), scene);
-  const FloatImage across = eight_samples(tracer, scene, 4);
-  EXPECT_EQ(eight_samples(tracer, scene, 4, 5000).pixels, across.pixels);
-  EXPECT_NE(eight_samples(tracer, scene, 8).pixels, across.pixels);
+  const FloatImage across = four_samples(tracer, scene, 2);
+  EXPECT_EQ(four_samples(tracer, scene, 2, 5000).pixels, across.pixels);
+  EXPECT_NE(four_samples(tracer, scene, 16).pixels, across.pixels);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ using SceneFile = SceneFixture;
 
 TEST_F(SceneFile, HasTheDocumentedDefaults) {
   const Scene scene = load("");
-  EXPECT_EQ(scene.render, (RenderSettings{{1280, 720}, 256, 8, 32, 0, 0}));
+  EXPECT_EQ(scene.render, (RenderSettings{{1280, 720}, 256, 8, 32, Caustics::automatic, 1, 0, 0}));
   EXPECT_EQ(scene.film, (FilmSettings{0, ToneMap::neutral, false}));
   EXPECT_TRUE(scene.kernel.is_path_tracer());
   EXPECT_TRUE(scene.objects.empty());
@@ -24,7 +24,7 @@ TEST_F(SceneFile, HasTheDocumentedDefaults) {
 
 TEST_F(SceneFile, ReadsRenderFilmCameraAndLights) {
   const Scene scene = load(R"(version = 1
-render = { size = [64, 32], spp = 3, bounces = 0, seed = 4294967295, clamp = 2.5 }
+render = { size = [64, 32], spp = 3, bounces = 0, caustics = "paths", caustic_blur = 0.5, seed = 4294967295, clamp = 2.5 }
 film = { exposure = -1, tonemap = "AgX", transparent = true }
 camera = { position = [1, 2, 3], target = [0, 1, 0], fov = 30, aperture = 0.5 }
 [[light]]
@@ -35,7 +35,7 @@ type = "rect"
 size = 2
 color = 0.5
 )");
-  EXPECT_EQ(scene.render, (RenderSettings{{64, 32}, 3, 0, 32, 4294967295u, 2.5f}));
+  EXPECT_EQ(scene.render, (RenderSettings{{64, 32}, 3, 0, 32, Caustics::paths, 0.5f, 4294967295u, 2.5f}));
   EXPECT_EQ(scene.film, (FilmSettings{-1, ToneMap::agx, true}));
   EXPECT_EQ(scene.camera, (Camera{.position = {1, 2, 3}, .target = {0, 1, 0}, .fov = 30, .aperture = 0.5f}));
   EXPECT_THAT(

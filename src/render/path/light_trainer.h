@@ -1,24 +1,30 @@
 #pragma once
 
-#include <future>
-
+#include "render/background_program.h"
 #include "render/path/schedule.h"
 
 namespace raykiln {
 
-/// Learns which lights, and which parts of the sky, each part of the scene sees. A training iteration serves
-/// a fixed range of sample indices, and depends on scene, size and seed alone, so images stay repeatable.
+/// Learns, for each part of the scene, which lights it sees and where its other light comes from. An
+/// iteration serves a fixed range of sample indices, and depends on scene, size and seed alone, so images
+/// stay repeatable.
 class LightTrainer {
  public:
-  LightTrainer(compute::Device& device, const DeviceScene& scene) : device_(device), scene_(scene) {}
+  LightTrainer(compute::Device& device, const DeviceScene& scene);
 
+  BackgroundProgram& program() { return program_; }
+  BackgroundProgram& fitting_program() { return fitting_; }
   /// Forgets all iterations. Call it after each update of the scene.
-  void restart(const Scene& scene, const Defines& defines);
-  /// Otherwise the first iteration has its kernels compiled in the background.
-  void compile_ahead(const Defines& defines);
-  /// Queues about `max_paths` of the iteration that `sample` needs, and returns how many. 0: it is ready.
-  uint64_t train(uint32_t sample, uint64_t max_paths);
-  /// The cells for that sample, once `train` has returned 0.
+  void restart(const Scene& scene);
+  /// The points of a few paths, RK_TRAINING_POINTS for each. Waits for the device.
+  std::vector<RkTrainingPoint> survey(const PhotonBuffers& photons);
+
+  /// The first sample of the earliest unfinished iteration that `sample` needs. Each learns from the one
+  /// before.
+  std::optional<uint32_t> due_for(uint32_t sample) const;
+  /// Queues about `max_paths` of that iteration, and returns how many.
+  uint64_t train(uint64_t max_paths, const PhotonBuffers& photons);
+  /// The cells for that sample, once nothing is due.
   const LightCells& cells_for(uint32_t sample) const;
   /// The first later sample that needs another iteration.
   uint32_t end_of_iteration(uint32_t sample) const;
@@ -26,25 +32,35 @@ class LightTrainer {
  private:
   struct Iteration {
     uint32_t first_sample = 0;
-    uint32_t paths = 0, paths_done = 0;
-    std::unique_ptr<compute::Buffer> scratch;  ///< The visited points, and then the tallies.
+    uint32_t pilots = 0, paths = 0;
     LightCells cells;
+  };
+  /// What the unfinished iteration has so far.
+  struct Progress {
+    uint32_t paths = 0;  ///< With the pilots.
+    uint32_t chunk_begin = 0;
+    size_t rounds = 0;
+    float unit = 1;
+    BufferPointer points, tallies, reservoirs, variances, samples, kept;
   };
 
   size_t iteration_of(uint32_t sample) const;
-  /// Compiles in the background, and waits only briefly, so that a window keeps responding.
-  bool has_kernels();
-  void take_kernels(const compute::Program& program);
-  void trace_paths(const Iteration& iteration, uint32_t paths, bool tallies);
-  void divide_into_cells(Iteration& iteration);
-  void write_tables(Iteration& iteration);
+  uint32_t end_of_round(size_t round) const;
+  /// With no `nodes`, they are pilots.
+  void trace_paths(uint32_t first, uint32_t place, uint32_t count, const LightCells& sampled,
+                   const PhotonBuffers& photons, const compute::Buffer* nodes);
+  void make_room_for_points(uint32_t paths);
+  void divide_into_cells();
+  void keep_samples();
+  void fit_cells();
 
   compute::Device& device_;
   const DeviceScene& scene_;
-  Defines defines_;
-  std::future<ProgramCache::ProgramPointer> program_;
-  std::unique_ptr<compute::Kernel> trace_paths_, write_tables_;
+  BackgroundProgram program_, fitting_;
   std::vector<Iteration> iterations_;  ///< The first has no paths, and no cells.
+  size_t finished_ = 1;
+  uint32_t table_size_ = 0;
+  Progress progress_;
 };
 
 }  // namespace raykiln

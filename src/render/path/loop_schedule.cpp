@@ -24,9 +24,10 @@ class LoopSchedule final : public Schedule {
 
   uint32_t capacity() const override { return 1 << 22; }
 
-  void trace(const RkBatch& batch, const LightCells& cells, const compute::Buffer& listed,
-             const compute::Buffer& film) override {
+  void trace(const RkBatch& batch, const LightCells& cells, const PhotonBuffers& photons,
+             const compute::Buffer& listed, const compute::Buffer& film) override {
     cells.bind(*kernel_);
+    photons.bind(*kernel_);
     kernel_->set("listed", listed);
     kernel_->set("film", film);
     clock_.begin("paths");

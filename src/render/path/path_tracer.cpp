@@ -2,8 +2,16 @@
 
 #include <algorithm>
 #include "core/stopwatch.h"
+#include "render/feature_switches.h"
 
 namespace raykiln {
+namespace {
+
+bool may_use_photons(const Scene& scene) {
+  return scene.render.caustics == Caustics::automatic && has_casters(scene);
+}
+
+}  // namespace
 
 PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCache* cache,
                        Scheduling scheduling)
@@ -11,9 +19,10 @@ PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCach
       clock_(device),
       scene_(device, scene, cache),
       trainer_(device, scene_),
+      photons_(device, scene_),
       wavefront_(scheduling == Scheduling::best ? device.info().is_gpu
                                                 : scheduling == Scheduling::wavefront) {
-  compile(defines_for(scene));
+  compile(scene);
 }
 
 Defines PathTracer::defines_for(const Scene& scene) const {
@@ -22,17 +31,40 @@ Defines PathTracer::defines_for(const Scene& scene) const {
   return defines;
 }
 
-void PathTracer::compile(const Defines& defines) {
+void PathTracer::compile(const Scene& scene) {
   const Stopwatch watch;
+  const Defines defines = defines_for(scene);
+  may_use_photons_ |= may_use_photons(scene);
+  // The first sample will need both, and a GPU's host has the cores to compile all at once.
+  const bool starts_all = may_use_photons(scene) && photons_.has_sources() && device_.info().is_gpu;
+  for (BackgroundProgram* program : {&trainer_.program(), &photons_.program()}) {
+    program->set_defines(defines);
+    if (starts_all) program->start();
+  }
   schedule_ = wavefront_ ? make_wavefront_schedule(*scene_.programs(), defines, clock_)
                          : make_loop_schedule(*scene_.programs(), defines, clock_);
   if (!resolve_) resolve_ = device_.build({.resource = "entry/resolve.cl"})->kernel("resolve");
+  if (starts_all) compile_ahead();
   defines_ = defines;
   compile_seconds_ += watch.seconds();
 }
 
+void PathTracer::compile_ahead() {
+  while (!has_later_programs()) {
+  }
+}
+
+bool PathTracer::has_later_programs() {
+  bool is_ready = trainer_.program().is_ready();
+  is_ready &= trainer_.fitting_program().is_ready();
+  // Otherwise the window would wait for it when a small light is added.
+  if (may_use_photons_ && device_.info().is_gpu) is_ready &= photons_.program().is_ready();
+  return is_ready;
+}
+
 bool PathTracer::has_same_source(const Scene& scene) const {
-  return scene.kernel.is_path_tracer() && defines_for(scene) == defines_;
+  return scene.kernel.is_path_tracer() && defines_for(scene) == defines_ &&
+         (may_use_photons_ || !may_use_photons(scene));
 }
 
 bool PathTracer::is_quick_change(const Scene& scene) const {
@@ -45,11 +77,12 @@ std::function<void()> PathTracer::preparation_for(const Scene& scene) const {
 
 void PathTracer::restart(const Scene& scene, const SampleRange& range) {
   scene_.update_and_merge(scene);
-  if (const Defines defines = defines_for(scene); defines != defines_) compile(defines);
+  if (defines_for(scene) != defines_) compile(scene);
   schedule_->bind(scene_, scene.render);
-  trainer_.restart(scene, defines_);
+  trainer_.restart(scene);
   scene_.reset_rays();
   blurred_ = scene.shutter > 0 && duration(scene) > 0 ? std::optional(scene) : std::nullopt;
+  photons_.restart(scene, blurred_.has_value());
   resume(range, {}, {});
 }
 
@@ -72,19 +105,37 @@ void PathTracer::resume(const SampleRange& range, std::span<const uint32_t> list
 }
 
 uint64_t PathTracer::prepare(const Slice& slice) {
-  return samples_ < slice.sample_limit ? trainer_.train(next_sample(), slice.paths) : 0;
+  return samples_ < slice.sample_limit ? prepare_next_sample(slice.paths) : 0;
+}
+
+uint64_t PathTracer::prepare_next_sample(uint64_t paths) {
+  if (photons_.needs_plan()) {
+    if (!trainer_.program().is_ready() || !photons_.program().is_ready()) return 1;
+    photons_.plan(trainer_.survey(photons_.buffers()));
+  }
+  const std::optional<uint32_t> due = trainer_.due_for(next_sample());
+  if (due && !has_later_programs()) return 1;
+  // With motion blur, `trace` makes each sample's map. The device has the moment of sample 0 now.
+  if (blurred_ && !due) return 0;
+  clock_.begin("photons");
+  uint64_t queued = photons_.trace(blurred_ ? 0 : due.value_or(next_sample()), paths);
+  clock_.begin("training");
+  if (queued == 0 && due) queued = trainer_.train(paths, photons_.buffers());
+  clock_.begin(nullptr);
+  return queued;
 }
 
 uint64_t PathTracer::advance(const Slice& slice, compute::Texture&) {
   if (samples_ >= slice.sample_limit) return 0;
   if (Deformer* deformer = scene_.deformer()) deformer->adopt_rebuilt_bvhs();
-  while (trainer_.train(next_sample(), UINT32_MAX) > 0) {
+  while (prepare_next_sample(UINT32_MAX) > 0) {
   }
   const uint64_t pixels = pixels_;
   if (pixels_ahead_ == 0 && slice.paths >= pixels) {
     const uint32_t samples =
         std::min<uint64_t>({slice.paths / pixels, uint64_t(slice.sample_limit - samples_),
-                            schedule_->capacity(), trainer_.end_of_iteration(next_sample()) - next_sample()});
+                            schedule_->capacity(), trainer_.end_of_iteration(next_sample()) - next_sample(),
+                            photons_.end_of_map(next_sample()) - next_sample()});
     trace(0, pixels, samples);
     samples_ += samples;
     return pixels * samples;
@@ -104,6 +155,7 @@ void PathTracer::trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples) 
     set_time(moment, sample_time(*blurred_, sample));
     scene_.update(moment);
     schedule_->bind(scene_, moment.render);
+    photons_.trace(sample, UINT32_MAX, &moment);
     trace_batches(first_pixel, pixels, sample, 1);
   }
   // Guides and picking see the middle of the shutter's time.
@@ -118,7 +170,7 @@ void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t f
   for (uint32_t done = 0; done < pixels; done += each)
     schedule_->trace({region.corner.x, region.corner.y, region.size.x, region.size.y, first_pixel + done,
                       std::min(each, pixels - done), first_sample, samples},
-                     trainer_.cells_for(first_sample), *listed_, *film_);
+                     trainer_.cells_for(first_sample), photons_.buffers(), *listed_, *film_);
 }
 
 void PathTracer::present(compute::Texture& frame) {

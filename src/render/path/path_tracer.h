@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/caustics/photon_mapper.h"
 #include "render/path/light_trainer.h"
 #include "render/renderer.h"
 
@@ -27,7 +28,7 @@ class PathTracer final : public Renderer {
   void resume(const SampleRange& range, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums);
 
   /// Compiles now what would be compiled in the background once it is needed.
-  void compile_ahead() { trainer_.compile_ahead(defines_); }
+  void compile_ahead();
 
   StageClock& stage_clock() { return clock_; }
   DeviceScene& device_scene() { return scene_; }
@@ -38,7 +39,11 @@ class PathTracer final : public Renderer {
   Defines defines_for(const Scene& scene) const;
   bool has_same_source(const Scene& scene) const;
   uint32_t next_sample() const { return range_.first_sample + samples_; }
-  void compile(const Defines& defines);
+  void compile(const Scene& scene);
+  /// Starts compiling those that training needs, and waits only briefly.
+  bool has_later_programs();
+  /// As `prepare`.
+  uint64_t prepare_next_sample(uint64_t paths);
   /// Traces `samples` more for a run of pixels. With motion blur, each has a time of its own.
   void trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples);
   void trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t first_sample, uint32_t samples);
@@ -47,7 +52,8 @@ class PathTracer final : public Renderer {
   StageClock clock_;
   DeviceScene scene_;
   LightTrainer trainer_;
-  bool wavefront_;
+  PhotonMapper photons_;
+  bool wavefront_, may_use_photons_ = false;
   Defines defines_;
   std::unique_ptr<Schedule> schedule_;
   std::unique_ptr<compute::Kernel> resolve_;

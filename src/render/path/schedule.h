@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/caustics/photon_buffers.h"
 #include "render/device_scene.h"
 #include "render/stage_clock.h"
 
@@ -14,12 +15,13 @@ inline compute::LaunchShape padded_shape(uint32_t items) {
 /// The values of the kernel parameters that RK_CELLS stands for.
 struct LightCells {
   uint32_t count = 0;
-  std::unique_ptr<compute::Buffer> nodes, tables;
+  std::unique_ptr<compute::Buffer> nodes, tables, guides;
 
   void bind(compute::Kernel& kernel) const {
     kernel.set("cell_count", count);
     kernel.set("cell_nodes", *nodes);
     kernel.set("cell_tables", *tables);
+    kernel.set("cell_guides", *guides);
   }
 };
 
@@ -33,8 +35,8 @@ class Schedule {
   /// The most paths in one batch.
   virtual uint32_t capacity() const = 0;
   /// Queues the batch, and the adding of its samples to `film`. See kernels/integrator/film.h for `listed`.
-  virtual void trace(const RkBatch& batch, const LightCells& cells, const compute::Buffer& listed,
-                     const compute::Buffer& film) = 0;
+  virtual void trace(const RkBatch& batch, const LightCells& cells, const PhotonBuffers& photons,
+                     const compute::Buffer& listed, const compute::Buffer& film) = 0;
 };
 
 /// A thread follows a bundle of paths to their ends. Best on CPUs.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <climits>
 #include <future>
 
 #include "render/path/queue_tracer.h"
@@ -16,6 +17,8 @@ constexpr size_t paths_per_compute_unit = 1 << 16;
 constexpr int steps_between_checks = 16;
 /// So many empty steps cost less than that wait.
 constexpr int min_steps_to_save = 32;
+/// So many steps after the last bounce, only paths that are trapped in glass are left.
+constexpr int steps_before_finishing = 2;
 
 class WavefrontSchedule final : public Schedule {
  public:
@@ -29,18 +32,25 @@ class WavefrontSchedule final : public Schedule {
     auto by_pixel = std::async(std::launch::async, [&] {
       return programs.get(wavefront_source("entry/wavefront_camera.cl", defines, RK_TRACE_BLOCKS));
     });
+    const bool has_glass = defines.at("RK_HAS_SOLIDS") == "1" || defines.at("RK_HAS_THIN_DIELECTRICS") == "1";
+    auto finisher = std::async(has_glass ? std::launch::async : std::launch::deferred, [&] {
+      return programs.get({.resource = "entry/wavefront_finish.cl", .defines = defines, .fast_math = true});
+    });
     shade_ =
         programs.get(wavefront_source("entry/wavefront_shade.cl", defines, RK_SHADE_BLOCKS))->kernel("shade");
     const auto program = by_pixel.get();
     trace_camera_ = program->kernel("trace_camera");
     add_to_film_ = program->kernel("add_to_film");
     tracer_.emplace(tracer.get());
+    if (has_glass) finish_ = finisher.get()->kernel("finish_paths");
   }
 
   void bind(const DeviceScene& scene, const RenderSettings& settings) override {
     for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
       scene.bind(*kernel);
     last_step_ = settings.bounces + scene.world().glass_bounces + (scene.scatters() ? RK_MAX_SCATTERS : 0);
+    finishing_step_ = finish_ && !scene.scatters() ? settings.bounces + steps_before_finishing : INT_MAX;
+    if (finish_) scene.bind(*finish_);
     const size_t bytes = (last_step_ + 2) * sizeof(RkQueueSizes);
     if (!sizes_ || sizes_->bytes() != bytes) sizes_ = device_.create_buffer(bytes);
     for (Kernel* kernel : {tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
@@ -49,18 +59,23 @@ class WavefrontSchedule final : public Schedule {
 
   uint32_t capacity() const override {
     const compute::DeviceInfo& info = device_.info();
-    // A path has a place in both queues, a shadow ray, a hit and a sum.
+    // A path has a place in both queues, a hit, and up to two shadow rays with their sums.
     const size_t bytes_per_path =
-        2 * paths_[0].item_bytes() + shadows_.item_bytes() + instance_bytes_ + 2 * sizeof(vec4);
+        2 * paths_[0].item_bytes() + 2 * shadows_.item_bytes() + instance_bytes_ + 3 * sizeof(vec4);
     return std::min(info.compute_units * paths_per_compute_unit, info.memory_bytes / 8 / bytes_per_path);
   }
 
-  void trace(const RkBatch& batch, const LightCells& cells, const Buffer& listed,
-             const Buffer& film) override {
+  void trace(const RkBatch& batch, const LightCells& cells, const PhotonBuffers& photons,
+             const Buffer& listed, const Buffer& film) override {
     const uint32_t paths = batch.pixels * batch.samples;
-    reserve(paths);
+    const bool has_photons = photons.map.side != 0;
+    reserve(paths, has_photons ? 2 : 1);
     sizes_->clear();
-    cells.bind(*shade_);
+    for (Kernel* kernel : {shade_.get(), finish_.get()}) {
+      if (!kernel) continue;
+      cells.bind(*kernel);
+      photons.bind(*kernel);
+    }
     for (Kernel* kernel : {trace_camera_.get(), shade_.get(), add_to_film_.get()})
       kernel->set("batch", batch);
     for (Kernel* kernel : {trace_camera_.get(), shade_.get()}) kernel->set("listed", listed);
@@ -70,8 +85,13 @@ class WavefrontSchedule final : public Schedule {
       if (step > 0 && step % steps_between_checks == 0 && last_step_ - step > min_steps_to_save &&
           rays_waiting(step) == 0)
         break;
+      if (step == finishing_step_) {
+        finish_paths(step, batch, listed);
+        break;
+      }
       take_step(step, paths);
     }
+    add_to_film_->set("has_photons", int(has_photons));
     add_to_film_->set("film", film);
     clock_.begin("film");
     device_.launch(*add_to_film_, one_thread_each(batch.pixels));
@@ -96,6 +116,15 @@ class WavefrontSchedule final : public Schedule {
     if (step < last_step_ || step == 0) launch_step("shadow rays", *tracer_->shadows, step, paths);
   }
 
+  void finish_paths(int step, const RkBatch& batch, const Buffer& listed) {
+    paths_[step % 2].bind_input(*finish_);
+    finish_->set("batch", batch);
+    finish_->set("listed", listed);
+    finish_->set("sizes", *sizes_);
+    finish_->set("sums", *sums_);
+    launch_step("last paths", *finish_, step, batch.pixels * batch.samples);
+  }
+
   void launch_step(const char* stage, Kernel& kernel, int step, uint32_t paths) {
     clock_.begin(stage);
     kernel.set("step", step);
@@ -109,10 +138,12 @@ class WavefrontSchedule final : public Schedule {
   }
 
   /// The queues grow with the batches, so that a small image takes little memory.
-  void reserve(uint32_t paths) {
-    if (paths <= reserved_) return;
-    reserved_ = std::max(paths, std::min(2 * reserved_, capacity()));
-    for (StateQueue* queue : {&paths_[0], &paths_[1], &shadows_}) queue->resize(device_, reserved_);
+  void reserve(uint32_t paths, uint32_t shadows_per_path) {
+    if (paths <= reserved_ && shadows_per_path <= shadows_per_path_) return;
+    if (paths > reserved_) reserved_ = std::max(paths, std::min(2 * reserved_, capacity()));
+    shadows_per_path_ = shadows_per_path;
+    for (StateQueue& queue : paths_) queue.resize(device_, reserved_);
+    shadows_.resize(device_, size_t(reserved_) * shadows_per_path);
     shadows_.bind_output(*shade_);
     shadows_.bind_input(*tracer_->shadows);
     const auto renew = [&](BufferPointer& buffer, size_t item_bytes) {
@@ -121,7 +152,7 @@ class WavefrontSchedule final : public Schedule {
     };
     renew(hits_, sizeof(vec4));
     renew(hit_instances_, instance_bytes_);
-    renew(sums_, sizeof(vec4));
+    renew(sums_, shadows_per_path * sizeof(vec4));
     for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), shade_.get()}) {
       kernel->set("hits", *hits_);
       kernel->set("hit_instances", *hit_instances_);
@@ -136,10 +167,10 @@ class WavefrontSchedule final : public Schedule {
   std::array<StateQueue, 2> paths_;
   StateQueue shadows_;
   std::optional<QueueTracer> tracer_;
-  std::unique_ptr<Kernel> trace_camera_, shade_, add_to_film_;
-  int last_step_ = 0;
+  std::unique_ptr<Kernel> trace_camera_, shade_, finish_, add_to_film_;
+  int last_step_ = 0, finishing_step_ = 0;
 
-  uint32_t reserved_ = 0;
+  uint32_t reserved_ = 0, shadows_per_path_ = 1;
   BufferPointer sizes_, hits_, hit_instances_, sums_;
 };
 

@@ -24,6 +24,7 @@ LightCandidate pack_sun(const Light& light, const LightBasics& basics) {
   return {.light = {.kind = RK_LIGHT_SUN, .as = {.sun = sun}},
           .strength = luminance(basics.color),
           .centre = sun.direction,
+          .radiance = height > 0 ? luminance(sun.color) : HUGE_VAL,
           .is_distant = true,
           .is_intersectable = height > 0};
 }
@@ -37,10 +38,14 @@ LightCandidate pack_point(const Light& light, const LightBasics& basics) {
       .intensity = basics.color,
       .falloff_offset = 1,
       .inverse_range2 = light.range > 0 ? 1 / glm::max(light.range * light.range, 1e-20f) : 0};
-  return {.light = {.kind = RK_LIGHT_POINT, .hidden_from_camera = true, .as = {.point = point}},
-          .strength = luminance(basics.color) * 4 * pi,
-          .centre = basics.position,
-          .is_intersectable = light.radius > 0};
+  return {
+      .light = {.kind = RK_LIGHT_POINT, .hidden_from_camera = true, .as = {.point = point}},
+      .strength = luminance(basics.color) * 4 * pi,
+      .centre = basics.position,
+      .radius = light.radius,
+      .radiance = light.radius > 0 ? luminance(basics.color) / (pi * light.radius * light.radius) : HUGE_VAL,
+      .is_sampled_by_solid_angle = true,
+      .is_intersectable = light.radius > 0};
 }
 
 LightCandidate pack_spot(const Light& light, const LightBasics& basics) {
@@ -66,6 +71,8 @@ LightCandidate pack_rect(const Light& light, const LightBasics& basics) {
   return {.light = {.kind = RK_LIGHT_RECT, .as = {.rect = {patch, basics.color}}},
           .strength = luminance(basics.color) * patch.area * pi,
           .centre = patch.corner + (patch.first_edge + patch.second_edge) / 2.0f,
+          .radius = length(light.size) / 2,
+          .radiance = luminance(basics.color),
           .is_intersectable = true};
 }
 

@@ -48,10 +48,14 @@ void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, cons
                                    .facing = mirroring && objects.instanced[index] ? -1.0f : 1.0f,
                                    .primitive = objects.objects[index].first_triangle + i,
                                    .material = material_index};
-    candidates.push_back({.light = {.kind = RK_LIGHT_TRIANGLE, .as = {.triangle = triangle}},
-                          .strength = power,
-                          .centre = corner + (first + second) / 3.0f,
-                          .emitter = objects.objects[index].first_emitter + i});
+    const vec3 centre = (first + second) / 3.0f;
+    candidates.push_back(
+        {.light = {.kind = RK_LIGHT_TRIANGLE, .as = {.triangle = triangle}},
+         .strength = power,
+         .centre = corner + centre,
+         .radius = std::max({length(centre), distance(first, centre), distance(second, centre)}),
+         .radiance = luminance(material.emission),
+         .emitter = objects.objects[index].first_emitter + i});
   }
 }
 

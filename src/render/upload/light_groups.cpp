@@ -10,7 +10,9 @@ namespace {
 
 /// Lights share a group only if they agree in this.
 int light_order(const LightCandidate& candidate) {
-  return candidate.emitter != RK_NONE ? 4 : (candidate.is_intersectable ? 0 : 2) + !candidate.is_distant;
+  if (candidate.emitter != RK_NONE) return 6;
+  return (candidate.is_intersectable ? 0 : 3) +
+         (candidate.is_distant ? 0 : 1 + candidate.is_sampled_by_solid_angle);
 }
 
 struct LightRun {
@@ -31,7 +33,42 @@ struct LightRun {
   double priority;  ///< To be split.
 };
 
+/// Moves the lights in one half of their box to the front, and returns how many. Neither part is empty.
+size_t split_in_space(std::span<LightCandidate> lights, const Box& centres) {
+  const vec3 size = centres.size();
+  const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+  const float middle = centres.low[axis] + size[axis] / 2;
+  const auto is_below = [&](const LightCandidate& candidate) { return candidate.centre[axis] <= middle; };
+  const size_t below = std::partition(lights.begin(), lights.end(), is_below) - lights.begin();
+  return below == 0 || below == lights.size() ? lights.size() / 2 : below;
+}
+
 }  // namespace
+
+void add_light_tree(std::span<LightCandidate> lights, uint32_t first_light, std::vector<RkLightNode>& nodes) {
+  Box centres;
+  double strength = 0;
+  for (const LightCandidate& light : lights) {
+    centres.grow(light.centre);
+    strength += light.strength;
+  }
+  float radius = 0;
+  for (const LightCandidate& light : lights)
+    radius = std::max(radius, distance(light.centre, centres.centre()) + light.radius);
+  const size_t at = nodes.size();
+  // The margin is for the rounding of a far ray's test.
+  nodes.push_back({.centre = centres.centre(),
+                   .radius2 = lights[0].is_distant ? RK_DISTANT_NODE : 1.05f * radius * radius,
+                   .strength = float(std::clamp(strength, 1e-37, 1e37)),
+                   .first_light = first_light});
+  if (lights.size() > 1) {
+    const size_t below = split_in_space(lights, centres);
+    add_light_tree(lights.first(below), first_light, nodes);
+    nodes[at].second_child = nodes.size();
+    add_light_tree(lights.subspan(below), first_light + below, nodes);
+  }
+  nodes[at].end = nodes.size();
+}
 
 std::vector<uint32_t> group_lights(std::span<LightCandidate> lights) {
   std::ranges::stable_sort(lights, {}, light_order);
@@ -46,13 +83,7 @@ std::vector<uint32_t> group_lights(std::span<LightCandidate> lights) {
   while (!runs.empty() && runs.top().priority > 0 && firsts.size() <= RK_MAX_LIGHT_GROUPS) {
     const LightRun run = runs.top();
     runs.pop();
-    const vec3 size = run.centres.size();
-    const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
-    const float middle = run.centres.low[axis] + size[axis] / 2;
-    const auto is_below = [&](const LightCandidate& candidate) { return candidate.centre[axis] <= middle; };
-    const size_t above =
-        run.lights.end() - std::stable_partition(run.lights.begin(), run.lights.end(), is_below);
-    if (above == 0) continue;
+    const size_t above = run.lights.size() - split_in_space(run.lights, run.centres);
     runs.emplace(run.lights.first(run.lights.size() - above));
     runs.emplace(run.lights.last(above));
     firsts.push_back(run.lights.last(above).data() - lights.data());

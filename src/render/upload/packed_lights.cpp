@@ -12,6 +12,8 @@ namespace {
 
 /// No ray can find a point light that is never picked.
 constexpr double min_probability = 1e-5;
+/// Every ray is tested against up to so many spheres. See RK_MIN_DENSITY_TO_MEET_MANY.
+constexpr ptrdiff_t max_few_spheres = 8;
 
 /// A plain colour is sampled best by the BSDF alone. The shadow catcher has only light samples to go by.
 bool samples_environment(const Scene& scene) {
@@ -22,46 +24,46 @@ bool samples_environment(const Scene& scene) {
 
 /// Within the environment, the suns and the local lights, probabilities follow strength. Between these three
 /// they are evened out, because how much of a distant light gets into a room is unknown.
-std::vector<double> table_weights(std::span<const double> group_strengths, const PackedLights& packed,
-                                  std::span<const LightCandidate> candidates, std::span<const vec2> sky_bins,
+std::vector<double> table_weights(std::span<const LightSource> groups, std::span<const vec2> sky_bins,
                                   double sky_scale, const WorldBox& bounds) {
-  const auto family_of = [&](size_t group) { return candidates[packed.links[group]].is_distant ? 1 : 2; };
+  const auto family_of = [](const LightSource& group) { return group.is_distant ? 1 : 2; };
   dvec3 totals(0);
   for (const vec2 bin : sky_bins) totals[0] += sky_scale * bin.x;
-  for (size_t i = 0; i < group_strengths.size(); ++i) totals[family_of(i)] += group_strengths[i];
+  for (const LightSource& group : groups) totals[family_of(group)] += group.strength;
   const double lit_area = bounds.empty() ? 1 : std::max(dot(bounds.size(), bounds.size()), 1e-30);
   const dvec3 roots = sqrt(totals / dvec3(4, 1, lit_area));
   const dvec3 shares = glm::max(roots / max_component(roots), 0.25);
 
   std::vector<double> weights;
-  weights.reserve(group_strengths.size() + 1 + sky_bins.size());
-  for (size_t i = 0; i < group_strengths.size(); ++i)
+  weights.reserve(groups.size() + 1 + sky_bins.size());
+  for (const LightSource& group : groups)
     weights.push_back(
-        std::max(shares[family_of(i)] * group_strengths[i] / totals[family_of(i)], min_probability));
+        std::max(shares[family_of(group)] * group.strength / totals[family_of(group)], min_probability));
   weights.push_back(max_component(totals) > 0 ? 0 : 1);
   for (const vec2 bin : sky_bins)
     weights.push_back(totals[0] > 0 ? shares[0] * sky_scale * bin.x / totals[0] : 0);
   return weights;
 }
 
-/// Appends a group's lights and its cdf, and returns its strength.
-double add_group(std::span<const LightCandidate> members, uint32_t group, PackedLights& packed) {
-  double strength = 0;
-  for (const LightCandidate& member : members) strength += member.strength;
-  std::vector<double> weights;
-  for (const LightCandidate& member : members)
-    weights.push_back(std::max(member.strength / strength, member.emitter == RK_NONE ? min_probability : 0));
-  packed.cdfs.resize(packed.cdfs.size() + members.size() + 1);
-  const auto cdf = std::span(packed.cdfs).last(members.size() + 1);
-  fill_cdf(weights, cdf);
-  for (size_t i = 0; i < members.size(); ++i) {
-    if (members[i].emitter != RK_NONE)
-      packed.links[packed.groups + 1 + members[i].emitter] = packed.lights.size();
-    RkLight& light = packed.lights.emplace_back(members[i].light);
-    light.probability = cdf[i + 1] - cdf[i];
-    light.group = group;
+bool is_sphere(const LightCandidate& candidate) {
+  return candidate.is_intersectable && candidate.is_sampled_by_solid_angle;
+}
+
+void add_group(std::span<LightCandidate> members, bool is_optional, PackedLights& packed) {
+  LightSource source{.entry = uint32_t(packed.sources.size()), .is_distant = members[0].is_distant};
+  add_light_tree(members, packed.lights.size(), packed.nodes);
+  packed.links[source.entry + 1] = packed.nodes.size();
+  if (members[0].is_intersectable) packed.intersectable_nodes = packed.nodes.size();
+  if (members[0].is_intersectable && !is_optional) packed.first_optional_node = packed.nodes.size();
+  for (const LightCandidate& member : members) {
+    if (member.emitter != RK_NONE) packed.links[packed.groups + 1 + member.emitter] = packed.lights.size();
+    RkLight& light = packed.lights.emplace_back(member.light);
+    light.group = source.entry;
+    light.is_one_of_many = is_optional;
+    source.strength += member.strength;
+    source.radiance = std::max(source.radiance, member.radiance);
   }
-  return strength;
+  packed.sources.push_back(source);
 }
 
 }  // namespace
@@ -71,30 +73,28 @@ PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2>
   PackedLights packed;
   std::vector<LightCandidate> candidates;
   for (const Light& light : scene.lights)
-    if (const LightCandidate candidate = pack_light(light, origin); candidate.strength > 0) {
+    if (const LightCandidate candidate = pack_light(light, origin); candidate.strength > 0)
       candidates.push_back(candidate);
-      packed.intersectable_count += candidate.is_intersectable;
-    }
   packed.analytic_count = candidates.size();
+  const bool has_many_spheres = std::ranges::count_if(candidates, is_sphere) > max_few_spheres;
   const size_t emitters = add_emissive_objects(scene, origin, objects, candidates);
 
-  packed.links = group_lights(candidates);
-  packed.groups = packed.links.size() - 1;
-  packed.links.resize(packed.links.size() + emitters, RK_NONE);
+  const std::vector<uint32_t> firsts = group_lights(candidates);
+  packed.groups = firsts.size() - 1;
+  packed.links.resize(firsts.size() + emitters, RK_NONE);
+  packed.links[0] = 0;
+  for (uint32_t i = 0; i < packed.groups; ++i)
+    add_group(std::span(candidates).subspan(firsts[i], firsts[i + 1] - firsts[i]),
+              has_many_spheres && is_sphere(candidates[firsts[i]]), packed);
+
   const double sky_scale = luminance(scene.environment.color) * scene.environment.intensity;
   if (!(sky_scale > 0)) sky_bins = {};
-  packed.table_size = packed.groups + 1 + sky_bins.size() + 1;
-  packed.cdfs.resize(packed.table_size);
-
-  std::vector<double> strengths(packed.groups);
-  for (uint32_t i = 0; i < packed.groups; ++i)
-    strengths[i] = add_group(
-        std::span(candidates).subspan(packed.links[i], packed.links[i + 1] - packed.links[i]), i, packed);
-  fill_cdf(table_weights(strengths, packed, candidates, sky_bins, samples_environment(scene) ? sky_scale : 0,
-                         scene.bounds),
-           packed.cdfs);
-  // Two emissive triangles are one lamp.
-  packed.offers_choice = !sky_bins.empty() || candidates.size() + packed.analytic_count > 2;
+  packed.table.resize(packed.groups + 1 + sky_bins.size() + 1);
+  fill_cdf(table_weights(packed.sources, sky_bins, samples_environment(scene) ? sky_scale : 0, scene.bounds),
+           packed.table);
+  for (uint32_t bin = 0; bin < sky_bins.size(); ++bin)
+    packed.sources.push_back(
+        {packed.groups + 1 + bin, sky_scale * sky_bins[bin].x, sky_scale * sky_bins[bin].y, true, true});
   return packed;
 }
 

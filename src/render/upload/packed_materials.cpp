@@ -234,6 +234,18 @@ bool scatters_inside(const Material& material) {
   return holds_medium(material) && max_component(material.scatter_color) > 0;
 }
 
+bool casts_caustics(const Material& material) {
+  if (material.unlit) return false;
+  const float roughness = material.map(MapSlot::roughness).image ? 0 : material.roughness;
+  const float coat_roughness =
+      material.map(MapSlot::clearcoat_roughness).image ? 0 : material.clearcoat_roughness;
+  return (material.transmission > 0 && roughness <= RK_CAUSTIC_GLASS_ROUGHNESS) ||
+         (material.metallic > 0 && roughness <= RK_MIRROR_ROUGHNESS) ||
+         (material.specular > 0 && roughness * roughness <= RK_MIN_ALPHA) ||
+         (material.clearcoat > 0 && coat_roughness * coat_roughness <= RK_MIN_ALPHA) ||
+         max_component(material.mirror) > 0;
+}
+
 bool needs_media(const Material& material) {
   return holds_medium(material) || (is_solid_glass(material) && material.dispersion > 0);
 }

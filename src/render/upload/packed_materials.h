@@ -34,6 +34,8 @@ bool has_extra_lobes(const Material& material);
 bool has_extra_maps(const Material& material);
 bool is_solid(const Material& material);
 bool needs_media(const Material& material);
+/// Whether it could turn a photon anywhere, as glass, a mirror or a smooth coat does.
+bool casts_caustics(const Material& material);
 
 /// Whether it holds a medium that scatters light, and does not merely absorb it.
 bool scatters_inside(const Material& material);

@@ -45,7 +45,7 @@ void draw_render_tab(App& app) {
   Camera camera = app.scene().camera;
   SectionEditor render_editor(app, {SectionKind::render}, &render);
   SectionEditor film_editor(app, {SectionKind::film}, &film);
-  render_editor.edit({"spp", "bounces", "glass_bounces"});
+  render_editor.edit({"spp", "bounces", "glass_bounces", "caustics"});
   film_editor.edit({"exposure", "tonemap"});
   SectionEditor(app, {SectionKind::camera}, &camera).edit({"fov"});
   ImGui::BeginDisabled(app.interactive.has_faulted());

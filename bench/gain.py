@@ -1,0 +1,66 @@
+"""Compares the error after equal time with that of an older raykiln, as docs/performance.md describes."""
+
+import argparse
+import json
+import statistics
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from exr_reader import Pixels, read_colors
+from raykiln_runner import BUILD
+
+REFERENCE_TIME_FACTOR = 20
+
+
+def error_of(picture: Pixels, reference: Pixels) -> float:
+    """The relative MSE, without the worst 0.1% of pixels."""
+    errors = ((picture - reference) ** 2 / (reference**2 + 0.01)).mean(axis=-1).ravel()
+    kept = errors.size - errors.size // 1000
+    return float(np.partition(errors, kept - 1)[:kept].mean())
+
+
+def render(program: Path, scene: Path, picture: Path, seconds: float, arguments: list[str]) -> tuple[Pixels, int]:
+    """Returns the picture and its samples. A PNG is left beside it."""
+    stats = picture.with_suffix(".json")
+    command = [program, "render", scene, "--quiet", "--spp", str(1 << 24), "--time", str(seconds), "--stats", stats]
+    subprocess.run([*command, "-o", picture, "-o", picture.with_suffix(".png"), *arguments], check=True)
+    return read_colors(picture), json.loads(stats.read_text())["spp"]
+
+
+def compare(scene: Path, options: argparse.Namespace) -> float:
+    """Prints the scene's row, and returns its gain."""
+    stem = options.output / scene.stem
+    shared = ["--device", options.device]
+    # The baseline counts glass as a bounce.
+    ours = [*shared, "--set", "render.glass_bounces=0"]
+    sharper = [*ours, "--seed", "1", "--set", "render.caustic_blur=0.5"]
+    reference, _ = render(
+        options.program, scene, Path(f"{stem}-reference.exr"), REFERENCE_TIME_FACTOR * options.seconds, sharper
+    )
+    old, old_samples = render(options.baseline, scene, Path(f"{stem}-old.exr"), options.seconds, shared)
+    new, new_samples = render(options.program, scene, Path(f"{stem}-new.exr"), options.seconds, ours)
+    old_error, new_error = error_of(old, reference), error_of(new, reference)
+    figures = [old_samples, new_samples, old_error, new_error, old_error / new_error, new.mean() / reference.mean()]
+    print(f"| {scene.stem} | " + " | ".join(f"{figure:.4g}" for figure in figures) + " |", flush=True)
+    return old_error / new_error
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("baseline", type=Path, help="the older raykiln program")
+    parser.add_argument("scenes", type=Path, nargs="+")
+    parser.add_argument("--program", type=Path, default=BUILD / "raykiln")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--seconds", type=float, default=1)
+    parser.add_argument("--output", type=Path, default=BUILD / "gain", help="the folder for pictures")
+    options = parser.parse_args()
+    options.output.mkdir(parents=True, exist_ok=True)
+    print("| Scene | Old samples | New | Old error | New | Gain | Mean over the reference's |")
+    print("|---" * 7 + "|")
+    gains = [compare(scene, options) for scene in options.scenes]
+    print(f"| mean | | | | | {statistics.geometric_mean(gains):.4g} | |")
+
+
+if __name__ == "__main__":
+    main()
