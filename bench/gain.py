@@ -20,10 +20,23 @@ def error_of(picture: Pixels, reference: Pixels) -> float:
     return float(np.partition(errors, kept - 1)[:kept].mean())
 
 
-def render(program: Path, scene: Path, picture: Path, seconds: float, arguments: list[str]) -> tuple[Pixels, int]:
+def render(
+    program: Path, scene: Path, picture: Path, seconds: float, arguments: list[str]
+) -> tuple[Pixels, int]:
     """Returns the picture and its samples. A PNG is left beside it."""
     stats = picture.with_suffix(".json")
-    command = [program, "render", scene, "--quiet", "--spp", str(1 << 24), "--time", str(seconds), "--stats", stats]
+    command: list[str | Path] = [
+        program,
+        "render",
+        scene,
+        "--quiet",
+        "--spp",
+        str(1 << 24),
+        "--time",
+        str(seconds),
+        "--stats",
+        stats,
+    ]
     subprocess.run([*command, "-o", picture, "-o", picture.with_suffix(".png"), *arguments], check=True)
     return read_colors(picture), json.loads(stats.read_text())["spp"]
 
@@ -36,12 +49,23 @@ def compare(scene: Path, options: argparse.Namespace) -> float:
     ours = [*shared, "--set", "render.glass_bounces=0"]
     sharper = [*ours, "--seed", "1", "--set", "render.caustic_blur=0.5"]
     reference, _ = render(
-        options.program, scene, Path(f"{stem}-reference.exr"), REFERENCE_TIME_FACTOR * options.seconds, sharper
+        options.program,
+        scene,
+        Path(f"{stem}-reference.exr"),
+        REFERENCE_TIME_FACTOR * options.seconds,
+        sharper,
     )
     old, old_samples = render(options.baseline, scene, Path(f"{stem}-old.exr"), options.seconds, shared)
     new, new_samples = render(options.program, scene, Path(f"{stem}-new.exr"), options.seconds, ours)
     old_error, new_error = error_of(old, reference), error_of(new, reference)
-    figures = [old_samples, new_samples, old_error, new_error, old_error / new_error, new.mean() / reference.mean()]
+    figures = [
+        old_samples,
+        new_samples,
+        old_error,
+        new_error,
+        old_error / new_error,
+        new.mean() / reference.mean(),
+    ]
     print(f"| {scene.stem} | " + " | ".join(f"{figure:.4g}" for figure in figures) + " |", flush=True)
     return old_error / new_error
 

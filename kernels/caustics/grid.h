@@ -50,9 +50,9 @@ RK_INLINE void rk_name_cell(const RkPhotonMap* map, RkPhotonCell* cell, float3 p
   cell->checksum = rk_hash(x * 0x2c1b3c6du + y * 0x297a2d39u + z * 0x68e31da5u + kind) | 1u;
 }
 
-RK_INLINE RkPhotonCell rk_surface_cell(const RkPhotonMap* map, uint layer, const RkSurface* surface) {
+RK_INLINE RkPhotonCell rk_surface_cell(const RkPhotonMap* map, uint layer, const RkSurface* surface,
+                                       float3 p) {
   const RkPhotonGrid grid = rk_grid_of(map, layer);
-  float3 p = surface->position;
   const float side = rk_photon_block(map, grid, &p);
   const float3 normal = surface->geometric_normal, lean = rk_abs3(normal) * rk_float3(map->axis_weights);
   const int axis = lean.x > lean.y && lean.x > lean.z ? 0 : lean.y > lean.z ? 1 : 2;

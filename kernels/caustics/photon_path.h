@@ -41,6 +41,15 @@ RK_INLINE void rk_offer_landing(RkLanding* landing, const RkPath* path, float di
   landing->photon.history = (uint)rk_bounces(path) | (uint)rk_glass_bounces(path) << 8;
 }
 
+/// In a very close view, rounding would put photons and paths on the same few points, and so in the same
+/// cells.
+RK_INLINE float3 rk_dithered_position(const RkSurface* surface, const RkRandom* random) {
+  const float3 shift =
+      rk_around_z(0.0f, 0.25f * surface->ray_offset * sqrt(rk_random_independent(random, 1u)),
+                  rk_random_independent(random, 2u));
+  return surface->position + rk_to_world(rk_frame_around(surface->geometric_normal), shift);
+}
+
 /// A photon that meets the inside of a solid which it never entered was emitted in there.
 RK_INLINE void rk_find_enclosing_solid(const RkScene* scene, RkPath* path, const RkSurface* surface) {
   if (!RK_HAS_SOLIDS || !surface->from_behind || (surface->flags & (RK_MATERIAL_THIN | RK_MATERIAL_OPEN)))
@@ -121,10 +130,12 @@ RK_INLINE RkLanding rk_trace_photon(RkScene* scene, const RkPhotonMap* map, uint
     } else {
       const RkSolidList beyond = rk_meet_solid(scene, &path, &surface, hit, random);
       const RkBsdf bsdf = rk_bsdf(scene, &surface, rk_path_ray(&path));
-      if (may_land && bsdf.is_rough)
-        rk_offer_landing(&landing, &path, distance, arriving, rk_surface_cell(map, layer, &surface),
-                         rk_surface_cell(map, RK_COARSE_LAYER, &surface),
+      if (may_land && bsdf.is_rough) {
+        const float3 place = rk_dithered_position(&surface, &random);
+        rk_offer_landing(&landing, &path, distance, arriving, rk_surface_cell(map, layer, &surface, place),
+                         rk_surface_cell(map, RK_COARSE_LAYER, &surface, place),
                          rk_is_caster(&surface) ? RK_CASTER_LANDING_ODDS : 1.0f, choices.x);
+      }
       const RkBsdfSample sample = rk_sample_bsdf_with(scene, &bsdf, rk_random2(&random), choices.y);
       if (!rk_scatter_photon(&path, &surface, &bsdf, sample, beyond)) break;
     }

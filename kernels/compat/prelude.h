@@ -11,10 +11,10 @@
 
 // For the function that does a long kernel's work. PoCL compiles a kernel's own body several times over, and
 // NVIDIA's OpenCL compiler can loop for ever on a function that takes the scene and is not inlined.
-#if RK_GPU
-#define RK_KERNEL_BODY RK_INLINE
-#else
+#if !defined(__CUDACC__) && (defined(__x86_64__) || defined(__aarch64__))
 #define RK_KERNEL_BODY RK_NOINLINE
+#else
+#define RK_KERNEL_BODY RK_INLINE
 #endif
 
 /// For structs in buffers: it has 12 bytes under both APIs, which `float3` has not.

@@ -20,6 +20,9 @@
 #define RK_SHADOW_WORTH 4.0f
 /// As a share of the image's mean.
 #define RK_DARK_LEVEL 0.5f
+/// A cell may have missed some of its light, the more so with fewer samples than this.
+#define RK_SAMPLES_TO_TRUST_ROULETTE 6.0f
+#define RK_MIN_SURVIVAL 0.1f
 #define RK_MIN_SHARPNESS 0.1f
 #define RK_MAX_SHARPNESS 2e4f
 
@@ -178,5 +181,7 @@ RK_INLINE RkPathGuide rk_fit_guide(global const RkGuideSample* samples, RkReserv
   // The efficient probabilities of Rath and others (2022), with a fixed ratio of costs.
   fit.guide.bounce_worth = RK_BOUNCE_WORTH * unit * sqrt(squares / ((bounces + 4.0f) * variance));
   fit.guide.shadow_worth = RK_SHADOW_WORTH * rsqrt(variance);
+  fit.guide.min_survival =
+      fmax(0.8f - 0.4f * fit.effective_samples / RK_SAMPLES_TO_TRUST_ROULETTE, RK_MIN_SURVIVAL);
   return fit.guide;
 }

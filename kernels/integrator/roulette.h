@@ -7,8 +7,6 @@
 // Russian roulette. Once cells have been learned, it goes by what a ray is expected to add to its pixel.
 
 #define RK_FIRST_ROULETTE 2  // Starting earlier gives more samples, but no less error in equal time.
-/// A cell may have missed some of its light.
-#define RK_MIN_SURVIVAL 0.1f
 
 /// The root keeps more paths than the throughput itself would, for fewer fireflies.
 RK_INLINE float rk_survival_by_throughput(float3 throughput) { return fmin(sqrt(rk_max3(throughput)), 1.0f); }
@@ -19,7 +17,7 @@ RK_INLINE float rk_survival_at_surface(const RkPath* path, global const RkPathGu
   // The glass that the eye looks through does not count.
   const int depth = path->state & RK_PATH_DIFFUSED ? rk_path_depth(path) : rk_bounces(path);
   if (guide && depth > 0)
-    return fmin(fmax(reflected * path->importance * guide->bounce_worth, RK_MIN_SURVIVAL), 1.0f);
+    return fmin(fmax(reflected * path->importance * guide->bounce_worth, guide->min_survival), 1.0f);
   // Radiance is lower inside glass only until it leaves again.
   if (depth < RK_FIRST_ROULETTE || sample.transmitted) return 1.0f;
   // A guided path's throughput is low where it finds much light, so only this surface's share counts.

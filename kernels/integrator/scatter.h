@@ -93,8 +93,8 @@ RK_INLINE float rk_gather_at_surface(const RkScene* scene, const RkPhotons* phot
                                      const RkSurface* surface, const RkBsdf* bsdf, float worth,
                                      RkRandom random, RkStep* step) {
   const RkPhotonCell cell = rk_surface_cell(
-      &photons->map, rk_layer_of_path(&photons->map, (path->state & RK_PATH_DIFFUSED) != 0u, random),
-      surface);
+      &photons->map, rk_layer_of_path(&photons->map, (path->state & RK_PATH_DIFFUSED) != 0u, random), surface,
+      surface->position);
   const int at_glass = rk_is_glass(surface) ? 1 : 0;
   const RkGathered gathered =
       rk_gather(scene, photons, cell, rk_bounces(path) + 1 - at_glass, rk_glass_bounces(path) + at_glass);

@@ -11,8 +11,9 @@ typedef struct RK_ALIGNED {
   float brightness;              ///< The luminance that a white surface would have.
   float dark_level;              ///< Pixels darker than this count as this bright.
   float bounce_worth,
-      shadow_worth;  ///< Times a ray's relative contribution, its probability in the roulette.
-  uint unused[4];    ///< With these, it fills one line of a cache.
+      shadow_worth;    ///< Times a ray's relative contribution, its probability in the roulette.
+  float min_survival;  ///< Higher where few samples have found light.
+  uint unused[3];      ///< With these, it fills one line of a cache.
 } RkPathGuide;
 
 /// One bounce of a training path.

@@ -54,9 +54,9 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
     frame->read({&colors[0].x, 4 * pixels});
     return colors;
   };
-  int views = 0;
   const auto trace = [&](int samples) {
-    const SampleRange shot{{ivec2(0), size}, 1024 * views++};
+    ++scene.render.seed;
+    const SampleRange shot{{ivec2(0), size}};
     tracer.restart(scene, shot);
     guides.restart(shot);
     while (tracer.samples() < samples)
