@@ -42,7 +42,8 @@ RK_INLINE RkSheetResponse rk_pane_response(const RkScene* scene, global const Rk
 RK_INLINE float3 rk_thin_dielectric_transmittance(const RkScene* scene, global const RkSlot* slot,
                                                   uint triangle, float u, float v, float cosine) {
   global const RkMaterial* material = scene->materials + slot->material;
-  const RkVertexAttributes attributes = rk_interpolate_attributes(scene, scene->triangles[triangle], u, v);
+  const RkVertexAttributes attributes =
+      rk_interpolate_attributes(scene, rk_load_triangle(scene, triangle), u, v);
   float3 color = rk_float3(material->base_color) * rk_xyz(attributes.color);
   float metallic = material->metallic, roughness = material->roughness, specular = material->specular;
   for (uint i = 0; i < material->map_count; ++i) {

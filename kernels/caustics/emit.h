@@ -35,7 +35,8 @@ RK_INLINE void rk_emit_nearby(const RkScene* scene, const RkPhotons* photons, fl
   float pick = choices.x, probability;
   const uint light = rk_pick_light(scene, emission->entry, rk_splat3(0.0f), false, &pick,
                                    rk_random_independent(random, 0u), &probability);
-  const RkEmitter emitter = rk_sample_emitter(scene, scene->lights[light], rk_random2(random), choices.y);
+  const RkLight chosen = scene->lights[light];
+  const RkEmitter emitter = rk_sample_emitter(scene, chosen, rk_random2(random), choices.y);
 
   // With no aim, a spot or a point fills its cone evenly, and a surface emits by the cosine.
   const bool fills_cone = emitter.area <= 0.0f || emitter.spot.falloff_scale > 0.0f;

@@ -100,7 +100,7 @@ RK_INLINE RkLanding rk_trace_photon(RkScene* scene, const RkPhotonMap* map, uint
     float distance = hit.distance;
     if (RK_HAS_MEDIA && solid != 0u)
       distance =
-          rk_sample_distance(scene->solids[solid].medium, rk_ray(path.origin, path.direction, distance),
+          rk_sample_distance(rk_load_medium(scene, solid), rk_ray(path.origin, path.direction, distance),
                              rk_random2(&random), &path.throughput);
     travelled += distance;
     const float3 arriving =

@@ -9,8 +9,8 @@
 
 #define RK_ALIGNED __attribute__((aligned(16)))
 
-// For the function that does a long kernel's work. PoCL compiles a kernel's own body several times over, and
-// NVIDIA's OpenCL compiler can loop for ever on a function that takes the scene and is not inlined.
+// For the function that does a long kernel's work. PoCL compiles a kernel's own body several times over, but
+// on a GPU a call would move the scene's pointers out of registers.
 #if !defined(__CUDACC__) && (defined(__x86_64__) || defined(__aarch64__))
 #define RK_KERNEL_BODY RK_NOINLINE
 #else
@@ -22,7 +22,9 @@ typedef struct {
   float x, y, z;
 } RkFloat3;
 
-RK_INLINE float3 rk_float3(RkFloat3 v) { return make_float3(v.x, v.y, v.z); }
+// NVIDIA's OpenCL compiler can loop for ever where a function that is not inlined passes a struct straight
+// from a buffer by value. So this is a macro, and larger structs are copied first.
+#define rk_float3(v) make_float3((v).x, (v).y, (v).z)
 RK_INLINE RkFloat3 rk_pack3(float3 v) {
   const RkFloat3 packed = {v.x, v.y, v.z};
   return packed;

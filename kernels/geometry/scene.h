@@ -60,6 +60,11 @@ RK_INLINE global const RkSlot* rk_slot(const RkScene* scene, uint slot, uint ins
 /// word by word. So take a copy where the values are needed, even for one colour.
 RK_INLINE RkMaterial rk_load_material(const RkScene* scene, uint index) { return scene->materials[index]; }
 
+// For passing by value. See rk_float3.
+RK_INLINE RkTriangle rk_load_triangle(const RkScene* scene, uint index) { return scene->triangles[index]; }
+RK_INLINE RkMap rk_load_map(const RkScene* scene, uint index) { return scene->maps[index]; }
+RK_INLINE RkMedium rk_load_medium(const RkScene* scene, uint solid) { return scene->solids[solid].medium; }
+
 RK_INLINE void rk_count_rays(const RkScene* scene, uint counter, uint rays) {
   global uint* words = scene->ray_counters + 2 * (counter % RK_RAY_COUNTERS);
   if (atomic_add(words, rays) > ~rays) atomic_add(words + 1, 1u);

@@ -66,7 +66,7 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, const RkPhotons* p
   float distance = hit.distance;
   if (RK_HAS_MEDIA && rk_solids(path) != 0 && rk_is_hit(hit)) {
     RkRandom for_distance = random;
-    distance = rk_sample_distance(scene->solids[rk_top_solid(rk_solids(path))].medium,
+    distance = rk_sample_distance(rk_load_medium(scene, rk_top_solid(rk_solids(path))),
                                   rk_ray(path->origin, path->direction, hit.distance),
                                   rk_random2(&for_distance), &path->throughput);
   }

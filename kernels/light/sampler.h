@@ -66,8 +66,9 @@ RK_INLINE float rk_light_probability(const RkScene* scene, global const float* t
 /// The density with which the table gives the ray that found this emissive surface, whose light is `index`.
 RK_INLINE float rk_emitter_density(const RkScene* scene, global const float* table, uint index,
                                    const RkSurface* surface, RkRay ray, float distance) {
+  const RkLight light = scene->lights[index];
   return rk_light_probability(scene, table, index, ray.origin) *
-         rk_triangle_light_density(scene->lights[index].as.triangle, surface, ray, distance);
+         rk_triangle_light_density(light.as.triangle, surface, ray, distance);
 }
 
 /// The density with which the table gives that place of the environment.

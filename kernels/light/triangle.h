@@ -8,8 +8,9 @@ RK_INLINE float3 rk_triangle_radiance(const RkScene* scene, RkTriangleLight ligh
   global const RkMaterial* material = scene->materials + light.material;
   float3 radiance = rk_float3(light.radiance);
   if (material->emission_map != RK_NONE) {
-    const float4 uvs = rk_interpolate_attributes(scene, scene->triangles[light.primitive], at.x, at.y).uvs;
-    radiance *= rk_xyz(rk_read_map(scene, scene->maps[material->emission_map], uvs));
+    const float4 uvs =
+        rk_interpolate_attributes(scene, rk_load_triangle(scene, light.primitive), at.x, at.y).uvs;
+    radiance *= rk_xyz(rk_read_map(scene, rk_load_map(scene, material->emission_map), uvs));
   }
   if (RK_HAS_CUTOUTS) radiance *= rk_opacity(scene, light.material, light.primitive, at.x, at.y);
   return radiance;

@@ -138,10 +138,11 @@ RK_INLINE RkVertexAttributes rk_interpolate_attributes(const RkScene* scene, RkT
 RK_INLINE float rk_opacity(const RkScene* scene, uint material_index, uint triangle, float u, float v) {
   global const RkMaterial* material = scene->materials + material_index;
   if (!(material->flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) return 1.0f;
-  const RkVertexAttributes attributes = rk_interpolate_attributes(scene, scene->triangles[triangle], u, v);
+  const RkVertexAttributes attributes =
+      rk_interpolate_attributes(scene, rk_load_triangle(scene, triangle), u, v);
   float alpha = material->alpha * attributes.color.w;
   if (material->alpha_map != RK_NONE)
-    alpha *= rk_read_map(scene, scene->maps[material->alpha_map], attributes.uvs).w;
+    alpha *= rk_read_map(scene, rk_load_map(scene, material->alpha_map), attributes.uvs).w;
   if (material->flags & RK_MATERIAL_BLEND) return alpha;
   return alpha >= material->alpha_cutoff ? 1.0f : 0.0f;
 }

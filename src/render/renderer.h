@@ -22,6 +22,8 @@ struct Region {
 struct SampleRange {
   Region region;         ///< Within `scene.render.size`. The frame texture has this size.
   int first_sample = 0;  ///< The index of the first sample, for a share of a render.
+  /// Lets the first samples use what was learned about the last scene, so that they come sooner.
+  bool is_interactive = false;
 };
 
 /// The `time` and `mouse` of a user's kernel.

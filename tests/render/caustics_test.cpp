@@ -196,6 +196,30 @@ TEST_P(Photons, AgreeWithPathsOnGlossyAndTranslucentSurfaces) {
   EXPECT_GT(expect_as_by_paths(below, 0.04), 0.6);
 }
 
+TEST_P(Photons, OfAMovingViewKeepTheLastAimUntilANewLightNeedsAnother) {
+  Scene scene = with_all_features(mirror_scene());
+  scene.lights.push_back({.type = LightType::point, .position = {-0.5, 2, 0}, .intensity = 1});
+  PathTracer tracer(device(), scene);
+  const auto frame = device().create_texture({});
+  const auto first_samples = [&](bool is_interactive) {
+    tracer.restart(scene, {{{0, 0}, scene.render.size}, 0, is_interactive});
+    while (tracer.advance({1 << 20, 4}, *frame) > 0) {
+    }
+    return resolve_image(device(), tracer, scene.render.size);
+  };
+  first_samples(true);
+  scene.render.size = {128, 128};
+  const FloatImage kept = first_samples(true);
+  const double lit = lit_from({-0.5, 2, 0}) + 0.8 * lit_from({2.5, 2, 0});
+  EXPECT_NEAR(mean_of(kept).r / lit, 1, 0.02);
+  EXPECT_NE(first_samples(false).pixels, kept.pixels);
+
+  scene.lights.push_back({.direction = {1, -1, 0}, .intensity = 1});
+  const FloatImage with_sun = first_samples(true);
+  EXPECT_EQ(first_samples(false).pixels, with_sun.pixels);
+  EXPECT_NEAR(mean_of(with_sun).r / (lit + 1.8 * std::sqrt(0.5) / pi), 1, 0.02);
+}
+
 TEST_P(Photons, AreTheSameHoweverTheWorkIsSplit) {
   const Scene scene = with_all_features(ball_scene(glass(0)));
   PathTracer tracer(device(), scene);

@@ -39,6 +39,12 @@ PhotonAim::PhotonAim(std::span<const LightSource> lights, double scene_radius) {
   sources_.resize(std::min(sources_.size(), groups + max_sky_sources));
 }
 
+bool PhotonAim::has_same_sources(const PhotonAim& other) const {
+  return std::ranges::equal(sources_, other.sources_, [](const Source& a, const Source& b) {
+    return a.light.entry == b.light.entry && std::isinf(a.light.radiance) == std::isinf(b.light.radiance);
+  });
+}
+
 double PhotonAim::total_flux(double scene_radius) const {
   double flux = 0;
   for (const Source& source : sources_)

@@ -21,6 +21,8 @@ class PhotonAim {
   PhotonAim(std::span<const LightSource> lights, double scene_radius);
 
   bool empty() const { return sources_.empty(); }
+  /// Whether the same entries of the light table are sources, and the same of them have no size.
+  bool has_same_sources(const PhotonAim& other) const;
   /// That of its sources into a scene of this size.
   double total_flux(double scene_radius) const;
   void spread_over(size_t targets);

@@ -1,6 +1,7 @@
 #include "render/caustics/photon_targets.h"
 
 #include <algorithm>
+#include <set>
 
 #include "render/upload/mesh_shape.h"
 #include "render/upload/packed_materials.h"
@@ -80,6 +81,15 @@ void PhotonTargets::cluster() {
   clusters_ = clusters.size();
   for (uint32_t i = 0; i < clusters_; ++i)
     for (Caster& caster : clusters[i].members) caster.cluster = i;
+}
+
+bool PhotonTargets::has_same_casters(const PhotonTargets& other) const {
+  const auto names = [](const PhotonTargets& targets) {
+    std::set<std::pair<uint32_t, uint32_t>> all;
+    for (const Caster& caster : targets.casters_) all.emplace(caster.object, caster.slot);
+    return all;
+  };
+  return names(*this) == names(other);
 }
 
 std::vector<vec4> PhotonTargets::spheres(const Scene& scene, const DeviceScene& uploaded) const {

@@ -13,6 +13,7 @@ class PhotonTargets {
   PhotonTargets(const Scene& scene, const DeviceScene& uploaded);
 
   bool empty() const { return casters_.empty(); }
+  bool has_same_casters(const PhotonTargets& other) const;
   size_t count() const { return 1 + clusters_ + added_.size(); }
   bool is_full() const { return count() == RK_PHOTON_TARGETS; }
   void add(vec4 sphere) { added_.push_back(sphere); }

@@ -31,7 +31,8 @@ std::vector<PilotPhoton> weigh_pilots(std::span<const RkPhoton> list, const View
                       0,
                       0};
     for (size_t grid = 0; grid < ViewSurvey::grids; ++grid) {
-      const double brightness = photon.flux * view.importance(grid, photon.position);
+      const double brightness =
+          photon.flux * (grid == 0 ? pilot.importance : view.importance(grid, photon.position));
       const double width = view.footprint(grid).at(photon.position);
       pilot.brightness += brightness;
       pilot.variance += brightness * typical_albedo * photon.flux * double(count) /

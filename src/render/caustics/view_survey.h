@@ -29,6 +29,9 @@ class ViewSurvey {
   /// If they have seen nothing, all of the scene counts alike.
   ViewSurvey(std::span<const RkTrainingPoint> points, const RkCamera& camera, double scene_radius);
 
+  /// Fits the footprints to another camera or size. Returns false if that sees too different a view.
+  bool follow(const RkCamera& camera);
+
   double brightness() const { return brightness_; }
   double pixels() const { return pixels_; }
   const Footprint& footprint(size_t grid) const { return footprints_[grid]; }
@@ -43,14 +46,19 @@ class ViewSurvey {
     int points = 0;
   };
 
-  /// Voxels of level n are 2^n wide.
+  /// The voxel of the deepest level that holds it.
+  glm::i64vec3 place_of(vec3 point) const;
   int finest_level(size_t grid, vec3 point) const;
+  void fit_footprints(const RkCamera& camera);
   void add_to_voxels(std::span<const RkTrainingPoint> points);
 
-  double brightness_, pixels_;
+  RkCamera surveyed_;
+  double brightness_, pixels_ = 0;
+  double near_ = 0;  ///< The distance of the nearer surfaces in the image.
+  vec3 middle_{0};
   std::array<Footprint, grids> footprints_;
   std::vector<vec4> spheres_;
-  int coarsest_level_;
+  double scene_width_;
   std::array<std::unordered_map<uint64_t, Voxel>, grids> voxels_;
 };
 

@@ -82,7 +82,7 @@ void PathTracer::restart(const Scene& scene, const SampleRange& range) {
   trainer_.restart(scene);
   scene_.reset_rays();
   blurred_ = scene.shutter > 0 && duration(scene) > 0 ? std::optional(scene) : std::nullopt;
-  photons_.restart(scene, blurred_.has_value());
+  photons_.restart(scene, blurred_.has_value(), range.is_interactive);
   resume(range, {}, {});
 }
 
@@ -109,9 +109,9 @@ uint64_t PathTracer::prepare(const Slice& slice) {
 }
 
 uint64_t PathTracer::prepare_next_sample(uint64_t paths) {
-  if (photons_.needs_plan()) {
+  if (photons_.needs_plan(next_sample())) {
     if (!trainer_.program().is_ready() || !photons_.program().is_ready()) return 1;
-    photons_.plan(trainer_.survey(photons_.buffers()));
+    photons_.plan([&](const PhotonBuffers& none) { return trainer_.survey(none); });
   }
   const std::optional<uint32_t> due = trainer_.due_for(next_sample());
   if (due && !has_later_programs()) return 1;

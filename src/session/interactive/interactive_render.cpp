@@ -160,7 +160,7 @@ void InteractiveRender::restart(int level, Denoiser::History history) {
   // Each restart gets other noise, so that earlier views add something new. Later sample indices would do
   // that too, but the path tracer learns about the lights before it takes those.
   if (pipeline.tracer()) fitted.render.seed += 0x9e3779b9u * restarts_++;
-  const SampleRange range{{ivec2(0), size_}};
+  const SampleRange range{.region = {ivec2(0), size_}, .is_interactive = true};
   if (pipeline.restart(fitted, range)) pipeline.inspector().set_selection(mask_);
   if (pipeline.tracer()) {
     pipeline.guides().restart(range);
