@@ -1,4 +1,5 @@
 #include <numbers>
+#include <numeric>
 
 #include "deform_fixture.h"
 #include "render/renderer.h"
@@ -78,12 +79,16 @@ TEST_P(Playing, AMovingMirrorCastsItsCausticFromWhereEachSampleSeesIt) {
                    .intensity = 1,
                    .angle = 30}};
   scene.render.bounces = 2;
-  look_down(scene, {0.5, 0, 0.5}, 0.2f, {1, 1});
+  look_down(scene, {0.5, 0, 0.5}, 0.2f, {16, 16});
   set_time(scene, 0.5);
   const auto renderer = make_renderer(device(), scene);
-  EXPECT_NEAR(image(*renderer, scene, 0, 1024)[0].x * std::numbers::pi * 25, 1, 0.04);
+  const auto irradiance = [&] {
+    const std::vector<vec4> pixels = image(*renderer, scene, 0, 256);
+    return std::accumulate(pixels.begin(), pixels.end(), vec4(0)).x / 256 * std::numbers::pi;
+  };
+  EXPECT_NEAR(irradiance() * 25, 1, 0.04);
   scene.shutter = 1;
-  EXPECT_NEAR(image(*renderer, scene, 0, 1024)[0].x * std::numbers::pi * 21, 1, 0.04);
+  EXPECT_NEAR(irradiance() * 21, 1, 0.04);
 }
 
 TEST_P(Playing, AnObjectScaledToNothingIsHiddenByAQuickChange) {
