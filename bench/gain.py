@@ -25,19 +25,10 @@ def render(
 ) -> tuple[Pixels, int]:
     """Returns the picture and its samples. A PNG is left beside it."""
     stats = picture.with_suffix(".json")
-    command: list[str | Path] = [
-        program,
-        "render",
-        scene,
-        "--quiet",
-        "--spp",
-        str(1 << 24),
-        "--time",
-        str(seconds),
-        "--stats",
-        stats,
-    ]
-    subprocess.run([*command, "-o", picture, "-o", picture.with_suffix(".png"), *arguments], check=True)
+    command: list[str | Path] = [program, "render", scene, "--quiet", "-o", picture, *arguments]
+    subprocess.run([*command, "--spp", "9"], check=True)  # Fills the kernel cache.
+    command += ["-o", picture.with_suffix(".png"), "--stats", stats]
+    subprocess.run([*command, "--spp", str(1 << 24), "--time", str(seconds)], check=True)
     return read_colors(picture), json.loads(stats.read_text())["spp"]
 
 

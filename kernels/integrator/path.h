@@ -52,8 +52,8 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, const RkPhotons* p
   RkStep step;
   step.light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
   step.shadow = rk_initial_shadow();
-  step.shadow.number = path->number;
-  step.photon_shadow = step.shadow;
+  step.photon_shadow = rk_initial_shadow();
+  step.shadow.number = step.photon_shadow.number = path->number;
   step.has_shadow = step.has_photon_shadow = step.goes_on = step.visit.has_cell = false;
   step.visit.reflected = 0.0f;
   const bool first = path->state == 0u, transparent = first && scene->world.transparent;
