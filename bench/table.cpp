@@ -10,7 +10,7 @@ namespace raykiln::bench {
 void Table::add(const std::string& row, double value, int decimals) {
   auto found = std::find_if(rows_.begin(), rows_.end(), [&](const Row& other) { return other.name == row; });
   if (found == rows_.end()) found = rows_.insert(found, {row, decimals, {}});
-  found->values.resize(scenes_.size(), NAN);
+  found->values.resize(scenes_.size());
   found->values.back() = value;
 }
 
@@ -25,12 +25,17 @@ void Table::print() const {
   fmt::print("{}    mean |\n{}--------:|\n", head, rule);
   for (const Row& row : rows_) {
     fmt::print("| {:{}} |", row.name, width);
+    // A scene may lack a stage, and then the row has no mean.
+    const auto cell = [&](double value) {
+      return value > 0 ? fmt::format("{:.{}f}", value, row.decimals) : "-";
+    };
     double logarithms = 0;
-    for (const double value : row.values) {
-      fmt::print(" {:11.{}f} |", value, row.decimals);
+    for (size_t i = 0; i < scenes_.size(); ++i) {
+      const double value = i < row.values.size() ? row.values[i] : 0;
+      fmt::print(" {:>11} |", cell(value));
       logarithms += std::log(value);
     }
-    fmt::print(" {:7.{}f} |\n", std::exp(logarithms / row.values.size()), row.decimals);
+    fmt::print(" {:>7} |\n", cell(std::exp(logarithms / double(scenes_.size()))));
   }
 }
 

@@ -78,12 +78,14 @@ def main() -> int:
         parser.error(f"there is no suite {', '.join(sorted(unknown))}")
 
     RESULTS.mkdir(exist_ok=True)
+    # That one takes as long as all the others, so it starts first.
+    names = sorted(options.suites or suites, key=lambda name: name != "render")
     with ThreadPoolExecutor(1 if options.own_display else len(os.sched_getaffinity(0))) as pool:
         runs = [
             pool.submit(
                 run_suite, name, suites[name] + for_gtest, None if options.own_display else 200 + 10 * i
             )
-            for i, name in enumerate(options.suites or suites)
+            for i, name in enumerate(names)
         ]
     outcomes = [run.result() for run in runs]
 

@@ -206,7 +206,7 @@ TEST_P(Sampling, EveryLightFollowsItsDensity) {
   // More lights than groups, so that each group has a tree.
   for (int i = 0; i < 150; ++i)
     scenes[7].lights.push_back({.type = LightType::point,
-                                .position = {i % 6 - 2.4, i / 6 % 5 - 1.7, i / 30 - 2.2},
+                                .position = {i % 6 - 2.4, i / 6 % 5 - 1.7, i / 30 % 5 - 2.2},
                                 .intensity = float(1 + i % 7),
                                 .radius = 0.4f});
 
