@@ -293,8 +293,7 @@ void DeviceScene::update_view(const Scene& scene) {
   world_.seed = scene.render.seed;
   world_.bounces = scene.render.bounces;
   // Each costs the wavefront a step, so a scene without glass has none.
-  const bool has_glass = defines_.at("RK_HAS_SOLIDS") == "1" || defines_.at("RK_HAS_THIN_DIELECTRICS") == "1";
-  world_.glass_bounces = has_glass ? scene.render.glass_bounces : 0;
+  world_.glass_bounces = has_glass(defines_) ? scene.render.glass_bounces : 0;
   const uint64_t solids = solids_.solids_at(scene, scene.camera.position);
   world_.camera_solids[0] = uint32_t(solids);
   world_.camera_solids[1] = uint32_t(solids >> 32);

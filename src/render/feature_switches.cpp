@@ -17,13 +17,19 @@ bool any_material(const Scene& scene, bool (*needs)(const Material&)) {
 
 }  // namespace
 
-bool has_casters(const Scene& scene) { return any_material(scene, casts_caustics); }
+bool may_use_photons(const Scene& scene) {
+  return scene.render.caustics == Caustics::automatic && any_material(scene, casts_caustics);
+}
+
+bool has_glass(const Defines& switches) {
+  return switches.at("RK_HAS_SOLIDS") == "1" || switches.at("RK_HAS_THIN_DIELECTRICS") == "1";
+}
 
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
   const auto any = [&](bool (*needs)(const Material&)) { return any_material(scene, needs); };
   const bool has_panes_or_outlines = !plan.slot_kinds.empty();
   return {{instance_switch, std::to_string(!plan.shared.empty())},
-          {"RK_HAS_CAUSTICS", std::to_string(has_casters(scene))},
+          {"RK_HAS_CAUSTICS", std::to_string(any(casts_caustics))},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) || has_panes_or_outlines)},
           {"RK_HAS_THIN_DIELECTRICS", std::to_string(any(is_thin_glass) || has_panes_or_outlines)},
           {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},

@@ -7,8 +7,10 @@ namespace raykiln {
 
 inline constexpr const char* instance_switch = "RK_HAS_INSTANCES";
 
-/// Whether any material can cast caustics.
-bool has_casters(const Scene& scene);
+/// Whether its settings allow photons, and any material can cast caustics.
+bool may_use_photons(const Scene& scene);
+/// Whether these switches are those of a scene with glass, where a path can have free bounces.
+bool has_glass(const Defines& switches);
 
 /// The compile-time switches of the built-in kernels, each on only if this scene needs it.
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan);

@@ -41,7 +41,7 @@ void PhotonMapper::restart(const Scene& scene, bool is_blurred, bool may_keep_pl
   is_aimed_ = false;
   buffers_.map.drops_caustics = scene.render.caustics == Caustics::off;
   fresh_plan_.reset();
-  if (scene.render.caustics == Caustics::automatic && scene.render.bounces > 0 && has_casters(scene))
+  if (may_use_photons(scene) && scene.render.bounces > 0)
     if (PhotonPlan fresh(scene, uploaded_); !fresh.is_idle()) fresh_plan_ = std::move(fresh);
   if (!(may_keep_plan && fresh_plan_ && plan_ && plan_->adapt_to(*fresh_plan_, uploaded_.world())))
     plan_.reset();

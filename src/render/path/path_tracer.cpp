@@ -5,13 +5,6 @@
 #include "render/feature_switches.h"
 
 namespace raykiln {
-namespace {
-
-bool may_use_photons(const Scene& scene) {
-  return scene.render.caustics == Caustics::automatic && has_casters(scene);
-}
-
-}  // namespace
 
 PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCache* cache,
                        Scheduling scheduling)

@@ -2,6 +2,7 @@
 #include <climits>
 #include <future>
 
+#include "render/feature_switches.h"
 #include "render/path/queue_tracer.h"
 #include "render/path/state_queue.h"
 
@@ -32,8 +33,7 @@ class WavefrontSchedule final : public Schedule {
     auto by_pixel = std::async(std::launch::async, [&] {
       return programs.get(wavefront_source("entry/wavefront_camera.cl", defines, RK_TRACE_BLOCKS));
     });
-    const bool has_glass = defines.at("RK_HAS_SOLIDS") == "1" || defines.at("RK_HAS_THIN_DIELECTRICS") == "1";
-    auto finisher = std::async(has_glass ? std::launch::async : std::launch::deferred, [&] {
+    auto finisher = std::async(has_glass(defines) ? std::launch::async : std::launch::deferred, [&] {
       return programs.get({.resource = "entry/wavefront_finish.cl", .defines = defines, .fast_math = true});
     });
     shade_ =
@@ -42,7 +42,7 @@ class WavefrontSchedule final : public Schedule {
     trace_camera_ = program->kernel("trace_camera");
     add_to_film_ = program->kernel("add_to_film");
     tracer_.emplace(tracer.get());
-    if (has_glass) finish_ = finisher.get()->kernel("finish_paths");
+    if (has_glass(defines)) finish_ = finisher.get()->kernel("finish_paths");
   }
 
   void bind(const DeviceScene& scene, const RenderSettings& settings) override {
