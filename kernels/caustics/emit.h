@@ -10,6 +10,7 @@ typedef struct {
   float density;  ///< As RkPhoton::density.
   float inverse_range2;
   int entry, target;
+  uint light;  ///< RK_NONE if it is distant.
 } RkEmission;
 
 /// `u` picks a point of the target.
@@ -65,6 +66,7 @@ RK_INLINE void rk_emit_nearby(const RkScene* scene, const RkPhotons* photons, fl
       rk_photon_density(photons, emission->entry, false, aim,
                         emitter.area > 0.0f ? rk_luminance(intensity) / emitter.area : RK_FAR);
   emission->inverse_range2 = emitter.spot.inverse_range2;
+  emission->light = light;
 }
 
 /// The photons share out a jittered grid of numbers in tiles of 8 x 4, so that a warp's rays stay close.
@@ -81,6 +83,7 @@ RK_INLINE RkEmission rk_emit_photon(const RkScene* scene, const RkPhotons* photo
   emission.target = rk_sample_cdf(photons->sources[emission.entry].target_cdf, RK_PHOTON_TARGETS, &x,
                                   rk_random_independent(&random, 3u));
   emission.inverse_range2 = 0.0f;
+  emission.light = RK_NONE;
   if (emission.entry >= rk_first_sky_entry(scene) ||
       rk_group_root(scene, emission.entry).radius2 >= RK_DISTANT_NODE)
     rk_emit_from_afar(scene, photons, make_float2(x, y), &random, &emission);

@@ -50,7 +50,7 @@ RK_INLINE float3 rk_dithered_position(const RkSurface* surface, const RkRandom* 
   return surface->position + rk_to_world(rk_frame_around(surface->geometric_normal), shift);
 }
 
-/// A photon that meets the inside of a solid which it never entered was emitted in there.
+/// A photon that meets the inside of a solid which it never entered came in through a hole.
 RK_INLINE void rk_find_enclosing_solid(const RkScene* scene, RkPath* path, const RkSurface* surface) {
   if (!RK_HAS_SOLIDS || !surface->from_behind || (surface->flags & (RK_MATERIAL_THIN | RK_MATERIAL_OPEN)))
     return;
@@ -80,7 +80,7 @@ RK_INLINE bool rk_scatter_photon(RkPath* path, const RkSurface* surface, const R
 }
 
 RK_INLINE RkLanding rk_trace_photon(RkScene* scene, const RkPhotonMap* map, uint layer,
-                                    const RkEmission* emission, RkRandom random) {
+                                    const RkEmission* emission, RkSolidList solids, RkRandom random) {
   RkLanding landing;
   landing.total_weight = 0.0f;
   const float flux = rk_max3(emission->flux);
@@ -89,6 +89,7 @@ RK_INLINE RkLanding rk_trace_photon(RkScene* scene, const RkPhotonMap* map, uint
   rk_set_path_ray(&path, emission->ray);
   path.throughput = emission->flux * (1.0f / flux);
   path.state = RK_PATH_NON_SPECULAR | RK_PATH_DIFFUSED;
+  rk_set_solids(&path, solids);
   float travelled = 0.0f;
   for (int event = 0; event < RK_MAX_PHOTON_EVENTS; ++event) {
     const RkHit hit = rk_closest_hit(scene, rk_path_ray(&path));
@@ -113,7 +114,7 @@ RK_INLINE RkLanding rk_trace_photon(RkScene* scene, const RkPhotonMap* map, uint
     if (RK_HAS_MEDIA && distance < hit.distance) {
       // The path that gathers it has this collision in its throughput too.
       const float3 position = path.origin + path.direction * distance;
-      const RkMedium medium = scene->solids[solid].medium;
+      const RkMedium medium = rk_load_medium(scene, solid);
       const float3 scattering = rk_float3(medium.albedo) * rk_float3(medium.extinction);
       if (may_land)
         rk_offer_landing(

@@ -279,6 +279,7 @@ void DeviceScene::store_lights(const Scene& scene) {
   store(buffers_.light_table, packed.table);
   store(buffers_.light_links, packed.links);
   light_sources_ = packed.sources;
+  light_count_ = packed.lights.size();
   world_.light_groups = packed.groups;
   world_.light_table_size = packed.table.size();
   world_.intersectable_nodes = packed.intersectable_nodes;

@@ -60,6 +60,7 @@ class DeviceScene {
   /// Whether a medium scatters, so that a path can take more steps than it has bounces.
   bool scatters() const { return scatters_; }
   std::span<const LightSource> light_sources() const { return light_sources_; }
+  size_t light_count() const { return light_count_; }
   const RkWorld& world() const { return world_; }
   /// As PackedSky::bins.
   const compute::Buffer& sky_bins() const { return *sky_bins_; }
@@ -120,6 +121,7 @@ class DeviceScene {
   DeviceTextures textures_;
   std::vector<vec2> sky_bin_values_;
   std::vector<LightSource> light_sources_;
+  size_t light_count_ = 0;
   RkWorld world_{};
 
   SceneBuffers buffers_;

@@ -133,6 +133,33 @@ TEST_P(Photons, LightASeabedThatIsSeenThroughTheSea) {
   EXPECT_NEAR(found.g / found.r, 0.25, 0.005);
 }
 
+TEST_P(Photons, OfALampUnderWaterAreColouredFromTheStart) {
+  const auto green_share = [](const Light& lamp, double depth, bool has_bulb) {
+    Scene scene = mirror_scene();
+    scene.materials.back().mirror = vec3(1);
+    add_object(scene, quad_mesh({-0.25, 0.3, 0}, {0.21f, 0, 0}, {0, 0, 0.2f}), lambertian(vec3(0)));
+    Material water = glass(0);
+    water.ior = 1;
+    water.attenuation_color = {1, 0.5f, 1};
+    add_object(scene, quad_mesh({0, depth, 0}, {50, 0, 0}, {0, 0, -50}), water);
+    if (has_bulb) add_object(scene, sphere_mesh(4, true), glass(0), moved(lamp.position, dvec3(0.5)));
+    scene.lights.push_back(lamp);
+    const vec3 caustic = mean(scene);
+    return caustic.g / caustic.r;
+  };
+  const Light point{.type = LightType::point, .position = {-0.5, 2, 0}, .intensity = 1};
+  const double way = std::hypot(2.5, 2) + 0.1;
+  EXPECT_NEAR(green_share(point, 5, false) / std::exp2(-way), 1, 0.03);
+  EXPECT_NEAR(green_share(point, 5, true) / std::exp2(0.5 - way), 1, 0.03);
+  // Half of this one is above the water, and its light goes the shorter way in there.
+  const Light strip{.type = LightType::rect,
+                    .position = point.position,
+                    .direction = {1, 0, 0},
+                    .intensity = 1e4f,
+                    .size = {0.001f, 0.02f}};
+  EXPECT_NEAR(green_share(strip, 2, false) / std::exp2(-way), 1, 0.03);
+}
+
 /// A point light in the middle of a glass ball of radius 0.5, which no ray from it meets at an angle.
 void add_bulb(Scene& scene, dvec3 position, vec3 attenuation = vec3(1)) {
   Material bulb = glass(0);

@@ -20,6 +20,8 @@ constexpr double cell_shrinking = -0.125;
 constexpr double mean_block_share = 0.72;
 /// With more, rk_photon_block would need more steps.
 constexpr double max_block_per_distance = 0.25;
+/// The photons of any further lights find out for themselves which solids they start in.
+constexpr size_t max_probed_lights = 4096;
 
 void reserve(compute::Device& device, BufferPointer& buffer, size_t bytes) {
   if (buffer->bytes() >= bytes) return;
@@ -34,7 +36,8 @@ PhotonMapper::PhotonMapper(compute::Device& device, const DeviceScene& uploaded)
       uploaded_(uploaded),
       program_(uploaded.programs(), "entry/trace_photons.cl"),
       buffers_(device),
-      table_(device.create_buffer(0)) {}
+      table_(device.create_buffer(0)),
+      light_solids_(device.create_buffer(max_probed_lights * sizeof(uint64_t))) {}
 
 void PhotonMapper::restart(const Scene& scene, bool is_blurred, bool may_keep_plan) {
   forget_map();
@@ -139,6 +142,8 @@ bool PhotonMapper::aim(const Scene& moment) {
   store(buffers_.targets, spheres);
   store(buffers_.sources, aim.packed_sources(table_size));
   store(table_, aim.table(table_size));
+  if (uploaded_.defines().at("RK_HAS_SOLIDS") == "1")
+    device_.launch(bound_kernel("find_light_solids"), padded_shape(max_probed_lights));
   const dvec3 centre =
       moment.bounds.empty() ? dvec3(spheres[0]) : moment.bounds.centre() - uploaded_.origin();
   // With room for what an animation moves out of the scene's box.
@@ -172,9 +177,16 @@ void PhotonMapper::describe_map(uint32_t salt, double photons, double cell_pixel
                   .samples = 1};
 }
 
-void PhotonMapper::launch(uint32_t first, uint32_t count) {
-  compute::Kernel& kernel = program_.kernel("trace_photons");
+compute::Kernel& PhotonMapper::bound_kernel(const std::string& name) {
+  compute::Kernel& kernel = program_.kernel(name);
   uploaded_.bind(kernel);
+  kernel.set("light_solids", *light_solids_);
+  kernel.set("lights", uint32_t(std::min(uploaded_.light_count(), max_probed_lights)));
+  return kernel;
+}
+
+void PhotonMapper::launch(uint32_t first, uint32_t count) {
+  compute::Kernel& kernel = bound_kernel("trace_photons");
   buffers_.bind(kernel);
   kernel.set("photon_table", *table_);
   kernel.set("first", first);

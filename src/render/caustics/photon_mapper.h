@@ -43,13 +43,14 @@ class PhotonMapper {
   /// `salt` tells it from other maps.
   void describe_map(uint32_t salt, double photons, double cell_pixels);
   void begin_map(uint32_t first_sample);
+  compute::Kernel& bound_kernel(const std::string& name);
   void launch(uint32_t first, uint32_t count);
 
   compute::Device& device_;
   const DeviceScene& uploaded_;
   BackgroundProgram program_;
   PhotonBuffers buffers_;
-  BufferPointer table_;
+  BufferPointer table_, light_solids_;
 
   Scene scene_;
   bool is_blurred_ = false, is_aimed_ = false;
