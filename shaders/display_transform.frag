@@ -1,8 +1,10 @@
 // From a kernel's linear image to the screen's colours, texel for texel. VIEW is a ViewMode, TONE_MAP a
-// ToneMap; those, TRANSPARENT and OUTLINE are constants, since software rasterisers pay for every branch.
+// ToneMap; those, TRANSPARENT, BACKDROP and OUTLINE are constants, since software rasterisers pay for every branch.
 uniform sampler2D frame;
 uniform sampler2D mask;
-uniform float exposure;
+uniform sampler2D backdrop;  // A colour is a picture of one texel.
+uniform vec4 backdrop_part;   // Its corner and extent.
+uniform vec3 gain;
 uniform float middle_depth;
 uniform float pixel_size;  // Of a texel, in the interface's units.
 out vec4 color;
@@ -10,11 +12,15 @@ out vec4 color;
 float selected_at(ivec2 texel) { return texelFetch(mask, clamp(texel, ivec2(0), textureSize(mask, 0) - 1), 0).r; }
 
 vec3 image_color(vec4 value) {
-  if (!TRANSPARENT) return display_color(value.rgb, exposure, TONE_MAP);
-  float alpha = min(displayable(value.a), 1.0);
+  vec3 exposed = value.rgb * gain;
+  if (BACKDROP) {
+    vec2 place = backdrop_part.xy + backdrop_part.zw * gl_FragCoord.xy / vec2(textureSize(frame, 0));
+    return encode_srgb(tone_map_over(exposed, value.a, texture(backdrop, place).rgb, TONE_MAP));
+  }
+  if (!TRANSPARENT) return encode_srgb(tone_map(exposed, TONE_MAP));
+  vec4 front = tone_map_straight(exposed, value.a, TONE_MAP);
   ivec2 square = ivec2(gl_FragCoord.xy * pixel_size / 10.0);
-  vec3 chequers = vec3(((square.x + square.y) & 1) == 0 ? 0.55 : 0.7);
-  return mix(chequers, display_color(value.rgb / max(alpha, 1e-6), exposure, TONE_MAP), alpha);
+  return mix(vec3(((square.x + square.y) & 1) == 0 ? 0.55 : 0.7), encode_srgb(front.rgb), front.a);
 }
 
 // Black up to 0.3%, and then through red and yellow to white at 100%.

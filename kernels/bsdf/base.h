@@ -86,6 +86,13 @@ RK_INLINE RkScattering rk_evaluate_base(const RkBaseLayer* base, global const fl
   return sum;
 }
 
+/// The diffuse lobe's part of rk_evaluate_base.
+RK_INLINE float3 rk_diffuse_of_base(const RkBaseLayer* base, global const float2* albedos, float3 wi) {
+  if (!(wi.z > 0.0f)) return rk_splat3(0.0f);
+  if (base->specular.f90 <= 0.0f) return base->diffuse.color * wi.z;
+  return rk_diffuse_brdf(&base->diffuse, rk_specular_albedo(albedos, base->facets, wi)) * wi.z;
+}
+
 RK_INLINE RkBsdfSample rk_sample_base(const RkBaseLayer* base, float3 wo, float2 u, float u_choice) {
   const float share = base->specular_share;
   const bool is_glass = u_choice >= share,

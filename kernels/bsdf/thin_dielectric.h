@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bsdf/microfacet.h>
-#include <shading/texture.h>
+#include <shading/attributes.h>
 
 // Smooth glass that light crosses in a straight line, so that shadow rays can pass it: thin sheets, and
 // solid panes with parallel faces.
@@ -43,12 +43,12 @@ RK_INLINE float3 rk_thin_dielectric_transmittance(const RkScene* scene, global c
                                                   uint triangle, float u, float v, float cosine) {
   global const RkMaterial* material = scene->materials + slot->material;
   const RkVertexAttributes attributes =
-      rk_interpolate_attributes(scene, rk_load_triangle(scene, triangle), u, v);
+      rk_interpolate_attributes(scene, rk_load_triangle(scene, triangle), slot->object, u, v);
   float3 color = rk_float3(material->base_color) * rk_xyz(attributes.color);
   float metallic = material->metallic, roughness = material->roughness, specular = material->specular;
   for (uint i = 0; i < material->map_count; ++i) {
     const RkMap map = scene->maps[material->first_map + i];
-    const float4 texel = rk_read_map(scene, map, attributes.uvs);
+    const float4 texel = rk_map_value(scene, map, &attributes);
     const uint use = map.flags >> RK_MAP_SLOT_SHIFT;
     if (use == RK_MAP_BASE_COLOR) color *= rk_xyz(texel);
     if (use == RK_MAP_TRANSMISSION) color *= texel.x;

@@ -3,8 +3,8 @@
 #include <math/vectors.h>
 #include <shared/camera_data.h>
 
-// What every kind of camera takes and returns. Points are relative to the camera's position. `screen` is 0 in
-// the image's middle, and (half_width, half_height) in its top right corner.
+// What every kind of camera takes and returns. Points are relative to the camera's position. `screen` is 0 on
+// the camera's axis. Without a shift, it is (half_width, half_height) in the image's top right corner.
 
 /// A place on the screen sees the points `offset + slope * depth`.
 typedef struct {

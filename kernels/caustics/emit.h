@@ -56,7 +56,7 @@ RK_INLINE void rk_emit_nearby(const RkScene* scene, const RkPhotons* photons, fl
   const float2 aim =
       rk_aim_density(photons, emission->entry, false, emitter.position, direction, emission->target);
   const float density = aim.x + aim.y * (fills_cone ? rk_cone_density(own_height) : cosine / RK_PI);
-  const float3 intensity = emitter.intensity * rk_point_falloff(emitter.spot, -direction, 0.0f);
+  const float3 intensity = emitter.intensity * rk_point_falloff(scene, emitter.spot, -direction, 0.0f);
 
   // A point light may lie in a ceiling.
   emission->ray =

@@ -15,12 +15,14 @@ typedef struct {
   float3 direction;   ///< Towards where it came from.
   float3 irradiance;  ///< Black if there is none.
   float density;      ///< As RkPhoton::density.
+  int entry;          ///< Of the light table.
+  bool met_only_glass;
 } RkGathered;
 
 /// `bounces` and `glass_events` are the path's, with the one that gathers.
 RK_INLINE RkGathered rk_gather(const RkScene* scene, const RkPhotons* photons, RkPhotonCell cell, int bounces,
                                int glass_events) {
-  RkGathered gathered = {rk_splat3(0.0f), make_float3(0.0f, 1.0f, 0.0f), rk_splat3(0.0f), 0.0f};
+  RkGathered gathered = {rk_splat3(0.0f), make_float3(0.0f, 1.0f, 0.0f), rk_splat3(0.0f), 0.0f, 0, false};
   const RkReservoir reservoir = rk_read_cell(photons, cell);
   if (reservoir.tag == 0u) return gathered;
   const RkPhoton photon = photons->list[rk_reservoir_winner(reservoir) ^ photons->map.index_mask];
@@ -33,6 +35,8 @@ RK_INLINE RkGathered rk_gather(const RkScene* scene, const RkPhotons* photons, R
   gathered.irradiance = rk_photon_color(photon) *
                         (rk_reservoir_sum(reservoir) * photons->map.flux_unit / (cell.area * cell.share));
   gathered.density = photon.density;
+  gathered.entry = (int)(photon.history >> 21);
+  gathered.met_only_glass = rk_photon_bounces(photon) == 0;
   return gathered;
 }
 

@@ -13,6 +13,7 @@
 #define RK_INLINE static __forceinline__
 #define RK_NOINLINE static __noinline__
 #define RK_UNROLL _Pragma("unroll")
+#define RK_NO_UNROLL _Pragma("unroll 1")
 #define RK_CONSTANT static __constant__ const
 #define RK_LOCAL
 #define RK_LOCAL_ARRAY(type, name, count) __shared__ type name[count]

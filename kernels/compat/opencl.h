@@ -24,6 +24,7 @@
 #define RK_NOINLINE static __attribute__((noinline))
 #endif
 #define RK_UNROLL _Pragma("unroll")
+#define RK_NO_UNROLL _Pragma("unroll 1")
 #define RK_CONSTANT __constant
 #define RK_LOCAL __local
 #define RK_LOCAL_ARRAY(type, name, count) __local type name[count]

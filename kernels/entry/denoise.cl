@@ -2,7 +2,7 @@
 // an edge-avoiding a-trous filter (Dammertz and others 2010) smooths as much as the variance calls for.
 #include <denoise/reprojection.h>
 #include <denoise/signal.h>
-#include <integrator/film.h>
+#include <integrator/resolve.h>
 
 #define THIS_PIXEL                                      \
   const int x = get_global_id(0), y = get_global_id(1); \

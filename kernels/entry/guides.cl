@@ -38,7 +38,7 @@ kernel void trace_guides(RK_SCENE, global RkGuide* guides, int2 corner, int widt
     if (rk_is_hit(hit)) surface = rk_surface(&scene, ray, hit);
     const float3 emission =
         rk_emission_along(&scene, ray, hit, &surface, rk_mis_context(&scene, 0.0f), mirrors == 0);
-    if (mirrors == 0 && (rk_is_hit(hit) || !scene.world.transparent)) guide.emission = emission;
+    if (mirrors == 0 && (rk_is_hit(hit) || !RK_HAS_BACKDROP)) guide.emission = emission;
     if (!rk_is_hit(hit)) {
       if (mirrors > 0) guide.albedo = tint * emission;
       guide.roughness = 0.0f;

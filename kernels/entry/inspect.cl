@@ -33,6 +33,8 @@ kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
   result->depth = 0.0f;
   if (!rk_is_hit(hit)) return;
   const RkSurface surface = rk_surface(&scene, ray, hit);
+  result->position = rk_pack3(surface.position);
+  result->normal = rk_pack3(surface.normal);
   result->object = surface.object;
   result->material = surface.material;
   result->depth = hit.distance * rk_depth_per_distance(&scene.world.camera, ray.direction);

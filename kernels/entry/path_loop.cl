@@ -15,7 +15,8 @@
 typedef struct {
   RkPath path;
   RkRandom random;
-  float4 light;
+  RkSample sample;
+  float3 layers[RK_LAYER_SLOTS];
   int2 pixel;
   uint film_index, samples;
   bool goes_on;
@@ -32,7 +33,9 @@ typedef struct {
 RK_INLINE void begin_sample(const RkScene* scene, const Pixels* pixels, Lane* lane) {
   lane->random = rk_pixel_random(scene, lane->pixel, pixels->batch.first_sample + lane->samples++);
   lane->path = rk_begin_path(scene, 0u, lane->pixel, lane->random);
-  lane->light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
+  lane->sample.light = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
+  lane->sample.clear = lane->sample.unshadowed = 0.0f;
+  for (int layer = 0; layer < RK_LAYERS; ++layer) lane->layers[layer] = rk_splat3(0.0f);
 }
 
 /// Returns whether there was one left.
@@ -82,7 +85,11 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, const RkPhotons* phot
     lane->path.number = i;
     const RkStep step =
         rk_step(scene, cells, photons, &lane->path, rk_found_hit(bundle.traversals + i), lane->random);
-    lane->light += step.light;
+    lane->sample.light += rk_float4(step.light, 0.0f);
+    lane->sample.clear += step.clear;
+    lane->sample.unshadowed += step.unshadowed;
+    for (int layer = 0; layer < RK_LAYERS; ++layer)
+      lane->layers[layer] += rk_step_light_in_layer(&step, layer);
     lane->goes_on = step.goes_on;
     if (step.has_shadow) shadows[shadow_count++] = step.shadow;
     if (step.has_photon_shadow) shadows[shadow_count++] = step.photon_shadow;
@@ -92,14 +99,19 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, const RkPhotons* phot
     for (uint i = first; i < min(first + RK_BUNDLE, shadow_count); ++i)
       rk_add_ray(scene, &bundle, rk_ray_of_shadow(shadows + i))->passes_thin_dielectrics = true;
     rk_find_any(scene, &bundle);
-    for (uint i = 0; i < bundle.count; ++i)
-      lanes[shadows[first + i].number].light +=
-          rk_float4(shadows[first + i].light * rk_shadow_transmittance(bundle.traversals + i), 0.0f);
+    for (uint i = 0; i < bundle.count; ++i) {
+      const RkShadow* shadow = shadows + first + i;
+      const float4 light = rk_passed_light(shadow, rk_shadow_transmittance(bundle.traversals + i));
+      lanes[shadow->number].sample.light += light;
+      for (int layer = 0; layer < RK_LAYERS; ++layer)
+        lanes[shadow->number].layers[layer] +=
+            rk_light_in_layer(rk_xyz(light), rk_split_of_shadow(shadow), layer);
+    }
   }
 }
 
 RK_KERNEL_BODY void follow_paths(RkScene* scene, RkCells cells, const RkPhotons* photons, Pixels* pixels,
-                                 global RkFilmPixel* film, uint ray_counter) {
+                                 global RkFilmPixel* film, global float4* layers, uint ray_counter) {
   Lane lanes[RK_BUNDLE];
   uint count = 0u;
   for (;;) {
@@ -113,7 +125,9 @@ RK_KERNEL_BODY void follow_paths(RkScene* scene, RkCells cells, const RkPhotons*
       Lane* lane = lanes + i;
       if (lane->goes_on) continue;
       RkFilmPixel sums = film[lane->film_index];
-      rk_add_sample(&sums, lane->light);
+      for (int layer = 0; layer < RK_LAYERS && rk_is_sound(lane->sample); ++layer)
+        rk_add_to_layer(layers, lane->film_index, layer, lane->layers[layer], sums.samples);
+      rk_add_sample(&sums, lane->sample);
       film[lane->film_index] = sums;
       if (lane->samples < pixels->batch.samples)
         begin_sample(scene, pixels, lane);
@@ -124,10 +138,10 @@ RK_KERNEL_BODY void follow_paths(RkScene* scene, RkCells cells, const RkPhotons*
 }
 
 kernel void trace_paths(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batch, global const uint* listed,
-                        global uint* taken, global RkFilmPixel* film) {
+                        global uint* taken, global RkFilmPixel* film, global float4* layers) {
   RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
   const RkPhotons photons = RK_OPEN_PHOTONS;
   Pixels pixels = {batch, listed, taken, 0u, 0u};
-  follow_paths(&scene, cells, &photons, &pixels, film, get_group_id(0) * 8u);
+  follow_paths(&scene, cells, &photons, &pixels, film, layers, get_group_id(0) * 8u);
 }

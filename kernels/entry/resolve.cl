@@ -1,4 +1,4 @@
-#include <integrator/film.h>
+#include <integrator/resolve.h>
 
 kernel void resolve(write_only image2d_t frame, global const RkFilmPixel* film, int width, int height) {
   const int x = get_global_id(0), y = get_global_id(1);

@@ -84,12 +84,12 @@ RK_KERNEL_BODY void trace_training_path(RkScene* scene, RkCells cells, const RkP
   Bounce bounces[RK_TRAINING_POINTS];
   int count = 0;
   for (bool goes_on = true; goes_on;) {
-    float3 direct[2];
+    float4 direct[2];
     const RkStep step = rk_traced_step(scene, cells, photons, &path, random, direct);
     goes_on = step.goes_on;
-    const float sampled = rk_luminance(direct[0] + direct[1]),
-                found = sampled + rk_luminance(rk_xyz(step.light));
-    if (!(found < RK_FAR) || step.light.w < 0.0f) break;
+    const float sampled = rk_luminance(rk_xyz(direct[0] + direct[1])),
+                found = sampled + rk_luminance(step.light);
+    if (!(found < RK_FAR)) break;
     for (int i = 0; i < count; ++i) bounces[i].point.light += found;
     const RkVisit visit = step.visit;
     if (!(visit.reflected > 0.0f) || count == RK_TRAINING_POINTS || (findings->nodes && !visit.has_cell))

@@ -1,5 +1,6 @@
 // The wavefront's first and last kernels, which work by pixel.
 #include <geometry/trace.h>
+#include <integrator/path_sums.h>
 #include <integrator/trace_queue.h>
 #include <integrator/wavefront.h>
 
@@ -16,12 +17,23 @@ kernel RK_TRACING_KERNEL void trace_camera(RK_SCENE, RkBatch batch, global const
 }
 
 /// Adds samples in the order of their indices, so that the sum does not depend on the batches.
-kernel void add_to_film(RkBatch batch, int has_photons, global const float4* sums, global RkFilmPixel* film) {
-  const uint number = get_global_id(0);
+kernel void add_to_film(RkBatch batch, int has_photons, RK_PATH_SUMS, global RkFilmPixel* film,
+                        global float4* layers) {
+  const uint number = get_global_id(0), paths = batch.pixels * batch.samples;
   if (number >= batch.pixels) return;
+  const RkPathSums found = RK_OPEN_PATH_SUMS;
   const uint index = rk_film_index(batch, batch.first_pixel + number);
   RkFilmPixel pixel = film[index];
-  for (uint path = number * batch.samples; path < (number + 1u) * batch.samples; ++path)
-    rk_add_sample(&pixel, has_photons ? sums[path] + sums[batch.pixels * batch.samples + path] : sums[path]);
+  for (uint path = number * batch.samples; path < (number + 1u) * batch.samples; ++path) {
+    const float2 backdrop = RK_HAS_BACKDROP ? backdrop_sums[path] : make_float2(0.0f, 0.0f);
+    const RkSample sample = {has_photons ? sums[path] + sums[paths + path] : sums[path], backdrop.x,
+                             backdrop.y};
+    for (int layer = 0; layer < RK_LAYERS && rk_is_sound(sample); ++layer) {
+      float4 light = *rk_layer_sum(found, path, layer);
+      if (has_photons) light += *rk_layer_sum(found, paths + path, layer);
+      rk_add_to_layer(layers, index, layer, rk_xyz(light), pixel.samples);
+    }
+    rk_add_sample(&pixel, sample);
+  }
   film[index] = pixel;
 }

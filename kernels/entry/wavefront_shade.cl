@@ -1,5 +1,5 @@
 // One step of every path of a batch. Paths that go on are packed into the next queue.
-#include <integrator/path.h>
+#include <integrator/step_sums.h>
 #include <integrator/wavefront.h>
 
 #define RK_SHADING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_SHADE_BLOCKS)
@@ -8,11 +8,12 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batc
                                     global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes,
                                     int step, global const float4* RK_RESTRICT hits,
                                     global const uint* RK_RESTRICT hit_instances,
-                                    global float4* RK_RESTRICT sums RK_QUEUE_IN(RK_PATH_STATE)
-                                        RK_QUEUE_OUT(RK_PATH_STATE) RK_QUEUE_OUT(RK_SHADOW_STATE)) {
+                                    RK_PATH_SUMS RK_QUEUE_IN(RK_PATH_STATE) RK_QUEUE_OUT(RK_PATH_STATE)
+                                        RK_QUEUE_OUT(RK_SHADOW_STATE)) {
   const RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
   const RkPhotons photons = RK_OPEN_PHOTONS;
+  const RkPathSums found_so_far = RK_OPEN_PATH_SUMS;
   const uint paths = batch.pixels * batch.samples, size = step == 0 ? paths : sizes[step].rays;
 
   // Only the device knows the queue's size, so a fixed grid strides over it, in whole warps.
@@ -28,11 +29,8 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batc
       if (step == 0) path = rk_begin_path(&scene, index, pixel, random);
 
       found = rk_step(&scene, cells, &photons, &path, rk_load_hit(index, hits, hit_instances), random);
-      if (step == 0)
-        sums[path.number] = found.light;
-      else if (rk_sum3(rk_xyz(found.light)) != 0.0f)
-        sums[path.number] += found.light;
-      if (step == 0 && rk_has_photons(&photons)) sums[paths + index] = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
+      rk_add_step(found_so_far, path.number, &found, step == 0);
+      if (step == 0 && rk_has_photons(&photons)) rk_begin_sum(found_so_far, paths + index, rk_splat3(0.0f));
     }
 
     const uint shadow = rk_queue_push(&sizes[step].shadows, found.has_shadow);
@@ -40,7 +38,6 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batc
     if (found.has_shadow) rk_store_shadow(found.shadow, shadow RK_PASS_OUT(RK_SHADOW_STATE));
     if (found.goes_on) rk_store_path(path, cells.count > 0u, next RK_PASS_OUT(RK_PATH_STATE));
     if (!rk_has_photons(&photons)) continue;
-    // A path's two shadow rays may end at once, so photons have sums of their own.
     const uint photon = rk_queue_push(&sizes[step].shadows, found.has_photon_shadow);
     if (!found.has_photon_shadow) continue;
     found.photon_shadow.number += paths;

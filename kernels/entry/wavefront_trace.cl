@@ -13,10 +13,15 @@ kernel RK_TRACING_KERNEL void trace_bounces(RK_SCENE, global RkQueueSizes* sizes
 }
 
 kernel RK_TRACING_KERNEL void trace_shadows(RK_SCENE, global RkQueueSizes* sizes, int step,
-                                            global float4* sums RK_QUEUE_IN(RK_SHADOW_STATE)) {
+                                            RK_PATH_SUMS RK_QUEUE_IN(RK_SHADOW_STATE)) {
   const RkScene scene = RK_OPEN_SCENE;
-  const RkRayQueue queue = {
-      sizes[step].shadows, &sizes[step].shadows_taken, 0, 0, 0, 0, sums RK_PASS_IN(RK_SHADOW_STATE)};
+  const RkRayQueue queue = {sizes[step].shadows,
+                            &sizes[step].shadows_taken,
+                            0,
+                            0,
+                            0,
+                            0,
+                            RK_OPEN_PATH_SUMS RK_PASS_IN(RK_SHADOW_STATE)};
   if (get_global_id(0) == 0) rk_count_rays(&scene, 0u, queue.size);
   rk_trace_queue(&scene, &queue, RK_ANY);
 }

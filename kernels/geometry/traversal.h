@@ -136,7 +136,7 @@ RK_INLINE bool rk_stops_ray(const RkScene* scene, RkTraversal* traversal, RkReco
   global const RkSlot* slot = rk_slot_of_leaf(scene, corners, traversal->instance);
   const bool may_pass = RK_HAS_THIN_DIELECTRICS && query == RK_ANY;
   if (may_pass && slot->kind == RK_SLOT_OUTLINE) return false;
-  const float opacity = rk_opacity(scene, slot->material, triangle, isect.u, isect.v);
+  const float opacity = rk_opacity(scene, slot->material, slot->object, triangle, isect.u, isect.v);
   // Keyed by triangle, so that the copies made by spatial splits all answer alike.
   const uint placement = RK_HAS_INSTANCES ? traversal->instance + 1u : 0u;
   const float u = rk_unit_float(rk_hash(traversal->salt + triangle + placement * 0x9e3779b9u));

@@ -80,6 +80,7 @@ RK_INLINE bool rk_crosses_pane(const RkScene* scene, RkPath* path, const RkSurfa
   path->direction = rk_reflect(path->direction, surface->geometric_normal);
   rk_set_sampling(path, 0.0f, RK_NONE);
   if (RK_HAS_CAUSTICS) path->state |= RK_PATH_CAUSTIC;
+  if (RK_HAS_BACKDROP) path->state |= RK_PATH_REFLECTED;
   return false;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <integrator/layers.h>
 #include <math/long_sums.h>
 #include <math/vectors.h>
 #include <shared/scene_data.h>
@@ -30,25 +31,37 @@ RK_INLINE int2 rk_image_pixel(RkBatch batch, global const uint* listed, uint num
   return make_int2(batch.x + pixel.x, batch.y + pixel.y);
 }
 
-/// `light` is the sum of a path's RkStep::light.
-RK_INLINE void rk_add_sample(RkFilmPixel* pixel, float4 light) {
-  // One NaN or infinity would spoil the pixel for good.
-  if (!(rk_sum3(rk_xyz(light)) < RK_FAR)) light = make_float4(0.0f, 0.0f, 0.0f, light.w);
-  const float count = pixel->samples;
-  pixel->samples = count + 1.0f;
-  if (light.w < 0.0f) {
-    pixel->caught_light = rk_add_term(pixel->caught_light, light.x, count);
-    pixel->caught_unshadowed = rk_add_term(pixel->caught_unshadowed, light.y, count);
-  } else {
-    pixel->sum = rk_add_term4(pixel->sum, light, count);
-    pixel->luminance_squares =
-        rk_add_term(pixel->luminance_squares, rk_square(rk_luminance(rk_xyz(light))), count);
-  }
+/// All that one path has found.
+typedef struct {
+  float4 light;  ///< w: RkShadow::caught, of the shadow rays that got through.
+  float clear;   ///< One less its alpha.
+  float
+      unshadowed;  ///< What `light.w` would be with nothing in the way. Below 0: so much cannot be shadowed.
+} RkSample;
+
+/// One NaN or infinity would spoil the pixel for good.
+RK_INLINE bool rk_is_sound(RkSample sample) {
+  return rk_sum3(rk_xyz(sample.light)) +
+             (RK_HAS_BACKDROP ? sample.light.w + sample.clear + sample.unshadowed : 0.0f) <
+         RK_FAR;
 }
 
-RK_INLINE float4 rk_resolve(RkFilmPixel pixel) {
-  float4 color = pixel.sum / fmax(pixel.samples, 1.0f);
-  if (pixel.caught_unshadowed > 0.0f)
-    color.w += (1.0f - color.w) * rk_saturate(1.0f - pixel.caught_light / pixel.caught_unshadowed);
-  return color;
+RK_INLINE void rk_add_sample(RkFilmPixel* pixel, RkSample sample) {
+  const bool is_sound = rk_is_sound(sample);
+  const float3 light = is_sound ? rk_xyz(sample.light) : rk_splat3(0.0f);
+  const float count = pixel->samples;
+  pixel->samples = count + 1.0f;
+  pixel->sum = rk_add_term4(
+      pixel->sum, rk_float4(light, RK_HAS_BACKDROP && is_sound ? 1.0f - sample.clear : 1.0f), count);
+  pixel->luminance_squares = rk_add_term(pixel->luminance_squares, rk_square(rk_luminance(light)), count);
+  if (!RK_HAS_BACKDROP || !is_sound) return;
+  pixel->caught_light =
+      rk_add_term(pixel->caught_light, sample.light.w + fmax(-sample.unshadowed, 0.0f), count);
+  pixel->caught_unshadowed = rk_add_term(pixel->caught_unshadowed, fabs(sample.unshadowed), count);
+}
+
+/// `count` is that of the pixel's earlier samples.
+RK_INLINE void rk_add_to_layer(global float4* layers, uint pixel, int layer, float3 light, float count) {
+  global float4* sum = layers + ((size_t)pixel * RK_LAYERS + layer);
+  *sum = rk_add_term4(*sum, rk_float4(light, 0.0f), count);
 }

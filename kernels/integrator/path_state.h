@@ -36,6 +36,9 @@ RK_INLINE RkShadow rk_initial_shadow() {
 // RkPath::state
 #define RK_PATH_COUNT 0xfffu  // Of bounces, and above those, of the events at glass that were free.
 #define RK_PATH_GLASS_SHIFT 12
+#define RK_PATH_LOST_BACKDROP 0x01000000u  // It has met more than clear glass.
+#define RK_PATH_REFLECTED 0x02000000u      // Such glass has reflected it.
+#define RK_PATH_CAUGHT 0x04000000u  // It has left the shadow catcher, and looks only for light through glass.
 #define RK_PATH_CAUSTIC \
   0x08000000u  // Mirrors or glass have turned it since its last gather, or its emission.
 #define RK_PATH_NON_SPECULAR 0x10000000u  // It has met a rough lobe.
@@ -91,6 +94,12 @@ RK_INLINE void rk_set_path_ray(RkPath* path, RkRay ray) {
 
 RK_INLINE RkRay rk_ray_of_shadow(const RkShadow* shadow) {
   return rk_ray(shadow->origin, shadow->direction, shadow->reach);
+}
+
+/// What a shadow ray adds to its sum, where this share of each colour gets through.
+RK_INLINE float4 rk_passed_light(const RkShadow* shadow, float3 transmittance) {
+  return rk_float4(shadow->light * transmittance,
+                   RK_HAS_BACKDROP ? shadow->caught * rk_luminance(transmittance) : 0.0f);
 }
 
 RK_INLINE void rk_set_shadow_ray(RkShadow* shadow, RkRay ray) {

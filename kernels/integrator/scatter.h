@@ -2,8 +2,10 @@
 
 #include <bsdf/bsdf.h>
 #include <caustics/gather.h>
+#include <integrator/backdrop.h>
 #include <integrator/boundaries.h>
 #include <integrator/cells.h>
+#include <integrator/layers.h>
 #include <integrator/roulette.h>
 #include <light/emission.h>
 #include <medium/medium.h>
@@ -21,11 +23,29 @@ typedef struct {
 } RkVisit;
 
 typedef struct {
-  float4 light;  ///< Found at this step, as RGBA. Only the first step has an alpha.
+  float3 light;  ///< Found at this step.
+  /// As in RkSample, where the path has reached the backdrop. No later step has any.
+  float clear, unshadowed;
+  // For a film with layers.
+  RkSplit split;
+  float3 by_group[RK_GROUP_SLOTS];
   RkShadow shadow, photon_shadow;
   bool has_shadow, has_photon_shadow, goes_on;
   RkVisit visit;
 } RkStep;
+
+/// The part of the step's own light that goes to one layer.
+RK_INLINE float3 rk_step_light_in_layer(const RkStep* step, int layer) {
+  return layer < RK_COMPONENT_LAYERS ? rk_light_in_layer(step->light, step->split, layer)
+                                     : step->by_group[layer - RK_COMPONENT_LAYERS];
+}
+
+/// For light from `direction`, which the BSDF scatters by `value`.
+RK_INLINE RkSplit rk_split_at_surface(const RkScene* scene, const RkBsdf* bsdf, float3 direction,
+                                      float3 value) {
+  const float3 wi = rk_to_local(bsdf->frame, direction);
+  return rk_split(wi.z < 0.0f, rk_diffuse_of_base(&bsdf->base, scene->albedos, wi), value);
+}
 
 RK_INLINE float3 rk_clamp_indirect(const RkScene* scene, float3 light, int depth) {
   const float limit = scene->world.clamp, peak = rk_max3(light);
@@ -62,6 +82,8 @@ RK_INLINE void rk_scatter_in_medium(const RkScene* scene, const RkPhotons* photo
       rk_sampled_light(scene, path, position, light, rk_scattering(rk_splat3(to_light), to_light), solid);
   step->has_shadow = rk_max3(step->shadow.light) > 0.0f;
   rk_set_shadow_ray(&step->shadow, rk_ray_to_light(position, position, light));
+  rk_split_path(path, rk_transmitted_split());
+  rk_split_shadow(&step->shadow, path, rk_transmitted_split(), rk_group_layer(scene, light.entry));
   step->visit.position = position;
   step->visit.reflected = rk_luminance(path->throughput);
 
@@ -77,13 +99,15 @@ RK_INLINE void rk_scatter_in_medium(const RkScene* scene, const RkPhotons* photo
         rk_gathered_light(scene, path, gathered, area, rk_scattering(rk_splat3(phase), phase), 1.0f);
     step->has_photon_shadow = rk_max3(step->photon_shadow.light) > 0.0f;
     rk_set_shadow_ray(&step->photon_shadow, rk_ray_to_photon(position, gathered));
+    rk_split_shadow(&step->photon_shadow, path, rk_transmitted_split(),
+                    rk_group_layer(scene, gathered.entry));
   }
 
   const float3 direction = rk_sample_phase(g, path->direction, rk_random2(&random));
   rk_set_sampling(path, rk_phase(g, dot(path->direction, direction)), RK_NONE);
   rk_begin_caustic(path, area / path->density);
   rk_set_path_ray(path, rk_ray(position, direction, RK_FAR));
-  path->state |= RK_PATH_NON_SPECULAR | RK_PATH_DIFFUSED;
+  path->state |= RK_PATH_NON_SPECULAR | RK_PATH_DIFFUSED | RK_PATH_LOST_BACKDROP;
   step->goes_on = ++path->scatters < RK_MAX_SCATTERS &&
                   rk_survives(path, rk_survival_by_throughput(path->throughput), rk_random(&random));
 }
@@ -99,10 +123,14 @@ RK_INLINE float rk_gather_at_surface(const RkScene* scene, const RkPhotons* phot
   const RkGathered gathered =
       rk_gather(scene, photons, cell, rk_bounces(path) + 1 - at_glass, rk_glass_bounces(path) + at_glass);
   const float cosine = dot(gathered.direction, surface->geometric_normal);
-  if (rk_max3(gathered.irradiance) > 0.0f && (cosine > 0.0f || rk_transmits(surface))) {
-    step->photon_shadow.light =
-        rk_gathered_light(scene, path, gathered, cell.area, rk_evaluate_bsdf(scene, bsdf, gathered.direction),
-                          fmax(fabs(cosine), RK_MIN_PHOTON_COSINE));
+  const bool counts = !(RK_HAS_BACKDROP && (path->state & RK_PATH_CAUGHT)) || gathered.met_only_glass;
+  if (counts && rk_max3(gathered.irradiance) > 0.0f && (cosine > 0.0f || rk_transmits(surface))) {
+    const RkScattering scattering = rk_evaluate_bsdf(scene, bsdf, gathered.direction);
+    step->photon_shadow.light = rk_gathered_light(scene, path, gathered, cell.area, scattering,
+                                                  fmax(fabs(cosine), RK_MIN_PHOTON_COSINE));
+    rk_split_shadow(&step->photon_shadow, path,
+                    rk_split_at_surface(scene, bsdf, gathered.direction, scattering.value),
+                    rk_group_layer(scene, gathered.entry));
     step->has_photon_shadow =
         rk_shadow_survives(&step->photon_shadow.light, worth, rk_random_independent(&random, 1u));
     const float3 origin =
@@ -143,6 +171,7 @@ RK_INLINE void rk_follow_sample(RkPath* path, const RkSurface* surface, RkBsdfSa
   rk_set_path_ray(path, rk_leave(surface, sample.direction, RK_FAR));
   if (sample.density > 0.0f)
     path->state |= RK_PATH_NON_SPECULAR | (rk_keeps_view(surface) ? 0u : RK_PATH_DIFFUSED);
+  path->state |= rk_backdrop_flags(surface, sample.transmitted);
   rk_cross_surface(path, surface, sample.transmitted, beyond);
 }
 
@@ -180,12 +209,18 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkCells cells, const 
 
   if (rk_max3(light.weight) > 0.0f && bsdf.is_rough) {
     RkScattering scattering = rk_evaluate_bsdf(scene, &bsdf, light.direction);
+    const bool is_beyond = dot(light.direction, surface->normal) < 0.0f;
+    rk_split_shadow(&step->shadow, path, rk_split_at_surface(scene, &bsdf, light.direction, scattering.value),
+                    rk_group_layer(scene, light.entry));
     scattering.density = scattering.density * (1.0f - share) + guided.y;
+    if (RK_HAS_BACKDROP && light.distance >= RK_FAR)
+      scattering.value *= 1.0f - rk_backdrop_share(scene, path->state | rk_backdrop_flags(surface, is_beyond),
+                                                   rk_ray(surface->position, light.direction, RK_FAR));
     if (RK_HAS_CAUSTICS && !gathers)
       scattering.value *= rk_share_of_caustic(photons, path->etendue, light.entry,
                                               rk_ray(surface->position, light.direction, RK_FAR),
                                               light.distance, rk_sampled_radiance(light));
-    const uint solid = rk_top_solid(dot(light.direction, surface->normal) < 0.0f ? beyond : rk_solids(path));
+    const uint solid = rk_top_solid(is_beyond ? beyond : rk_solids(path));
     step->shadow.light = rk_sampled_light(scene, path, surface->position, light, scattering, solid);
     step->has_shadow =
         rk_shadow_survives(&step->shadow.light, shadow_worth, rk_random_independent(&random, 0u));
@@ -195,6 +230,7 @@ RK_INLINE void rk_scatter_at_surface(const RkScene* scene, RkCells cells, const 
   const bool is_rough = sample.density > 0.0f;
   const float density = is_rough ? sample.density * (1.0f - share) + guided.x : 0.0f;
   path->throughput *= sample.weight * (is_rough ? sample.density / density : 1.0f / (1.0f - share));
+  rk_split_path(path, rk_split_at_surface(scene, &bsdf, sample.direction, sample.weight * sample.density));
   rk_follow_sample(path, surface, sample, density, distance, cell, beyond);
   if (is_rough && gathers)
     rk_begin_caustic(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <geometry/traversal.h>
+#include <integrator/path_sums.h>
 #include <integrator/queues.h>
 
 // Persistent warps (Aila and Laine 2009): a warp keeps taking rays from a queue, so that its lanes stay
@@ -28,7 +29,7 @@ typedef struct {
   global uint* hit_instances;
 
   // Or shadow rays, and the paths' sums that their light is added to.
-  global float4* sums;
+  RkPathSums sums;
   RK_SHADOW_STATE(RK_ROW_POINTER, RK_WORD_POINTER)
 } RkRayQueue;
 
@@ -54,7 +55,7 @@ RK_INLINE void rk_store_result(const RkRayQueue* queue, uint index, const RkTrav
     rk_store_hit(rk_found_hit(traversal), index, queue->hits, queue->hit_instances);
   } else if (!rk_is_hit(traversal->hit)) {
     const RkShadow shadow = rk_queued_shadow(queue, index);
-    queue->sums[shadow.number] += rk_float4(shadow.light * rk_passed_channels(traversal), 0.0f);
+    rk_add_passed_light(queue->sums, &shadow, rk_passed_light(&shadow, rk_passed_channels(traversal)));
   }
 }
 

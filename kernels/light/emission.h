@@ -16,10 +16,17 @@ typedef struct {
   bool skips_many;  ///< Whether it leaves the lights that are one of many to sampling.
   float etendue;    ///< As rk_caustic_etendue.
   const RkPhotons* photons;
+  float distant_share;  ///< What a backdrop leaves to be seen of the sun and the environment.
+  float3* by_group;     ///< Unless it is null, the light is also added to its layer in here.
 } RkMisContext;
 
+RK_INLINE float3 rk_note_group(RkMisContext mis, uint layer, float3 light) {
+  if (RK_GROUP_LAYERS && mis.by_group) mis.by_group[layer] += light;
+  return light;
+}
+
 RK_INLINE RkMisContext rk_mis_context(const RkScene* scene, float density) {
-  const RkMisContext mis = {density, scene->light_table, 0.0f, false, 0.0f, 0};
+  const RkMisContext mis = {density, scene->light_table, 0.0f, false, 0.0f, 0, 1.0f, 0};
   return mis;
 }
 
@@ -69,15 +76,16 @@ RK_INLINE float3 rk_lights_along(const RkScene* scene, RkRay ray, RkMisContext m
     at = is_met ? at + 1u : node.end;
     if (!is_met || node.second_child != 0u) continue;
     const RkLight light = scene->lights[node.first_light];
-    if (from_camera && light.hidden_from_camera) continue;
-    const RkLightHit found = rk_intersect_light(light, ray);
+    if (from_camera && (light.flags & RK_LIGHT_HIDDEN)) continue;
+    const RkLightHit found = rk_intersect_light(scene, light, ray);
     if (!(found.density > 0.0f && (mis.travelled == 0.0f || found.distance > mis.travelled))) continue;
     float weight = rk_share_of_caustic(mis.photons, mis.etendue, (int)light.group, ray, found.distance,
                                        rk_luminance(found.radiance));
     if (mis.density > 0.0f)
       weight *= rk_mis_weight(
           mis.density, found.density * rk_light_probability(scene, mis.table, node.first_light, ray.origin));
-    sum += found.radiance * weight;
+    if (RK_HAS_BACKDROP && found.distance >= RK_FAR) weight *= mis.distant_share;
+    sum += rk_note_group(mis, light.layer, found.radiance * weight);
   }
   return sum;
 }
@@ -90,8 +98,9 @@ RK_INLINE float3 rk_emission_along(const RkScene* scene, RkRay ray, RkHit hit, c
   ray.reach = rk_is_hit(hit) ? hit.distance + mis.travelled : RK_FAR;
   float3 sum = rk_splat3(0.0f);
   if (!rk_is_hit(hit))
-    sum = rk_sky_along(scene, ray, mis);
+    sum = rk_note_group(mis, RK_GROUP_ENVIRONMENT,
+                        rk_sky_along(scene, ray, mis) * (RK_HAS_BACKDROP ? mis.distant_share : 1.0f));
   else if (rk_max3(surface->emission) > 0.0f)
-    sum = rk_surface_emission(scene, ray, surface, mis);
+    sum = rk_note_group(mis, RK_GROUP_OTHER, rk_surface_emission(scene, ray, surface, mis));
   return sum + rk_lights_along(scene, ray, mis, from_camera);
 }

@@ -13,7 +13,7 @@
   X(RK_LIGHT_POINT, point, rk_sample_point, rk_intersect_point, rk_point_emitter)          \
   X(RK_LIGHT_SUN, sun, rk_sample_sun, rk_intersect_sun, RK_DISTANT)
 
-#define RK_IN_BVH(light, ray) rk_light_miss()
+#define RK_IN_BVH(scene, light, ray) rk_light_miss()
 #define RK_DISTANT(scene, light, u, u_side) rk_no_emitter()
 
 /// One light alone, as if it had been the only choice.
@@ -26,9 +26,9 @@ RK_INLINE RkLightSample rk_sample_one_light(const RkScene* scene, RkLight light,
 }
 
 /// For the lights that have a size but are not in the BVH. They block nothing.
-RK_INLINE RkLightHit rk_intersect_light(RkLight light, RkRay ray) {
+RK_INLINE RkLightHit rk_intersect_light(const RkScene* scene, RkLight light, RkRay ray) {
 #define RK_CASE(value, member, sample, intersect, emitter) \
-  if (light.kind == value) return intersect(light.as.member, ray);
+  if (light.kind == value) return intersect(scene, light.as.member, ray);
   RK_LIGHT_KINDS(RK_CASE)
 #undef RK_CASE
   return rk_light_miss();

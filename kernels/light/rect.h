@@ -8,7 +8,7 @@ RK_INLINE RkLightSample rk_sample_rect(const RkScene* scene, RkRectLight rect, f
   return rk_sample_patch(rect.patch, u, rk_float3(rect.radiance), 1.0f, from);
 }
 
-RK_INLINE RkLightHit rk_intersect_rect(RkRectLight rect, RkRay ray) {
+RK_INLINE RkLightHit rk_intersect_rect(const RkScene* scene, RkRectLight rect, RkRay ray) {
   float2 at;
   float distance;
   const float density = rk_intersect_patch_plane(rect.patch, ray, &at, &distance);

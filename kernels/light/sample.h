@@ -51,7 +51,7 @@ typedef struct {
   float3 normal;     ///< Zero for a light of no size.
   float3 intensity;  ///< Radiance times the light's area, where it has one.
   float area;
-  RkPointLight spot;  ///< Only its axis, falloff and range count.
+  RkPointLight spot;  ///< Only its axis, falloff, range and profile count.
 } RkEmitter;
 
 RK_INLINE RkEmitter rk_emitter(float3 position, float3 normal, float3 radiance, float area) {
@@ -63,6 +63,7 @@ RK_INLINE RkEmitter rk_emitter(float3 position, float3 normal, float3 radiance, 
   emitter.spot.axis = rk_pack3(make_float3(0.0f, 1.0f, 0.0f));
   emitter.spot.falloff_scale = emitter.spot.inverse_range2 = 0.0f;
   emitter.spot.falloff_offset = 1.0f;
+  emitter.spot.profile = emitter.spot.profile_zero = RK_NONE;
   return emitter;
 }
 

@@ -14,6 +14,12 @@ RK_INLINE float rk_entry_probability(global const float* table, int entry) {
   return table[entry + 1] - table[entry];
 }
 
+/// The layer that the light of this entry of a table goes to.
+RK_INLINE uint rk_group_layer(const RkScene* scene, int entry) {
+  if (!RK_GROUP_LAYERS || entry >= (int)scene->world.light_groups) return RK_GROUP_ENVIRONMENT;
+  return scene->lights[rk_group_root(scene, entry).first_light].layer;
+}
+
 /// `u` is made fit for use again.
 RK_INLINE int rk_pick_entry(const RkScene* scene, global const float* table, float* u, float spare) {
   const int first_sky = rk_first_sky_entry(scene);
@@ -33,7 +39,7 @@ RK_INLINE RkLightSample rk_sample_entry(const RkScene* scene, int entry, float3 
     sample = rk_sample_one_light(scene, light, from, make_float2(along, u.y));
     sample.weight *= 1.0f / probability;
     sample.density *= probability;
-    sample.is_one_of_many = light.is_one_of_many != 0u;
+    sample.is_one_of_many = (light.flags & RK_LIGHT_ONE_OF_MANY) != 0u;
   }
   sample.entry = entry;
   return sample;

@@ -15,7 +15,7 @@ RK_INLINE RkLightSample rk_sample_sun(const RkScene* scene, RkSunLight sun, floa
   return sample;
 }
 
-RK_INLINE RkLightHit rk_intersect_sun(RkSunLight sun, RkRay ray) {
+RK_INLINE RkLightHit rk_intersect_sun(const RkScene* scene, RkSunLight sun, RkRay ray) {
   if (ray.reach < RK_FAR || !rk_within_cone(rk_float3(sun.direction), sun.cone_height, ray.direction))
     return rk_light_miss();
   return rk_light_hit(rk_float3(sun.color), rk_cone_density(sun.cone_height), RK_FAR);

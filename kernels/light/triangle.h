@@ -7,17 +7,19 @@
 RK_INLINE float3 rk_triangle_radiance(const RkScene* scene, RkTriangleLight light, float2 at) {
   global const RkMaterial* material = scene->materials + light.material;
   float3 radiance = rk_float3(light.radiance);
+  const uint object = light.object & ~RK_TURNED_OVER;
   if (material->emission_map != RK_NONE) {
-    const float4 uvs =
-        rk_interpolate_attributes(scene, rk_load_triangle(scene, light.primitive), at.x, at.y).uvs;
-    radiance *= rk_xyz(rk_read_map(scene, rk_load_map(scene, material->emission_map), uvs));
+    const RkVertexAttributes attributes =
+        rk_interpolate_attributes(scene, rk_load_triangle(scene, light.primitive), object, at.x, at.y);
+    radiance *= rk_xyz(rk_map_value(scene, rk_load_map(scene, material->emission_map), &attributes));
   }
-  if (RK_HAS_CUTOUTS) radiance *= rk_opacity(scene, light.material, light.primitive, at.x, at.y);
+  if (RK_HAS_CUTOUTS) radiance *= rk_opacity(scene, light.material, object, light.primitive, at.x, at.y);
   return radiance;
 }
 
 RK_INLINE float rk_triangle_facing(const RkScene* scene, RkTriangleLight light) {
-  return scene->materials[light.material].flags & RK_MATERIAL_DOUBLE_SIDED ? 0.0f : light.facing;
+  if (scene->materials[light.material].flags & RK_MATERIAL_DOUBLE_SIDED) return 0.0f;
+  return light.object & RK_TURNED_OVER ? -1.0f : 1.0f;
 }
 
 RK_INLINE RkLightSample rk_sample_triangle_light(const RkScene* scene, RkTriangleLight light, float3 from,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shading/texture.h>
+#include <shading/attributes.h>
 
 // Shading a hit waits for its triangle, then its vertices, then its texels. A CPU asks for each of those for
 // a whole bundle at once, in that order, so that the waits overlap.
@@ -15,10 +15,10 @@ RK_INLINE void rk_fetch_vertices(const RkScene* scene, RkHit hit) {
 /// Takes every map to repeat, as most do. A wrong guess only loses the gain.
 RK_INLINE void rk_fetch_texels(const RkScene* scene, RkHit hit) {
   const RkTriangle triangle = scene->triangles[hit.primitive];
-  global const RkMaterial* material =
-      scene->materials + rk_slot(scene, triangle.slot, hit.instance)->material;
+  global const RkSlot* slot = rk_slot(scene, triangle.slot, hit.instance);
+  global const RkMaterial* material = scene->materials + slot->material;
   if (material->map_count == 0u) return;
-  const float4 uvs = rk_interpolate_attributes(scene, triangle, hit.u, hit.v).uvs;
+  const float4 uvs = rk_interpolate_attributes(scene, triangle, slot->object, hit.u, hit.v).uvs;
   for (uint i = 0; i < material->map_count; ++i) {
     const RkMap map = scene->maps[material->first_map + i];
     if (RK_HAS_EXTRA_MAPS && (map.flags & RK_MAP_TILED)) continue;

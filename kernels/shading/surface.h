@@ -1,7 +1,9 @@
 #pragma once
 
+#include <shading/attributes.h>
+#include <shading/decals.h>
 #include <shading/surface_point.h>
-#include <shading/texture.h>
+#include <shading/tangents.h>
 
 // From a hit to an RkSurface, and from there to the next ray.
 
@@ -10,10 +12,6 @@
 RK_INLINE float rk_triangle_error(float3 corner, float3 first_edge, float3 second_edge, float3 normal) {
   const float extent = rk_max3(rk_abs3(first_edge) + rk_abs3(second_edge));
   return 2.4e-7f * dot(rk_abs3(corner), rk_abs3(normal)) + 6e-7f * extent;
-}
-
-RK_INLINE float3 rk_blend_directions(uint a, uint b, uint c, float u, float v) {
-  return rk_unpack_direction(a) * (1.0f - u - v) + rk_unpack_direction(b) * u + rk_unpack_direction(c) * v;
 }
 
 /// Moves a point onto the tangent plane of a vertex, if it lies below it (Hanika 2021).
@@ -156,8 +154,11 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
   float4 texel = attributes.color;
   for (uint i = 0; i < values.map_count; ++i) {
     const RkMap map = scene->maps[values.first_map + i];
-    if (!(map.flags & RK_MAP_AS_BEFORE)) texel = rk_read_map(scene, map, attributes.uvs);
+    float3 tilt = rk_splat3(0.0f);
+    if (!(map.flags & RK_MAP_AS_BEFORE)) texel = rk_project_map(scene, map, &attributes, &tilt);
     const uint slot = map.flags >> RK_MAP_SLOT_SHIFT;
+    if (RK_HAS_PROJECTIONS && (slot == RK_MAP_NORMAL || slot == RK_MAP_CLEARCOAT_NORMAL))
+      texel = rk_normal_texel(scene, surface->object, &attributes, frame, map, texel, tilt);
     if (slot == RK_MAP_BASE_COLOR) surface->color_factor *= rk_xyz(texel);
     if (slot == RK_MAP_METALLIC) surface->metallic *= texel.z;
     if (slot == RK_MAP_ROUGHNESS) surface->roughness *= texel.y;
@@ -187,9 +188,13 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   surface.slot_kind = RK_HAS_THIN_DIELECTRICS ? slot->kind : RK_SLOT_PLAIN;
   surface.pane_thickness = slot->pane_thickness;
   surface.primitive = hit.primitive;
-  const RkFrame frame = rk_set_up_geometry(scene, ray, hit, triangle, &surface);
-  rk_set_up_material(scene, rk_interpolate_attributes(scene, triangle, hit.u, hit.v), frame, &surface);
-
+  RkFrame frame = rk_set_up_geometry(scene, ray, hit, triangle, &surface);
+  const RkVertexAttributes attributes =
+      rk_interpolate_attributes(scene, triangle, surface.object, hit.u, hit.v);
+  if (RK_HAS_PROJECTIONS && (scene->materials[surface.material].flags & RK_MATERIAL_DERIVES_TANGENTS))
+    frame = rk_derived_frame(scene, triangle, surface.object, &attributes, frame.z);
+  rk_set_up_material(scene, attributes, frame, &surface);
+  if (RK_HAS_PROJECTIONS) rk_apply_decals(scene, &attributes, &surface);
   // The rays of a decal must also clear its wall, whose larger triangles round more coarsely.
   if (RK_HAS_CUTOUTS && (surface.flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) surface.ray_offset *= 8.0f;
 

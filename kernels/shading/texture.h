@@ -70,7 +70,7 @@ RK_INLINE RkTaps rk_taps(float coordinate, int size, uint wrap, bool nearest) {
 RK_INLINE float2 rk_map_uv(RkMap map, float4 uvs) {
   const float3 uv =
       map.flags & RK_MAP_SECOND_UV ? make_float3(uvs.z, uvs.w, 1.0f) : make_float3(uvs.x, uvs.y, 1.0f);
-  return make_float2(dot(rk_xyz(map.u_row), uv), dot(rk_xyz(map.v_row), uv));
+  return make_float2(dot(rk_float3(map.u_row), uv), dot(rk_float3(map.v_row), uv));
 }
 
 /// The UDIM tile that `uv` lies in, or the nearest. Filtering stops at its edges.
@@ -97,52 +97,4 @@ RK_INLINE float4 rk_read_map(const RkScene* scene, RkMap map, float4 uvs) {
   return mix(mix(rk_texel(upper, x.first, map.flags), rk_texel(upper, x.second, map.flags), x.weight),
              mix(rk_texel(lower, x.first, map.flags), rk_texel(lower, x.second, map.flags), x.weight),
              y.weight);
-}
-
-/// What a triangle's vertices say of a point's colour.
-typedef struct {
-  float4 uvs;
-  float4 color;
-} RkVertexAttributes;
-
-RK_INLINE float2 rk_blend_uv(float2 a, float2 b, float2 c, float u, float v) {
-  return a + (b - a) * u + (c - a) * v;
-}
-
-RK_INLINE float4 rk_vertex_color(RkVertexExtra extra) {
-  return rk_unpack_16_bit(extra.red_green, extra.blue_alpha);
-}
-
-RK_INLINE RkVertexAttributes rk_interpolate_attributes(const RkScene* scene, RkTriangle triangle, float u,
-                                                       float v) {
-  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b],
-                 c = scene->vertices[triangle.c];
-  const float2 uv = rk_blend_uv(make_float2(a.u, a.v), make_float2(b.u, b.v), make_float2(c.u, c.v), u, v);
-  RkVertexAttributes attributes;
-  attributes.uvs = make_float4(uv.x, uv.y, uv.x, uv.y);
-  attributes.color = make_float4(1.0f, 1.0f, 1.0f, 1.0f);
-  if (scene->world.has_vertex_extras) {
-    global const RkVertexExtra* extras = scene->vertex_extras;
-    const RkVertexExtra d = extras[triangle.a], e = extras[triangle.b], f = extras[triangle.c];
-    const float2 second =
-        rk_blend_uv(make_float2(d.u, d.v), make_float2(e.u, e.v), make_float2(f.u, f.v), u, v);
-    const float4 first_color = rk_vertex_color(d);
-    attributes.uvs = make_float4(uv.x, uv.y, second.x, second.y);
-    attributes.color =
-        first_color + (rk_vertex_color(e) - first_color) * u + (rk_vertex_color(f) - first_color) * v;
-  }
-  return attributes;
-}
-
-/// The probability that the surface stops a ray at this point.
-RK_INLINE float rk_opacity(const RkScene* scene, uint material_index, uint triangle, float u, float v) {
-  global const RkMaterial* material = scene->materials + material_index;
-  if (!(material->flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) return 1.0f;
-  const RkVertexAttributes attributes =
-      rk_interpolate_attributes(scene, rk_load_triangle(scene, triangle), u, v);
-  float alpha = material->alpha * attributes.color.w;
-  if (material->alpha_map != RK_NONE)
-    alpha *= rk_read_map(scene, rk_load_map(scene, material->alpha_map), attributes.uvs).w;
-  if (material->flags & RK_MATERIAL_BLEND) return alpha;
-  return alpha >= material->alpha_cutoff ? 1.0f : 0.0f;
 }

@@ -12,7 +12,8 @@ typedef struct RK_ALIGNED {
   float half_height;
   RkFloat3 forward;
   float focus_distance;
-  int width, height;  ///< In pixels.
+  int width, height;       ///< In pixels.
+  float shift_x, shift_y;  ///< Of the image's middle, in the units of `half_width`.
   uint kind;
-  uint unused;
+  uint unused[3];
 } RkCamera;

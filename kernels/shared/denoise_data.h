@@ -18,8 +18,9 @@ typedef struct {
 
 /// What lies at a point of the image.
 typedef struct {
+  RkFloat3 position;
   uint object;  ///< RK_NONE for the background.
+  RkFloat3 normal;
   uint material;
   float depth;
-  uint unused;
 } RkPick;

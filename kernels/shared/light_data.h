@@ -10,6 +10,10 @@ typedef struct {
   RkFloat3 color;      ///< Radiance; irradiance where it has no size.
 } RkSunLight;
 
+/// As LightProfile.
+#define RK_PROFILE_ROWS 361
+#define RK_PROFILE_COLUMNS 72
+
 /// A point or a sphere. A spot light is one with a falloff.
 #define RK_LIGHT_POINT 1
 typedef struct {
@@ -20,6 +24,8 @@ typedef struct {
   RkFloat3 intensity;
   float falloff_offset;
   float inverse_range2;  ///< One over the square of the distance where its light ends; 0 if it never does.
+  uint profile;          ///< Its first value among the scene's profiles, or RK_NONE.
+  uint profile_zero;     ///< The packed direction, across `axis`, of the profile's first column.
 } RkPointLight;
 
 /// The parallelogram of two edges from a corner, or the triangle. Its front is that of their cross product.
@@ -36,10 +42,11 @@ typedef struct {
 } RkRectLight;
 
 #define RK_LIGHT_TRIANGLE 3
+#define RK_TURNED_OVER 0x80000000u
 typedef struct {
   RkPatch patch;
   RkFloat3 radiance;
-  float facing;  ///< 1, or -1 where an instance's transform has turned the patch over.
+  uint object;  ///< With RK_TURNED_OVER where an instance's transform has turned the patch over.
   uint primitive, material;
 } RkTriangleLight;
 
@@ -50,11 +57,15 @@ typedef union {
   RkTriangleLight triangle;
 } RkLightParameters;
 
+// RkLight::flags
+#define RK_LIGHT_ONE_OF_MANY 1u  // It is among the nodes from RkWorld::first_optional_node on.
+#define RK_LIGHT_HIDDEN 2u       // From the camera.
+
 typedef struct RK_ALIGNED {
   uint kind;
   uint group;
-  uint is_one_of_many;  ///< Whether it is among the nodes from RkWorld::first_optional_node on.
-  uint hidden_from_camera;
+  uint flags;
+  uint layer;  ///< Among the `light_groups` of the scene file. All lights of a `group` have the same.
   RkLightParameters as;
 } RkLight;
 

@@ -31,15 +31,27 @@
 #define RK_MAP_16_BIT 256u     // A texel is two words.
 #define RK_MAP_FLOAT 512u      // A texel is four words, and linear.
 #define RK_MAP_TILED 1024u
-#define RK_MAP_SLOT_SHIFT 11
+#define RK_MAP_BOX 2048u  // It is projected along its object's axes.
+#define RK_MAP_SLOT_SHIFT 12
 
 /// With RK_MAP_TILED, the "texels" are other maps: a grid of UDIM tiles, from the bottom row up.
-typedef struct {
-  float4 u_row, v_row;
+typedef struct RK_ALIGNED {
+  RkFloat3 u_row;
+  float normal_cosine;  ///< Of TextureMap::normal_rotation.
+  RkFloat3 v_row;
+  float normal_sine;
   uint first_texel;
   int width, height;
   uint flags;
 } RkMap;
+
+typedef struct RK_ALIGNED {
+  float4 to_box[3];  ///< From the world, or from its object's mesh. See Decal::placement.
+  uint object;       ///< Or RK_NONE.
+  uint map;
+  float opacity, roughness, metallic;
+  uint unused[3];
+} RkDecal;
 
 /// Below this a lobe is a perfect mirror.
 #define RK_MIN_ALPHA 1e-3f
@@ -59,6 +71,7 @@ typedef struct {
 #define RK_MATERIAL_BLEND 64u
 #define RK_MATERIAL_OPEN 128u             // Solid glass on a lone sheet, which refracts but encloses nothing.
 #define RK_MATERIAL_THIN_DIELECTRIC 256u  // Thin, smooth glass, which shadow rays can pass.
+#define RK_MATERIAL_DERIVES_TANGENTS 512u
 
 #define RK_MEDIUM_ABSORBING 0
 #define RK_MEDIUM_HOMOGENEOUS 1

@@ -39,9 +39,11 @@ typedef struct {
 
 typedef struct {
   float4 to_world[3];
-  float4 to_object[3];  ///< Of an instance alone.
+  float4 to_object[3];
   uint first_slot;
   uint first_triangle;
   uint first_emitter;  ///< Where its triangles' light links begin, or RK_NONE.
   uint mirrored;
+  uint is_instance;  ///< If not, its vertices are in the world.
+  uint unused[3];
 } RkObject;

@@ -29,12 +29,17 @@
   /* One over the expected luminance of its pixel; 0 until a cell has told. */                               \
   WORD(importances, float, importance, 0.0f, has_cells)                                                      \
   /* Where it last gathered photons: the cell's projected area, over the density of its direction. */        \
-  WORD(etendues, float, etendue, 0.0f, RK_HAS_CAUSTICS)
-// clang-format on
+  WORD(etendues, float, etendue, 0.0f, RK_HAS_CAUSTICS)                                                      \
+  /* The halves of the RkSplit that says which layers its light goes to. */                                  \
+  WORD(low_splits, uint, low_split, 0u, RK_GROUP_LAYERS)                                                     \
+  WORD(high_splits, uint, high_split, 0u, RK_GROUP_LAYERS)
 
 /// A ray to a sampled light or a photon. Whatever of its `light` gets through is added to the sum of that
-/// `number`.
-#define RK_SHADOW_STATE(ROW, WORD)                \
-  ROW(shadow_origins, origin, uint, unused)       \
-  ROW(shadow_directions, direction, float, reach) \
-  ROW(shadow_lights, light, uint, number)
+/// `number`, and so is `caught`, which is for the shadow catcher.
+#define RK_SHADOW_STATE(ROW, WORD)                                \
+  ROW(shadow_origins, origin, float, caught)                      \
+  ROW(shadow_directions, direction, float, reach)                 \
+  ROW(shadow_lights, light, uint, number)                         \
+  WORD(shadow_low_splits, uint, low_split, 0u, RK_GROUP_LAYERS)   \
+  WORD(shadow_high_splits, uint, high_split, 0u, RK_GROUP_LAYERS)
+// clang-format on

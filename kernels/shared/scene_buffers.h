@@ -13,12 +13,15 @@
   X(const RkMaterial, materials, rk_materials)                                    \
   X(const RkSolid, solids, rk_solid_materials) /* By rank. The first is air. */   \
   X(const RkMap, maps, rk_maps)                                                   \
+  X(const RkDecal, decals, rk_decals)                                             \
   X(const uint, texels, rk_texels)                                                \
   X(const RkLight, lights, rk_lights)                                             \
   X(const RkLightNode, light_nodes, rk_light_nodes)                               \
   X(const float, light_table, rk_light_table) /* See light_tables.h. */           \
   /* Each group's root node and an end, then each emissive triangle's light. */   \
   X(const uint, light_links, rk_light_links)                                      \
+  X(const float, profiles, rk_profiles)                                           \
+  X(const float4, backdrop, rk_backdrop_picture)                                  \
   X(const float4, sky, rk_sky)                                                    \
   X(const float, sky_cdfs, rk_sky_cdfs) /* One for each bin, over its tiles. */   \
   X(const float2, albedos, rk_albedos)  /* See albedo_tables.h. */                \

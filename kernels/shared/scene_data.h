@@ -11,9 +11,21 @@
 
 #define RK_NONE 0xffffffffu
 
+/// What the camera sees in place of the environment and the shadow catcher.
+typedef struct RK_ALIGNED {
+  RkFloat3 color;                                ///< In the scene's units. It multiplies the picture.
+  uint shows_lights;                             ///< A transparent film does not.
+  float corner_x, corner_y, extent_x, extent_y;  ///< As in Backdrop.
+  RkFloat3 sky_from_above;  ///< The environment's irradiance on surfaces that face +X, +Y and +Z.
+  int width;                ///< Of the picture; 0 if there is none.
+  RkFloat3 sky_from_below;  ///< The same for -X, -Y and -Z.
+  int height;
+} RkBackdrop;
+
 /// The values of a scene that are not arrays.
 typedef struct RK_ALIGNED {
   RkCamera camera;
+  RkBackdrop backdrop;
   RkFloat3 sky_scale;  ///< Multiplies the environment's map.
   float sky_turn;      ///< Its rotation, in whole turns.
   int sky_width, sky_height;
@@ -22,7 +34,7 @@ typedef struct RK_ALIGNED {
   uint seed;
   int bounces;
   float clamp;
-  uint transparent;
+  uint decals;
   uint light_groups, light_table_size;
   uint intersectable_nodes;  ///< The first light nodes hold what a ray can hit, though no BVH holds it.
   uint analytic_lights;      ///< The first lights are those of the scene's `[[light]]` list.
@@ -45,6 +57,16 @@ typedef struct {
   uint first_pixel, pixels;
   uint first_sample, samples;
 } RkBatch;
+
+/// A film with layers has these for each pixel, and then RK_GROUP_LAYERS more: those of `light_groups`.
+#define RK_LAYER_DIFFUSE 0
+#define RK_LAYER_GLOSSY 1
+#define RK_LAYER_TRANSMISSION 2
+#define RK_LAYER_EMISSION 3
+#define RK_COMPONENT_LAYERS 4
+#define RK_GROUP_ENVIRONMENT 0u
+#define RK_GROUP_OTHER 1u
+#define RK_GROUP_BACKGROUND 2u
 
 typedef struct {
   float4 sum;  ///< Premultiplied colour and alpha.

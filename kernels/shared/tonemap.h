@@ -1,18 +1,23 @@
 // From linear Rec. 709 to what a screen shows. This text is both GLSL 330, for the window, and C++ over
 // glm, for files, so it has no includes and no preprocessor lines. Matrices are listed column by column.
 
-// Khronos PBR Neutral, from its specification: base colours stay as they are up to the highlights.
-vec3 tone_map_neutral(vec3 color) {
-  const float fresnel = 0.04f;
-  const float knee = 0.8f - fresnel;
+// The highlights of Khronos PBR Neutral, from its specification. Darker colours stay as they are.
+vec3 tone_map_natural(vec3 color) {
+  const float knee = 0.76f;
   const float desaturation = 0.15f;
-  float least = min(color.x, min(color.y, color.z));
-  color -= least < 2.0f * fresnel ? least - least * least / (4.0f * fresnel) : fresnel;
   float peak = max(color.x, max(color.y, color.z));
   if (peak <= knee) return color;
   float mapped_peak = 1.0f - (1.0f - knee) * (1.0f - knee) / (peak + 1.0f - 2.0f * knee);
   float kept = 1.0f / (desaturation * (peak - mapped_peak) + 1.0f);
   return mix(vec3(mapped_peak), color * (mapped_peak / peak), kept);
+}
+
+// Khronos PBR Neutral first takes away about what a plastic's gloss has added.
+vec3 tone_map_neutral(vec3 color) {
+  const float fresnel = 0.04f;
+  float least = min(color.x, min(color.y, color.z));
+  return tone_map_natural(color -
+                          (least < 2.0f * fresnel ? least - least * least / (4.0f * fresnel) : fresnel));
 }
 
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its contrast curve.
@@ -51,12 +56,25 @@ vec3 encode_srgb(vec3 color) {
 // A user's kernel may write anything. NaN fails the comparison, and becomes black.
 float displayable(float value) { return value > 0.0f ? min(value, 1e12f) : 0.0f; }
 
-// Exposes by `exposure` stops, maps and encodes. `color` is not premultiplied, and `mode` is a ToneMap.
-vec3 display_color(vec3 color, float exposure, int mode) {
-  color *= exp2(exposure);
+// `mode` is a ToneMap.
+vec3 tone_map(vec3 color, int mode) {
   color = vec3(displayable(color.x), displayable(color.y), displayable(color.z));
-  if (mode == 0) color = tone_map_neutral(color);
-  if (mode == 1) color = tone_map_agx(color);
-  if (mode == 2) color = tone_map_aces(color);
-  return encode_srgb(clamp(color, 0.0f, 1.0f));
+  if (mode == 0) color = tone_map_natural(color);
+  if (mode == 1) color = tone_map_neutral(color);
+  if (mode == 2) color = tone_map_agx(color);
+  if (mode == 3) color = tone_map_aces(color);
+  return clamp(color, 0.0f, 1.0f);
+}
+
+// An exposed, premultiplied pixel, tone-mapped and with straight alpha. A highlight on clear glass has more
+// light than its alpha could carry, so it raises that.
+vec4 tone_map_straight(vec3 color, float alpha, int mode) {
+  alpha = min(max(displayable(alpha), displayable(max(color.x, max(color.y, color.z)))), 1.0f);
+  return vec4(tone_map(color / max(alpha, 1e-6f), mode), alpha);
+}
+
+// The same pixel before a backdrop, which is not tone-mapped.
+vec3 tone_map_over(vec3 color, float alpha, vec3 backdrop, int mode) {
+  vec4 front = tone_map_straight(color, alpha, mode);
+  return clamp(vec3(front) * front.w + backdrop * (1.0f - min(displayable(alpha), 1.0f)), 0.0f, 1.0f);
 }

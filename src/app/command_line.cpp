@@ -1,5 +1,6 @@
 #include "app/command_line.h"
 
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
@@ -139,19 +140,23 @@ class CommandLine {
   }
 
   void add_output_options(CLI::App& command) {
-    add_option(command, "-o,--output", "FILE", ".png, .jpg, .exr, .hdr or .ppm; may be repeated",
-               [this](const std::string& text) {
-                 if (!is_writable_image(text))
-                   throw UsageError("-o {}: the name must end in .png, .jpg, .exr, .hdr or .ppm", text);
-                 options_.render.outputs.emplace_back(text);
-               });
+    add_option(
+        command, "-o,--output", "FILE",
+        ".png, .jpg, .exr, .hdr, .ppm, or a video: .mp4, .webm, .gif; may be repeated",
+        [this](const std::string& text) {
+          if (!is_writable_image(text) && !is_video_file(text))
+            throw UsageError(
+                "-o {}: the name must end in .png, .jpg, .exr, .hdr or .ppm, or in .mp4, .webm or .gif",
+                text);
+          options_.render.outputs.emplace_back(text);
+        });
     command.add_flag("--denoise", wants_denoising_, "Denoise the picture");
     add_option(command, "--denoiser", "NAME", "Denoise with this one: auto, oidn or builtin",
                [this](const std::string& text) { options_.render.denoiser = parse_denoiser(text); });
   }
 
   void add_image_options(CLI::App& command) {
-    add_option(command, "--aov", "LIST", "EXR layers: albedo, normal, depth, object",
+    add_option(command, "--aov", "LIST", fmt::format("EXR layers: {}", fmt::join(aov_names, ", ")),
                [this](const std::string& text) { options_.render.aovs.merge(parse_aovs(text)); });
     add_option(command, "--noise", "LEVEL", "Stop each pixel at this relative error, such as 0.02",
                [this](const std::string& text) {
@@ -190,7 +195,14 @@ class CommandLine {
     add_option(command, "--fps", "N", "Frames a second; 24 by default", [&sequence](const std::string& text) {
       sequence.fps = parse_positive("--fps", text, "a number");
     });
-    command.add_flag("--turntable", sequence.is_turntable, "Circle the camera's target once over the frames");
+    CLI::Option* turntable = command.add_flag_callback(
+        "--turntable", [&sequence] { sequence.turn = Turn::camera; },
+        "Circle the camera's target once over the frames");
+    command
+        .add_flag_callback(
+            "--spin", [&sequence] { sequence.turn = Turn::models; },
+            "Turn the models once over the frames, under a fixed camera and light")
+        ->excludes(turntable);
     add_option(command, "--cameras", "LIST|all", "Render from each; {camera} in a name is the camera's",
                [&sequence](const std::string& text) { sequence.cameras = parse_list("--cameras", text); });
     command.add_flag("--skip-existing", options_.render.skips_existing, "Leave complete pictures alone");

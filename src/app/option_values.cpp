@@ -1,5 +1,6 @@
 #include "app/option_values.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -85,8 +86,8 @@ std::set<std::string> parse_aovs(const std::string& text) {
   const Words names = split_at(text, ',');
   for (const std::string& name : names)
     if (std::ranges::count(aov_names, name) == 0)
-      throw UsageError("--aov {}: expected albedo, normal, depth, object, or a list of them with commas",
-                       text);
+      throw UsageError("--aov {}: expected {}, or a list of them with commas", text,
+                       fmt::join(aov_names, ", "));
   return {names.begin(), names.end()};
 }
 
@@ -99,7 +100,7 @@ DenoiserChoice parse_denoiser(const std::string& text) {
 
 void reconcile_render_options(Options& options) {
   SequenceSettings& sequence = options.render.sequence;
-  if (sequence.is_turntable && !sequence.frames) sequence.frames = turntable_frames;
+  if (sequence.turn != Turn::none && !sequence.frames) sequence.frames = turntable_frames;
   const bool has_exr = std::ranges::any_of(
       options.render.outputs, [](const Path& file) { return lowercase_extension(file) == ".exr"; });
   if (!options.render.aovs.empty() && !has_exr)

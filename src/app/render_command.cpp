@@ -67,8 +67,8 @@ int render_on_terminal(Session& session, RenderPlan& plan, RunStats& stats) {
             bar.emplace(plan.jobs());
           },
       .on_last_sample = [&] { bar.reset(); }};
-  FileOutput output = plan.output();
-  record(session.render(plan.jobs(), std::bind_front(&RenderPlan::job, &plan), output, callbacks), stats);
+  const auto output = plan.output();
+  record(session.render(plan.jobs(), std::bind_front(&RenderPlan::job, &plan), *output, callbacks), stats);
   return stop ? stop->exit_status() : 0;
 }
 

@@ -16,6 +16,8 @@ class AtomicFile {
 
   void write(std::string_view bytes) { write_at(end_, bytes); }
   void write_at(uint64_t offset, std::string_view bytes);
+  /// For another program to write to.
+  const Path& draft() const { return path_; }
   /// Throws if the disk has no room for so many bytes.
   void check_room(uint64_t bytes) const;
   /// Syncs, and renames it to the target.

@@ -7,11 +7,10 @@
 namespace raykiln::display {
 namespace {
 
-void add_font(const char* name, float size, bool is_for_names) {
+void add_font(const Path& file, float size, bool is_for_names) {
   // Latin, Greek, Cyrillic and punctuation, for the names of files and materials.
   static constexpr ImWchar ranges[] = {0x0020, 0x017F, 0x0370, 0x04FF, 0x2010, 0x2027, 0};
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
-  const Path file = Path("/usr/share/fonts/opentype/inter") / name;
   ImFontConfig plain;
   plain.SizePixels = std::round(size);
   if (std::error_code ignored; is_regular_file(file, ignored))
@@ -44,11 +43,16 @@ void set_colors(ImGuiStyle& style) {
 
 }  // namespace
 
-void apply_theme(float scale) {
+void apply_theme(float scale, const Path& font_folder) {
   ImGui::GetIO().Fonts->Clear();
-  add_font("Inter-Regular.otf", font_size * scale, true);
-  add_font("Inter-SemiBold.otf", font_size * scale, true);
-  add_font("Inter-SemiBold.otf", 2.25f * font_size * scale, false);
+  add_font(font_folder / "Inter-Regular.otf", font_size * scale, true);
+  add_font(font_folder / "Inter-SemiBold.otf", font_size * scale, true);
+  add_font(font_folder / "Inter-SemiBold.otf", 2.25f * font_size * scale, false);
+
+  // ImGui's own font, which stands in for Inter, has its ellipsis where Windows-1252 does.
+  ImGui::GetIO().Fonts->Build();
+  for (ImFont* font : ImGui::GetIO().Fonts->Fonts)
+    if (!font->FindGlyphNoFallback(0x2026)) font->AddRemapChar(0x2026, 0x85);
 
   ImGuiStyle& style = ImGui::GetStyle();
   style = {};

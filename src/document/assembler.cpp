@@ -13,10 +13,18 @@ namespace raykiln {
 namespace {
 
 constexpr float default_spot_angle = 45;
+constexpr size_t max_group_letters = 200;
 /// In radii of the scene. The gap keeps the ground from fighting with a model's flat underside.
 constexpr double ground_reach = 1000, ground_gap = 1e-4;
 
-void add_lights(const SceneDescription& description, std::vector<PlacedLight>& lights) {
+void add_profile(const Section& section, SceneFiles& files, Light& light) {
+  if (light.type == LightType::sun && !section.has("type")) light.type = LightType::point;
+  if (light.type == LightType::sun || light.type == LightType::rect)
+    section.fail("ies", "only a point or a spot can have a profile");
+  light.profile = load_for(section, "ies", [&] { return files.light_profile(section.get<Path>("ies")); });
+}
+
+void add_lights(const SceneDescription& description, SceneFiles& files, std::vector<PlacedLight>& lights) {
   const auto own_count = std::ptrdiff_t(lights.size());
   for (const Section* section : description.all(SectionKind::light)) {
     const auto own_end = lights.begin() + own_count;
@@ -24,7 +32,8 @@ void add_lights(const SceneDescription& description, std::vector<PlacedLight>& l
         std::find_if(lights.begin(), own_end, [&](auto& one) { return one.section == section->id; });
     // A name that was made up from the light's type does not refer to a model's light.
     const bool amends = own != own_end && (section->has("name") || !section->origin.in_file());
-    if (!amends && !section->has("type") && !section->origin.in_file() && !section->origin.place.empty()) {
+    if (!amends && !section->has("type") && !section->has("ies") && !section->origin.in_file() &&
+        !section->origin.place.empty()) {
       Words names;
       for (const PlacedLight& other : lights) names.push_back(other.light.name);
       section->fail({}, no_such("light", section->id.name, names) + " (To add one, set its type.)");
@@ -32,6 +41,13 @@ void add_lights(const SceneDescription& description, std::vector<PlacedLight>& l
     PlacedLight& placed = amends ? *own : lights.emplace_back(PlacedLight{section->id, {section->id.name}});
     apply_section(*section, &placed.light);
     placed.visible = section->get("visible", true);
+    if (section->has("camera_visible")) placed.light.camera_visible = section->get<bool>("camera_visible");
+    // It becomes a layer's name, in which compositors take no signs.
+    std::ranges::replace_if(
+        placed.light.group, [](unsigned char c) { return c < 128 && !std::isalnum(c); }, '_');
+    if (placed.light.group.size() > max_group_letters)
+      section->fail("group", "that name is too long for a layer");
+    if (section->has("ies")) add_profile(*section, files, placed.light);
     if (placed.light.type == LightType::spot && placed.light.angle == 0) {
       if (section->has("angle")) section->fail("angle", "a spot's cone must be above 0");
       placed.light.angle = default_spot_angle;
@@ -51,19 +67,27 @@ void warn_of_code(const SceneDescription& description, Scene& scene) {
       return scene.warnings.push_back(defines.message(name, "this scene changes the kernel's code"));
 }
 
-Camera resolve_camera(const Section& section, const Camera& base) {
-  Camera camera = resolve(section, base);
+Camera placed_camera(const Section& section, const Camera& base, ivec2 size) {
+  Camera camera = resolve_camera(section, base, size);
   if (!(length(camera.target - camera.position) > 0))
     section.fail(section.has("target") ? "target" : "position",
                  "the camera has no direction, since its position and target are the same");
   return camera;
 }
 
+std::optional<Backdrop> backdrop_of(const Section& environment, SceneFiles& files, const Scene& scene) {
+  if (!environment.has("background")) return std::nullopt;
+  if (std::holds_alternative<Numbers>(environment.values.at("background").value))
+    return Backdrop{environment.get<vec3>("background")};
+  const auto load = [&] { return files.environment_map(environment.get<Path>("background")); };
+  return Backdrop::filling(load_for(environment, "background", load), scene.render.size);
+}
+
 /// Takes in the whole animation, unless that would leave little to see of its start.
 Camera frame_scene(const Scene& scene, double aspect) {
-  if (scene.players.empty()) return frame_objects(scene.objects, aspect);
+  if (scene.players.empty()) return frame_objects(framed_objects(scene.objects), aspect);
   constexpr double max_growth = 4;
-  std::vector<Object> objects = posed_objects(scene.objects);
+  std::vector<Object> objects = posed_objects(framed_objects(scene.objects));
   const WorldBox start = visible_bounds(objects);
   objects.push_back(swept_outline(scene));
   const double size = length(start.size());
@@ -88,12 +112,26 @@ SectionId Assembly::section_of_object(size_t index) const {
   return {SectionKind::ground};
 }
 
+Camera resolve_camera(const Section& section, const Camera& base, ivec2 size) {
+  Camera camera = resolve(section, base);
+  const double aspect = double(size.x) / size.y;
+  if (section.has("focal_length"))
+    camera.fov = fov_of_focal_length(section.get<double>("focal_length"), aspect);
+  if (section.has("f_stop"))
+    camera.aperture = float(focal_length_of(camera, aspect) / 1000 / section.get<double>("f_stop") / 2);
+  return camera;
+}
+
 std::vector<Path> files_of(const SceneDescription& description, const std::vector<PlacedModel>& models) {
   std::vector<Path> files;
   for (const Section& section : description.sections())
-    for (const Setting& setting : settings_of(section.id.kind))
-      if (setting.form.type == ValueType::file && section.has(setting.key))
-        files.push_back(section.get<Path>(setting.key));
+    for (const auto& [key, given] : section.values) {
+      const Setting* setting = find_setting(section.id.kind, key);
+      if (!setting || !setting->form.names_a_file(given.value)) continue;
+      const Path file = files.emplace_back(section.get<Path>(key));
+      if (section.id.name == map_set_key && section.id.kind == SectionKind::map)
+        for (const MapFile& map : map_files_in(file)) files.push_back(map.file);
+    }
   std::set<const Model*> seen;
   for (const PlacedModel& placed : models)
     if (seen.insert(placed.model.get()).second)
@@ -107,10 +145,10 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
   scene.render = resolve<RenderSettings>(description.get({SectionKind::render}));
   scene.kernel = assemble_kernel(description, files_, trust_);
   scene.film = resolve(description.get({SectionKind::film}),
-                       FilmSettings{.tonemap = scene.kernel.plain ? ToneMap::none : ToneMap::neutral});
+                       FilmSettings{.tonemap = scene.kernel.plain ? ToneMap::none : ToneMap::natural});
   warn_of_code(description, scene);
 
-  place_models(description, files_, trust_, assembly);
+  place_models(description, files_, trust_, editor_, assembly);
   if (assembly.models.empty() && scene.kernel.file.empty() && !description.find({SectionKind::environment}) &&
       !description.find({SectionKind::ground}))
     scene.warnings.emplace_back("the scene has no models");
@@ -122,8 +160,9 @@ Assembly SceneAssembler::assemble(const SceneDescription& description) {
   forget_if_moved(scene);
   choose_camera(description, scene);
   if (const Section* ground = description.find({SectionKind::ground})) add_ground(*ground, assembly);
-  assign_materials(description, assembly);
-  add_lights(description, assembly.lights);
+  assign_materials(description, files_, assembly);
+  place_decals(description, files_, assembly);
+  add_lights(description, files_, assembly.lights);
   add_environment(description, assembly);
   exposure_.apply(description, assembly);
   for (PlacedLight& placed : assembly.lights) {
@@ -157,20 +196,24 @@ void SceneAssembler::choose_camera(const SceneDescription& description, Scene& s
     if (section.has("position") && section.has("target")) return Camera();
     const double aspect = double(scene.render.size.x) / scene.render.size.y;
     if (!framing_ || framing_->first != aspect) framing_ = {aspect, frame_scene(scene, aspect)};
-    return framing_->second;
+    if (!section.has("focal_length") || section.has("position")) return framing_->second;
+    // A longer lens stands further back.
+    Camera lens = framing_->second;
+    lens.fov = fov_of_focal_length(section.get<double>("focal_length"), aspect);
+    return fit_camera(lens, posed_objects(framed_objects(scene.objects)), aspect);
   };
   for (const Section* view : description.all(SectionKind::view))
-    scene.cameras.emplace_back(resolve_camera(*view, base_for(*view))).name = view->id.name;
+    scene.cameras.emplace_back(placed_camera(*view, base_for(*view), scene.render.size)).name = view->id.name;
 
   const Section& section = description.get({SectionKind::camera});
   if (!section.has("name")) {
-    scene.camera = resolve_camera(section, base_for(section));
+    scene.camera = placed_camera(section, base_for(section), scene.render.size);
     return;
   }
   const auto choice = section.get<std::string>("name");
   const auto index = find_name_or_index(choice, names_of(scene.cameras));
   if (!index) section.fail("name", no_such("camera", choice, names_of(scene.cameras)));
-  scene.camera = resolve_camera(section, scene.cameras[*index]);
+  scene.camera = placed_camera(section, scene.cameras[*index], scene.render.size);
 }
 
 void SceneAssembler::add_environment(const SceneDescription& description, Assembly& assembly) {
@@ -178,9 +221,12 @@ void SceneAssembler::add_environment(const SceneDescription& description, Assemb
   const auto settings = resolve<EnvironmentSettings>(section);
   Environment& environment = assembly.scene.environment;
   environment = {settings.color, nullptr, settings.intensity, settings.rotation};
+  if (auto backdrop = backdrop_of(section, files_, assembly.scene); !assembly.scene.film.transparent)
+    assembly.scene.film.backdrop = std::move(backdrop);
 
   if (const Section* sky_section = description.find({SectionKind::sky})) {
-    if (section.has("map")) section.fail("map", "an environment has either a map or a sky");
+    for (const char* key : {"map", "studio"})
+      if (section.has(key)) section.fail(key, fmt::format("an environment has either a {} or a sky", key));
     const auto sky = resolve<SkySettings>(*sky_section);
     SkySettings unturned = sky;
     unturned.azimuth = baked_sun_azimuth;
@@ -194,14 +240,15 @@ void SceneAssembler::add_environment(const SceneDescription& description, Assemb
                                   .direction = -direction_at(sky.azimuth + settings.rotation, sky.elevation),
                                   .color = irradiance / peak,
                                   .intensity = peak,
-                                  .angle = sun_diameter}});
+                                  .angle = sun_diameter,
+                                  .group = environment_group}});
   } else if (section.has("map")) {
     environment.map = load_for(section, "map", [&] { return files_.environment_map(settings.map); });
-  } else if (!section.has("color")) {
-    if (section.values.empty() && !assembly.lights.empty())
+  } else if (!section.has("color") || section.has("studio")) {
+    if (section.values.size() == size_t(section.has("background")) && !assembly.lights.empty())
       environment.color = vec3(0);
     else
-      environment.map = studio_map();
+      environment.map = studio_map(settings.studio);
   }
 }
 
@@ -224,6 +271,7 @@ void SceneAssembler::add_ground(const Section& section, Assembly& assembly) {
                            {uint32_t(scene.materials.size())}});
   scene.materials.push_back(
       {.name = "ground", .base_color = settings.color, .specular = 0, .shadow_catcher = true});
+  scene.objects.back().spins = false;
   scene.objects.back().id = scene.materials.back().id = make_id("ground", Id(SectionKind::ground));
 }
 

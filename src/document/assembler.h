@@ -4,6 +4,7 @@
 
 #include "document/description.h"
 #include "document/exposure.h"
+#include "document/model_editor.h"
 #include "document/scene_files.h"
 #include "document/subdivider.h"
 #include "document/trust.h"
@@ -27,12 +28,20 @@ struct PlacedLight {
   size_t model = 0;     ///< The one that it came with, if any.
 };
 
+struct PlacedDecal {
+  std::string name;
+  dmat4 parent{1};  ///< From the space of its keys to the world.
+  dmat4 box{1};     ///< As Decal::placement, but always to the world.
+};
+
 /// A scene, and where its parts came from. A material's section is the one of its name.
 struct Assembly {
   Scene scene;
   std::vector<PlacedModel> models;
   std::vector<PlacedLight> lights;
-  std::optional<size_t> ground;  ///< Its index among the objects.
+  std::vector<PlacedDecal> decals;        ///< Hidden ones too.
+  std::vector<Material> spare_materials;  ///< Those that no object uses, which the scene leaves out.
+  std::optional<size_t> ground;           ///< Its index among the objects.
 
   /// Where edits of this object go: an object of a model, or the ground.
   SectionId section_of_object(size_t index) const;
@@ -40,6 +49,9 @@ struct Assembly {
 
 /// The files that the description names and, once they are loaded, those that its models refer to.
 std::vector<Path> files_of(const SceneDescription& description, const std::vector<PlacedModel>& models = {});
+
+/// `base` with the keys of a camera's or a view's section, for an image of this size.
+Camera resolve_camera(const Section& section, const Camera& base, ivec2 size);
 
 /// Turns descriptions into scenes. It remembers what is slow to work out, so assembling again after an
 /// edit is quick, and what the edit did not touch compares equal.
@@ -58,6 +70,7 @@ class SceneAssembler {
 
   SceneFiles& files_;
   Trust trust_;
+  ModelEditor editor_;
   Subdivider subdivider_;
   ExposureChooser exposure_;
   // What the next two hold for.

@@ -7,7 +7,7 @@ namespace raykiln {
 
 /// Adds the models' objects, materials, cameras and lights.
 void place_models(const SceneDescription& description, SceneFiles& files, const Trust& trust,
-                  Assembly& assembly);
+                  ModelEditor& editor, Assembly& assembly);
 
 inline Id material_id(const Material& material, const PlacedModel& placed) {
   return make_id(material.name, make_id(placed.name));
@@ -27,7 +27,24 @@ void add_players(const SceneDescription& description, Assembly& assembly);
 void add_animated_lights_and_materials(const SceneDescription& description, Assembly& assembly);
 
 /// Applies the material sections and the replacements, and drops the materials that no object uses.
-void assign_materials(const SceneDescription& description, Assembly& assembly);
+void assign_materials(const SceneDescription& description, SceneFiles& files, Assembly& assembly);
+
+/// What the defaults of a material go by.
+struct MaterialUsers {
+  dvec3 extents{0};  ///< Of the largest object that has it.
+  bool have_uvs = true;
+};
+
+/// Applies the map sections that the material's `section` owns.
+void assign_maps(const SceneDescription& description, const Section& section, SceneFiles& files,
+                 const MaterialUsers& users, Material& material, Scene& scene);
+
+void place_decals(const SceneDescription& description, SceneFiles& files, Assembly& assembly);
+
+/// A file may keep a section for a part that its model has since lost, but an option is meant now.
+void report_unmatched(const Section& section, const std::string& complaint, Scene& scene);
+/// Each guess at a misspelt name looks at every name.
+inline constexpr size_t max_guesses = 100;
 
 /// All that choosing a device needs: it has no arguments or passes.
 KernelSettings assemble_kernel_source(const SceneDescription& description, SceneFiles& files,

@@ -6,10 +6,22 @@
 
 namespace raykiln {
 
+namespace {
+
+std::optional<SectionKind> kind_owned_by(SectionKind kind) {
+  if (kind == SectionKind::model) return SectionKind::object;
+  if (kind == SectionKind::material) return SectionKind::map;
+  return kind == SectionKind::pass ? std::optional(SectionKind::argument) : std::nullopt;
+}
+
+}  // namespace
+
 std::string Section::path(std::string_view key) const {
   const SectionType& type = section_type(id.kind);
   std::string text(type.key);
-  if (!id.owner.empty())
+  if (id.kind == SectionKind::map)
+    text = "material." + id.owner;
+  else if (!id.owner.empty())
     text = fmt::format("{}.{}.{}", id.kind == SectionKind::object ? "model" : "kernel.pass", id.owner, text);
   else if (type.parent)
     text = fmt::format("{}.{}", section_type(*type.parent).key, text);
@@ -77,10 +89,13 @@ Section& SceneDescription::add(SectionKind kind, const std::string& name) {
 
 void SceneDescription::remove(const SectionId& id) {
   remove_if([id](const Section& section) {
-    const bool owned = (id.kind == SectionKind::model && section.id.kind == SectionKind::object) ||
-                       (id.kind == SectionKind::pass && section.id.kind == SectionKind::argument);
-    return section.id == id || (owned && section.id.owner == id.name);
+    return section.id == id || (section.id.kind == kind_owned_by(id.kind) && section.id.owner == id.name);
   });
+}
+
+std::vector<const Section*> SceneDescription::owned_by(const SectionId& id) const {
+  const auto kind = kind_owned_by(id.kind);
+  return kind ? all(*kind, id.name) : std::vector<const Section*>();
 }
 
 void SceneDescription::remove_if(const std::function<bool(const Section&)>& is_unwanted) {
@@ -106,7 +121,8 @@ Section& SceneDescription::add_model(const Path& file) {
 
 Section& SceneDescription::clear_camera_placement() {
   Section& camera = edit({SectionKind::camera});
-  for (const char* key : {"position", "target", "up", "fov", "focus", "orthographic_height"})
+  for (const char* key :
+       {"position", "target", "up", "fov", "focal_length", "shift", "focus", "orthographic_height"})
     camera.values.erase(key);
   return camera;
 }
@@ -116,6 +132,7 @@ void SceneDescription::clear_environment_source() {
   Section& environment = edit({SectionKind::environment});
   environment.values.erase("color");
   environment.values.erase("map");
+  environment.values.erase("studio");
 }
 
 }  // namespace raykiln

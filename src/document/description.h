@@ -25,6 +25,8 @@ enum class SectionKind {
   model,
   object,  ///< Owned by a model.
   material,
+  map,  ///< Owned by a material, and named as its key is: "normal_map".
+  decal,
   light,
   kernel,
   defines,
@@ -105,10 +107,13 @@ class SceneDescription {
   void remove(const SectionId& id);
   void remove_if(const std::function<bool(const Section&)>& is_unwanted);
 
+  /// The sections that this one holds: a model's objects, a material's maps or a pass's arguments.
+  std::vector<const Section*> owned_by(const SectionId& id) const;
+
   Section& add_model(const Path& file);
   /// Removes the keys that a named camera supplies, and returns the camera's section.
   Section& clear_camera_placement();
-  /// Leaves the environment with no colour, map or sky, ready for one of them.
+  /// Leaves the environment with no colour, map, studio or sky, ready for one of them.
   void clear_environment_source();
 
   bool operator==(const SceneDescription& other) const;

@@ -31,17 +31,8 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 template <class Part>
 void make_names_unique(std::vector<Part>& parts, const std::string& fallback) {
-  std::unordered_map<std::string, int> uses;
-  for (Part& part : parts) {
-    if (part.name.empty()) part.name = fallback;
-    uses[part.name] = 0;
-  }
-  for (Part& part : parts) {
-    int& count = uses[part.name];
-    if (++count == 1) continue;
-    while (uses.contains(fmt::format("{}_{}", part.name, count))) ++count;
-    part.name = fmt::format("{}_{}", part.name, count);
-  }
+  Words names = made_unique(names_of(parts), fallback);
+  for (size_t i = 0; i < parts.size(); ++i) parts[i].name = std::move(names[i]);
 }
 
 }  // namespace
@@ -83,6 +74,31 @@ std::optional<size_t> find_name_or_index(std::string_view choice, const Words& n
   const char* end = choice.data() + choice.size();
   const bool is_number = std::from_chars(choice.data(), end, index).ptr == end;
   return is_number && index < names.size() ? std::optional(index) : std::nullopt;
+}
+
+Words made_unique(Words names, const std::string& fallback) {
+  std::unordered_map<std::string, int> uses;
+  for (std::string& name : names) {
+    if (name.empty()) name = fallback;
+    uses[name] = 0;
+  }
+  for (std::string& name : names) {
+    int& count = uses[name];
+    if (++count == 1) continue;
+    while (uses.contains(fmt::format("{}_{}", name, count))) ++count;
+    name = fmt::format("{}_{}", name, count);
+  }
+  return names;
+}
+
+Words with_renames(Words pairs, const Words& more) {
+  for (size_t i = 0; i < more.size(); i += 2) {
+    size_t at = 0;
+    while (at < pairs.size() && pairs[at] != more[i]) at += 2;
+    pairs.resize(std::max(pairs.size(), at + 2));
+    std::copy_n(&more[i], 2, &pairs[at]);
+  }
+  return pairs;
 }
 
 void name_parts(Model& model, const std::string& stem) {

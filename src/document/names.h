@@ -32,6 +32,12 @@ std::string no_such(std::string_view noun, std::string_view typed, const Words& 
 /// The position of `choice` among `names` or, failing that, the index that it spells.
 std::optional<size_t> find_name_or_index(std::string_view choice, const Words& names);
 
+/// Repeats become `NAME_2` and so on, and empty ones `fallback`.
+Words made_unique(Words names, const std::string& fallback);
+
+/// Both are lists of old and new names in pairs. Those of `more` replace or follow the others.
+Words with_renames(Words pairs, const Words& more);
+
 /// Names what the file left unnamed, and tells its objects, cameras and lights apart, so that a scene file
 /// can refer to each. Materials of one name keep it, and are edited together.
 void name_parts(Model& model, const std::string& stem);

@@ -2,11 +2,18 @@
 
 #include <memory>
 
+#include "document/map_keys.h"
 #include "scene/kernel_settings.h"
 #include "scene/model.h"
 #include "scene/section_settings.h"
 
 namespace raykiln {
+
+/// A downloaded set of maps, by their keys.
+struct MapSet {
+  std::map<std::string_view, std::shared_ptr<const TextureImage>> maps;
+  std::vector<Path> files;
+};
 
 /// The files that a description names. Asking again must be quick, and must give the same pointer while
 /// the file is the same. A failure is an Error that names the file.
@@ -17,6 +24,10 @@ class SceneFiles {
   /// With its parts named by `name_parts`. Only a trusted model may refer to files anywhere.
   virtual std::shared_ptr<const Model> model(const ModelSettings& settings, bool is_trusted) = 0;
   virtual std::shared_ptr<const FloatImage> environment_map(const Path& file) = 0;
+  virtual std::shared_ptr<const TextureImage> texture(const Path& file, TextureUse use, bool is_inverted) = 0;
+  /// From a folder or an archive.
+  virtual std::shared_ptr<const MapSet> map_set(const Path& place) = 0;
+  virtual std::shared_ptr<const LightProfile> light_profile(const Path& file) = 0;
   virtual std::shared_ptr<const std::string> bytes(const Path& file) = 0;
   /// An image or, if `raw_size` has 1 to 3 numbers, raw float32 values.
   virtual std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) = 0;

@@ -10,6 +10,7 @@ namespace {
 
 /// Far enough below the largest float that products of a few values stay finite.
 constexpr double largest_number = 1e18;
+constexpr size_t max_described_choices = 12;
 
 std::string describe_range(const Range& range) {
   const bool has_low = std::isfinite(range.low), has_high = std::isfinite(range.high);
@@ -44,8 +45,11 @@ std::string ValueForm::describe() const {
       return "a name in quotes";
     case ValueType::file:
       return "a path in quotes";
+    case ValueType::renames:
+      return "a table of names in quotes";
     case ValueType::choice:
     case ValueType::choices: {
+      if (choices.size() > max_described_choices) return "a name from the list";
       const std::string words = list_names(Words(choices.begin(), choices.end()), "or");
       return most == 1 ? words : fmt::format("{}, or a list of up to {} of them", words, most);
     }
@@ -59,7 +63,7 @@ std::string ValueForm::describe() const {
                                      : fmt::format("{}{} {}s", one_for_all ? "1 or " : "", most, noun);
   text += describe_range(range);
   if (zeros != ZeroRule::allowed) text += zeros == ZeroRule::none ? ", none of them 0" : ", not all 0";
-  return text;
+  return or_file ? text + ", or a path in quotes" : text;
 }
 
 bool ValueForm::accepts(const Value& value) const {
@@ -72,7 +76,9 @@ bool ValueForm::accepts(const Value& value) const {
       return std::holds_alternative<bool>(value);
     case ValueType::text:
     case ValueType::file:
-      return text && !text->empty();
+      return text && (may_be_empty || !text->empty());
+    case ValueType::renames:
+      return std::holds_alternative<Words>(value) && std::get<Words>(value).size() % 2 == 0;
     case ValueType::choice:
       return text && is_choice(*text);
     case ValueType::choices: {
@@ -81,8 +87,37 @@ bool ValueForm::accepts(const Value& value) const {
              std::all_of(words->begin(), words->end(), is_choice);
     }
     default:
-      return std::holds_alternative<Numbers>(value) && accepts_numbers(*this, std::get<Numbers>(value));
+      return names_a_file(value) ||
+             (std::holds_alternative<Numbers>(value) && accepts_numbers(*this, std::get<Numbers>(value)));
   }
+}
+
+bool ValueForm::names_a_file(const Value& value) const {
+  const auto* text = std::get_if<std::string>(&value);
+  return (type == ValueType::file || or_file) && text && !text->empty();
+}
+
+std::string ValueForm::format(const Value& value) const {
+  if (type != ValueType::renames) return format_value(value);
+  const auto& words = std::get<Words>(value);
+  std::string text;
+  for (size_t i = 0; i + 1 < words.size(); i += 2)
+    text += fmt::format("{}{} = {}", i > 0 ? ", " : "", format_value(words[i]), format_value(words[i + 1]));
+  return fmt::format("{{ {} }}", text);
+}
+
+std::string_view alternative_key(SectionKind kind, std::string_view key) {
+  using K = SectionKind;
+  static constexpr std::tuple<K, std::string_view, std::string_view> pairs[] = {
+      {K::camera, "fov", "focal_length"},
+      {K::camera, "aperture", "f_stop"},
+      {K::model, "file", "shape"},
+      {K::material, "preset", "from"},
+      {K::environment, "map", "studio"}};
+  for (const auto& [own, first, second] : pairs)
+    if (own == (kind == K::view ? K::camera : kind) && (key == first || key == second))
+      return key == first ? second : first;
+  return {};
 }
 
 const Setting* find_setting(SectionKind kind, std::string_view key) {
@@ -96,6 +131,8 @@ void apply_section(const Section& section, SettingTarget target) {
     const Setting* setting = find_setting(section.id.kind, key);
     if (!setting) section.fail(key, "there is no such key");
     if (!setting->form.accepts(given.value)) section.fail(key, "expected " + setting->form.describe());
+    if (const std::string_view other = alternative_key(section.id.kind, key); section.has(other))
+      section.fail(key, fmt::format("give either this or {}", other));
     if (setting->write) setting->write(*setting, target, given.value);
   }
 }

@@ -20,6 +20,7 @@ enum class ValueType {
   file,
   choice,   ///< One of `choices`, as text.
   choices,  ///< `Words`, each one of `choices`.
+  renames,  ///< A table of names, as `Words` in pairs.
 };
 
 enum class Widget {
@@ -50,16 +51,21 @@ struct ValueForm {
   Widget widget = Widget::plain;
   Range slider;  ///< The useful part of `range`.
   std::vector<std::string_view> choices;
+  bool or_file = false;       ///< A path may stand in place of the numbers.
+  bool may_be_empty = false;  ///< Of a path.
 
   /// "3 numbers from 0 to 1".
   std::string describe() const;
   bool accepts(const Value& value) const;
+  bool names_a_file(const Value& value) const;
+  /// In TOML's syntax.
+  std::string format(const Value& value) const;
 };
 
 /// The struct that a section's keys are stored in.
-using SettingTarget =
-    std::variant<RenderSettings*, FilmSettings*, AnimationSettings*, Camera*, EnvironmentSettings*,
-                 SkySettings*, GroundSettings*, ModelSettings*, ObjectSettings*, Material*, Light*>;
+using SettingTarget = std::variant<RenderSettings*, FilmSettings*, AnimationSettings*, Camera*,
+                                   EnvironmentSettings*, SkySettings*, GroundSettings*, ModelSettings*,
+                                   ObjectSettings*, Material*, MapSettings*, DecalSettings*, Light*>;
 
 struct Setting {
   std::string_view key;
@@ -90,6 +96,9 @@ std::span<const SectionType> section_types();
 inline const SectionType& section_type(SectionKind kind) { return section_types()[size_t(kind)]; }
 inline std::span<const Setting> settings_of(SectionKind kind) { return section_type(kind).settings; }
 const Setting* find_setting(SectionKind kind, std::string_view key);
+
+/// The key that cannot be given beside this one, such as `focal_length` for `fov`; or nothing.
+std::string_view alternative_key(SectionKind kind, std::string_view key);
 
 /// Stores the keys that the section has, and leaves the other fields alone.
 void apply_section(const Section& section, SettingTarget target);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "document/settings.h"
+#include "scene/presets.h"
 
 namespace raykiln {
 namespace {
@@ -58,6 +59,8 @@ ValueForm length(Range range) { return {.range = range, .widget = Widget::length
 ValueForm flag() { return {.type = ValueType::flag}; }
 ValueForm text() { return {.type = ValueType::text}; }
 ValueForm file() { return {.type = ValueType::file}; }
+ValueForm renames() { return {.type = ValueType::renames}; }
+ValueForm kelvin(Range range) { return slider(range, {2000, 12000}, Widget::log_slider); }
 ValueForm share() { return slider({0, 1}); }
 ValueForm turn() { return slider({}, {-180, 180}); }
 ValueForm point() { return {.fewest = 3, .most = 3, .widget = Widget::length}; }
@@ -97,10 +100,12 @@ std::vector<Setting> film_keys() {
   return {
       stored<&F::exposure>("exposure", form::slider({-64, 64}, {-8, 8}), "Brightens the picture, in stops.",
                            "`0`, or [metered](#film)"),
-      stored<&F::tonemap>("tonemap", form::choice({"neutral", "agx", "aces", "none"}),
+      stored<&F::tonemap>("tonemap", form::choice({"natural", "neutral", "agx", "aces", "none"}),
                           "How bright values are brought into a screen's range.",
-                          R"(`"neutral"`; `"none"` for a plain kernel)"),
+                          R"(`"natural"`; `"none"` for a plain kernel)"),
       stored<&F::transparent>("transparent", form::flag(), "Makes the background transparent."),
+      stored<&F::white_balance>("white_balance", form::kelvin({2000, 40000}),
+                                "Light of this temperature, in kelvin, looks white."),
   };
 }
 
@@ -123,12 +128,19 @@ std::vector<Setting> camera_keys(const Setting& name) {
       stored<&C::target>("target", form::point(), "The point in the middle of the picture.", "see above"),
       stored<&C::up>("up", form::direction(), "The direction that is up in the picture."),
       stored<&C::fov>("fov", form::slider({0, 179, true}, {5, 120}), "The vertical field of view."),
+      {"focal_length", form::slider({1, 100000}, {12, 300}, Widget::log_slider),
+       "In place of `fov`: millimetres, on a film that is 36 wide.", "none"},
       stored<&C::aperture>("aperture", form::length(form::from_zero),
                            "The lens's radius. 0 keeps all in focus."),
+      {"f_stop", form::slider({0.001, 1000}, {1, 32}, Widget::log_slider),
+       "In place of `aperture`, for a scene in metres. Less blurs more.", "none"},
       stored<&C::focus>("focus", form::length(form::from_zero),
                         "The distance that is sharp. 0 is the target's."),
       stored<&C::orthographic_height>("orthographic_height", form::length(form::from_zero),
                                       "Above 0, rays are parallel and the picture spans this height."),
+      stored<&C::shift>(
+          "shift", {.fewest = 2, .most = 2, .range = {-10, 10}},
+          "Moves the picture right and up, by shares of its width, and keeps verticals upright."),
   };
 }
 
@@ -141,6 +153,17 @@ std::vector<Setting> environment_keys() {
       stored<&E::intensity>("intensity", form::slider(form::from_zero, {0.01, 100}, Widget::log_slider),
                             "Multiplies the light."),
       stored<&E::rotation>("rotation", form::turn(), "Turns it about Y, counter-clockwise from above."),
+      stored<&E::studio>("studio", form::choice({"classic", "tent", "strips", "overhead", "rim", "window"}),
+                         "A set-up of soft boxes."),
+      {"background",
+       {.fewest = 3,
+        .most = 3,
+        .one_for_all = true,
+        .range = {0, 1},
+        .widget = Widget::color,
+        .or_file = true},
+       "The colour or picture that the camera sees. It lights nothing, and 1 is pure white.",
+       "the light's source"},
   };
 }
 
@@ -169,6 +192,8 @@ std::vector<Setting> model_keys() {
   using M = ModelSettings;
   return {
       stored<&M::file>("file", form::file(), "The model file, or an archive that holds it.", "required"),
+      stored<&M::shape>("shape", form::choice({"plane", "box", "sphere", "backdrop"}),
+                        "In place of `file`: a shape that is 1 wide, and stands on its origin.", "none"),
       {"name", form::text(), "What `--set` and the viewer call it.", "the file's stem"},
       stored<&M::position>("position", form::point(), "Where its origin goes."),
       stored<&M::rotation>("rotation", form::angles(), "Turns it about X, then Y, then Z."),
@@ -176,6 +201,14 @@ std::vector<Setting> model_keys() {
       stored<&M::up>("up", form::choice({"y", "z"}), "The axis that is up in the file."),
       stored<&M::visible>("visible", form::flag(), "Whether its objects and lights are there."),
       stored<&M::material>("material", form::text(), "A material that replaces all of its own.", "none"),
+      {"materials", form::renames(), "Replaces some of its materials, as in `{ old = \"new\" }`.", "none"},
+      stored<&M::smooth_angle>("smooth_angle", form::slider({0, 180}),
+                               "Where the file has no normals, edges that bend by up to this look smooth."),
+      stored<&M::split>("split", form::flag(),
+                        "Makes each connected part an object: `NAME_1`, `NAME_2` and so on."),
+      stored<&M::part>("part", form::text(), "Keeps only the object of this name.", "none"),
+      stored<&M::spins>("spins", form::flag(), "Whether `--spin` turns it, and the camera frames it.",
+                        "`true`; `false` for a plane or backdrop"),
       stored<&M::member>("member", form::text(), "Which model of an archive, by path or index.",
                          "the likeliest"),
       stored<&M::scene>("scene", form::text(), "Which scene of a glTF file, by name or index.", "the file's"),
@@ -210,6 +243,7 @@ std::vector<Setting> object_keys() {
       stored<&O::scale>("scale", form::scale(), "Scales it before it is turned."),
       stored<&O::visible>("visible", form::flag(), "Whether it is there."),
       stored<&O::material>("material", form::text(), "A material that replaces all of its own.", "none"),
+      {"materials", form::renames(), "Replaces some of its materials, as in `{ old = \"new\" }`.", "none"},
       {"vertex_offsets",
        {.fewest = 4, .most = 4, .row = 4},
        "Moves vertices of its subdivision cage, each as `[vertex, x, y, z]`.",
@@ -221,7 +255,12 @@ std::vector<Setting> material_keys() {
   using M = Material;
   const ValueForm share = form::share(), tint = form::color({0, 1}), flag = form::flag();
   const ValueForm index = form::slider({0, 1000, true}, {1, 3}), strength = form::slider({}, {0, 2});
+  ValueForm preset{.type = ValueType::choice};
+  for (const Preset& one : presets()) preset.choices.push_back(one.name);
   return {
+      {"preset", preset, "Starts from this [preset](materials.md#presets). The other keys change it.",
+       "none"},
+      {"from", form::text(), "Starts from this material of a model, as its file has it.", "none"},
       stored<&M::base_color>("base_color", tint, "The colour of a surface, a metal or a glass."),
       stored<&M::metallic>("metallic", share, "1 is a metal."),
       stored<&M::roughness>("roughness", share, "0 is polished."),
@@ -269,7 +308,50 @@ std::vector<Setting> material_keys() {
       stored<&M::double_sided>("double_sided", flag, "If not, its back neither glows nor shows."),
       stored<&M::unlit>("unlit", flag, "Shows the base colour as it is."),
       stored<&M::shadow_catcher>("shadow_catcher", flag,
-                                 "On a transparent film, only the shadows on it show."),
+                                 "Before a background or a transparent film, only the shadows on it show."),
+  };
+}
+
+std::vector<Setting> map_keys() {
+  using M = MapSettings;
+  return {
+      stored<&M::file>("file", {.type = ValueType::file, .may_be_empty = true},
+                       R"(The picture. `""` removes the map.)", "the one that it has"),
+      stored<&M::projection>("projection", form::choice({"uv", "box"}),
+                             "By texture coordinates, or from six sides.",
+                             R"(`"uv"`; `"box"` if a mesh has none, or `size` is given)"),
+      stored<&M::size>("size", form::length(form::above_zero), "For `\"box\"`: the length of one repeat.",
+                       "the object's length"),
+      stored<&M::scale>("scale", {.fewest = 2, .most = 2, .one_for_all = true, .zeros = ZeroRule::none},
+                        "Repeats it so many times as often."),
+      stored<&M::offset>("offset", {.fewest = 2, .most = 2}, "Slides it left and up, in repeats."),
+      stored<&M::rotation>("rotation", form::turn(), "Turns it counter-clockwise."),
+      stored<&M::wrap>("wrap", form::choice({"repeat", "clamp", "mirror"}), "What lies beyond its edge."),
+      stored<&M::invert>("invert", form::flag(),
+                         "Reads gloss as roughness, or a DirectX normal map. It needs `file`."),
+  };
+}
+
+std::vector<Setting> decal_keys() {
+  using D = DecalSettings;
+  return {
+      stored<&D::image>("image", form::file(), "The picture. Its alpha lets the surface show.", "required"),
+      {"name", form::text(), "What `--set` and the viewer call it.", "the picture's stem"},
+      stored<&D::position>("position", form::point(), "Where its middle is."),
+      stored<&D::direction>("direction", form::direction(),
+                            "The way that it is projected: into the surface."),
+      stored<&D::size>("size", form::length(form::above_zero), "Its width."),
+      stored<&D::rotation>("rotation", form::turn(), "Turns it counter-clockwise."),
+      stored<&D::depth>("depth", form::length(form::from_zero),
+                        "How far it reaches before and behind `position`. 0 is half its width."),
+      stored<&D::opacity>("opacity", form::share(), "Multiplies its alpha."),
+      stored<&D::roughness>("roughness", form::share(), "0 is polished."),
+      stored<&D::metallic>("metallic", form::share(), "1 is a foil."),
+      stored<&D::model>("model", form::text(),
+                        "It moves with this model, and is placed in its file's coordinates.", "none"),
+      stored<&D::object>("object", form::text(),
+                         "It lands only on this object of that model, and moves with it.", "none"),
+      stored<&D::visible>("visible", form::flag(), "Whether it is there."),
   };
 }
 
@@ -277,7 +359,8 @@ std::vector<Setting> light_keys() {
   using L = Light;
   return {
       {"name", form::text(), "What `--set` and the viewer call it.", "its type"},
-      stored<&L::type>("type", form::choice({"sun", "point", "spot", "rect"}), "The kind of light."),
+      stored<&L::type>("type", form::choice({"sun", "point", "spot", "rect"}), "The kind of light.",
+                       R"(`"sun"`; `"point"` with `ies`)"),
       stored<&L::position>("position", form::point(), "Where a point, spot or rect is."),
       stored<&L::direction>("direction", form::direction(), "The way that a sun, spot or rect shines."),
       stored<&L::color>("color", form::color(form::from_zero), "Multiplies the intensity."),
@@ -294,6 +377,14 @@ std::vector<Setting> light_keys() {
           "size",
           {.fewest = 2, .most = 2, .one_for_all = true, .range = form::above_zero, .widget = Widget::length},
           "A rect's sides. The first is level."),
+      stored<&L::rotation>("rotation", form::turn(), "Turns a rect or a profile about its direction."),
+      stored<&L::temperature>("temperature", form::kelvin({1000, 40000}),
+                              "Tints it as a black body, in kelvin, and keeps its luminance."),
+      {"ies", form::file(), "A measured profile for a point or spot. Its peak has the light's intensity.",
+       "none"},
+      {"camera_visible", form::flag(), "Whether the camera sees the light itself.",
+       "`true`; `false` for a point or spot"},
+      stored<&L::group>("group", form::text(), "Its layer in `--aov lights`.", "`\"other\"`"),
       {"visible", form::flag(), "Whether it shines.", "`true`"},
   };
 }
@@ -366,6 +457,8 @@ std::span<const SectionType> section_types() {
       {K::model, "model", C::list, {}, model_keys()},
       {K::object, "object", C::by_name, K::model, object_keys()},
       {K::material, "material", C::by_name, {}, material_keys()},
+      {K::map, "map", C::by_name, K::material, map_keys()},
+      {K::decal, "decal", C::list, {}, decal_keys()},
       {K::light, "light", C::list, {}, light_keys()},
       {K::kernel, "kernel", C::one, {}, kernel_keys()},
       {K::defines, "defines", C::one, K::kernel, {}},

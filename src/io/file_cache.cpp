@@ -6,8 +6,11 @@
 
 #include "core/error.h"
 #include "document/names.h"
+#include "io/ies_file.h"
 #include "io/image_reader.h"
+#include "io/input_file.h"
 #include "io/model_file.h"
+#include "io/texture_file.h"
 #include "scene/downsample.h"
 
 namespace raykiln {
@@ -57,7 +60,7 @@ auto FileCache::cached(const Path& file, const std::string& manner, const Read& 
   Entry entry{nullptr, {{file, modified_time(file)}}};
   const auto contents = std::make_shared<const Contents>(read());
   entry.contents = contents;
-  if constexpr (std::is_same_v<Contents, Model>)
+  if constexpr (std::is_same_v<Contents, Model> || std::is_same_v<Contents, MapSet>)
     for (const Path& source : contents->files) entry.sources.emplace_back(source, modified_time(source));
   const std::lock_guard lock(mutex_);
   return std::static_pointer_cast<const Contents>(entries_.try_emplace(key, entry).first->second.contents);
@@ -84,6 +87,26 @@ std::shared_ptr<const Model> FileCache::model(const ModelSettings& settings, boo
 std::shared_ptr<const FloatImage> FileCache::environment_map(const Path& file) {
   return cached(file, "map",
                 [&] { return downsampled(read_float_image(file), max_texture_size_.value_or(INT_MAX)); });
+}
+
+std::shared_ptr<const TextureImage> FileCache::texture(const Path& file, TextureUse use, bool is_inverted) {
+  return cached(file, fmt::format("texture {} {}", int(use), is_inverted),
+                [&] { return read_texture(file, use, is_inverted, max_texture_size_.value_or(INT_MAX)); });
+}
+
+std::shared_ptr<const MapSet> FileCache::map_set(const Path& place) {
+  return cached(place, "maps", [&] { return read_map_set(place, max_texture_size_.value_or(INT_MAX)); });
+}
+
+std::shared_ptr<const LightProfile> FileCache::light_profile(const Path& file) {
+  return cached(file, "profile", [&] {
+    const std::string text = without_signature(read_input(file));
+    try {
+      return parse_ies(text);
+    } catch (const Error& error) {
+      throw Error("{}: {}", file.string(), error.what());
+    }
+  });
 }
 
 std::shared_ptr<const std::string> FileCache::bytes(const Path& file) {

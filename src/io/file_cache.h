@@ -18,6 +18,9 @@ class FileCache final : public SceneFiles {
 
   std::shared_ptr<const Model> model(const ModelSettings& settings, bool is_trusted) override;
   std::shared_ptr<const FloatImage> environment_map(const Path& file) override;
+  std::shared_ptr<const TextureImage> texture(const Path& file, TextureUse use, bool is_inverted) override;
+  std::shared_ptr<const MapSet> map_set(const Path& place) override;
+  std::shared_ptr<const LightProfile> light_profile(const Path& file) override;
   std::shared_ptr<const std::string> bytes(const Path& file) override;
   std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) override;
 

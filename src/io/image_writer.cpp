@@ -56,11 +56,11 @@ std::string encode_ppm(const FloatImage& image, const FilmSettings& film, const 
          display_rgb(image, film);
 }
 
-std::string encode_hdr(const FloatImage& image, const FilmSettings& /*film*/, const ImageMetadata& metadata) {
+std::string encode_hdr(const FloatImage& image, const FilmSettings& film, const ImageMetadata& metadata) {
   std::vector<float> values;
   values.reserve(3 * image.pixels.size());
   // The format has no sign, NaN or infinity.
-  for (const vec4& pixel : image.pixels)
+  for (const vec4& pixel : over_backdrop(image, film).pixels)
     for (int channel = 0; channel < 3; ++channel)
       values.push_back(pixel[channel] > 0 ? std::min(pixel[channel], 1e38f) : 0);
   std::string file;
@@ -114,7 +114,8 @@ void write_image(const Path& path, const FloatImage& image, const FilmSettings& 
                  const ImageMetadata& metadata, std::vector<ImageChannel> layers) {
   const auto encode = writable_format(path, image.size).encode;
   if (!encode) {
-    auto* values = const_cast<float*>(&image.pixels[0].x);
+    const FloatImage whole = film.backdrop ? over_backdrop(image, film) : FloatImage();
+    auto* values = const_cast<float*>(&(film.backdrop ? whole : image).pixels[0].x);
     for (const char* name : {"R", "G", "B", "A"}) layers.push_back({name, values++, sizeof(vec4)});
     return write_exr(path, image.size, layers, metadata);
   }
@@ -124,7 +125,13 @@ void write_image(const Path& path, const FloatImage& image, const FilmSettings& 
 }
 
 bool image_has_metadata(const Path& path, std::string_view name) {
-  // Every format has it as plain text, ahead of the pixels.
+  // A Cryptomatte manifest can make an EXR's header of any length.
+  try {
+    if (lowercase_extension(path) == ".exr") return ExrReader(path).metadata().contains(std::string(name));
+  } catch (const Error&) {
+    return false;
+  }
+  // The other formats have it as plain text, ahead of the pixels.
   std::string head(16384, '\0');
   std::ifstream(path, std::ios::binary).read(head.data(), std::streamsize(head.size()));
   return head.find(name) != std::string::npos;

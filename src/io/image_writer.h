@@ -13,9 +13,9 @@ bool image_keeps_alpha(const Path& path);
 /// Throws the Error that `write_image` would for this name and size, so that long work need not start.
 void check_image_writable(const Path& path, ivec2 size);
 
-/// Writes a rendered image atomically, in the format of the extension. EXR and HDR stay linear and ignore
-/// `film`. Alpha is premultiplied in EXR and straight in PNG, as each format defines. Only EXR keeps
-/// `layers`.
+/// Writes a rendered image atomically, in the format of the extension. EXR and HDR stay linear, and take
+/// only the backdrop from `film`. Alpha is premultiplied in EXR and straight in PNG, as each format defines.
+/// Only EXR keeps `layers`.
 void write_image(const Path& path, const FloatImage& image, const FilmSettings& film = {},
                  const ImageMetadata& metadata = {}, std::vector<ImageChannel> layers = {});
 

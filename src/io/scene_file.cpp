@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "document/map_keys.h"
 #include "io/scene_reader.h"
 #include "scene/kernel_settings.h"
 
@@ -27,19 +28,40 @@ void join_name(Words& parts, size_t first, size_t last) {
   }
 }
 
+/// For a key that ends in one of a model, an object, a material, a decal or a light.
+Words with_whole_names(Words parts) {
+  const size_t object = std::find(parts.begin() + 2, parts.end() - 1, "object") - parts.begin();
+  const bool has_object = parts[0] == "model" && object < parts.size() - 1;
+  if (has_object) join_name(parts, object + 1, parts.size() - 1);
+  join_name(parts, 1, has_object ? object : parts.size() - 1);
+  return parts;
+}
+
 Words split_key(std::string_view key) {
   Words parts;
   for (size_t dot = 0; dot != std::string_view::npos; key.remove_prefix(std::min(dot + 1, key.size()))) {
     dot = find_unquoted(key, '.');
     std::erase(parts.emplace_back(trim(key.substr(0, dot))), '"');
   }
-  if (parts.size() < 4 || !(parts[0] == "model" || parts[0] == "material" || parts[0] == "light"))
+  if (parts.size() < 4 ||
+      !(parts[0] == "model" || parts[0] == "material" || parts[0] == "light" || parts[0] == "decal"))
     return parts;
-  const size_t object = std::find(parts.begin() + 2, parts.end() - 1, "object") - parts.begin();
-  const bool has_object = parts[0] == "model" && object < parts.size() - 1;
-  if (has_object) join_name(parts, object + 1, parts.size() - 1);
-  join_name(parts, 1, has_object ? object : parts.size() - 1);
-  return parts;
+  // These keys hold tables, whose own key comes after them.
+  const auto holds_table = [&](const std::string& word) {
+    return parts[0] == "material" ? word == map_set_key || find_map_key(word)
+                                  : parts[0] == "model" && word == "materials";
+  };
+  if (const auto table = std::find_if(parts.begin() + 2, parts.end() - 1, holds_table);
+      table != parts.end() - 1) {
+    const size_t at = table - parts.begin();
+    join_name(parts, at + 1, parts.size());
+    const std::string inner = parts.back();
+    parts.pop_back();
+    parts = with_whole_names(std::move(parts));
+    parts.push_back(inner);
+    return parts;
+  }
+  return with_whole_names(std::move(parts));
 }
 
 TomlNode override_value(const Override& change) {

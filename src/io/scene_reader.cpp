@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/text.h"
+#include "document/map_keys.h"
 #include "document/names.h"
 #include "document/settings.h"
 
@@ -30,7 +31,7 @@ std::vector<const SectionType*> inner_sections(std::optional<SectionKind> kind) 
   if (kind == SectionKind::pass) return {&section_type(SectionKind::argument)};
   std::vector<const SectionType*> types;
   for (const SectionType& type : section_types())
-    if (type.parent == kind) types.push_back(&type);
+    if (type.parent == kind && type.kind != SectionKind::map) types.push_back(&type);
   return types;
 }
 
@@ -57,6 +58,7 @@ std::string_view usual_spelling(std::string_view key) {
   if (kind)
     for (const Setting& setting : settings_of(*kind)) keys.emplace_back(setting.key);
   for (const SectionType* type : inner_sections(kind)) keys.emplace_back(type->key);
+  if (kind == SectionKind::material) std::ranges::copy(map_key_names(), std::back_inserter(keys));
   const bool has_usual = std::find(keys.begin(), keys.end(), usual_spelling(node.key)) != keys.end();
   std::string hint = fmt::format("did you mean \"{}\"?",
                                  nearest_name(has_usual ? usual_spelling(node.key) : node.key, keys));
@@ -83,6 +85,30 @@ std::optional<std::string> node_text(const TomlNode& node) {
   if (node.kind == NodeKind::value && text) return *text;
   if (node.is_integer || !node.origin.in_file()) return node.origin.typed;
   return std::nullopt;
+}
+
+/// "car-paint" for "car paint" and "car_paint".
+std::string preset_spelling(std::string name) {
+  std::ranges::replace_if(
+      name, [](char c) { return c == ' ' || c == '_'; }, '-');
+  return name.ends_with("aluminum") ? name.insert(name.size() - 2, "i") : name;
+}
+
+/// Whether the table says what a new model, decal or light is.
+bool defines_item(const TomlNode& node) {
+  return std::ranges::any_of(std::array{"file", "shape", "image", "type", "ies"},
+                             [&](const char* key) { return node.find(key); });
+}
+
+/// The pairs of a table of names.
+std::optional<Value> renames_of(const TomlNode& node) {
+  Words pairs;
+  for (const TomlNode& child : node.children) {
+    const auto name = node_text(child);
+    if (!name) return std::nullopt;
+    pairs.insert(pairs.end(), {child.key, *name});
+  }
+  return node.kind == NodeKind::table ? std::optional<Value>(pairs) : std::nullopt;
 }
 
 class SceneReader {
@@ -142,7 +168,7 @@ class SceneReader {
       return;
     }
     const Words names = item_names(type.kind);
-    if (node.origin.in_file() || (names.empty() && (node.find("file") || node.find("type"))))
+    if (node.origin.in_file() || (names.empty() && defines_item(node)))
       return read_section(new_item(type, node, {}), node);
     if (names.size() != 1)
       refuse_node(
@@ -173,10 +199,12 @@ class SceneReader {
                     "that name is taken, at " + earlier->origin.place);
       return id;
     }
-    const std::string base = type.kind == SectionKind::model
-                                 ? resolve_path(text_of("file", "model")).stem().string()
-                             : type.kind == SectionKind::light ? lowercase(text_of("type", "sun"))
-                                                               : std::string(type.key);
+    const std::string base =
+        type.kind == SectionKind::model
+            ? resolve_path(text_of("file", lowercase(text_of("shape", "model")))).stem().string()
+        : type.kind == SectionKind::decal ? resolve_path(text_of("image", "decal")).stem().string()
+        : type.kind == SectionKind::light ? lowercase(text_of("type", "sun"))
+                                          : std::string(type.key);
     SectionId id{type.kind, base};
     int& count = last_suffixes_.try_emplace({type.kind, base}, 1).first->second;
     while (description_.find(id) || given_names.contains(id.name))
@@ -197,8 +225,9 @@ class SceneReader {
       if (item.key == std::to_string(names.size())) return id;
       refuse_node(item, Section{id}.path(), no_such("pass", item.key, names));
     }
-    if (type.kind == SectionKind::model && !item.find("file") && !item.origin.in_file())
-      refuse_node(item, Section{id}.path(), no_such("model", item.key, names));
+    if ((type.kind == SectionKind::model || type.kind == SectionKind::decal) && !defines_item(item) &&
+        !item.origin.in_file())
+      refuse_node(item, Section{id}.path(), no_such(type.key, item.key, names));
     description_.edit(id).set("name", item.key);
     return id;
   }
@@ -229,11 +258,24 @@ class SceneReader {
         read_define(child);
       else if (const Setting* setting = find_setting(id.kind, child.key))
         read_value(id, *setting, child);
+      else if (id.kind == SectionKind::material && (child.key == map_set_key || find_map_key(child.key)))
+        read_map({SectionKind::map, child.key, id.name}, child);
       else if (const SectionType* inner = find_inner_section(id.kind, child.key))
         read_sections(*inner, child, id.name);
       else
         refuse_unknown_key(child, id.kind, Section{id}.path(child.key));
     }
+  }
+
+  /// A path alone is short for a table with that `file`.
+  void read_map(const SectionId& id, const TomlNode& node) {
+    if (node.kind == NodeKind::table) return read_section(id, node);
+    if (!node_text(node))
+      refuse_node(node, Section{id}.path(),
+                  R"(expected a path in quotes, or a table such as { file = "a.png", scale = 2 })");
+    TomlNode table{.origin = node.origin, .children = {node}};
+    table.children[0].key = "file";
+    read_section(id, table);
   }
 
   void read_define(const TomlNode& node) {
@@ -257,21 +299,36 @@ class SceneReader {
     std::optional<Value> value;
     if (form.type == ValueType::text || form.type == ValueType::file) {
       value = node_text(node);
+    } else if (form.type == ValueType::renames) {
+      value = renames_of(node);
+    } else if (form.or_file && node.kind == NodeKind::value &&
+               std::holds_alternative<std::string>(node.value)) {
+      value = node.value;
     } else if (node.kind == NodeKind::value && (node.row == 0 || node.row == form.row)) {
       value = node.value;
       if (const auto* word = std::get_if<std::string>(&node.value))
         value = form.type == ValueType::choices ? Value(Words{lowercase(*word)}) : Value(lowercase(*word));
     }
+    if (const auto* word = value ? std::get_if<std::string>(&*value) : nullptr;
+        word && setting.key == "preset") {
+      value = preset_spelling(*word);
+      if (!form.accepts(*value))
+        refuse_node(node, Section{id}.path(node.key),
+                    no_such("preset", *word, Words(form.choices.begin(), form.choices.end())));
+    }
     if (!value || !form.accepts(*value)) {
       const bool takes_quotes =
-          form.type != ValueType::flag && form.type != ValueType::whole && form.type != ValueType::real;
+          form.or_file ||
+          (form.type != ValueType::flag && form.type != ValueType::whole && form.type != ValueType::real);
       const bool has_stray_quotes =
           !takes_quotes && node.origin.typed.find_first_of("\"'") != std::string::npos;
       refuse_node(node, Section{id}.path(node.key),
                   "expected " + form.describe() + (has_stray_quotes ? ", without quotes" : ""));
     }
-    if (form.type == ValueType::file) value = resolve_path(std::get<std::string>(*value)).string();
+    if (form.names_a_file(*value)) value = resolve_path(std::get<std::string>(*value)).string();
     if (!node.origin.in_file()) clear_conflicting_keys(id, node.key);
+    if (form.type == ValueType::renames)
+      value = with_renames(description_.get(id).get<Words>(node.key), std::get<Words>(*value));
     description_.edit(id).values[node.key] = {*value, node.origin};
   }
 
@@ -280,7 +337,9 @@ class SceneReader {
     const auto clear = [&](std::initializer_list<const char*> others) {
       for (const char* other : others) description_.edit(id).values.erase(other);
     };
-    if (id.kind == SectionKind::environment && (key == "color" || key == "map"))
+    description_.edit(id).values.erase(std::string(alternative_key(id.kind, key)));
+    if (key == "material") clear({"materials"});
+    if (id.kind == SectionKind::environment && (key == "color" || key == "map" || key == "studio"))
       description_.clear_environment_source();
     if (id.kind == SectionKind::camera && key == "name") description_.clear_camera_placement();
     if (id.kind == SectionKind::kernel && (key == "name" || key == "file")) clear({"name", "file"});

@@ -2,6 +2,7 @@
 
 #include <unicode/unistr.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "document/settings.h"
@@ -46,23 +47,28 @@ class SceneWriter {
     if (section.values.empty() && !counts_when_empty) return;
     std::string header = Section{{kind}}.path();
     if (count == SectionCount::by_name) header += "." + format_key(section.id.name);
-    write_table(count == SectionCount::list ? "[" + header + "]" : header, assignments(section));
+    Words lines = assignments(section);
+    if (kind == SectionKind::material)
+      for (const Section* map : description_.owned_by(section.id)) lines.push_back(one_line(*map, "file"));
+    write_table(count == SectionCount::list ? "[" + header + "]" : header, lines);
     if (kind == SectionKind::pass) write_arguments("kernel.pass.args", section.id.name);
     if (kind != SectionKind::model) return;
     for (const Section* object : description_.all(SectionKind::object, section.id.name))
       write_table("model.object." + format_key(object->id.name), assignments(*object));
   }
 
+  /// The section as an inline table, or as the value of `short_key` if it has no other.
+  std::string one_line(const Section& section, std::string_view short_key) const {
+    const Words parts = assignments(section);
+    if (section.has(short_key) && parts.size() == 1)
+      return format_key(section.id.name) + parts[0].substr(short_key.size());
+    return fmt::format("{} = {{ {} }}", format_key(section.id.name), fmt::join(parts, ", "));
+  }
+
   void write_arguments(const std::string& header, std::string_view owner) {
     Words lines;
-    for (const Section* argument : description_.all(SectionKind::argument, owner)) {
-      std::string value;
-      for (const std::string& assignment : assignments(*argument))
-        value += (value.empty() ? "" : ", ") + assignment;
-      value = argument->has("value") ? format_value(argument->values.at("value").value)
-                                     : fmt::format("{{ {} }}", value);
-      lines.push_back(format_key(argument->id.name) + " = " + value);
-    }
+    for (const Section* argument : description_.all(SectionKind::argument, owner))
+      lines.push_back(one_line(*argument, "value"));
     if (!lines.empty()) write_table(header, lines);
   }
 
@@ -84,8 +90,10 @@ class SceneWriter {
         lines.push_back(fmt::format("{} = {}", setting.key,
                                     format_rows(section.get<Numbers>(setting.key), setting.form.row)));
       else if (found != section.values.end())
-        add(setting.key,
-            setting.form.type == ValueType::file ? portable_path(found->second.value) : found->second.value);
+        lines.push_back(fmt::format("{} = {}", setting.key,
+                                    setting.form.format(setting.form.names_a_file(found->second.value)
+                                                            ? portable_path(found->second.value)
+                                                            : found->second.value)));
       else if (setting.key == "name" && needs_name(section))
         add(setting.key, section.id.name);
     }
@@ -94,7 +102,9 @@ class SceneWriter {
 
   /// A light from an edit may stand for a model's light, which only a given name does.
   static bool needs_name(const Section& section) {
-    if (section.id.kind == SectionKind::model) return section.id.name != section.get<Path>("file").stem();
+    if (section.id.kind == SectionKind::model)
+      return section.id.name != section.get<Path>("file", section.get<Path>("shape")).stem();
+    if (section.id.kind == SectionKind::decal) return section.id.name != section.get<Path>("image").stem();
     if (section.id.kind == SectionKind::light && section.origin.in_file())
       return section.id.name != section.get<std::string>("type", "sun");
     return !section.id.name.empty();

@@ -26,6 +26,7 @@ void print_to_stderr(log::Level level, std::string_view lines) {
 void set_up_program() {
   log::set_sink(print_to_stderr);
   set_permission(Permission::global_thread_pools, true);
+  set_permission(Permission::child_processes, true);
 }
 
 void limit_all_threads(int count) {

@@ -77,7 +77,7 @@ bool DeviceScene::is_ready(const Scene& scene, const GeometryChange& change) con
 bool DeviceScene::is_quick_change(const Scene& scene) const {
   if (!is_whole_) return false;
   const SceneDiff diff(scene_, scene);
-  return !(diff.objects.any() || diff.materials.any()) ||
+  return !(diff.objects.any() || may_change_switches(diff)) ||
          is_ready(scene, plan_change(scene, diff, geometry_));
 }
 
@@ -165,10 +165,12 @@ void DeviceScene::apply(const Scene& scene, bool has_new_geometry) {
 
   const SceneDiff diff(scene_, scene);
   bool places_objects = everything || has_new_geometry || diff.objects.any();
-  if (places_objects || diff.materials.any())
+  const dvec3 earlier_origin = origin();
+  if (places_objects || may_change_switches(diff))
     places_objects |= update_geometry(scene, plan_change(scene, diff, geometry_));
   const bool moves_emitters = places_objects && update_objects(scene, diff.objects);
-  bool packs_materials = everything || diff.materials.any();
+  bool packs_materials = everything || diff.materials.any() || diff.decals ||
+                         (!scene.decals.empty() && (has_new_geometry || origin() != earlier_origin));
   if (packs_materials || diff.objects.any()) {
     const SolidRanking earlier = std::exchange(solids_, SolidRanking(scene));
     packs_materials |= solids_.ranks() != earlier.ranks();
@@ -233,17 +235,20 @@ bool DeviceScene::update_objects(const Scene& scene, const ListDiff& objects) {
     const uint32_t earlier = objects.earlier_index(i);
     if (earlier >= before.objects.size() || before.objects[earlier].first_emitter == RK_NONE) continue;
     placed_.objects[i].first_emitter = before.objects[earlier].first_emitter;
-    moves_emitters |= placed_.objects[i].first_triangle != before.objects[earlier].first_triangle ||
+    moves_emitters |= i != earlier ||
+                      placed_.objects[i].first_triangle != before.objects[earlier].first_triangle ||
                       placed_.instanced[i] != before.instanced[earlier];
   }
   return moves_emitters;
 }
 
 void DeviceScene::update_materials(const Scene& scene) {
-  PackedMaterials packed = pack_materials(scene.materials, solids_.ranks());
+  PackedMaterials packed = pack_materials(scene, origin(), solids_.ranks());
   store(buffers_.materials, packed.materials);
   store(buffers_.solids, packed.solids);
   store(buffers_.maps, packed.maps);
+  store(buffers_.decals, packed.decals);
+  world_.decals = packed.decals.size();
   scatters_ = std::ranges::any_of(scene.materials, scatters_inside);
   textures_.update(std::move(packed.images), buffers_.texels, editor_);
 }
@@ -278,6 +283,7 @@ void DeviceScene::store_lights(const Scene& scene) {
   store(buffers_.light_nodes, packed.nodes);
   store(buffers_.light_table, packed.table);
   store(buffers_.light_links, packed.links);
+  store(buffers_.profiles, packed.profiles);
   light_sources_ = packed.sources;
   light_count_ = packed.lights.size();
   world_.light_groups = packed.groups;
@@ -299,7 +305,7 @@ void DeviceScene::update_view(const Scene& scene) {
   world_.camera_solids[0] = uint32_t(solids);
   world_.camera_solids[1] = uint32_t(solids >> 32);
   world_.clamp = scene.render.clamp;
-  world_.transparent = scene.film.transparent;
+  world_.backdrop = backdrop_.update(device_, scene, sky_bin_values_, buffers_.backdrop);
   world_.radius = scene.bounds.empty() ? 1 : length(scene.bounds.size()) / 2;
 }
 

@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "render/deform/moving_emitters.h"
+#include "render/upload/device_backdrop.h"
 #include "render/upload/device_textures.h"
 #include "render/upload/packed_lights.h"
 #include "render/upload/solid_ranking.h"
@@ -119,6 +120,7 @@ class DeviceScene {
   std::vector<RkObject> stored_objects_;  ///< As the device has them.
   SolidRanking solids_;
   DeviceTextures textures_;
+  DeviceBackdrop backdrop_;
   std::vector<vec2> sky_bin_values_;
   std::vector<LightSource> light_sources_;
   size_t light_count_ = 0;

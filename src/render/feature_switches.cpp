@@ -25,6 +25,19 @@ bool has_glass(const Defines& switches) {
   return switches.at("RK_HAS_SOLIDS") == "1" || switches.at("RK_HAS_THIN_DIELECTRICS") == "1";
 }
 
+int film_layers(const Scene& scene) {
+  return scene.render.has_light_layers ? RK_COMPONENT_LAYERS + int(light_groups(scene).size()) : 0;
+}
+
+int film_layers(const Defines& switches) {
+  const int groups = std::stoi(switches.at("RK_GROUP_LAYERS"));
+  return groups > 0 ? RK_COMPONENT_LAYERS + groups : 0;
+}
+
+bool may_change_switches(const SceneDiff& diff) {
+  return diff.materials.any() || diff.lights.any() || diff.decals || diff.transparency || diff.light_layers;
+}
+
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
   const auto any = [&](bool (*needs)(const Material&)) { return any_material(scene, needs); };
   const bool has_panes_or_outlines = !plan.slot_kinds.empty();
@@ -34,6 +47,11 @@ Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
           {"RK_HAS_THIN_DIELECTRICS", std::to_string(any(is_thin_glass) || has_panes_or_outlines)},
           {"RK_HAS_EXTRA_LOBES", std::to_string(any(has_extra_lobes))},
           {"RK_HAS_EXTRA_MAPS", std::to_string(any(has_extra_maps))},
+          {"RK_HAS_PROJECTIONS", std::to_string(any(needs_projections) || !scene.decals.empty())},
+          {"RK_HAS_PROFILES", std::to_string(std::ranges::any_of(
+                                  scene.lights, [](const Light& light) { return bool(light.profile); }))},
+          {"RK_HAS_BACKDROP", std::to_string(scene.film.has_alpha())},
+          {"RK_GROUP_LAYERS", std::to_string(std::max(film_layers(scene) - RK_COMPONENT_LAYERS, 0))},
           {"RK_HAS_SOLIDS", std::to_string(any(is_solid))},
           {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
 }
@@ -41,6 +59,7 @@ Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
 Defines feature_switches(bool on) {
   Defines switches = feature_switches(Scene(), GeometryPlan());
   for (auto& [name, value] : switches) value = std::to_string(on);
+  if (on) switches["RK_GROUP_LAYERS"] = std::to_string(light_groups(Scene()).size());
   return switches;
 }
 

@@ -2,6 +2,7 @@
 
 #include "render/program_cache.h"
 #include "render/upload/geometry_plan.h"
+#include "scene/scene_diff.h"
 
 namespace raykiln {
 
@@ -11,6 +12,13 @@ inline constexpr const char* instance_switch = "RK_HAS_INSTANCES";
 bool may_use_photons(const Scene& scene);
 /// Whether these switches are those of a scene with glass, where a path can have free bounces.
 bool has_glass(const Defines& switches);
+
+/// The sums that each pixel has beyond its RkFilmPixel.
+int film_layers(const Scene& scene);
+int film_layers(const Defines& switches);
+
+/// Whether the switches may differ, though no object does.
+bool may_change_switches(const SceneDiff& diff);
 
 /// The compile-time switches of the built-in kernels, each on only if this scene needs it.
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan);

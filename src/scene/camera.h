@@ -18,6 +18,7 @@ struct Camera {
   float orthographic_height = 0;  ///< Above 0, rays are parallel and the image spans this height.
   uint32_t place = no_node;       ///< The animated node of its model that it rides on.
   std::vector<AnimatedValue<Camera>> animated;  ///< A camera with any has a place too.
+  vec2 shift{0};  ///< Of the image across the lens, right and up, in widths of the image.
 
   bool operator==(const Camera&) const = default;
 };
@@ -36,6 +37,14 @@ inline CameraAxes camera_axes(const Camera& camera) {
   right = normalize(right);
   return {right, cross(right, forward), forward};
 }
+
+/// The axes of a light or a decal that points in `direction`. Its `right` is level, before it is turned
+/// counter-clockwise by `degrees`.
+CameraAxes facing_axes(dvec3 direction, double degrees);
+
+/// In millimetres, on a film that is 36 wide.
+double focal_length_of(const Camera& camera, double aspect);
+float fov_of_focal_length(double millimetres, double aspect);
 
 /// The camera for a view of `aspect` that shows all of a frame of `frame_aspect`, and more where it has room.
 Camera covering(Camera camera, double frame_aspect, double aspect);

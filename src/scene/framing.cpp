@@ -141,6 +141,12 @@ Camera fit_to_fill(Camera camera, const std::vector<Object>& objects, double asp
 
 }  // namespace
 
+std::vector<Object> framed_objects(std::vector<Object> objects) {
+  if (std::ranges::any_of(objects, [](const Object& object) { return object.spins && object.visible; }))
+    std::erase_if(objects, [](const Object& object) { return !object.spins; });
+  return objects;
+}
+
 Camera frame_objects(const std::vector<Object>& objects, double aspect) {
   Camera camera;
   const WorldBox bounds = visible_bounds(objects);

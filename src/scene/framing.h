@@ -4,6 +4,9 @@
 
 namespace raykiln {
 
+/// Without the ground and backdrops, unless nothing else is visible.
+std::vector<Object> framed_objects(std::vector<Object> objects);
+
 /// A camera that shows the visible objects well in an image of this aspect (width over height): from
 /// three quarters, or straight through the open side of a room.
 Camera frame_objects(const std::vector<Object>& objects, double aspect);

@@ -1,16 +1,27 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "scene/animated_value.h"
 #include "scene/animation.h"
+#include "scene/blackbody.h"
 #include "scene/id.h"
 #include "scene/image.h"
 
 namespace raykiln {
 
 enum class LightType { sun, point, spot, rect };
+
+/// How a lamp's intensity varies with direction, up to 1.
+struct LightProfile {
+  /// Rows go from the light's direction to its opposite, and columns once around that.
+  static constexpr int rows = 361, columns = 72;
+
+  std::vector<float> values;
+  double mean = 0;  ///< Over the sphere.
+};
 
 struct Light {
   std::string name;
@@ -27,6 +38,20 @@ struct Light {
   uint32_t place = no_node;  ///< The animated node of its model that it rides on.
   std::vector<AnimatedValue<Light>> animated;  ///< A light with any has a place too.
   Id id = 0;
+  float temperature = white_temperature;
+  float rotation = 0;                           ///< Degrees about its direction.
+  std::shared_ptr<const LightProfile> profile;  ///< Point and spot.
+  std::optional<bool> camera_visible;
+  std::string group;
+
+  bool is_seen_by_camera() const {
+    return camera_visible.value_or(type == LightType::sun || type == LightType::rect);
+  }
+  /// `color` at its temperature.
+  vec3 tinted_color() const {
+    const vec3 tinted = color * temperature_tint(temperature);
+    return luminance(tinted) > 0 ? tinted * (luminance(color) / luminance(tinted)) : tinted;
+  }
 
   bool operator==(const Light&) const = default;
 };

@@ -18,6 +18,9 @@ struct TextureMap {
   vec3 u_row{1, 0, 0}, v_row{0, 1, 0};                ///< The image is read at (u_row, v_row) * (u, v, 1).
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;  ///< Never `border`.
   bool nearest = false;
+  /// Above 0, it is projected along its object's three axes, and (u, v) grows by 1 over this length.
+  float box_size = 0;
+  float normal_rotation = 0;  ///< Radians by which a normal map has been turned against the tangents.
 
   bool operator==(const TextureMap&) const = default;
 };
@@ -112,6 +115,7 @@ struct Material {
   std::array<TextureMap, size_t(MapSlot::count)> maps;
   std::vector<AnimatedValue<Material>> animated;
   Id id = 0;
+  bool derives_tangents = false;  ///< It needs tangents that its meshes did not come with.
 
   bool is_emissive() const { return max_component(emission) > 0 && !unlit; }
   TextureMap& map(MapSlot slot) { return maps[size_t(slot)]; }

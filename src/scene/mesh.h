@@ -63,6 +63,7 @@ struct Object {
   Pose pose;
   std::shared_ptr<const Attachment> attachment;  ///< Null unless a clip of its model moves it.
   Id id = 0;
+  bool spins = true;  ///< Not the ground or a backdrop, which framing leaves out too.
 
   bool operator==(const Object&) const = default;
 };

@@ -76,7 +76,12 @@ SceneDiff::SceneDiff(const Scene& before, const Scene& after)
       environment(before.environment != after.environment),
       environment_map(before.environment.map != after.environment.map),
       bounds(before.bounds != after.bounds),
-      transparency(before.film.transparent != after.film.transparent),
+      transparency(before.film.has_alpha() != after.film.has_alpha() ||
+                   before.film.transparent != after.film.transparent),
+      backdrop(tints_backdrop(after) &&
+               (before.film.backdrop != after.film.backdrop || before.film.gain() != after.film.gain())),
+      decals(before.decals != after.decals),
+      light_layers(before.render.has_light_layers != after.render.has_light_layers),
       integrator(before.render.bounces != after.render.bounces ||
                  before.render.glass_bounces != after.render.glass_bounces ||
                  before.render.caustics != after.render.caustics ||

@@ -40,6 +40,9 @@ struct SceneDiff {
   bool environment_map = false;
   bool bounds = false;
   bool transparency = false;
+  bool backdrop = false;  ///< As glass shows it.
+  bool decals = false;
+  bool light_layers = false;
   bool integrator = false;   ///< Bounces, seed or clamp.
   bool motion_blur = false;  ///< The interval that it spans.
   bool kernel = false;
@@ -54,11 +57,11 @@ struct SceneDiff {
   /// Whether the light along any ray may differ, so that earlier samples are worthless from every view.
   bool changes_radiance() const {
     return objects.any() || materials.any() || lights.any() || environment || transparency || integrator ||
-           motion_blur || kernel;
+           motion_blur || kernel || backdrop || decals || light_layers;
   }
   /// Whether building a renderer would meet other work, or other failures.
   bool changes_structure() const {
-    return !only_animates_objects || materials.any() || environment_map || kernel;
+    return !only_animates_objects || materials.any() || environment_map || kernel || transparency || decals;
   }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "scene/material.h"
+#include "scene/studio.h"
 #include "scene/value.h"
 
 // The sections of a scene file that have no struct of their own in `Scene`, with their defaults.
@@ -16,6 +18,7 @@ struct EnvironmentSettings {
   Path map;
   float intensity = 1;
   float rotation = 0;
+  Studio studio = Studio::classic;
 };
 
 struct SkySettings {
@@ -39,6 +42,8 @@ enum class SubdivisionScheme { catmull_clark, loop, bilinear };
 /// Bilinear faces stay flat, so smooth shading across a sharp bend would be wrong.
 inline constexpr float bilinear_crease_angle = 30;
 
+enum class BasicShape { plane, box, sphere, backdrop };
+
 struct ModelSettings {
   Path file;
   dvec3 position{0};
@@ -58,6 +63,11 @@ struct ModelSettings {
   Path displacement;
   float displacement_scale = 0.1f;
   float displacement_middle = 0.5f;
+  BasicShape shape = BasicShape::box;
+  float smooth_angle = 0;
+  bool split = false;
+  std::string part;
+  bool spins = true;
 };
 
 /// Changes to one object of a model, in the model's space and about the centre of the object's box.
@@ -67,6 +77,31 @@ struct ObjectSettings {
   dvec3 scale{1};
   bool visible = true;
   std::string material;
+};
+
+enum class MapProjection { uv, box };
+
+struct MapSettings {
+  Path file;
+  MapProjection projection = MapProjection::uv;
+  float size = 1;
+  vec2 scale{1};
+  vec2 offset{0};
+  float rotation = 0;
+  Wrap wrap = Wrap::repeat;
+  bool invert = false;
+};
+
+struct DecalSettings {
+  Path image;
+  dvec3 position{0};
+  vec3 direction{0, 0, -1};
+  float size = 1;
+  float rotation = 0;
+  float depth = 0;
+  float opacity = 1, roughness = 0.4f, metallic = 0;
+  std::string model, object;
+  bool visible = true;
 };
 
 }  // namespace raykiln

@@ -6,7 +6,9 @@
 
 namespace raykiln {
 
-/// The default environment: soft boxes over a calm backdrop. Always the same map.
-std::shared_ptr<const FloatImage> studio_map();
+enum class Studio { classic, tent, strips, overhead, rim, window };
+
+/// Soft boxes over a calm backdrop, as an environment. Always the same map.
+std::shared_ptr<const FloatImage> studio_map(Studio studio = Studio::classic);
 
 }  // namespace raykiln

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compute/device_info.h"
+#include "scene/image.h"
 
 namespace raykiln {
 
@@ -18,6 +19,8 @@ struct Callbacks {
   /// Any thread may ask. Once it is true, the render hands over what it has, and ends.
   std::function<bool()> is_stopped = [] { return false; };
   std::function<void(const Progress&)> on_progress = [](const Progress&) {};
+  /// If there is one, it gets the first job's image so far, a few times a second at first.
+  std::function<void(FloatImage)> on_preview;
   /// These devices begin to build and compile. It is called again if `auto` goes on to another.
   std::function<void(const std::vector<compute::DeviceInfo>&)> on_devices = [](const auto&) {};
   /// All is compiled. Until then nothing can be stopped, and there is no work to lose.

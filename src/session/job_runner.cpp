@@ -3,10 +3,12 @@
 #include "core/log.h"
 #include "core/stopwatch.h"
 #include "render/denoise/guides.h"
+#include "render/feature_switches.h"
 #include "session/denoise/kernel_inputs.h"
 #include "session/devices/aovs.h"
 #include "session/devices/sampling.h"
 #include "session/film/checkpoint.h"
+#include "session/film/light_layers.h"
 
 namespace raykiln {
 namespace {
@@ -16,12 +18,20 @@ constexpr size_t max_plain_film_pixels = 1 << 25, strip_pixels = 1 << 23;
 /// Sums take twice the memory of colours. A large image that has no use for them is finished strip by strip.
 bool renders_in_strips(const RenderJob& job) {
   return job.scene.kernel.is_path_tracer() && job.range.region.pixels() > max_plain_film_pixels &&
-         !job.needs_film() && !job.checkpoint && !job.goal.seconds && !job.goal.noise;
+         !job.needs_film() && !job.has_light_layers() && !job.checkpoint && !job.goal.seconds &&
+         !job.goal.noise;
 }
 
 int guide_samples(const RenderJob& job) {
   if (job.scene.kernel.plain) return 0;
   return job.denoiser ? Guides::max_samples : job.part_guide_samples;
+}
+
+std::optional<Backdrop> backdrop_of(const RenderJob& job) {
+  if (!job.scene.film.backdrop) return std::nullopt;
+  const vec2 size = job.scene.render.size;
+  return job.scene.film.backdrop->cropped(vec2(job.range.region.corner) / size,
+                                          vec2(job.range.region.size) / size);
 }
 
 class JobRunner {
@@ -80,7 +90,8 @@ class JobRunner {
           log::warning("{}; the render goes on", failure);
       };
     try {
-      const bool is_filled = fill_film(pool_, result_.film, job_.goal, callbacks_, checkpointing);
+      const bool is_filled =
+          fill_film(pool_, result_.film, job_.goal, callbacks_, checkpointing, previewer());
       result_.failure = save_checkpoint();
       return is_filled;
     } catch (const Error&) {
@@ -88,6 +99,15 @@ class JobRunner {
       if (!result_.film.kernel) save_checkpoint();
       throw;
     }
+  }
+
+  std::function<void()> previewer() {
+    if (!callbacks_.on_preview) return nullptr;
+    return [this] {
+      if (!result_.film.kernel) return callbacks_.on_preview(resolve_film(result_.film));
+      pool_.on_best(
+          [&](DeviceWorker& worker) { callbacks_.on_preview(worker.read_kernel_image(result_.film)); });
+    };
   }
 
   /// Returns why it failed, or nothing.
@@ -118,10 +138,12 @@ class JobRunner {
 
 OpenJob open_job(RenderJob job) {
   check_kernel_supports(job);
+  job.scene.render.has_light_layers = job.has_light_layers();
   OpenJob open{std::move(job)};
   const RenderJob& opened = open.job;
   if (renders_in_strips(opened)) return open;
-  open.film = opened.scene.kernel.is_path_tracer() ? Film(opened.range) : Film::of_kernel(opened.range);
+  open.film = opened.scene.kernel.is_path_tracer() ? Film(opened.range, film_layers(opened.scene))
+                                                   : Film::of_kernel(opened.range);
   if (!opened.checkpoint) return open;
   open.checkpoint_lock = std::make_unique<FileLock>(*opened.checkpoint);
   resume_from_checkpoint(*opened.checkpoint, opened.fingerprint, open.film);
@@ -134,6 +156,8 @@ void compile_for(const RenderJob& job, DevicePool& pool) {
   const Region corner{ivec2(0), ivec2(1)};
   const Callbacks never_stops;
   trace_aovs(pool, corner, job.aovs, 1, never_stops.is_stopped);
+  if (RenderResult unused; job.aovs.contains("cryptomatte"))
+    trace_cryptomatte(pool, job.scene, corner, unused, never_stops.is_stopped);
   if (guide_samples(job) > 0) trace_guides(pool, {corner}, 1, never_stops.is_stopped);
 }
 
@@ -143,10 +167,13 @@ RenderResult run_job(const RenderJob& job, Film film, DevicePool& pool, const Ca
   // The AOVs come first, so that a signal finds them ready.
   auto aovs = trace_aovs(pool, job.range.region, job.aovs, job.scene.render.spp, callbacks.is_stopped);
   RenderResult result{.aovs = std::move(aovs).value_or(ImagePlanes()),
+                      .backdrop = backdrop_of(job),
                       .film = std::move(film),
                       .metadata = describe_view(job.scene, job.range.region),
                       .is_complete = false};
   result.metadata.insert(job.metadata.begin(), job.metadata.end());
+  if (job.aovs.contains("cryptomatte"))
+    trace_cryptomatte(pool, job.scene, job.range.region, result, callbacks.is_stopped);
   try {
     JobRunner runner(job, pool, callbacks, result);
     if (renders_in_strips(job))
@@ -158,6 +185,8 @@ RenderResult run_job(const RenderJob& job, Film film, DevicePool& pool, const Ca
     result.failure = failure.what();
     if (!result.film.is_empty) result.samples = count_samples(result.film);
   }
+  resolve_light_layers(result.film, job.scene, job.aovs, result.aovs);
+  result.film.layer_sums = std::vector<vec4>();
   result.seconds = watch.seconds();
   return result;
 }

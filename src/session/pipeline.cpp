@@ -23,6 +23,7 @@ bool RenderPipeline::restart(const Scene& scene, const SampleRange& range) {
   guides_.reset();
   inspector_.reset();
   aov_kernel_.reset();
+  coverage_kernel_.reset();
   return true;
 }
 
@@ -43,14 +44,15 @@ Inspector& RenderPipeline::inspector() {
   return inspector_ ? *inspector_ : inspector_.emplace(device_, required_scene());
 }
 
-compute::Kernel& RenderPipeline::aov_kernel() {
+compute::Kernel& RenderPipeline::scene_kernel(std::unique_ptr<compute::Kernel>& kernel, const char* resource,
+                                              const char* name) {
   const DeviceScene& scene = required_scene();
-  if (!aov_kernel_)
-    aov_kernel_ = scene.programs()
-                      ->get({.resource = "entry/aovs.cl", .defines = scene.defines(), .fast_math = true})
-                      ->kernel("trace_aovs");
-  scene.bind(*aov_kernel_);
-  return *aov_kernel_;
+  if (!kernel)
+    kernel = scene.programs()
+                 ->get({.resource = resource, .defines = scene.defines(), .fast_math = true})
+                 ->kernel(name);
+  scene.bind(*kernel);
+  return *kernel;
 }
 
 }  // namespace raykiln

@@ -29,10 +29,15 @@ class RenderPipeline {
   Denoiser& denoiser();
   Guides& guides();
   Inspector& inspector();
-  compute::Kernel& aov_kernel();
+  compute::Kernel& aov_kernel() { return scene_kernel(aov_kernel_, "entry/aovs.cl", "trace_aovs"); }
+  compute::Kernel& coverage_kernel() {
+    return scene_kernel(coverage_kernel_, "entry/coverage.cl", "count_coverage");
+  }
 
  private:
   const DeviceScene& required_scene() const;
+  compute::Kernel& scene_kernel(std::unique_ptr<compute::Kernel>& kernel, const char* resource,
+                                const char* name);
 
   compute::Device& device_;
   std::unique_ptr<Renderer> renderer_;
@@ -41,7 +46,7 @@ class RenderPipeline {
   std::optional<Denoiser> denoiser_;
   std::optional<Guides> guides_;
   std::optional<Inspector> inspector_;
-  std::unique_ptr<compute::Kernel> aov_kernel_;
+  std::unique_ptr<compute::Kernel> aov_kernel_, coverage_kernel_;
 };
 
 }  // namespace raykiln

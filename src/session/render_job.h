@@ -15,7 +15,8 @@ struct SamplingGoal {
 };
 
 /// The values of `--aov`.
-inline constexpr std::array<std::string_view, 4> aov_names{"albedo", "normal", "depth", "object"};
+inline constexpr std::array<std::string_view, 7> aov_names{"albedo",      "normal",     "depth", "object",
+                                                           "cryptomatte", "components", "lights"};
 
 enum class DenoiserChoice { best, oidn, builtin };
 
@@ -36,6 +37,7 @@ struct RenderJob {
   Fingerprint fingerprint;                    ///< Of the checkpoint.
   ImageMetadata metadata;                     ///< Beyond that of `describe_view`.
 
+  bool has_light_layers() const { return aovs.contains("components") || aovs.contains("lights"); }
   bool needs_film() const { return denoiser || part_guide_samples > 0; }
 };
 

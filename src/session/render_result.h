@@ -15,7 +15,8 @@ struct GuideImage {
 struct RenderResult {
   FloatImage colors;  ///< Linear and premultiplied. It may have no pixels until the film is resolved.
   ImagePlanes aovs;   ///< By channel, such as "depth.Z".
-  Film film;          ///< An output driver gets its pixels, and the guides, only with a part.
+  std::optional<Backdrop> backdrop;  ///< For this image's region. It goes behind `colors` and their layers.
+  Film film;                         ///< An output driver gets its pixels, and the guides, only with a part.
   GuideImage guides;
   SampleCounts samples;
   ImageMetadata metadata;
@@ -23,5 +24,8 @@ struct RenderResult {
   bool is_complete = true;
   std::string failure;  ///< The session throws it once the output driver has the image.
 };
+
+/// How the image is to be shown: by its metadata, and before its backdrop.
+FilmSettings film_of(const RenderResult& result);
 
 }  // namespace raykiln

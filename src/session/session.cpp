@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "render/custom/kernel_devices.h"
+#include "session/film/light_layers.h"
 #include "session/film/parts.h"
 #include "session/interactive/interactive_view.h"
 #include "session/job_runner.h"
@@ -39,6 +40,7 @@ void denoise_result(RenderResult& result, ImageDenoiser& denoiser, const std::fu
   result.is_complete &= colors.has_value();
   if (!colors) return;
   result.colors = std::move(*colors);
+  fit_light_layers(result.colors, result.aovs);
   result.metadata["raykiln.denoiser"] = denoiser.name();
 }
 
@@ -47,6 +49,7 @@ void hand_over(size_t job, RenderResult result, ImageDenoiser* denoiser, OutputD
   if (denoiser) denoise_result(result, *denoiser, is_stopped);
   if (result.colors.pixels.empty()) result.colors = resolve_film(result.film);
   if (!is_part(result.metadata)) {
+    if (result.backdrop) add_backdrop_to_layers(result.colors, film_of(result), result.aovs);
     result.film = {};
     result.guides = {};
   }
@@ -158,6 +161,7 @@ RenderReport Session::render(size_t jobs, const JobSource& job_at, OutputDriver&
     std::future<OpenJob> next;
     if (index + 1 < jobs) next = std::async(std::launch::async, open, index + 1);
     Callbacks within = callbacks;
+    if (index > 0) within.on_preview = nullptr;
     within.on_progress = [&](const Progress& progress) {
       callbacks.on_progress({progress.share_done, progress.samples, index});
     };

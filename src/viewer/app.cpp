@@ -10,8 +10,10 @@ App::App(const display::Window& window, const std::string& device, Trust trust)
 
 void App::select(std::optional<SectionId> item, std::string material) {
   selection.mask = item ? selection_mask_of(workspace.assembly(), *item) : SelectionMask();
+  if (item != selection.item) click_action.reset();
   selection.item = std::move(item);
   selection.material = std::move(material);
+  selection.keeps_tab = false;
   ++selection.changes;
 }
 

@@ -2,10 +2,14 @@
 
 #include "session/interactive/interactive_view.h"
 #include "viewer/draw/gl_display.h"
+#include "viewer/draw/thumbnails.h"
+#include "viewer/edit/model_edits.h"
 #include "viewer/edit/selection.h"
 #include "viewer/edit/timeline.h"
+#include "viewer/edit/walls.h"
 #include "viewer/frame_log.h"
 #include "viewer/preferences.h"
+#include "viewer/render_window.h"
 
 namespace raykiln::viewer {
 
@@ -26,6 +30,7 @@ struct Selection {
   std::string material;  ///< Which of the item's materials is being edited.
   SelectionMask mask;    ///< They follow the item.
   uint64_t changes = 0;
+  bool keeps_tab = false;  ///< It was selected by giving it a material.
 };
 
 /// A file that the user is being asked for.
@@ -35,7 +40,41 @@ struct FileRequest {
   bool is_saving = false;
   Path start;  ///< A folder, or a suggested file.
   std::function<void(const Path&)> then;
-  bool is_final_render = false;  ///< The dialog then offers FinalRenderOptions.
+  bool takes_folder = false;  ///< One that holds a set of maps.
+};
+
+/// What the camera sees at a point of the image.
+struct Picked {
+  SurfacePoint point;
+  SectionId item;
+  std::string material;
+  float depth = 0;
+};
+
+/// A question for the device. `then` gets nothing for the background.
+struct PickRequest {
+  vec2 place{0};  ///< From 0 to 1.
+  std::function<void(const std::optional<Picked>&)> then;
+  bool is_asked = false;
+};
+
+/// What the next click on a surface does, in place of selecting.
+struct ClickAction {
+  std::string hint;
+  std::function<void(const Picked&)> then;
+  bool lasts = false;  ///< Until Escape, and then a drag does it too.
+};
+
+/// A preset or a material on its way from a list to an object.
+struct DraggedMaterial {
+  std::string name;
+  bool is_preset = false;
+};
+
+/// A dropped picture whose use the user is being asked for.
+struct DroppedPicture {
+  Path file;
+  Picked target;
 };
 
 /// For counting the frames until an edit shows.
@@ -62,14 +101,21 @@ struct App {
   GlDisplay display;
   Session session;
   InteractiveView& interactive = session.interactive();
-  std::unique_ptr<FinalRender> final_render;  ///< The interactive view rests while there is one.
+  RenderWindow render_window{session, notices};  ///< The interactive view rests while it is open or at work.
+  Thumbnails thumbnails;
+  Walls walls;
   FrameLog frame_log;
   ViewOptions view;
   Selection selection;
 
   std::optional<FileRequest> file_request;
+  std::optional<PickRequest> pick_request;
+  std::optional<ClickAction> click_action;
+  std::optional<DraggedMaterial> dragged_material;
+  std::optional<DroppedPicture> dropped_picture;
   std::function<void()> after_unsaved_edits;  ///< Set while the user is asked what to do with them.
   Path trust_question;  ///< Set while the user is asked whether to trust the folder of this file.
+  Path last_asset_folder;
   Task<Path> image_writing;
   bool is_quitting = false;
 

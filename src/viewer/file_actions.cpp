@@ -5,7 +5,9 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 
+#include "core/resources.h"
 #include "io/image_writer.h"
+#include "scene/downsample.h"
 #include "viewer/draw/display_transform.h"
 #include "viewer/edit/render_arguments.h"
 
@@ -34,12 +36,21 @@ Path suggested_image(App& app) {
   return file;
 }
 
+/// How the window shows its image, which may reach beyond the render's frame.
+FilmSettings shown_film(const App& app, const ShownImage& shown) {
+  if (shown.mode != ViewMode::color) return {.tonemap = ToneMap::none};
+  FilmSettings film = app.scene().film;
+  const ivec2 frame = app.scene().render.size;
+  if (film.backdrop)
+    film.backdrop = film.backdrop->covering(double(frame.x) / frame.y, double(shown.size.x) / shown.size.y);
+  return film;
+}
+
 void write_shown_image(App& app, const Path& file) {
   if (!app.has_image || !app.display.image()) throw Error("there is no picture to save yet");
   if (app.image_writing.is_pending()) app.notices.info("Wrote " + app.image_writing.take().string());
   const ShownImage& shown = *app.display.image();
-  const FilmSettings film =
-      shown.mode == ViewMode::color ? app.scene().film : FilmSettings{.tonemap = ToneMap::none};
+  const FilmSettings film = shown_film(app, shown);
   app.image_writing.start([file, film, image = read_image(shown, {ivec2(0), shown.size})] {
     write_image(file, image, film);
     return file;
@@ -47,11 +58,30 @@ void write_shown_image(App& app, const Path& file) {
 }
 
 void start_final_render(App& app, const Path& file) {
-  RenderRequest request = app.preferences.final_render.request_for(file, app.scene().kernel);
+  RenderRequest request = app.preferences.final_render.request_for(file, app.scene());
   request.inputs = app.workspace.files();
-  app.final_render = std::make_unique<FinalRender>(
-      app.session, app.interactive.usable_device().id(), request, app.workspace.shown_description(),
-      app.workspace.copy_files(), app.workspace.trust(), display::Window::wake);
+  app.render_window.start(
+      std::make_unique<FinalRender>(request, app.workspace.shown_description(), app.workspace.copy_files(),
+                                    app.workspace.trust(), display::Window::wake),
+      app.interactive.usable_device().id());
+}
+
+Path suggested_render(App& app, RenderKind kind) {
+  const bool has_aovs = app.preferences.final_render.has_aovs && !app.scene().kernel.plain;
+  const Path file = suggested_image(app);
+  const bool has_frames = kind != RenderKind::still && kind != RenderKind::all_cameras;
+  return file.parent_path() / (file.stem().string() + (kind == RenderKind::all_cameras ? "-{camera}" : "") +
+                               (has_frames ? ".mp4"
+                                : has_aovs ? ".exr"
+                                           : ".png"));
+}
+
+/// The suggested one comes first.
+Words extensions_beginning_with(const Path& suggested) {
+  Words extensions = image_extensions;
+  if (is_video_file(suggested)) extensions.insert(extensions.end(), {".webm", ".gif"});
+  extensions.insert(extensions.begin(), suggested.extension().string());
+  return extensions;
 }
 
 }  // namespace
@@ -68,7 +98,10 @@ void open_files(App& app, const std::vector<Path>& files) {
     for (const Path& file : files) app.workspace.add_file(file);
     return;
   }
-  unless_edits_are_lost(app, [&app, files] { app.workspace.open(files); });
+  unless_edits_are_lost(app, [&app, files] {
+    save_recent_thumbnail(app);
+    app.workspace.open(files);
+  });
 }
 
 void ask_to_open(App& app) {
@@ -79,9 +112,20 @@ void ask_to_open(App& app) {
                       [&app](const Path& file) { open_files(app, {file}); }};
 }
 
+void ask_for_file(App& app, const std::string& title, const Words& extensions,
+                  std::function<void(const Path&)> then, bool takes_folder) {
+  const auto remember = [&app, then = std::move(then)](const Path& file) {
+    app.last_asset_folder = file.parent_path();
+    then(file);
+  };
+  app.file_request = {
+      title,    extensions,
+      false,    app.last_asset_folder.empty() ? main_file(app).parent_path() : app.last_asset_folder,
+      remember, takes_folder};
+}
+
 void ask_to_add(App& app, const std::string& title, const Words& extensions) {
-  app.file_request = {title, extensions, false, main_file(app).parent_path(),
-                      [&app](const Path& file) { app.workspace.add_file(file); }};
+  ask_for_file(app, title, extensions, [&app](const Path& file) { app.workspace.add_file(file); });
 }
 
 namespace {
@@ -123,24 +167,49 @@ void save_numbered_shot(App& app) {
   write_shown_image(app, absolute(file));
 }
 
+void render_still(App& app) { start_final_render(app, {}); }
+
 void ask_to_render(App& app) {
   const RenderSettings& render = app.scene().render;
+  const Path file = suggested_render(app, app.preferences.final_render.kind);
   app.file_request = {fmt::format("Render {} × {} with {} samples", render.size.x, render.size.y, render.spp),
-                      image_extensions,
-                      true,
-                      suggested_image(app),
-                      [&app](const Path& file) { start_final_render(app, file); },
-                      true};
+                      extensions_beginning_with(file), true, file,
+                      [&app](const Path& chosen) { start_final_render(app, chosen); }};
 }
 
-void take_final_render(App& app) {
-  if (!app.final_render || !app.final_render->is_done()) return;
-  const auto render = std::move(app.final_render);
-  app.attempt([&] {
-    app.notices.info(render->finish()
-                         ? fmt::format("Wrote {} in {:.1f} s", render->file().string(), render->seconds())
-                         : "The render was cancelled");
-  });
+void ask_to_save_render(App& app) {
+  const std::shared_ptr<const RenderedImage> image = app.render_window.image();
+  if (!image || !image->is_final) throw Error("the render is not finished; stop it to save it as it is");
+  const Path file = suggested_image(app).replace_extension(image->result.aovs.empty() ? ".png" : ".exr");
+  app.file_request = {"Save the render", extensions_beginning_with(file), true, file,
+                      [&app, image](const Path& chosen) {
+                        if (app.image_writing.is_pending())
+                          app.notices.info("Wrote " + app.image_writing.take().string());
+                        app.image_writing.start([chosen, image] {
+                          // The user has chosen to keep it as it is, under this name.
+                          RenderResult result = image->result;
+                          result.is_complete = true;
+                          FileOutput({{chosen}}).write(0, std::move(result));
+                          return chosen;
+                        });
+                      }};
+}
+
+void save_recent_thumbnail(App& app) {
+  const ShownImage* shown = app.display.image();
+  const std::vector<Path>& recent = app.preferences.recent_files;
+  if (!app.has_image || !shown || shown->mode != ViewMode::color || recent.empty()) return;
+  const Path file = recent_thumbnail_file(recent[0]);
+  try {
+    create_directories(file.parent_path());
+    write_image(file, downsampled(read_image(*shown, {ivec2(0), shown->size}), 320), shown_film(app, *shown));
+    for (const auto& entry : std::filesystem::directory_iterator(file.parent_path()))
+      if (entry.path().extension() == ".jpg" &&
+          std::ranges::count(recent, entry.path(), recent_thumbnail_file) == 0)
+        remove(entry.path());
+  } catch (const std::exception& error) {
+    log::warning("the start screen will have no picture of this scene: {}", error.what());
+  }
 }
 
 void ask_to_trust(App& app) {
@@ -156,12 +225,19 @@ std::string render_command_line(App& app) {
   if (const std::string& device = app.interactive.devices().choice(); device != "auto")
     words->insert(words->end(), {"--device", device});
   const FinalRenderOptions& options = app.preferences.final_render;
-  Path file = suggested_image(app);
-  if (options.has_aovs) file.replace_extension(".exr");
-  const RenderRequest request = options.request_for(file, app.scene().kernel);
+  const Path file = suggested_render(app, options.kind);
+  const RenderRequest request = options.request_for(file, app.scene());
   if (request.denoiser) words->emplace_back("--denoise");
   if (!request.aovs.empty())
-    words->insert(words->end(), {"--aov", fmt::format("{}", fmt::join(aov_names, ","))});
+    words->insert(words->end(), {"--aov", fmt::format("{}", fmt::join(request.aovs, ","))});
+  const SequenceSettings& sequence = request.sequence;
+  if (!sequence.cameras.empty()) words->insert(words->end(), {"--cameras", "all"});
+  if (sequence.turn != Turn::none)
+    words->emplace_back(sequence.turn == Turn::camera ? "--turntable" : "--spin");
+  if (sequence.frames)
+    words->insert(words->end(),
+                  {"--frames", fmt::format("{}-{}", sequence.frames->first, sequence.frames->last), "--fps",
+                   std::to_string(options.fps)});
   if (request.checkpoint) words->insert(words->end(), {"--checkpoint", request.checkpoint->string()});
   words->insert(words->end(), {"-o", file.string()});
   return shell_line(*words);

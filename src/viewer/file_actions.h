@@ -19,9 +19,19 @@ void ask_to_save_scene(App& app, const std::function<void()>& then = {});
 void ask_to_save_image(App& app);
 /// The same, to the first free name of shot-0001.png and so on, in the working folder.
 void save_numbered_shot(App& app);
+/// Renders the picture in the render window.
+void render_still(App& app);
+/// The same, to a file, or to those of the kind that the render window has chosen.
 void ask_to_render(App& app);
-/// Reports the end of that render, once it has come.
-void take_final_render(App& app);
+void ask_to_save_render(App& app);
+
+/// Asks for a file beside the scene, or beside the last that was asked for this way.
+void ask_for_file(App& app, const std::string& title, const Words& extensions,
+                  std::function<void(const Path&)> then, bool takes_folder = false);
+
+/// Keeps a small picture of the open scene, for the start screen.
+void save_recent_thumbnail(App& app);
+
 /// Whether the scene's folder may run kernels on a CPU device, and read files anywhere.
 void ask_to_trust(App& app);
 /// The `raykiln render` that gives the scene as it stands.
@@ -29,6 +39,8 @@ std::string render_command_line(App& app);
 
 inline const Words model_extensions{".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3mf",
                                     ".zip", ".zae",  ".7z",  ".rar", ".tar", ".tgz", ".gz"};
+inline const Words picture_extensions{".png", ".jpg", ".jpeg", ".webp", ".avif", ".tif", ".tiff",
+                                      ".tga", ".bmp", ".psd",  ".exr",  ".hdr",  ".dds", ".ktx2"};
 inline const Words environment_extensions{".hdr", ".exr"}, kernel_extensions{".cl", ".cu"};
 
 }  // namespace raykiln::viewer

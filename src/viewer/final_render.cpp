@@ -1,42 +1,61 @@
 #include "viewer/final_render.h"
 
-namespace raykiln::viewer {
-namespace {
+#include "io/display_encoding.h"
 
-/// Whoever cancels wants no image, but the work of a render that failed is kept.
-class UnlessCancelled final : public OutputDriver {
+namespace raykiln::viewer {
+
+/// Whoever cancels wants no file, but the work of a render that failed is kept.
+class FinalRender::Output final : public OutputDriver {
  public:
-  explicit UnlessCancelled(FileOutput files) : files_(std::move(files)) {}
+  explicit Output(FinalRender& render) : render_(render), files_(render.plan_.output()) {}
 
   void write(size_t job, RenderResult result) override {
-    if (!result.is_complete && result.failure.empty()) return;
-    files_.write(job, std::move(result));
-    has_written = true;
+    // It is shown first, so that a file which cannot be written loses nothing.
+    render_.show(result, true);
+    complete += result.is_complete;
+    if (result.is_complete || !result.failure.empty()) files_->write(job, std::move(result));
   }
 
-  bool has_written = false;
+  std::atomic<size_t> complete = 0;
 
  private:
-  FileOutput files_;
+  FinalRender& render_;
+  std::unique_ptr<SequenceOutput> files_;
 };
 
-}  // namespace
+RenderRequest FinalRenderOptions::request_for(const Path& file, const Scene& scene) const {
+  RenderRequest request;
+  if (has_aovs && !scene.kernel.plain && (file.empty() || lowercase_extension(file) == ".exr"))
+    request.aovs = {aov_names.begin(), aov_names.end()};
+  if (!scene.kernel.is_path_tracer())
+    for (const char* name : {"components", "lights"}) request.aovs.erase(name);
+  if (denoises && !scene.kernel.plain) request.denoiser = DenoiserChoice::best;
+  if (file.empty()) return request;
 
-RenderRequest FinalRenderOptions::request_for(const Path& file, const KernelSettings& kernel) const {
-  RenderRequest request{.outputs = {file}};
-  if (has_aovs && !kernel.plain) request.aovs = {aov_names.begin(), aov_names.end()};
-  if (denoises && !kernel.plain) request.denoiser = DenoiserChoice::best;
-  if (keeps_checkpoint) request.checkpoint = Path(file).replace_extension(".ckpt");
+  request.outputs = {file};
+  if (keeps_checkpoint && !is_video_file(file)) request.checkpoint = Path(file).replace_extension(".ckpt");
+  SequenceSettings& sequence = request.sequence;
+  if (kind == RenderKind::all_cameras) sequence.cameras = {"all"};
+  if (kind == RenderKind::still || kind == RenderKind::all_cameras) return request;
+  sequence.fps = fps;
+  sequence.turn = kind == RenderKind::turntable ? Turn::camera
+                  : kind == RenderKind::spin    ? Turn::models
+                                                : Turn::none;
+  sequence.frames = kind == RenderKind::animation
+                        ? FrameRange{0, int(std::min(duration(scene) * fps + 1e-6, 999'999.0))}
+                        : FrameRange{1, turn_frames};
   return request;
 }
 
-FinalRender::FinalRender(Session& session, std::string device, const RenderRequest& request,
-                         SceneDescription description, std::unique_ptr<FileCache> files, const Trust& trust,
-                         const Wake& wake)
-    : file_(request.outputs[0]),
+FinalRender::FinalRender(const RenderRequest& request, SceneDescription description,
+                         std::unique_ptr<FileCache> files, const Trust& trust, Wake wake)
+    : file_(request.outputs.empty() ? Path() : request.outputs[0]),
       files_(std::move(files)),
       plan_(request, std::move(description), *files_, trust),
-      task_(wake) {
+      wake_(std::move(wake)),
+      task_(wake_) {}
+
+void FinalRender::start(Session& session, std::string device) {
   task_.start([this, &session, device = std::move(device)] {
     session.close_devices(device);
     // The interactive view has a copy of the scene on the same device, and needs the memory back.
@@ -46,24 +65,39 @@ FinalRender::FinalRender(Session& session, std::string device, const RenderReque
   });
 }
 
+std::shared_ptr<const RenderedImage> FinalRender::take_image() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(image_, nullptr);
+}
+
+void FinalRender::show(RenderResult result, bool is_final) {
+  RenderedImage image{.result = std::move(result), .film = film_, .is_final = is_final};
+  image.shown = encode_for_display(image.result.colors, film_);
+  const std::lock_guard lock(mutex_);
+  image_ = std::make_shared<const RenderedImage>(std::move(image));
+  if (wake_) wake_();
+}
+
 bool FinalRender::render(Session& session) {
   session.open_devices(plan_.kernel());
   plan_.load();
-  UnlessCancelled output(plan_.output());
+  film_ = plan_.assembly().scene.film;
+  pictures_ = plan_.jobs();
+  Output output(*this);
   Stopwatch since_first;
   std::optional<double> first_share;  // A checkpoint's work says nothing about the time left.
-  const auto on_progress = [&](const Progress& done) {
-    progress_ = done.share_done;
+  Callbacks callbacks{.is_stopped = [this] { return is_cancelled_.load(); }};
+  callbacks.on_progress = [&](const Progress& done) {
+    const double share = progress_ = (double(done.job) + done.share_done) / double(pictures_);
     if (!first_share) {
-      first_share = done.share_done;
+      first_share = share;
       since_first.restart();
     }
-    if (done.share_done > *first_share)
-      seconds_left_ = since_first.seconds() * (1 - done.share_done) / (done.share_done - *first_share);
+    if (share > *first_share) seconds_left_ = since_first.seconds() * (1 - share) / (share - *first_share);
   };
-  session.render(plan_.job(0), output,
-                 {.is_stopped = [this] { return is_cancelled_.load(); }, .on_progress = on_progress});
-  return output.has_written;
+  callbacks.on_preview = [&](FloatImage colors) { show({.colors = std::move(colors)}, false); };
+  session.render(plan_.jobs(), std::bind_front(&RenderPlan::job, &plan_), output, callbacks);
+  return output.complete == plan_.jobs();
 }
 
 }  // namespace raykiln::viewer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "core/task.h"
 #include "io/file_cache.h"
@@ -9,46 +10,72 @@
 
 namespace raykiln::viewer {
 
-/// What F12 does beyond writing the image.
-struct FinalRenderOptions {
-  bool denoises = false;
-  bool has_aovs = false;  ///< All of them, which needs an EXR file.
-  bool keeps_checkpoint = false;
+enum class RenderKind { still, all_cameras, turntable, spin, animation };
 
-  /// The same for `raykiln render`. A kernel without a scene gets neither AOVs nor denoising.
-  RenderRequest request_for(const Path& file, const KernelSettings& kernel) const;
+/// What the render window offers.
+struct FinalRenderOptions {
+  bool denoises = true;
+  bool has_aovs = false;  ///< All that the kernel can give. Only an EXR file keeps them.
+  bool keeps_checkpoint = false;
+  RenderKind kind = RenderKind::still;
+  int turn_frames = 120, fps = 24;
+
+  /// The same for `raykiln render`. With no file, it is one picture that is only shown.
+  RenderRequest request_for(const Path& file, const Scene& scene) const;
+
   bool operator==(const FinalRenderOptions&) const = default;
+};
+
+/// The latest image of a render.
+struct RenderedImage {
+  RenderResult result;  ///< Until it `is_final`, it has only colours.
+  FilmSettings film;
+  ByteImage shown;
+  bool is_final = false;
 };
 
 /// Has the session render a plan in the background, exactly as for `raykiln render`.
 class FinalRender {
  public:
-  /// Throws at once if the files cannot be written. It uses the session, on `device`, until it is done.
-  FinalRender(Session& session, std::string device, const RenderRequest& request,
-              SceneDescription description, std::unique_ptr<FileCache> files, const Trust& trust,
-              const Wake& wake);
+  /// Throws at once if the files cannot be written.
+  FinalRender(const RenderRequest& request, SceneDescription description, std::unique_ptr<FileCache> files,
+              const Trust& trust, Wake wake);
   ~FinalRender() { cancel(); }
 
-  /// The checkpoint is saved, and the image is not.
+  /// It uses the session, on `device`, until it is done.
+  void start(Session& session, std::string device);
+  /// The checkpoint is saved, and the picture under way is not.
   void cancel() { is_cancelled_ = true; }
   bool is_done() const { return task_.is_done(); }
-  /// Waits, and returns whether it wrote the file. A failure is thrown.
+  /// Waits, and returns whether all was rendered. A failure is thrown.
   bool finish() { return task_.take(); }
 
+  /// Null unless there is a new one since the last call.
+  std::shared_ptr<const RenderedImage> take_image();
+  /// Empty if it writes none.
   const Path& file() const { return file_; }
-  /// From 0 to 1.
+  /// Of all its pictures, from 0 to 1.
   double progress() const { return progress_; }
+  size_t pictures() const { return pictures_; }
   /// Below 0 while it is not known.
   double seconds_left() const { return seconds_left_; }
   double seconds() const { return task_.seconds(); }
 
  private:
+  class Output;
+
   bool render(Session& session);
+  void show(RenderResult result, bool is_final);
 
   Path file_;
   std::unique_ptr<FileCache> files_;
   RenderPlan plan_;
+  Wake wake_;
+  FilmSettings film_;
+  std::mutex mutex_;
+  std::shared_ptr<const RenderedImage> image_;
   std::atomic<bool> is_cancelled_ = false;
+  std::atomic<size_t> pictures_ = 1;
   std::atomic<double> progress_ = 0, seconds_left_ = -1;
   Task<bool> task_;
 };

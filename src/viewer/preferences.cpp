@@ -44,6 +44,8 @@ Preferences read_preferences(const Path& file) {
     if (key == "render_denoise") read_within(line, read.final_render.denoises, false, true);
     if (key == "render_aovs") read_within(line, read.final_render.has_aovs, false, true);
     if (key == "render_checkpoint") read_within(line, read.final_render.keeps_checkpoint, false, true);
+    if (key == "render_frames") read_within(line, read.final_render.turn_frames, 2, 9999);
+    if (key == "render_fps") read_within(line, read.final_render.fps, 1, 240);
     if (Path recent; key == "recent" && line >> recent) read.recent_files.push_back(recent);
   }
   return read;
@@ -59,6 +61,8 @@ void write_preferences(const Preferences& preferences, const Path& file) {
       preferences.sidebar_width, preferences.outliner_share, preferences.shows_sidebar,
       preferences.shows_frame, preferences.denoises, preferences.final_render.denoises,
       preferences.final_render.has_aovs, preferences.final_render.keeps_checkpoint);
+  text << fmt::format("render_frames {}\nrender_fps {}\n", preferences.final_render.turn_frames,
+                      preferences.final_render.fps);
   for (const Path& recent : preferences.recent_files) text << "recent " << recent << '\n';
   create_directories(file.parent_path());
   write_file_atomically(file, text.str());

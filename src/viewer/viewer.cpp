@@ -10,6 +10,7 @@
 #include "viewer/crash_recovery.h"
 #include "viewer/draw/viewport_painter.h"
 #include "viewer/file_actions.h"
+#include "viewer/scene_actions.h"
 #include "viewer/ui/interface.h"
 
 namespace raykiln::viewer {
@@ -52,7 +53,9 @@ class Viewer {
 
   void run();
   ViewerReport report();
-  bool is_busy() const { return app_.workspace.is_busy() || app_.interactive.is_busy() || app_.final_render; }
+  bool is_busy() const {
+    return app_.workspace.is_busy() || app_.interactive.is_busy() || app_.render_window.render();
+  }
 
  private:
   double seconds_to_wait() const;
@@ -105,7 +108,9 @@ void Viewer::run() {
   remember();
 }
 
-bool Viewer::is_ticking() const { return since_input_.seconds() < working_seconds || app_.final_render; }
+bool Viewer::is_ticking() const {
+  return since_input_.seconds() < working_seconds || app_.render_window.render();
+}
 
 double Viewer::seconds_to_wait() const {
   if (frames_owed_ > 0) return 0;
@@ -123,6 +128,9 @@ void Viewer::follow_workspace() {
     opening_revision_ = workspace.revision();
     app_.has_image = false;
     app_.select(std::nullopt);
+    app_.click_action.reset();
+    app_.pick_request.reset();
+    app_.dropped_picture.reset();
     app_.timeline.open();
     if (app_.interactive.render()) app_.interactive.render()->forget_scene();
     if (!workspace.opened_inputs().empty()) app_.preferences.add_recent(workspace.opened_inputs()[0]);
@@ -141,7 +149,7 @@ bool Viewer::update() {
   app_.timeline.advance(app_.has_image || app_.view.is_raster);
   if (app_.image_writing.is_done())
     app_.attempt([&] { app_.notices.info("Wrote " + app_.image_writing.take().string()); });
-  take_final_render(app_);
+  if (app_.render_window.update()) frames_owed_ = std::max(frames_owed_, 1);
   app_.notices.expire();
 
   InteractiveView& interactive = app_.interactive;
@@ -150,28 +158,30 @@ bool Viewer::update() {
     recovery_->prepare(app_.workspace);
     const ViewOptions& view = app_.view;
     app_.display.set_draws_vertices(view.is_raster);
-    const bool is_new = interactive.update(app_.scene(), app_.workspace.revision(),
-                                           {.size = viewport.pixels.size,
-                                            .mode = view.mode,
-                                            .denoises = app_.preferences.denoises,
-                                            .mask = &app_.selection.mask,
-                                            .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
-                                            .is_paused = window_.is_minimised() || app_.final_render,
-                                            .is_resting = view.is_paused,
-                                            .only_picks = view.is_raster,
-                                            .is_in_use = since_input_.seconds() < working_seconds,
-                                            .is_profiled = view.shows_statistics});
+    const bool is_new = interactive.update(
+        app_.scene(), app_.workspace.revision(),
+        {.size = viewport.pixels.size,
+         .mode = view.mode,
+         .denoises = app_.preferences.denoises,
+         .mask = &app_.selection.mask,
+         .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
+         .is_paused = window_.is_minimised() || app_.render_window.is_open || app_.render_window.render(),
+         .is_resting = view.is_paused,
+         .only_picks = view.is_raster,
+         .is_in_use = since_input_.seconds() < working_seconds,
+         .is_profiled = view.shows_statistics});
     if (is_new && app_.display.image()->revision >= opening_revision_) app_.has_image = true;
     has_new_image_ = has_new_image_ || is_new;
     if (interactive.awaits_consent() && !quit_after_ && std::exchange(asked_opening_, openings_) != openings_)
       ask_to_trust(app_);
     painter_.update_image(app_, is_new, viewport.pixels, viewport.unit);
-    interface_.take_pick(app_);
+    if (Interface::take_pick(app_)) frames_owed_ = std::max(frames_owed_, settling_frames);
+    if (app_.has_image) app_.walls.prepare(app_.scene());
   }
   const InteractiveRender* live = interactive.render();
   std::string state = fmt::format("{} {} {} {} {} {} {}", app_.workspace.activity(), interactive.activity(),
                                   interactive.problem(), app_.notices.changes, app_.selection.changes,
-                                  live && live->is_finished(), interactive.is_busy() || app_.final_render);
+                                  live && live->is_finished(), interactive.is_busy());
   if (state != drawn_state_) frames_owed_ = std::max(frames_owed_, settling_frames);
   drawn_state_ = std::move(state);
   return has_new_image_;
@@ -181,9 +191,11 @@ void Viewer::lay_out() {
   gui_.begin_frame(app_.preferences.interface_scale);
   if (!since_unshown_input_) since_unshown_input_ = gui_.input().age();
   if (window_.take_close_request()) unless_edits_are_lost(app_, [this] { app_.is_quitting = true; });
-  if (const auto files = gui_.input().take_dropped_files(); !files.empty())
-    app_.attempt([&] { open_files(app_, files); });
   interface_.draw(app_, gui_.input());
+  // The files may come before the mouse's last move has been taken.
+  if (const auto files = gui_.input().is_pending() ? std::vector<Path>() : gui_.input().take_dropped_files();
+      !files.empty())
+    app_.attempt([&] { drop_files(app_, files, interface_.viewport().hovered_place); });
   if (!interface_.is_editing()) app_.workspace.document().commit();
 }
 
@@ -258,6 +270,7 @@ void Viewer::log_frame() {
 }
 
 void Viewer::remember() {
+  save_recent_thumbnail(app_);
   if (!window_.is_minimised())
     app_.preferences.window_size = round(vec2(window_.framebuffer_size()) / window_.content_scale());
   try {

@@ -37,7 +37,7 @@ RK_INLINE float light_density(RkScene* scene, float3 direction) {
     density += rk_emitter_density(scene, scene->light_table, rk_light_of_surface(scene, &surface), &surface, ray, hit.distance);
   }
   for (uint i = 0; i < scene->world.analytic_lights; ++i)
-    density += rk_intersect_light(scene->lights[i], ray).density * rk_light_probability(scene, scene->light_table, i, ray.origin);
+    density += rk_intersect_light(scene, scene->lights[i], ray).density * rk_light_probability(scene, scene->light_table, i, ray.origin);
   return density;
 }
 

@@ -1,4 +1,5 @@
 #include "api/render/array_output.h"
+#include "io/display_encoding.h"
 
 namespace raykiln_v1::detail {
 namespace {
@@ -24,7 +25,10 @@ void add_aovs(const engine::ImagePlanes& planes, std::map<std::string, render::L
 }  // namespace
 
 void ArrayOutput::write(size_t job, engine::RenderResult result) {
-  const auto* colors = reinterpret_cast<const float*>(result.colors.pixels.data());
+  const engine::FloatImage whole =
+      result.backdrop ? engine::over_backdrop(result.colors, film_of(result)) : engine::FloatImage();
+  const auto* colors =
+      reinterpret_cast<const float*>((result.backdrop ? whole : result.colors).pixels.data());
   image_.layers["color"] = {4, {colors, colors + 4 * result.colors.pixels.size()}};
   add_aovs(result.aovs, image_.layers);
   image_.samples = result.samples.least;

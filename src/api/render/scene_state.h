@@ -20,6 +20,16 @@ class HostFiles final : public engine::SceneFiles {
   std::shared_ptr<const engine::FloatImage> environment_map(const engine::Path& file) override {
     return disk.environment_map(file);
   }
+  std::shared_ptr<const engine::TextureImage> texture(const engine::Path& file, engine::TextureUse use,
+                                                      bool is_inverted) override {
+    return disk.texture(file, use, is_inverted);
+  }
+  std::shared_ptr<const engine::MapSet> map_set(const engine::Path& place) override {
+    return disk.map_set(place);
+  }
+  std::shared_ptr<const engine::LightProfile> light_profile(const engine::Path& file) override {
+    return disk.light_profile(file);
+  }
   std::shared_ptr<const std::string> bytes(const engine::Path& file) override { return disk.bytes(file); }
   std::shared_ptr<const engine::Texels> texels(const engine::Path& file, const engine::Numbers& raw_size,
                                                bool srgb) override {

@@ -25,11 +25,12 @@ class LoopSchedule final : public Schedule {
   uint32_t capacity() const override { return 1 << 22; }
 
   void trace(const RkBatch& batch, const LightCells& cells, const PhotonBuffers& photons,
-             const compute::Buffer& listed, const compute::Buffer& film) override {
+             const FilmBuffers& film) override {
     cells.bind(*kernel_);
     photons.bind(*kernel_);
-    kernel_->set("listed", listed);
-    kernel_->set("film", film);
+    kernel_->set("listed", *film.listed);
+    kernel_->set("film", *film.sums);
+    kernel_->set("layers", *film.layers);
     clock_.begin("paths");
     if (device_.info().limits_loops) {
       RkBatch one = batch;

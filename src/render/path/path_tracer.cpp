@@ -80,19 +80,22 @@ void PathTracer::restart(const Scene& scene, const SampleRange& range) {
 }
 
 void PathTracer::resume(const SampleRange& range, std::span<const uint32_t> listed,
-                        std::span<const RkFilmPixel> sums) {
+                        std::span<const RkFilmPixel> sums, std::span<const vec4> layers) {
   range_ = {listed.empty() ? range.region : Region{}, range.first_sample};
   pixels_ = listed.empty() ? range.region.pixels() : listed.size();
-  if (!listed_ || !listed.empty()) listed_ = device_.upload(listed);
-  const size_t bytes = pixels_ * sizeof(RkFilmPixel);
-  if (!film_ || film_->bytes() != bytes) {
-    film_.reset();
-    film_ = device_.create_buffer(bytes);
-  }
-  if (sums.empty())
-    film_->clear();
-  else
-    film_->write(sums);
+  if (!film_.listed || !listed.empty()) film_.listed = device_.upload(listed);
+  const auto start_from = [&](BufferPointer& buffer, size_t pixel_bytes, auto values) {
+    if (!buffer || buffer->bytes() != pixels_ * pixel_bytes) {
+      buffer.reset();
+      buffer = device_.create_buffer(pixels_ * pixel_bytes);
+    }
+    if (!values.empty())
+      buffer->write(values);
+    else if (pixel_bytes > 0)
+      buffer->clear();
+  };
+  start_from(film_.sums, sizeof(RkFilmPixel), sums);
+  start_from(film_.layers, film_layers(defines_) * sizeof(vec4), layers);
   samples_ = 0;
   pixels_ahead_ = 0;
 }
@@ -163,13 +166,13 @@ void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t f
   for (uint32_t done = 0; done < pixels; done += each)
     schedule_->trace({region.corner.x, region.corner.y, region.size.x, region.size.y, first_pixel + done,
                       std::min(each, pixels - done), first_sample, samples},
-                     trainer_.cells_for(first_sample), photons_.buffers(), *listed_, *film_);
+                     trainer_.cells_for(first_sample), photons_.buffers(), film_);
 }
 
 void PathTracer::present(compute::Texture& frame) {
   const ivec2 size = range_.region.size;
   resolve_->set("frame", frame);
-  resolve_->set("film", *film_);
+  resolve_->set("film", *film_.sums);
   resolve_->set("width", size.x);
   resolve_->set("height", size.y);
   device_.launch(*resolve_, {.threads = {size, 1}, .block = ivec3(16, 8, 1)});

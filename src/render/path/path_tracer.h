@@ -25,7 +25,8 @@ class PathTracer final : public Renderer {
 
   /// Turns to other pixels of the same scene, and adds to their `sums`, or to zeros if there are none. They
   /// are the range's region or, in its place, those `listed` as y * 65536 + x. `samples` counts from 0 again.
-  void resume(const SampleRange& range, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums);
+  void resume(const SampleRange& range, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums,
+              std::span<const vec4> layers = {});
 
   /// Compiles now what would be compiled in the background once it is needed.
   void compile_ahead();
@@ -33,7 +34,9 @@ class PathTracer final : public Renderer {
   StageClock& stage_clock() { return clock_; }
   DeviceScene& device_scene() { return scene_; }
   /// An RkFilmPixel for each pixel of the region, row by row, or for each listed pixel.
-  const compute::Buffer& film() const { return *film_; }
+  const compute::Buffer& film() const { return *film_.sums; }
+  /// For each of those pixels, the sums of its `film_layers`.
+  const compute::Buffer& layers() const { return *film_.layers; }
 
  private:
   Defines defines_for(const Scene& scene) const;
@@ -61,7 +64,7 @@ class PathTracer final : public Renderer {
 
   std::optional<Scene> blurred_;  ///< The scene, if it has motion blur.
   SampleRange range_;
-  std::unique_ptr<compute::Buffer> listed_, film_;
+  FilmBuffers film_;
   uint64_t pixels_ = 0;
   int samples_ = 0;
   uint32_t pixels_ahead_ = 0;  ///< So many pixels have one sample more than `samples_`.

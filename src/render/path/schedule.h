@@ -25,6 +25,11 @@ struct LightCells {
   }
 };
 
+/// Where a batch's samples go. See kernels/integrator/film.h for `listed`.
+struct FilmBuffers {
+  std::unique_ptr<compute::Buffer> listed, sums, layers;
+};
+
 /// One way to drive kernels/integrator/path.h. Every schedule gives the same samples.
 class Schedule {
  public:
@@ -34,9 +39,9 @@ class Schedule {
   virtual void bind(const DeviceScene& scene, const RenderSettings& settings) = 0;
   /// The most paths in one batch.
   virtual uint32_t capacity() const = 0;
-  /// Queues the batch, and the adding of its samples to `film`. See kernels/integrator/film.h for `listed`.
+  /// Queues the batch, and the adding of its samples to the film.
   virtual void trace(const RkBatch& batch, const LightCells& cells, const PhotonBuffers& photons,
-                     const compute::Buffer& listed, const compute::Buffer& film) = 0;
+                     const FilmBuffers& film) = 0;
 };
 
 /// A thread follows a bundle of paths to their ends. Best on CPUs.

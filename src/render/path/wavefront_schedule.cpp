@@ -27,6 +27,8 @@ class WavefrontSchedule final : public Schedule {
       : device_(programs.device()),
         clock_(clock),
         instance_bytes_(defines.at("RK_HAS_INSTANCES") == "1" ? sizeof(uint32_t) : 0),
+        backdrop_bytes_(defines.at("RK_HAS_BACKDROP") == "1" ? sizeof(vec2) : 0),
+        layer_bytes_(film_layers(defines) * sizeof(vec4)),
         paths_{StateQueue::of_paths(defines), StateQueue::of_paths(defines)},
         shadows_(StateQueue::of_shadows(defines)) {
     auto tracer = std::async(std::launch::async, [&] { return QueueTracer(programs, defines); });
@@ -60,13 +62,14 @@ class WavefrontSchedule final : public Schedule {
   uint32_t capacity() const override {
     const compute::DeviceInfo& info = device_.info();
     // A path has a place in both queues, a hit, and up to two shadow rays with their sums.
-    const size_t bytes_per_path =
-        2 * paths_[0].item_bytes() + 2 * shadows_.item_bytes() + instance_bytes_ + 3 * sizeof(vec4);
+    const size_t bytes_per_path = 2 * paths_[0].item_bytes() + 2 * shadows_.item_bytes() + instance_bytes_ +
+                                  3 * sizeof(vec4) + backdrop_bytes_ + 2 * layer_bytes_;
     return std::min(info.compute_units * paths_per_compute_unit, info.memory_bytes / 8 / bytes_per_path);
   }
 
   void trace(const RkBatch& batch, const LightCells& cells, const PhotonBuffers& photons,
-             const Buffer& listed, const Buffer& film) override {
+             const FilmBuffers& film) override {
+    const Buffer& listed = *film.listed;
     const uint32_t paths = batch.pixels * batch.samples;
     const bool has_photons = photons.map.side != 0;
     reserve(paths, has_photons ? 2 : 1);
@@ -92,7 +95,8 @@ class WavefrontSchedule final : public Schedule {
       take_step(step, paths);
     }
     add_to_film_->set("has_photons", int(has_photons));
-    add_to_film_->set("film", film);
+    add_to_film_->set("film", *film.sums);
+    add_to_film_->set("layers", *film.layers);
     clock_.begin("film");
     device_.launch(*add_to_film_, one_thread_each(batch.pixels));
     clock_.begin(nullptr);
@@ -112,8 +116,8 @@ class WavefrontSchedule final : public Schedule {
     now.bind_input(*shade_);
     next.bind_output(*shade_);
     launch_step("shading", *shade_, step, paths);
-    // The last step samples no light, unless it is the shadow catcher's first.
-    if (step < last_step_ || step == 0) launch_step("shadow rays", *tracer_->shadows, step, paths);
+    // The last step samples no light, except on the shadow catcher.
+    if (step < last_step_ || backdrop_bytes_ > 0) launch_step("shadow rays", *tracer_->shadows, step, paths);
   }
 
   void finish_paths(int step, const RkBatch& batch, const Buffer& listed) {
@@ -121,7 +125,6 @@ class WavefrontSchedule final : public Schedule {
     finish_->set("batch", batch);
     finish_->set("listed", listed);
     finish_->set("sizes", *sizes_);
-    finish_->set("sums", *sums_);
     launch_step("last paths", *finish_, step, batch.pixels * batch.samples);
   }
 
@@ -153,17 +156,23 @@ class WavefrontSchedule final : public Schedule {
     renew(hits_, sizeof(vec4));
     renew(hit_instances_, instance_bytes_);
     renew(sums_, shadows_per_path * sizeof(vec4));
+    renew(layer_sums_, shadows_per_path * layer_bytes_);
+    renew(backdrop_sums_, backdrop_bytes_);
     for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), shade_.get()}) {
       kernel->set("hits", *hits_);
       kernel->set("hit_instances", *hit_instances_);
     }
-    for (Kernel* kernel : {tracer_->shadows.get(), shade_.get(), add_to_film_.get()})
+    for (Kernel* kernel : {tracer_->shadows.get(), shade_.get(), add_to_film_.get(), finish_.get()}) {
+      if (!kernel) continue;
       kernel->set("sums", *sums_);
+      kernel->set("layer_sums", *layer_sums_);
+      kernel->set("backdrop_sums", *backdrop_sums_);
+    }
   }
 
   compute::Device& device_;
   StageClock& clock_;
-  size_t instance_bytes_;
+  size_t instance_bytes_, backdrop_bytes_, layer_bytes_;
   std::array<StateQueue, 2> paths_;
   StateQueue shadows_;
   std::optional<QueueTracer> tracer_;
@@ -171,7 +180,7 @@ class WavefrontSchedule final : public Schedule {
   int last_step_ = 0, finishing_step_ = 0;
 
   uint32_t reserved_ = 0, shadows_per_path_ = 1;
-  BufferPointer sizes_, hits_, hit_instances_, sums_;
+  BufferPointer sizes_, hits_, hit_instances_, sums_, layer_sums_, backdrop_sums_;
 };
 
 }  // namespace

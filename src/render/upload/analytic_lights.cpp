@@ -4,6 +4,8 @@
 #include <numbers>
 
 #include "core/error.h"
+#include "render/upload/packed_direction.h"
+#include "scene/camera.h"
 
 namespace raykiln {
 namespace {
@@ -13,6 +15,8 @@ using std::numbers::pi;
 /// What every kind needs, in the space that rays are traced in.
 struct LightBasics {
   vec3 position, direction, color;
+  vec3 across;  ///< Level, before the light is turned.
+  uint32_t profile;
 };
 
 LightCandidate pack_sun(const Light& light, const LightBasics& basics) {
@@ -37,10 +41,12 @@ LightCandidate pack_point(const Light& light, const LightBasics& basics) {
       .falloff_scale = 0,
       .intensity = basics.color,
       .falloff_offset = 1,
-      .inverse_range2 = light.range > 0 ? 1 / glm::max(light.range * light.range, 1e-20f) : 0};
+      .inverse_range2 = light.range > 0 ? 1 / glm::max(light.range * light.range, 1e-20f) : 0,
+      .profile = basics.profile,
+      .profile_zero = pack_direction(basics.across)};
   return {
-      .light = {.kind = RK_LIGHT_POINT, .hidden_from_camera = true, .as = {.point = point}},
-      .strength = luminance(basics.color) * 4 * pi,
+      .light = {.kind = RK_LIGHT_POINT, .as = {.point = point}},
+      .strength = luminance(basics.color) * 4 * pi * (light.profile ? light.profile->mean : 1),
       .centre = basics.position,
       .radius = light.radius,
       .radiance = light.radius > 0 ? luminance(basics.color) / (pi * light.radius * light.radius) : HUGE_VAL,
@@ -54,15 +60,14 @@ LightCandidate pack_spot(const Light& light, const LightBasics& basics) {
   LightCandidate spot = pack_point(light, basics);
   spot.light.as.point.falloff_scale = float(scale);
   spot.light.as.point.falloff_offset = float(-outer * scale);
-  spot.strength *= (1 - outer) / 2;
+  spot.strength =
+      luminance(basics.color) * 4 * pi * std::min((1 - outer) / 2, light.profile ? light.profile->mean : 1);
   return spot;
 }
 
-/// A rectangle around the light's position that faces its direction. The first side is level.
+/// A rectangle around the light's position that faces its direction.
 RkPatch facing_patch(const LightBasics& basics, vec2 size) {
-  const vec3 level = cross(basics.direction, vec3(0, 1, 0));
-  const vec3 across = length(level) > 1e-6f ? normalize(level) : vec3(1, 0, 0);
-  const vec3 first = across * size.x, second = cross(basics.direction, across) * size.y;
+  const vec3 first = basics.across * size.x, second = cross(basics.direction, basics.across) * size.y;
   return {basics.position - (first + second) / 2.0f, size.x * size.y, first, second};
 }
 
@@ -76,11 +81,7 @@ LightCandidate pack_rect(const Light& light, const LightBasics& basics) {
           .is_intersectable = true};
 }
 
-}  // namespace
-
-LightCandidate pack_light(const Light& light, dvec3 origin) {
-  const LightBasics basics{light.position - origin, normalize(light.direction),
-                           light.color * light.intensity};
+LightCandidate pack_kind(const Light& light, const LightBasics& basics) {
   switch (light.type) {
     case LightType::sun:
       return pack_sun(light, basics);
@@ -92,6 +93,16 @@ LightCandidate pack_light(const Light& light, dvec3 origin) {
       return pack_rect(light, basics);
   }
   throw Error("a light has the unknown type {}", int(light.type));
+}
+
+}  // namespace
+
+LightCandidate pack_light(const Light& light, dvec3 origin, uint32_t profile) {
+  LightCandidate candidate = pack_kind(
+      light, {light.position - origin, normalize(light.direction), light.tinted_color() * light.intensity,
+              facing_axes(light.direction, light.rotation).right, profile});
+  if (!light.is_seen_by_camera()) candidate.light.flags |= RK_LIGHT_HIDDEN;
+  return candidate;
 }
 
 }  // namespace raykiln

@@ -6,6 +6,6 @@
 namespace raykiln {
 
 /// Its position is measured from `origin`.
-LightCandidate pack_light(const Light& light, dvec3 origin);
+LightCandidate pack_light(const Light& light, dvec3 origin, uint32_t profile);
 
 }  // namespace raykiln

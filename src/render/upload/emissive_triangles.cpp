@@ -13,7 +13,7 @@ constexpr size_t max_emitter_triangles = 1 << 22;
 
 /// A rough mean of an emission map over a triangle. It only steers sampling, so it is never quite 0.
 float emission_map_mean(const TextureMap& map, const Mesh& mesh, uvec3 corners) {
-  if (!map.image) return 1;
+  if (!map.image || map.box_size > 0) return 1;
   constexpr int side = 5;
   float sum = 0;
   for (int i = 0; i < side; ++i)
@@ -43,14 +43,15 @@ void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, cons
                          (material.double_sided ? 2 : 1) *
                          emission_map_mean(material.map(MapSlot::emission), mesh, corners);
     if (!(area > 1e-30 && power > 0)) continue;
-    const RkTriangleLight triangle{.patch = {corner, float(area), first, second},
-                                   .radiance = glm::max(material.emission, 0.0f),
-                                   .facing = mirroring && objects.instanced[index] ? -1.0f : 1.0f,
-                                   .primitive = objects.objects[index].first_triangle + i,
-                                   .material = material_index};
+    const RkTriangleLight triangle{
+        .patch = {corner, float(area), first, second},
+        .radiance = glm::max(material.emission, 0.0f),
+        .object = uint32_t(index) | (mirroring && objects.instanced[index] ? RK_TURNED_OVER : 0),
+        .primitive = objects.objects[index].first_triangle + i,
+        .material = material_index};
     const vec3 centre = (first + second) / 3.0f;
     candidates.push_back(
-        {.light = {.kind = RK_LIGHT_TRIANGLE, .as = {.triangle = triangle}},
+        {.light = {.kind = RK_LIGHT_TRIANGLE, .layer = RK_GROUP_OTHER, .as = {.triangle = triangle}},
          .strength = power,
          .centre = corner + centre,
          .radius = std::max({length(centre), distance(first, centre), distance(second, centre)}),

@@ -9,10 +9,10 @@ namespace raykiln {
 namespace {
 
 /// Lights share a group only if they agree in this.
-int light_order(const LightCandidate& candidate) {
-  if (candidate.emitter != RK_NONE) return 6;
-  return (candidate.is_intersectable ? 0 : 3) +
-         (candidate.is_distant ? 0 : 1 + candidate.is_sampled_by_solid_angle);
+std::pair<int, uint32_t> light_order(const LightCandidate& candidate) {
+  const int kind = (candidate.is_intersectable ? 0 : 3) +
+                   (candidate.is_distant ? 0 : 1 + candidate.is_sampled_by_solid_angle);
+  return {candidate.emitter != RK_NONE ? 6 : kind, candidate.light.layer};
 }
 
 struct LightRun {

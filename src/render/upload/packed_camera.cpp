@@ -21,16 +21,19 @@ Projection projection_of(const Camera& camera) {
 RkCamera pack_camera(const Camera& camera, ivec2 size, dvec3 origin) {
   const CameraAxes axes = camera_axes(camera);
   const Projection projection = projection_of(camera);
+  const double half_width = projection.half_height * size.x / size.y;
   return {.position = camera.position - origin,
           .lens_radius = camera.aperture,
           .right = axes.right,
-          .half_width = float(projection.half_height * size.x / size.y),
+          .half_width = float(half_width),
           .up = axes.up,
           .half_height = float(projection.half_height),
           .forward = axes.forward,
           .focus_distance = camera.focus > 0 ? camera.focus : float(distance(camera.position, camera.target)),
           .width = size.x,
           .height = size.y,
+          .shift_x = float(2 * half_width * camera.shift.x),
+          .shift_y = float(2 * half_width * camera.shift.y),
           .kind = projection.kind};
 }
 

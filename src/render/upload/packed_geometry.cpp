@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "render/upload/packed_direction.h"
 #include "scene/subdivision/surface.h"
 
 namespace raykiln {
@@ -14,15 +15,6 @@ namespace {
 constexpr size_t items_per_task = 16384;
 /// Beyond this, the products in box and triangle tests leave the range of floats.
 constexpr double farthest_coordinate = 1e15;
-
-uint32_t pack_direction(dvec3 direction) {
-  const double sum = std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z);
-  if (!(sum > 0 && std::isfinite(sum))) return RK_NO_DIRECTION;
-  vec2 flat = dvec2(direction) / sum;
-  if (direction.z < 0)
-    flat = (1.0f - abs(vec2(flat.y, flat.x))) * vec2(flat.x >= 0 ? 1 : -1, flat.y >= 0 ? 1 : -1);
-  return glm::packSnorm2x16(flat);
-}
 
 /// Turns normals as the inverse transpose does, and also works where the transform has no inverse.
 glm::dmat3 normal_transform(const dmat4& transform) {

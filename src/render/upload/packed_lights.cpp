@@ -1,6 +1,7 @@
 #include "render/upload/packed_lights.h"
 
 #include <algorithm>
+#include <map>
 
 #include "render/upload/analytic_lights.h"
 #include "render/upload/cdf.h"
@@ -19,7 +20,7 @@ constexpr ptrdiff_t max_few_spheres = 8;
 bool samples_environment(const Scene& scene) {
   const auto catches = [](const Material& material) { return material.shadow_catcher; };
   return scene.environment.map ||
-         (scene.film.transparent && std::any_of(scene.materials.begin(), scene.materials.end(), catches));
+         (scene.film.has_alpha() && std::any_of(scene.materials.begin(), scene.materials.end(), catches));
 }
 
 /// Within the environment, the suns and the local lights, probabilities follow strength. Between these three
@@ -49,6 +50,23 @@ bool is_sphere(const LightCandidate& candidate) {
   return candidate.is_intersectable && candidate.is_sampled_by_solid_angle;
 }
 
+std::vector<LightCandidate> analytic_candidates(const Scene& scene, dvec3 origin,
+                                                std::vector<float>& profiles) {
+  static_assert(LightProfile::rows == RK_PROFILE_ROWS && LightProfile::columns == RK_PROFILE_COLUMNS);
+  const std::vector<std::string> groups = light_groups(scene);
+  std::map<const LightProfile*, uint32_t> firsts{{nullptr, RK_NONE}};
+  std::vector<LightCandidate> candidates;
+  for (const Light& light : scene.lights) {
+    const auto [first, is_new] = firsts.try_emplace(light.profile.get(), profiles.size());
+    if (is_new) profiles.insert(profiles.end(), light.profile->values.begin(), light.profile->values.end());
+    LightCandidate candidate = pack_light(light, origin, first->second);
+    candidate.light.layer =
+        light.group.empty() ? RK_GROUP_OTHER : std::ranges::find(groups, light.group) - groups.begin();
+    if (candidate.strength > 0) candidates.push_back(candidate);
+  }
+  return candidates;
+}
+
 void add_group(std::span<LightCandidate> members, bool is_optional, PackedLights& packed) {
   LightSource source{.entry = uint32_t(packed.sources.size()), .is_distant = members[0].is_distant};
   add_light_tree(members, packed.lights.size(), packed.nodes);
@@ -59,7 +77,7 @@ void add_group(std::span<LightCandidate> members, bool is_optional, PackedLights
     if (member.emitter != RK_NONE) packed.links[packed.groups + 1 + member.emitter] = packed.lights.size();
     RkLight& light = packed.lights.emplace_back(member.light);
     light.group = source.entry;
-    light.is_one_of_many = is_optional;
+    if (is_optional) light.flags |= RK_LIGHT_ONE_OF_MANY;
     source.strength += member.strength;
     source.radiance = std::max(source.radiance, member.radiance);
   }
@@ -71,12 +89,14 @@ void add_group(std::span<LightCandidate> members, bool is_optional, PackedLights
 PackedLights pack_lights(const Scene& scene, dvec3 origin, std::span<const vec2> sky_bins,
                          PackedObjects& objects) {
   PackedLights packed;
-  std::vector<LightCandidate> candidates;
-  for (const Light& light : scene.lights)
-    if (const LightCandidate candidate = pack_light(light, origin); candidate.strength > 0)
-      candidates.push_back(candidate);
+  std::vector<LightCandidate> candidates = analytic_candidates(scene, origin, packed.profiles);
   packed.analytic_count = candidates.size();
-  const bool has_many_spheres = std::ranges::count_if(candidates, is_sphere) > max_few_spheres;
+  // The camera's rays do not look among the many.
+  const auto is_shown_sphere = [](const LightCandidate& one) {
+    return is_sphere(one) && !(one.light.flags & RK_LIGHT_HIDDEN);
+  };
+  const bool has_many_spheres = std::ranges::count_if(candidates, is_sphere) > max_few_spheres &&
+                                std::ranges::none_of(candidates, is_shown_sphere);
   const size_t emitters = add_emissive_objects(scene, origin, objects, candidates);
 
   const std::vector<uint32_t> firsts = group_lights(candidates);

@@ -16,7 +16,7 @@ struct LightSource {
 struct PackedLights {
   std::vector<RkLight> lights;
   std::vector<RkLightNode> nodes;
-  std::vector<float> table;
+  std::vector<float> table, profiles;
   std::vector<uint32_t> links;       ///< As RkScene::light_links.
   std::vector<LightSource> sources;  ///< The groups, then the bins.
   uint32_t groups = 0, intersectable_nodes = 0, first_optional_node = 0, analytic_count = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/exponential.hpp>
+#include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 #include <unordered_map>
 
@@ -38,7 +39,8 @@ uint32_t material_flags(const Material& material, SolidRank solid) {
          flag(material.alpha_mode == AlphaMode::mask, RK_MATERIAL_MASK) |
          flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
          flag(is_thin_dielectric(material), RK_MATERIAL_THIN_DIELECTRIC) |
-         flag(solid.is_open, RK_MATERIAL_OPEN);
+         flag(solid.is_open, RK_MATERIAL_OPEN) |
+         flag(material.derives_tangents, RK_MATERIAL_DERIVES_TANGENTS);
 }
 
 /// Stand-ins for an MTL file's terms. The exponent has the highlight of the same width (Walter 2007).
@@ -119,18 +121,32 @@ class MaterialPacker {
     for (const TextureMap& map : material.maps)
       if (map.image && map.image->is_tiled()) add_tiles(map.image);
     if (material.alpha_mode != AlphaMode::opaque && material.map(MapSlot::alpha).image)
-      packed.alpha_map = add_map(material, MapSlot::alpha);
+      packed.alpha_map = add_map(material.map(MapSlot::alpha), MapSlot::alpha);
     packed.first_map = result.maps.size();
     for (int i = 0; i < int(MapSlot::count); ++i) {
       const auto slot = MapSlot(i);
       if (slot == MapSlot::alpha || !material.map(slot).image) continue;
-      const uint32_t index = add_map(material, slot);
+      const uint32_t index = add_map(material.map(slot), slot);
       if (slot == MapSlot::emission) packed.emission_map = index;
       if (slot == MapSlot::roughness && material.map(slot) == material.map(MapSlot::metallic))
         result.maps[index].flags |= RK_MAP_AS_BEFORE;
       ++packed.map_count;
     }
     result.materials.push_back(packed);
+  }
+
+  void add(const Decal& decal, dvec3 origin) {
+    dmat4 placement = decal.placement;
+    if (!decal.object) placement[3] -= dvec4(origin, 0);
+    const dmat4 rows = transpose(inverse(placement));
+    result.decals.push_back(
+        {.to_box = {rows[0], rows[1], rows[2]},
+         .object = decal.object.value_or(RK_NONE),
+         .map = add_map({.image = decal.image, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp},
+                        MapSlot::base_color),
+         .opacity = decal.opacity,
+         .roughness = decal.roughness,
+         .metallic = decal.metallic});
   }
 
   PackedMaterials result;
@@ -168,12 +184,15 @@ class MaterialPacker {
       for (int x = 0; x < size.x; ++x) result.maps.push_back(place_tile(image, udim_number({x, y})));
   }
 
-  uint32_t add_map(const Material& material, MapSlot slot) {
-    const TextureMap& map = material.map(slot);
+  uint32_t add_map(const TextureMap& map, MapSlot slot) {
     RkMap packed = map.image->is_tiled() ? tile_grids_.at(map.image.get())
                                          : place_tile(map.image, TextureImage::untiled);
-    packed.u_row = {map.u_row, 0};
-    packed.v_row = {map.v_row, 0};
+    const vec3 scale = map.box_size > 0 ? vec3(vec2(1 / map.box_size), 1) : vec3(1);
+    packed.u_row = map.u_row * scale;
+    packed.v_row = map.v_row * scale;
+    packed.normal_cosine = std::cos(map.normal_rotation);
+    packed.normal_sine = std::sin(map.normal_rotation);
+    if (map.box_size > 0) packed.flags |= RK_MAP_BOX;
     packed.flags |= uint32_t(map.wrap_u) | uint32_t(map.wrap_v) << 2 | (map.nearest ? RK_MAP_NEAREST : 0) |
                     (holds_color(slot) ? RK_MAP_SRGB : 0) | (map.uv_set == 1 ? RK_MAP_SECOND_UV : 0) |
                     uint32_t(slot) << RK_MAP_SLOT_SHIFT;
@@ -187,9 +206,10 @@ class MaterialPacker {
 
 }  // namespace
 
-PackedMaterials pack_materials(std::span<const Material> materials, std::span<const SolidRank> ranks) {
+PackedMaterials pack_materials(const Scene& scene, dvec3 origin, std::span<const SolidRank> ranks) {
   MaterialPacker packer;
-  for (size_t i = 0; i < materials.size(); ++i) packer.add(materials[i], ranks[i]);
+  for (size_t i = 0; i < scene.materials.size(); ++i) packer.add(scene.materials[i], ranks[i]);
+  for (const Decal& decal : scene.decals) packer.add(decal, origin);
   return std::move(packer.result);
 }
 
@@ -228,6 +248,12 @@ bool has_extra_maps(const Material& material) {
     return map.image && (map.image->is_tiled() ||
                          !std::holds_alternative<ByteImage>(map.image->tile(TextureImage::untiled)));
   });
+}
+
+bool needs_projections(const Material& material) {
+  return material.derives_tangents || material.map(MapSlot::normal).normal_rotation != 0 ||
+         material.map(MapSlot::clearcoat_normal).normal_rotation != 0 ||
+         std::ranges::any_of(material.maps, [](const TextureMap& map) { return map.box_size > 0; });
 }
 
 bool scatters_inside(const Material& material) {

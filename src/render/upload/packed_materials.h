@@ -11,11 +11,13 @@ struct PackedMaterials {
   std::vector<RkMaterial> materials;
   std::vector<RkSolid> solids;
   std::vector<RkMap> maps;
+  std::vector<RkDecal> decals;
   std::vector<std::shared_ptr<const AnyImage>> images;  ///< One after another, they are the texel buffer.
   size_t texel_words = 0;                               ///< The buffer's length, in 32-bit words.
 };
 
-PackedMaterials pack_materials(std::span<const Material> materials, std::span<const SolidRank> ranks);
+/// `origin` is the point of the world that kernels see as (0, 0, 0).
+PackedMaterials pack_materials(const Scene& scene, dvec3 origin, std::span<const SolidRank> ranks);
 
 /// Liquids have lower indices.
 inline constexpr float lowest_glass_ior = 1.42f;
@@ -32,6 +34,8 @@ bool is_cutout(const Material& material);
 bool has_extra_lobes(const Material& material);
 /// Maps of more than 8 bits, or with UDIM tiles.
 bool has_extra_maps(const Material& material);
+/// Box maps, turned normal maps, or tangents that its meshes lack.
+bool needs_projections(const Material& material);
 bool is_solid(const Material& material);
 bool needs_media(const Material& material);
 /// Whether it could turn a photon anywhere, as glass, a mirror or a smooth coat does.

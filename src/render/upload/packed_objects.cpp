@@ -95,15 +95,16 @@ PackedObjects pack_objects(const Scene& scene, const DeviceGeometry& geometry,
     const dmat4 transform = traced_transform(object, plan.origin);
     RkObject& placed = packed.objects[i];
     copy_rows(transform, placed.to_world);
+    if (is_invertible(transform)) copy_rows(inverse(transform), placed.to_object);
     placed.mirrored = is_mirroring(transform);
     const uint32_t part = plan.shared_parts[i];
     if (!object.visible || part == RK_NONE) continue;
     add_slots(i);
     placed.first_triangle = geometry.shared()[part].first.triangle;
     packed.instanced[i] = true;
+    placed.is_instance = 1;
     // An animation hides an object by scaling it to nothing.
     if (!is_invertible(transform)) continue;
-    copy_rows(inverse(transform), placed.to_object);
     instances.add(geometry.shared()[part], shared_bounds[part], transform, i, placed.to_object);
   }
 

@@ -5,6 +5,7 @@
 #include "core/kernel_types.h"
 #include "core/parallel.h"
 #include "render/upload/cdf.h"
+#include "scene/transforms.h"
 
 namespace raykiln {
 namespace {
@@ -44,6 +45,16 @@ ivec2 sky_bin_place(size_t bin) {
 }
 
 }  // namespace
+
+float sky_irradiance(const Environment& environment, std::span<const vec2> bins, vec3 normal) {
+  double sum = 0;
+  for (size_t bin = 0; bin < bins.size(); ++bin) {
+    const dvec2 place = (dvec2(sky_bin_place(bin)) + 0.5) / dvec2(RK_SKY_BINS_ACROSS, RK_SKY_BINS_DOWN);
+    const dvec3 direction = direction_at(270 - 360 * place.x + environment.rotation, 90 - 180 * place.y);
+    sum += bins[bin].x * std::max(dot(direction, dvec3(normal)), 0.0);
+  }
+  return float(sum) * luminance(environment.color) * environment.intensity;
+}
 
 PackedSky pack_sky(const FloatImage* map) {
   PackedSky sky{map ? *map : FloatImage({1, 1}, vec4(1))};

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <span>
 #include "scene/image.h"
+#include "scene/light.h"
 
 namespace raykiln {
 
@@ -12,6 +14,9 @@ struct PackedSky {
   /// For each bin, x: its luminance times its solid angle. y: the luminance that most of that comes at.
   std::vector<vec2> bins;
 };
+
+/// The irradiance that an environment with those PackedSky::bins gives a surface.
+float sky_irradiance(const Environment& environment, std::span<const vec2> bins, vec3 normal);
 
 /// With no map, one white texel.
 PackedSky pack_sky(const FloatImage* map);

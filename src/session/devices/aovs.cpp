@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
+#include "core/parallel.h"
 #include "render/denoise/guides.h"
 #include "render/denoise/pixel_buffers.h"
+#include "session/film/cryptomatte.h"
 
 namespace raykiln {
 namespace {
 
-constexpr int max_aov_samples = 16;
+constexpr int max_aov_samples = 16, max_matte_samples = 64;
+/// More than are kept, since the commonest need not come first.
+constexpr int counted_ranks = 10;
 
 struct AovChannel {
   std::string_view aov;
@@ -63,6 +67,45 @@ std::optional<ImagePlanes> trace_aovs(DevicePool& pool, const Region& region,
     }
   });
   return is_stopped() ? std::nullopt : std::optional(std::move(planes));
+}
+
+void trace_cryptomatte(DevicePool& pool, const Scene& scene, const Region& region, RenderResult& result,
+                       const std::function<bool()>& is_stopped) {
+  std::array mattes{Cryptomatte::of_objects(scene), Cryptomatte::of_materials(scene)};
+  ImagePlanes planes;
+  ImageMetadata metadata;
+  for (Cryptomatte& matte : mattes) matte.describe(region.pixels(), planes, metadata);
+  const int samples = std::min(scene.render.spp, max_matte_samples), width = region.size.x;
+  constexpr size_t pixel_counts = size_t(2) * counted_ranks;
+
+  pool.on_best([&](DeviceWorker& worker) {
+    compute::Device& device = worker.device();
+    compute::Kernel& kernel = worker.pipeline().coverage_kernel();
+    const int rows = std::clamp(rays_per_launch(device.info()) / max_matte_samples / width, 1,
+                                std::min(pool.tile_rows(worker, width), region.size.y));
+    const auto buffer = device.create_buffer(size_t(rows) * width * pixel_counts * sizeof(uvec2));
+    kernel.set("counts", *buffer);
+    kernel.set("ranks", counted_ranks);
+    kernel.set("samples", samples);
+    for (const Rows band : split_rows({0, region.size.y}, rows)) {
+      if (is_stopped()) return;
+      const Region tile = band.within(region);
+      buffer->clear();
+      kernel.set("corner", tile.corner);
+      kernel.set("size", tile.size);
+      device.launch(kernel, thread_per_pixel(tile.size));
+      const std::vector<uvec2> counts = buffer->read<uvec2>();
+      parallel_for(tile.pixels(), 4096, [&](size_t i) {
+        for (size_t matte = 0; matte < mattes.size(); ++matte)
+          mattes[matte].set_pixel(
+              size_t(band.first) * width + i,
+              std::span(counts).subspan(i * pixel_counts + matte * counted_ranks, counted_ranks), samples);
+      });
+    }
+  });
+  if (is_stopped()) return;
+  result.aovs.merge(planes);
+  result.metadata.merge(metadata);
 }
 
 std::optional<GuideImage> trace_guides(DevicePool& pool, const SampleRange& range, int samples,

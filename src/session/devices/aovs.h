@@ -14,6 +14,10 @@ std::optional<ImagePlanes> trace_aovs(DevicePool& pool, const Region& region,
                                       const std::set<std::string>& names, int samples,
                                       const std::function<bool()>& is_stopped);
 
+/// Adds Cryptomatte's layers for objects and materials, from a pixel's first samples, unless it is stopped.
+void trace_cryptomatte(DevicePool& pool, const Scene& scene, const Region& region, RenderResult& result,
+                       const std::function<bool()>& is_stopped);
+
 /// Traces the range's first `samples`, or as many of them as help.
 std::optional<GuideImage> trace_guides(DevicePool& pool, const SampleRange& range, int samples,
                                        const std::function<bool()>& is_stopped);

@@ -5,6 +5,7 @@
 
 #include "core/log.h"
 #include "core/stopwatch.h"
+#include "render/feature_switches.h"
 #include "render/render_clock.h"
 
 namespace raykiln {
@@ -81,6 +82,7 @@ void DeviceWorker::set_scene(const std::shared_ptr<const Scene>& scene) {
 bool DeviceWorker::fill_tile(Film& film, Rows tile, const Round& round, Signals& signals) {
   if (film.kernel) return fill_kernel(film, round.samples, signals);
   const std::span sums = tile.of(film.pixels, film.size().x);
+  const std::span layers = tile.of(film.layer_sums, film.size().x * film.layers);
   for (;;) {
     const auto [from, to, pixels] = find_least_sampled(film, tile, round);
     if (from >= round.samples) return true;
@@ -88,8 +90,8 @@ bool DeviceWorker::fill_tile(Film& film, Rows tile, const Round& round, Signals&
     if (pixels == sums.size()) {
       last_tile_ = tile.within(film.range.region);
       pipeline_.tracer()->resume({last_tile_, film.range.first_sample + from}, {},
-                                 from > 0 ? sums : sums.first(0));
-      if (!trace(to - from, sums, signals)) return false;
+                                 from > 0 ? sums : sums.first(0), from > 0 ? layers : layers.first(0));
+      if (!trace(to - from, sums, layers, signals)) return false;
     } else if (!fill_listed(film, tile, round, from, to, signals)) {
       return false;
     }
@@ -101,25 +103,35 @@ bool DeviceWorker::fill_listed(Film& film, Rows tile, const Round& round, int fr
                                Signals& signals) {
   const Region& region = film.range.region;
   std::vector<uint32_t> listed;
-  std::vector<RkFilmPixel*> places;
+  std::vector<size_t> places;
   for (const Rows strip : split_rows(tile, listed_strip_rows))
     for (int x = 0; x < region.size.x; ++x)
       for (int y = strip.first; y < strip.end; ++y) {
-        RkFilmPixel& pixel = film.pixels[size_t(y) * region.size.x + x];
-        if (!takes_part(round, x, y) || int(pixel.samples) != from) continue;
+        const size_t place = size_t(y) * region.size.x + x;
+        if (!takes_part(round, x, y) || int(film.pixels[place].samples) != from) continue;
         listed.push_back(uint32_t(region.corner.y + y) << 16 | uint32_t(region.corner.x + x));
-        places.push_back(&pixel);
+        places.push_back(place);
       }
   std::vector<RkFilmPixel> sums(places.size());
-  for (size_t i = 0; i < sums.size(); ++i) sums[i] = *places[i];
-  pipeline_.tracer()->resume({.first_sample = film.range.first_sample + from}, listed, sums);
-  const bool is_done = trace(to - from, sums, signals);
-  for (size_t i = 0; i < sums.size(); ++i) *places[i] = sums[i];
+  std::vector<vec4> layers(places.size() * film.layers);
+  for (size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = film.pixels[places[i]];
+    std::copy_n(film.layer_sums.data() + places[i] * film.layers, film.layers,
+                layers.data() + i * film.layers);
+  }
+  pipeline_.tracer()->resume({.first_sample = film.range.first_sample + from}, listed, sums, layers);
+  const bool is_done = trace(to - from, sums, layers, signals);
+  for (size_t i = 0; i < sums.size(); ++i) {
+    film.pixels[places[i]] = sums[i];
+    std::copy_n(layers.data() + i * film.layers, film.layers,
+                film.layer_sums.data() + places[i] * film.layers);
+  }
   return is_done;
 }
 
-bool DeviceWorker::trace(int samples, std::span<RkFilmPixel> sums, Signals& signals) {
+bool DeviceWorker::trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals) {
   const bool is_done = take_samples(samples, signals);
+  if (!layers.empty()) pipeline_.tracer()->layers().read_bytes(std::as_writable_bytes(layers), 0);
   pipeline_.tracer()->film().read_bytes(std::as_writable_bytes(sums), 0);
   return is_done;
 }
@@ -187,8 +199,9 @@ int DeviceWorker::tile_rows(int width) const {
   // Such a kernel knows nothing of tiles.
   if (pipeline_.custom()) return scene_->render.size.y;
   const compute::DeviceInfo& info = device_->info();
-  // The guides are the largest buffer that a tile needs.
-  const size_t affordable = std::min(info.memory_bytes / 8, info.max_buffer_bytes) / sizeof(RkGuide);
+  // The guides or the layers are the largest buffer that a tile needs.
+  const size_t pixel_bytes = std::max(sizeof(RkGuide), film_layers(*scene_) * sizeof(vec4));
+  const size_t affordable = std::min(info.memory_bytes / 8, info.max_buffer_bytes) / pixel_bytes;
   return int(std::max<size_t>(std::min(max_tile_pixels, affordable) / width, 1));
 }
 

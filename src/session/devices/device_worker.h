@@ -69,7 +69,7 @@ class DeviceWorker {
   /// counts as `path_weight` in the signals.
   bool take_samples(int samples, Signals& signals, double path_weight = 1);
   /// Adds samples to the pixels that the path tracer holds, and reads them back.
-  bool trace(int samples, std::span<RkFilmPixel> sums, Signals& signals);
+  bool trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals);
   /// Gives a kernel the film's state, unless it has it already.
   void start_kernel(Film& film);
   bool fill_kernel(Film& film, int samples, Signals& signals);

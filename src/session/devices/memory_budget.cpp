@@ -16,7 +16,7 @@ std::string memory_advice(const Scene& scene, GeometryCache& cache) {
     textures += double(bytes) / 1e6;
     longest_side = std::max({longest_side, size.x, size.y});
   };
-  for (const auto& image : pack_materials(scene.materials, SolidRanking(scene).ranks()).images)
+  for (const auto& image : pack_materials(scene, dvec3(0), SolidRanking(scene).ranks()).images)
     count(size_of(*image), bytes_in(*image));
   if (const auto& map = scene.environment.map) count(map->size, map->pixels.size() * sizeof(vec4));
   const std::string remedy = textures > geometry / 4

@@ -11,6 +11,8 @@ namespace raykiln {
 namespace {
 
 constexpr double shortest_round_seconds = 2;
+/// Rounds between previews grow with the time that has passed.
+constexpr double shortest_preview_seconds = 0.25, longest_preview_seconds = 5, preview_share = 0.2;
 constexpr double first_save_seconds = 5, longest_save_interval = 60;
 /// Unless an interval is given, a large film is saved so seldom that this share of the time goes to it.
 constexpr double max_saving_share = 0.1;
@@ -27,12 +29,13 @@ int next_stratified_count(int samples) {
 class SampleScheduler {
  public:
   SampleScheduler(DevicePool& pool, Film& film, const SamplingGoal& goal, const Callbacks& callbacks,
-                  const Checkpointing& checkpointing)
+                  const Checkpointing& checkpointing, const std::function<void()>& preview)
       : pool_(pool),
         film_(film),
         goal_(goal),
         callbacks_(callbacks),
         checkpointing_(checkpointing),
+        preview_(preview),
         earlier_seconds_(film.seconds) {
     const SampleCounts counts = count_samples(film);
     reached_ = counts.least;
@@ -48,6 +51,7 @@ class SampleScheduler {
       }
       const int samples = reached_ < goal_.samples ? next_count() : reached_;
       if (samples <= reached_) break;
+      if (preview_ && reached_ > 0) preview_();
       if (!run_round({samples, noise_ ? &*noise_ : nullptr})) {
         if (callbacks_.is_stopped()) return false;
         break;
@@ -72,13 +76,16 @@ class SampleScheduler {
     int most = goal_.samples;
     if (goal_.noise)
       most = std::min(most, std::max(next_stratified_count(reached_), NoiseMap::min_samples(*goal_.noise)));
-    if (!goal_.seconds && (goal_.noise || pool_.is_one_piece(film_.size()))) return most;
+    if (!goal_.seconds && (goal_.noise || (!preview_ && pool_.is_one_piece(film_.size())))) return most;
     if (is_late()) return reached_;
-    if (paths_per_second_ == 0) return std::min(most, reached_ + (goal_.seconds ? 1 : 4));
+    if (paths_per_second_ == 0) return std::min(most, reached_ + (goal_.seconds || preview_ ? 1 : 4));
     const auto samples_in = [&](double time) {
       return std::round(time * paths_per_second_ / round_pixels());
     };
-    double step = std::max(samples_in(std::max(clock_.seconds(), shortest_round_seconds)), 1.0);
+    const double length = preview_ ? std::clamp(preview_share * clock_.seconds(), shortest_preview_seconds,
+                                                longest_preview_seconds)
+                                   : std::max(clock_.seconds(), shortest_round_seconds);
+    double step = std::max(samples_in(length), 1.0);
     if (goal_.seconds) step = std::clamp(samples_in(*goal_.seconds - seconds()), 0.0, step);
     return int(std::min<double>(reached_ + step, most));
   }
@@ -136,6 +143,7 @@ class SampleScheduler {
   const SamplingGoal& goal_;
   const Callbacks& callbacks_;
   const Checkpointing& checkpointing_;
+  const std::function<void()>& preview_;
   Stopwatch clock_;
   RenderClock render_clock_{[this] { return pool_.late_compile_seconds(); }};
   double earlier_seconds_;
@@ -150,8 +158,8 @@ class SampleScheduler {
 }  // namespace
 
 bool fill_film(DevicePool& pool, Film& film, const SamplingGoal& goal, const Callbacks& callbacks,
-               const Checkpointing& checkpointing) {
-  return SampleScheduler(pool, film, goal, callbacks, checkpointing).run();
+               const Checkpointing& checkpointing, const std::function<void()>& preview) {
+  return SampleScheduler(pool, film, goal, callbacks, checkpointing, preview).run();
 }
 
 }  // namespace raykiln

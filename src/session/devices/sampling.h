@@ -13,8 +13,9 @@ struct Checkpointing {
   std::optional<double> interval;
 };
 
-/// Adds samples to the film until the goal, and returns true, or until it is stopped.
+/// Adds samples to the film until the goal, and returns true, or until it is stopped. With a `preview`,
+/// rounds are short, and it is called between them.
 bool fill_film(DevicePool& pool, Film& film, const SamplingGoal& goal, const Callbacks& callbacks = {},
-               const Checkpointing& checkpointing = {});
+               const Checkpointing& checkpointing = {}, const std::function<void()>& preview = nullptr);
 
 }  // namespace raykiln

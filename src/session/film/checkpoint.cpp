@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::string_view checkpoint_magic = "RKCHECK\n";
 /// Each kind of film is written in the oldest version that can hold it.
-constexpr uint32_t film_version = 1, kernel_version = 2;
+constexpr uint32_t film_version = 1, kernel_version = 2, layered_version = 3;
+constexpr uint32_t max_stored_layers = 1024;
 constexpr uint32_t max_stored_side = 32768, max_stored_samples = 1 << 24;
 
 struct CheckpointHeader {
@@ -34,13 +35,14 @@ std::string_view stored_bytes(const T* items, size_t count = 1) {
   return {reinterpret_cast<const char*>(items), count * sizeof(T)};
 }
 
-/// The body's hash is the seed of the header's, so neither need be copied next to the other.
-uint64_t checksum_of(std::string_view header, std::string_view body) {
-  return XXH64(header.data(), header.size(), XXH64(body.data(), body.size(), 0));
+/// Each piece's hash is the seed of the next one's, so none need be copied next to another.
+uint64_t checksum_of(std::string_view header, std::string_view body, std::string_view layers) {
+  const uint64_t seed = layers.empty() ? 0 : XXH64(layers.data(), layers.size(), 0);
+  return XXH64(header.data(), header.size(), XXH64(body.data(), body.size(), seed));
 }
 
-size_t checkpoint_bytes(size_t pixels) {
-  return sizeof(CheckpointHeader) + pixels * sizeof(RkFilmPixel) + sizeof(uint64_t);
+size_t checkpoint_bytes(size_t pixels, size_t layers = 0) {
+  return sizeof(CheckpointHeader) + pixels * (sizeof(RkFilmPixel) + layers * sizeof(vec4)) + sizeof(uint64_t);
 }
 
 bool is_plausible(const CheckpointHeader& header) {
@@ -64,19 +66,28 @@ Checkpoint parse_checkpoint(std::string_view bytes, std::string_view name) {
   CheckpointHeader header{};
   if (bytes.size() < checkpoint_bytes(0)) throw damaged("it is cut off");
   std::memcpy(&header, bytes.data(), sizeof(header));
-  if (header.version != film_version && header.version != kernel_version)
-    throw Error("{}: the checkpoint has version {}, and this raykiln reads versions {} and {}", name,
-                header.version, film_version, kernel_version);
+  if (header.version < film_version || header.version > layered_version)
+    throw Error("{}: the checkpoint has version {}, and this raykiln reads versions {} to {}", name,
+                header.version, film_version, layered_version);
   if (!is_plausible(header)) throw damaged("its header is wrong");
   const SampleRange range{{ivec2(0), ivec2(header.width, header.height)}, int(header.first_sample)};
   const bool is_kernel = header.version == kernel_version;
-  if (const size_t expected = checkpoint_bytes(range.region.pixels()); !is_kernel && bytes.size() != expected)
+  // The number of layers follows from the length.
+  const size_t pixels = range.region.pixels(),
+               beyond = bytes.size() - std::min(bytes.size(), checkpoint_bytes(pixels));
+  const size_t layers = header.version == layered_version
+                            ? std::clamp<size_t>(beyond / (pixels * sizeof(vec4)), 1, max_stored_layers)
+                            : 0;
+  if (const size_t expected = checkpoint_bytes(pixels, layers); !is_kernel && bytes.size() != expected)
     throw damaged(fmt::format("it has {} bytes of {}", bytes.size(), expected));
 
-  const std::string_view body = bytes.substr(sizeof(header), bytes.size() - checkpoint_bytes(0));
-  const uint64_t checksum = checksum_of(stored_bytes(&header), body);
+  const std::string_view body =
+      bytes.substr(sizeof(header), bytes.size() - checkpoint_bytes(0) - pixels * layers * sizeof(vec4));
+  const std::string_view layer_sums =
+      bytes.substr(sizeof(header) + body.size(), pixels * layers * sizeof(vec4));
+  const uint64_t checksum = checksum_of(stored_bytes(&header), body, layer_sums);
   if (!bytes.ends_with(stored_bytes(&checksum))) throw damaged("its checksum is wrong");
-  Film film = is_kernel ? Film::of_kernel(range) : Film(range);
+  Film film = is_kernel ? Film::of_kernel(range) : Film(range, int(layers));
   if (is_kernel) {
     uint32_t samples = 0;
     if (body.copy(reinterpret_cast<char*>(&samples), sizeof(samples)) < sizeof(samples) ||
@@ -85,6 +96,7 @@ Checkpoint parse_checkpoint(std::string_view bytes, std::string_view name) {
     film.kernel = {double(samples), std::string(body.substr(sizeof(samples)))};
   } else {
     std::memcpy(film.pixels.data(), body.data(), body.size());
+    if (layers > 0) std::memcpy(film.layer_sums.data(), layer_sums.data(), layer_sums.size());
     if (!std::all_of(film.pixels.begin(), film.pixels.end(), has_whole_count))
       throw damaged("a pixel's count of samples is wrong");
   }
@@ -95,7 +107,7 @@ Checkpoint parse_checkpoint(std::string_view bytes, std::string_view name) {
 
 void resume_from_checkpoint(const Path& file, const Fingerprint& fingerprint, Film& film) {
   const SampleRange range = film.range;
-  check_writable(file, checkpoint_bytes(range.region.pixels()));
+  check_writable(file, checkpoint_bytes(range.region.pixels(), film.layers));
   if (!exists(file)) return;
   Checkpoint saved = parse_checkpoint(read_file(file), file.string());
   // A checkpoint from raykiln 0.1.0 knows nothing of the details.
@@ -107,6 +119,11 @@ void resume_from_checkpoint(const Path& file, const Fingerprint& fingerprint, Fi
         "{}: the checkpoint is from another scene, or from other settings. To start again, remove it or name "
         "another file",
         file.string());
+  if (saved.film.layers != film.layers)
+    throw Error(
+        "{}: the checkpoint was made {} the layers `components` and `lights`, so it can only go on {} them",
+        file.string(), saved.film.layers > 0 ? "with" : "without",
+        saved.film.layers > 0 ? "with" : "without");
   if (saved.film.range.first_sample != range.first_sample)
     throw Error("{}: the checkpoint is of a part that began at sample {}, and with this spp it begins at {}",
                 file.string(), saved.film.range.first_sample, range.first_sample);
@@ -115,7 +132,9 @@ void resume_from_checkpoint(const Path& file, const Fingerprint& fingerprint, Fi
 }
 
 void write_checkpoint(const Path& file, const Fingerprint& fingerprint, const Film& film) {
-  CheckpointHeader header{.version = film.kernel ? kernel_version : film_version,
+  CheckpointHeader header{.version = film.kernel       ? kernel_version
+                                     : film.layers > 0 ? layered_version
+                                                       : film_version,
                           .first_sample = uint32_t(film.range.first_sample),
                           .width = uint32_t(film.size().x),
                           .height = uint32_t(film.size().y),
@@ -125,9 +144,10 @@ void write_checkpoint(const Path& file, const Fingerprint& fingerprint, const Fi
   const auto samples = uint32_t(film.kernel ? film.kernel->samples : 0);
   const std::string state = film.kernel ? std::string(stored_bytes(&samples)) + film.kernel->memory : "";
   const std::string_view body = film.kernel ? state : stored_bytes(film.pixels.data(), film.pixels.size());
-  const uint64_t checksum = checksum_of(stored_bytes(&header), body);
+  const std::string_view layers = stored_bytes(film.layer_sums.data(), film.layer_sums.size());
+  const uint64_t checksum = checksum_of(stored_bytes(&header), body, layers);
   AtomicFile temporary(file);
-  for (const std::string_view piece : {stored_bytes(&header), body, stored_bytes(&checksum)})
+  for (const std::string_view piece : {stored_bytes(&header), body, layers, stored_bytes(&checksum)})
     temporary.write(piece);
   temporary.publish();
 }

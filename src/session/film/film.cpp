@@ -18,6 +18,7 @@ Film Film::of_kernel(const SampleRange& range) {
 void Film::clear(const SampleRange& next) {
   range = next;
   pixels.assign(next.region.pixels(), RkFilmPixel{});
+  layer_sums.assign(pixels.size() * layers, vec4(0));
   seconds = 0;
   is_empty = true;
 }
@@ -63,6 +64,7 @@ void resolve_film(const Film& film, std::span<vec4> colors) {
   parallel_for(film.pixels.size(), 1 << 16, [&](size_t i) {
     const RkFilmPixel& pixel = film.pixels[i];
     colors[i] = pixel.sum / std::max(pixel.samples, 1.0f);
+    colors[i].w = std::max(colors[i].w, 0.0f);
     colors[i].w += (1 - colors[i].w) * caught_shadow(pixel);
   });
 }

@@ -15,7 +15,7 @@ struct KernelState {
 /// with no gaps, so its own count says where any device must go on.
 struct Film {
   Film() = default;
-  explicit Film(const SampleRange& range) { clear(range); }
+  explicit Film(const SampleRange& range, int layer_count = 0) : layers(layer_count) { clear(range); }
 
   /// It has no pixels.
   static Film of_kernel(const SampleRange& range);
@@ -26,6 +26,8 @@ struct Film {
 
   SampleRange range;
   std::vector<RkFilmPixel> pixels;  ///< Row by row.
+  int layers = 0;                   ///< As `film_layers`.
+  std::vector<vec4> layer_sums;     ///< So many for each pixel.
   double seconds = 0;               ///< Spent on it since it last reached a goal.
   bool is_empty = true;             ///< Spares a look at every pixel.
   std::optional<KernelState> kernel;

@@ -11,6 +11,12 @@ namespace {
 
 std::string digest_of_file(const Path& file) {
   std::error_code ignored;
+  if (is_directory(file, ignored)) {
+    std::string maps;
+    for (const MapFile& map : map_files_in(file))
+      maps += map.file.filename().string() + digest_of_file(map.file);
+    return digest(maps);
+  }
   return is_regular_file(file, ignored) ? digest(read_file(file)) : "missing";
 }
 
@@ -33,7 +39,7 @@ std::string format_section(const Section& section) {
   for (const auto& [key, given] : section.values) {
     const Setting* setting = find_setting(section.id.kind, key);
     if (is_left_out(section, setting, given.value)) continue;
-    const bool is_file = setting && setting->form.type == ValueType::file;
+    const bool is_file = setting && setting->form.names_a_file(given.value);
     text += fmt::format("{}={}\n", key,
                         is_file ? digest_of_file(section.get<Path>(key)) : format_value(given.value));
   }
@@ -55,7 +61,7 @@ Fingerprint scene_fingerprint(const SceneDescription& description, const Assembl
   std::string details;
   std::set<const Model*> seen;
   for (const PlacedModel& placed : assembly.models) {
-    if (!seen.insert(placed.model.get()).second) continue;
+    if (!seen.insert(placed.model.get()).second || placed.model->files.empty()) continue;
     // With their names and folders, so that two textures cannot trade places unseen.
     std::set<std::string> files, places;
     const Path folder = placed.model->files.at(0).parent_path();
@@ -73,6 +79,8 @@ Fingerprint scene_fingerprint(const SceneDescription& description, const Assembl
     if (const std::string contents = digest_of_file(file);
         file != assembly.scene.kernel.file && contents != "missing")
       details += contents;
+  if (const vec3 gain = assembly.scene.film.gain(); tints_backdrop(assembly.scene) && gain != vec3(1))
+    details += fmt::format("gain {} {}", assembly.scene.film.exposure, assembly.scene.film.white_balance);
   return {digest(text), details.empty() ? "" : digest(details)};
 }
 

@@ -10,7 +10,8 @@ struct Fingerprint {
   /// exposure, tone mapping and where the files are. It takes nothing that the program works out, so it is
   /// the same on every machine and in every release.
   std::string contents;
-  /// Stands for the rest: which folder holds which of a model's files, and what a kernel includes. It is
+  /// Stands for the rest: which folder holds which of a model's files, what a kernel includes, and the
+  /// film's gain where glass shows a backdrop. It is
   /// empty if there is nothing to tell, and unknown for checkpoints and parts from raykiln 0.1.0.
   std::string details;
 

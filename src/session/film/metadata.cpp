@@ -12,7 +12,7 @@
 namespace raykiln {
 namespace {
 
-constexpr std::array<std::string_view, 4> recorded_tonemaps{"neutral", "agx", "aces", "none"};
+constexpr std::array<std::string_view, 5> recorded_tonemaps{"natural", "neutral", "agx", "aces", "none"};
 
 /// glm's columns are the rows of OpenEXR's matrices, which multiply from the right.
 std::string format_matrix(const dmat4& matrix) {
@@ -33,7 +33,9 @@ dmat4 camera_to_file(const Camera& camera, ivec2 size, const Region& region) {
   const double height =
       is_parallel ? camera.orthographic_height : 2 * std::tan(glm::radians(camera.fov) / 2.0);
   const glm::dvec2 extent(region.size),
-      centre = (glm::dvec2(size) / 2.0 - glm::dvec2(region.corner)) / extent;
+      centre = (glm::dvec2(size) / 2.0 - dvec2(camera.shift) * dvec2(size.x, -size.x) -
+                glm::dvec2(region.corner)) /
+               extent;
   dmat4 matrix(0);
   matrix[0][0] = size.y / height / extent.x;
   matrix[1][1] = -size.y / height / extent.y;
@@ -57,6 +59,7 @@ ImageMetadata describe_view(const Scene& scene, const Region& region) {
           {"raykiln.lens", fmt::format("{} {}", camera.fov, camera.orthographic_height)},
           {"raykiln.exposure", fmt::format("{}", scene.film.exposure)},
           {"raykiln.tonemap", std::string(recorded_tonemaps[size_t(scene.film.tonemap)])},
+          {"raykiln.white_balance", fmt::format("{}", scene.film.white_balance)},
           {"raykiln.transparent", scene.film.transparent ? "1" : "0"},
           {"worldToCamera", format_matrix(view)},
           {"worldToNDC", format_matrix(camera_to_file(camera, size, region) * view)}};
@@ -88,7 +91,10 @@ RecordedView read_view(const ImageMetadata& metadata, const std::string& name) {
   const auto lens = numbers("raykiln.lens", 2, 0, 3e38), view = numbers("worldToCamera", 16, -1e300, 1e300);
   return {{.exposure = float(numbers("raykiln.exposure", 1, -64, 64)[0]),
            .tonemap = ToneMap(known - recorded_tonemaps.begin()),
-           .transparent = numbers("raykiln.transparent", 1, 0, 1)[0] > 0},
+           .transparent = numbers("raykiln.transparent", 1, 0, 1)[0] > 0,
+           .white_balance = metadata.contains("raykiln.white_balance")
+                                ? float(numbers("raykiln.white_balance", 1, 2000, 40000)[0])
+                                : white_temperature},
           {.position = dvec3(0),
            .target = {view[2], view[6], view[10]},
            .up = {view[1], view[5], view[9]},

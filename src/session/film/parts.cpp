@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "session/film/light_layers.h"
 #include "session/render_job.h"
 
 namespace raykiln {
@@ -58,7 +59,7 @@ void check_same_render(const PartHeader& part, const PartHeader& first) {
   };
   if (part.size != first.size || differs_in(part_mark) || differs_in(details_attribute))
     refuse("the scene or its settings differ");
-  for (const std::string key : {"exposure", "tonemap", "transparent"})
+  for (const std::string key : {"exposure", "tonemap", "transparent", "white_balance"})
     if (const std::string name = "raykiln." + key; differs_in(name))
       refuse(
           fmt::format("its film.{} is {}, and not {}", key, part.metadata.at(name), first.metadata.at(name)));
@@ -83,6 +84,37 @@ std::string what_is_lacking(const std::map<int, PartHeader>& parts) {
   return {};
 }
 
+constexpr std::array backdrop_channels{"raykiln.backdrop0", "raykiln.backdrop1", "raykiln.backdrop2"};
+
+void add_backdrop_channels(FloatImage& backdrop, std::vector<ImageChannel>& channels) {
+  for (int i = 0; i < 3; ++i)
+    channels.push_back({backdrop_channels[i], &backdrop.pixels[0][i], sizeof(vec4)});
+}
+
+/// Call it before the part's samples are added.
+void add_layers(const PartHeader& header, RenderResult& part, RenderResult& whole) {
+  const auto lacks_some_of = [](const ImagePlanes& one, const ImagePlanes& other) {
+    return std::ranges::any_of(other, [&](const auto& plane) {
+      return is_light_channel(plane.first) && !one.contains(plane.first);
+    });
+  };
+  if (!whole.film.is_empty && (lacks_some_of(part.aovs, whole.aovs) || lacks_some_of(whole.aovs, part.aovs)))
+    throw Error("{}: its layers of light are not those of the other parts; give each the same --aov",
+                header.file.string());
+  whole.film.is_empty = false;
+  whole.aovs.merge(part.aovs);
+  for (const auto& [name, plane] : part.aovs) {
+    std::vector<float>& means = whole.aovs.at(name);
+    for (size_t i = 0; i < means.size(); ++i) {
+      const float samples = part.film.pixels[i].samples;
+      means[i] =
+          glm::mix(means[i], plane[i], samples / std::max(samples + whole.film.pixels[i].samples, 1.0f));
+    }
+  }
+  for (const auto& item : header.metadata)
+    if (item.first.starts_with("cryptomatte/")) whole.metadata.insert(item);
+}
+
 void add_part(const PartHeader& header, RenderResult& whole) {
   RenderResult part{.film = Film(whole.film.range), .guides = {header.guide_samples}};
   if (header.guide_samples > 0) part.guides.sums.resize(part.film.pixels.size());
@@ -91,13 +123,19 @@ void add_part(const PartHeader& header, RenderResult& whole) {
     channels.push_back({{"RGB"[i]}, &part.film.pixels[0].sum[i], sizeof(RkFilmPixel)});
   ExrReader reader(header.file);
   if (reader.size() != whole.film.size()) throw Error("{} changed while it was read", header.file.string());
-  // Layers are the same in every part that has them.
-  for (const std::string& name : reader.channel_names())
-    if (std::ranges::count(aov_names, name.substr(0, name.find('.'))) > 0 && !whole.aovs.contains(name)) {
-      whole.aovs[name].resize(part.film.pixels.size());
-      channels.push_back({name, whole.aovs[name].data()});
-    }
+  // Layers of light are means, which are summed here. The rest are the same in every part that has them.
+  const size_t pixels = part.film.pixels.size();
+  std::shared_ptr<FloatImage> backdrop;
+  for (const std::string& name : reader.channel_names()) {
+    const bool is_layer = name.find('.') != std::string::npos && !name.starts_with("raykiln.");
+    if (is_layer && (is_light_channel(name) || !whole.aovs.contains(name)))
+      channels.push_back({name, (part.aovs[name] = std::vector<float>(pixels)).data()});
+    if (name == backdrop_channels[0]) backdrop = std::make_shared<FloatImage>(header.size);
+  }
+  if (backdrop) add_backdrop_channels(*backdrop, channels);
   reader.read(channels);
+  if (backdrop) whole.backdrop = Backdrop{.picture = backdrop};
+  add_layers(header, part, whole);
 
   if (header.guide_samples > 0) whole.guides.sums.resize(part.film.pixels.size());
   whole.guides.samples += header.guide_samples;
@@ -140,6 +178,14 @@ std::vector<ImageChannel> part_channels(RenderResult& result) {
                                     {"caught", &first.caught_light},
                                     {"unshadowed", &first.caught_unshadowed}})
     channels.push_back({fmt::format("raykiln.{}", name), value, sizeof(RkFilmPixel)});
+  if (result.backdrop) {
+    const auto backdrop = std::make_shared<FloatImage>(result.film.size());
+    for (int y = 0; y < backdrop->size.y; ++y)
+      for (int x = 0; x < backdrop->size.x; ++x)
+        backdrop->at(x, y) = vec4(result.backdrop->at({x, y}, backdrop->size), 1);
+    add_backdrop_channels(*backdrop, channels);
+    result.backdrop = Backdrop{.picture = backdrop};
+  }
   if (result.guides.samples == 0) return channels;
   RkGuide& guide = result.guides.sums[0];
   for (const auto& [name, sums] :
@@ -169,7 +215,6 @@ RenderResult merge_parts(const std::vector<Path>& files, bool allow_partial) {
   RenderResult whole{.film = Film(SampleRange{{ivec2(0), first.size}}),
                      .metadata = first.metadata,
                      .is_complete = lacking.empty()};
-  whole.film.is_empty = false;
   for (const auto& [index, part] : parts) add_part(part, whole);
   whole.samples = count_samples(whole.film);
   std::erase_if(whole.metadata, [](const auto& item) {

@@ -56,7 +56,10 @@ class InteractiveRender {
   std::string activity() const;
 
   /// `place` runs from 0 to 1. The answer comes with a later `update`.
-  void pick(vec2 place) { wanted_pick_ = place; }
+  void pick(vec2 place) {
+    wanted_pick_ = place;
+    if (batch_) batch_->has_pick = false;
+  }
   std::optional<RkPick> take_pick() { return std::exchange(picked_, std::nullopt); }
 
   compute::Device& device() const { return *device_; }

@@ -8,6 +8,7 @@
 #include "core/temporary_files.h"
 #include "io/whole_image.h"
 #include "session/film/parts.h"
+#include "session/output/video_encoder.h"
 
 namespace raykiln {
 namespace {
@@ -36,10 +37,18 @@ void check_distinct_names(const std::vector<FrameFiles>& frames, const std::opti
       throw UsageError("{} {}: two {}s of this job would have that name", option, file.string(), use.what);
   };
   for (const FrameFiles& frame : frames)
-    for (const Path& output : frame.outputs) claim("-o", output, {&frame, "picture"});
+    for (const Path& output : frame.outputs)
+      claim("-o", output, is_video_file(output) ? Use{nullptr, "video"} : Use{&frame, "picture"});
   for (const FrameFiles& frame : frames)
     if (frame.checkpoint) claim("--checkpoint", *frame.checkpoint, {&frame, "checkpoint"});
   if (report) claim("--stats", *report, {nullptr, "report"});
+}
+
+/// Cryptomatte's manifests go only where its layers do.
+ImageMetadata metadata_for(const Path& file, ImageMetadata metadata) {
+  if (lowercase_extension(file) != ".exr")
+    std::erase_if(metadata, [](const auto& item) { return item.first.starts_with("cryptomatte/"); });
+  return metadata;
 }
 
 std::string format_samples(const RenderResult& result) {
@@ -60,25 +69,28 @@ void check_outputs(const std::vector<FrameFiles>& frames, const FileSet& inputs,
     if (frame.checkpoint) check_is_no_input(*frame.checkpoint, inputs);
     for (const Path& output : frame.outputs) {
       check_is_no_input(output, inputs);
-      if (tried.emplace(output.parent_path(), output.extension()).second) check_image_writable(output, size);
+      if (tried.emplace(output.parent_path(), output.extension()).second)
+        is_video_file(output) ? check_video_writable(output) : check_image_writable(output, size);
     }
   }
 }
 
 void warn_of_lost_alpha(const std::vector<Path>& outputs, const FilmSettings& film) {
   for (const Path& output : outputs)
-    if (film.transparent && !image_keeps_alpha(output))
+    if (film.transparent && !image_keeps_alpha(output) && !video_keeps_alpha(output))
       log::warning("{} cannot be transparent, so its background is black", output.string());
 }
 
 bool is_complete_image(const Path& file, ivec2 size, bool is_part) {
+  // A video gets its name only once it is whole.
+  if (std::error_code missing; is_video_file(file))
+    return is_regular_file(file, missing) && !is_empty(file, missing);
   return is_whole_image_file(file, size) && !image_has_metadata(file, incomplete_mark) &&
          (lowercase_extension(file) != ".exr" || image_has_metadata(file, part_mark) == is_part);
 }
 
 void FileOutput::write(size_t job, RenderResult result) {
   const std::vector<Path>& outputs = files_.at(job);
-  const RecordedView view = read_view(result.metadata, outputs[0].string());
   std::vector<ImageChannel> channels;
   if (is_part(result.metadata)) channels = part_channels(result);
   for (auto& [name, values] : result.aovs) channels.push_back({name, values.data()});
@@ -89,7 +101,11 @@ void FileOutput::write(size_t job, RenderResult result) {
       const Path file = result.is_complete ? output : name_for_incomplete(output, inputs_);
       // PPM is chosen for its plain header.
       const bool is_bare = result.is_complete && lowercase_extension(file) == ".ppm";
-      write_image(file, result.colors, view.film, is_bare ? ImageMetadata() : result.metadata, channels);
+      FilmSettings film = film_of(result);
+      // A part's colours are summed with the others' first.
+      if (is_part(result.metadata) && lowercase_extension(file) == ".exr") film.backdrop.reset();
+      write_image(file, result.colors, film, is_bare ? ImageMetadata() : metadata_for(file, result.metadata),
+                  channels);
       log::info("wrote {}: {}", file.string(), format_samples(result));
     } catch (const Error& error) {
       failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());

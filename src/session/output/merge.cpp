@@ -2,10 +2,14 @@
 
 #include "session/film/parts.h"
 #include "session/output/file_output.h"
+#include "session/output/video_encoder.h"
 
 namespace raykiln {
 
 void merge_to_files(Session& session, const MergeRequest& request) {
+  for (const Path& output : request.outputs)
+    if (is_video_file(output))
+      throw UsageError("-o {}: the parts make one picture, and no video", output.string());
   RenderResult whole = merge_parts(request.parts, request.allows_partial);
   FileSet parts;
   parts.add(request.parts);

@@ -44,6 +44,9 @@ RenderPlan::RenderPlan(RenderRequest request, SceneDescription description, Scen
   if (shares_samples() && request_.part->count > settings_.spp)
     throw UsageError("--part {}/{}: there are only {} samples to share", request_.part->index,
                      request_.part->count, settings_.spp);
+  if (request_.part && request_.part->count > 1 && std::ranges::any_of(request_.outputs, is_video_file))
+    throw UsageError("--part {}/{}: a video needs all frames, so write the parts' frames as pictures",
+                     request_.part->index, request_.part->count);
   check_kernel_supports(common_job());
   inputs_.add(request_.inputs);
   inputs_.add(files_of(description_));
@@ -71,7 +74,7 @@ void RenderPlan::load() {
   inputs_.add(kernel_files(kernel_));
   check_files();
   warn_of_lost_alpha(request_.outputs, assembly_.scene.film);
-  if (sequence_.is_turntable) frame_turntable();
+  if (sequence_.turn != Turn::none) frame_turntable();
   // A sky is computed, and not read.
   if (auto& map = assembly_.scene.environment.map;
       map && request_.max_texture_size && std::max(map->size.x, map->size.y) > *request_.max_texture_size)
@@ -80,10 +83,18 @@ void RenderPlan::load() {
     log::warning("--denoise: a part stays as it is, since `raykiln merge --denoise` denoises the whole");
   frames_ = plan_frames(sequence_, request_.part && !shares_samples() ? *request_.part : Part());
   if (!request_.skips_existing) return;
-  const size_t skipped = std::erase_if(frames_, [&](const Frame& frame) {
+  const auto is_complete = [&](const Frame& frame) {
     return std::ranges::all_of(files_for(frame).outputs, [&](const Path& file) {
       return is_complete_image(file, region_.size, shares_samples());
     });
+  };
+  // A video that is written again needs all of its frames.
+  std::set<std::optional<size_t>> filmed_cameras;
+  if (std::ranges::any_of(request_.outputs, is_video_file))
+    for (const Frame& frame : frames_)
+      if (!is_complete(frame)) filmed_cameras.insert(frame.camera);
+  const size_t skipped = std::erase_if(frames_, [&](const Frame& frame) {
+    return !filmed_cameras.contains(frame.camera) && is_complete(frame);
   });
   if (skipped > 0) log::info("skipping {} of {}: already complete", skipped, skipped + frames_.size());
 }
@@ -94,8 +105,7 @@ void RenderPlan::frame_turntable() {
   const bool is_placed = camera.has("position") || camera.has("target") || camera.has("name") ||
                          scene.cameras.size() > description_.all(SectionKind::view).size();
   if (is_placed) return;
-  std::vector<Object> objects = posed_objects(scene.objects);
-  if (assembly_.ground) objects[*assembly_.ground].visible = false;
+  std::vector<Object> objects = posed_objects(framed_objects(scene.objects));
   scene.camera = fit_turntable(scene.camera, objects, double(settings_.size.x) / settings_.size.y);
 }
 
@@ -142,11 +152,11 @@ FrameFiles RenderPlan::files_for(const Frame& frame) const {
   return files;
 }
 
-FileOutput RenderPlan::output() const {
+std::unique_ptr<SequenceOutput> RenderPlan::output() const {
   std::vector<std::vector<Path>> files;
   files.reserve(frames_.size());
   for (const Frame& frame : frames_) files.push_back(files_for(frame).outputs);
-  return FileOutput(std::move(files), inputs_);
+  return std::make_unique<SequenceOutput>(std::move(files), inputs_, sequence_.fps);
 }
 
 RenderJob RenderPlan::common_job() const {
@@ -170,8 +180,9 @@ Fingerprint RenderPlan::fingerprint_of(const Frame& frame) {
       fmt::format("region {} {} {} {}", region_.corner.x, region_.corner.y, region_.size.x, region_.size.y);
   if (request_.max_texture_size) text += fmt::format(" textures {}", *request_.max_texture_size);
   if (frame.number) text += fmt::format(" frame {} at {}", *frame.number, sequence_.fps);
-  if (sequence_.is_turntable)
-    text += fmt::format(" turn {} {}", sequence_.frames->first, sequence_.frames->last);
+  if (sequence_.turn != Turn::none)
+    text += fmt::format(" {} {} {}", sequence_.turn == Turn::camera ? "turn" : "spin",
+                        sequence_.frames->first, sequence_.frames->last);
   return scene_fingerprint_->with(text);
 }
 

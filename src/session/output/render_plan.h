@@ -1,8 +1,8 @@
 #pragma once
 
 #include "document/assembler.h"
-#include "session/output/file_output.h"
 #include "session/output/sequence.h"
+#include "session/output/sequence_output.h"
 #include "session/render_job.h"
 
 namespace raykiln {
@@ -44,7 +44,7 @@ class RenderPlan {
   const Assembly& assembly() const { return assembly_; }
   size_t jobs() const { return frames_.size(); }
   RenderJob job(size_t index);
-  FileOutput output() const;
+  std::unique_ptr<SequenceOutput> output() const;
 
  private:
   bool shares_samples() const { return request_.part && !request_.sequence.frames; }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "session/output/video_encoder.h"
 
 namespace raykiln {
 namespace {
@@ -33,7 +34,10 @@ std::vector<Frame> plan_frames(const SequenceSettings& settings, Part part) {
 void check_name_pattern(const Path& pattern, const SequenceSettings& settings, std::string_view option) {
   const std::string text = pattern.string();
   const bool has_number = pattern.filename().native().find('#') != std::string::npos;
-  if (settings.frames && settings.frames->count() > 1 && !has_number)
+  if (is_video_file(pattern) && option == "-o") {
+    if (!settings.frames) throw UsageError("-o {}: a video needs --spin, --turntable or --frames", text);
+    if (has_number) throw UsageError("-o {}: a video holds all frames, so its name takes no #", text);
+  } else if (settings.frames && settings.frames->count() > 1 && !has_number)
     throw UsageError("{} {}: the name needs #### for the frame's number", option, text);
   if (settings.cameras.size() > 1 && text.find(camera_token) == std::string::npos &&
       (settings.frames || !has_number))
@@ -74,8 +78,9 @@ Path frame_file_name(const Path& pattern, const SequenceSettings& settings, cons
 void pose_frame(Scene& scene, const SequenceSettings& settings, const Frame& frame) {
   if (!frame.number || !settings.frames) return;
   set_time(scene, *frame.number / settings.fps);
-  if (!settings.is_turntable) return;
+  if (settings.turn == Turn::none) return;
   const double turns = double(*frame.number - settings.frames->first) / settings.frames->count();
+  if (settings.turn == Turn::models) return spin_objects(scene, 360 * turns);
   const glm::dmat3 turn(rotate(dmat4(1), glm::radians(360 * turns), dvec3(0, 1, 0)));
   Camera& camera = scene.camera;
   camera.position = camera.target + turn * (camera.position - camera.target);

@@ -10,10 +10,13 @@ struct FrameRange {
   int count() const { return last - first + 1; }
 };
 
+/// What turns once over the frames.
+enum class Turn { none, camera, models };
+
 struct SequenceSettings {
   std::optional<FrameRange> frames;
   double fps = 24;
-  bool is_turntable = false;         ///< One turn over `frames`.
+  Turn turn = Turn::none;
   std::vector<std::string> cameras;  ///< As the user chose them, and then as `camera_file_names` gives them.
 };
 
@@ -37,7 +40,7 @@ std::vector<std::string> camera_file_names(const std::vector<std::string>& camer
 /// Without frames, `#` is the camera's index in the list.
 Path frame_file_name(const Path& pattern, const SequenceSettings& settings, const Frame& frame);
 
-/// Sets the time, and turns the camera about the vertical through its target.
+/// Sets the time, and turns the models, or the camera about the vertical through its target.
 void pose_frame(Scene& scene, const SequenceSettings& settings, const Frame& frame);
 
 }  // namespace raykiln

@@ -1,4 +1,5 @@
 #include "viewer/draw/display_transform.h"
+#include "scene/downsample.h"
 
 namespace raykiln::viewer {
 
@@ -13,11 +14,30 @@ void DisplayTransform::resize(ivec2 size) {
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
 }
 
+void DisplayTransform::bind_backdrop(const Backdrop& backdrop) {
+  constexpr int max_side = 4096;
+  glActiveTexture(GL_TEXTURE2);
+  glBindTexture(GL_TEXTURE_2D, backdrop_.name());
+  if (const Backdrop whole{backdrop.color, backdrop.picture};
+      std::exchange(uploaded_backdrop_, whole) != whole) {
+    const FloatImage texels =
+        whole.picture ? downsampled(*whole.picture, max_side) : FloatImage(ivec2(1), vec4(whole.color, 1));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F, texels.size.x, texels.size.y, 0, GL_RGBA, GL_FLOAT,
+                 texels.pixels.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+      glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+  }
+  glActiveTexture(GL_TEXTURE0);
+}
+
 void DisplayTransform::apply(const ShownImage& image, const Look& look) {
   look_ = look;
-  const std::string constants =
-      fmt::format("const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, OUTLINE = {};",
-                  int(image.mode), int(look.film.tonemap), look.film.transparent, image.selection_name != 0);
+  const std::string constants = fmt::format(
+      "const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, BACKDROP = {}, OUTLINE = {};",
+      int(image.mode), int(look.film.tonemap), look.film.transparent, look.film.backdrop.has_value(),
+      image.selection_name != 0);
   if (!programs_.contains(constants))
     programs_.emplace(constants,
                       display::ShaderProgram({display::shader_resource("shaders/viewport.vert")},
@@ -27,7 +47,12 @@ void DisplayTransform::apply(const ShownImage& image, const Look& look) {
   const display::ShaderProgram& program = programs_.at(constants);
   program.set("frame", 0);
   program.set("mask", 1);
-  program.set("exposure", look.film.exposure);
+  program.set("gain", look.film.gain());
+  if (const auto& backdrop = look.film.backdrop) {
+    program.set("backdrop", 2);
+    program.set("backdrop_part", vec4(backdrop->corner, backdrop->extent));
+    bind_backdrop(*backdrop);
+  }
   program.set("middle_depth", look.middle_depth);
   program.set("pixel_size", look.pixel_size);
 

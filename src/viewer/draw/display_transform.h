@@ -28,9 +28,11 @@ class DisplayTransform {
 
  private:
   void resize(ivec2 size);
+  void bind_backdrop(const Backdrop& backdrop);
 
   std::map<std::string, display::ShaderProgram> programs_;  ///< By their constants.
-  display::GlTexture texture_;
+  display::GlTexture texture_, backdrop_;
+  std::optional<Backdrop> uploaded_backdrop_;
   display::GlFramebuffer framebuffer_;
   ivec2 size_{0};
   Look look_;

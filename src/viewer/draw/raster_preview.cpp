@@ -44,10 +44,11 @@ void RasterPreview::set_view(const Scene& scene, const Camera& camera, double as
   const double farthest = std::max(gap, 0.0) + 50 * radius;
   const double nearest = std::max(gap / 10, std::min(reach / 50, radius / 500));
   const double half = camera.orthographic_height / 2.0;
-  program_.set(
-      "projection",
-      glm::mat4(half > 0 ? glm::ortho(-half * aspect, half * aspect, -half, half, 0.0, farthest)
-                         : glm::perspective(glm::radians(double(camera.fov)), aspect, nearest, farthest)));
+  program_.set("projection",
+               glm::translate(glm::mat4(1), vec3(-2.0f * camera.shift * vec2(1, aspect), 0)) *
+                   glm::mat4(half > 0 ? glm::ortho(-half * aspect, half * aspect, -half, half, 0.0, farthest)
+                                      : glm::perspective(glm::radians(double(camera.fov)), aspect, nearest,
+                                                         farthest)));
 }
 
 RasterPreview::Shape RasterPreview::upload(const Mesh& mesh) {

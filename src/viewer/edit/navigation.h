@@ -4,8 +4,9 @@
 
 #include "scene/camera.h"
 
-// Moves of the camera. A `place` is a point of the image, from its centre and in halves of its height, with
-// y up. Lengths follow the target's distance or the scene's radius, so a scene of any size handles alike.
+// Moves of the camera. A `place` is a point of the image, from the camera's axis and in halves of its height,
+// with y up. Lengths follow the target's distance or the scene's radius, so a scene of any size handles
+// alike.
 namespace raykiln::viewer {
 
 /// Half the height that the image spans at this depth.

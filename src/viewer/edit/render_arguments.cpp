@@ -16,8 +16,10 @@ std::string assignment(const Section& section, const std::string& key, const Val
   for (std::string* name : {&quoted.id.name, &quoted.id.owner})
     if (name->find_first_of(".= ") != std::string::npos) *name = '"' + *name + '"';
   const Setting* setting = find_setting(section.id.kind, key);
-  const bool is_file = setting && setting->form.type == ValueType::file;
-  return quoted.path(key) + "=" + format_value(is_file ? Value(whole_path(from_value<Path>(value))) : value);
+  if (!setting) return quoted.path(key) + "=" + format_value(value);
+  return quoted.path(key) + "=" +
+         setting->form.format(setting->form.names_a_file(value) ? Value(whole_path(from_value<Path>(value)))
+                                                                : value);
 }
 
 /// Each word is tried as `raykiln render` would take it, so what comes out is known to be right.
@@ -30,12 +32,16 @@ std::optional<Words> arguments_from(const StoredScene& start, const SceneDescrip
     words.insert(words.end(), {"--set", text});
   };
   for (const Section* model : goal.all(SectionKind::model))
-    if (!reached.find(model->id)) {
+    if (!reached.find(model->id) && model->has("file") && model->id.name == model->get<Path>("file").stem()) {
       add_input(model->get<Path>("file"), reached);
       words.push_back(whole_path(model->get<Path>("file")));
     }
   try {
     for (const Section& section : goal.sections()) {
+      // These make the item that the other keys change.
+      for (const char* key : {"file", "shape", "image"})
+        if (!reached.find(section.id) && section.has(key))
+          set(assignment(section, key, section.values.at(key).value));
       for (const auto& [key, given] : section.values) {
         const Section& known = reached.get(section.id);
         if (key == "name" && !section.id.name.empty()) continue;

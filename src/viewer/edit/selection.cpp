@@ -54,8 +54,20 @@ const Material* find_material(const Scene& scene, const std::string& name) {
   return nullptr;
 }
 
+const Material* find_material(const Assembly& assembly, const std::string& name) {
+  if (const Material* used = find_material(assembly.scene, name)) return used;
+  const auto spare = std::ranges::find(assembly.spare_materials, name, &Material::name);
+  return spare == assembly.spare_materials.end() ? nullptr : &*spare;
+}
+
+const PlacedDecal* find_decal(const Assembly& assembly, const SectionId& item) {
+  const auto found = std::ranges::find(assembly.decals, item.name, &PlacedDecal::name);
+  return item.kind != SectionKind::decal || found == assembly.decals.end() ? nullptr : &*found;
+}
+
 bool is_in_scene(const Assembly& assembly, const SectionId& item) {
-  return find_light(assembly, item) || !objects_of(assembly, item).empty();
+  if (item.kind == SectionKind::material) return find_material(assembly, item.name);
+  return find_light(assembly, item) || find_decal(assembly, item) || !objects_of(assembly, item).empty();
 }
 
 std::vector<size_t> objects_of(const Assembly& assembly, const SectionId& item) {
@@ -106,6 +118,15 @@ std::optional<Placement> placement_of(const Assembly& assembly, const SceneDescr
     placement.pivot = placement.can_move ? light.position : assembly.scene.camera.target;
     return placement;
   }
+  if (const PlacedDecal* decal = find_decal(assembly, item)) {
+    const auto settings = resolve<DecalSettings>(placement.section);
+    placement.parent = decal->parent;
+    placement.position = settings.position;
+    placement.direction = settings.direction;
+    placement.pivot = transform_point(decal->parent, settings.position);
+    placement.can_scale = false;
+    return placement;
+  }
   if (item.kind != SectionKind::model && item.kind != SectionKind::object) return std::nullopt;
   WorldBox bounds;
   for (const size_t index : objects_of(assembly, item))
@@ -127,12 +148,12 @@ Section moved_by(const Placement& placement, dvec3 shift) {
 
 Section turned_by(const Placement& placement, dvec3 axis, double radians) {
   Section section = placement.section;
-  if (placement.item.kind == SectionKind::light) {
-    section.set("direction", vec3(turned(placement.direction, axis, radians)));
-    return section;
-  }
   const dvec3 own_axis = normalize(transform_vector(inverse(placement.parent), axis));
   const double own_radians = determinant(placement.parent) < 0 ? -radians : radians;
+  if (placement.item.kind == SectionKind::light || placement.item.kind == SectionKind::decal) {
+    section.set("direction", vec3(turned(placement.direction, own_axis, own_radians)));
+    return section;
+  }
   dmat4 turn = compose_transform(dvec3(0), section.get("rotation", dvec3(0)), dvec3(1));
   for (int i = 0; i < 3; ++i) turn[i] = dvec4(turned(turn[i], own_axis, own_radians), 0);
   section.set("rotation", angles_of(turn));

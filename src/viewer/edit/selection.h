@@ -5,13 +5,17 @@
 #include "document/assembler.h"
 #include "render/denoise/inspector.h"
 
-// What can be selected is a section: a model, an object, a material, a light or the ground.
+// What can be selected is a section: a model, an object, a material, a decal, a light or the ground.
 namespace raykiln::viewer {
 
 bool is_in_scene(const Assembly& assembly, const SectionId& item);
 const PlacedModel* find_model(const Assembly& assembly, const std::string& name);
 const PlacedLight* find_light(const Assembly& assembly, const SectionId& item);
 const Material* find_material(const Scene& scene, const std::string& name);
+
+/// Also one that no object uses.
+const Material* find_material(const Assembly& assembly, const std::string& name);
+const PlacedDecal* find_decal(const Assembly& assembly, const SectionId& item);
 
 /// The indices of the objects that are the item, belong to it, or are made of it.
 std::vector<size_t> objects_of(const Assembly& assembly, const SectionId& item);
@@ -27,8 +31,8 @@ struct Placement {
 
   Section section;     ///< As it was when this was made.
   dmat4 parent{1};     ///< From the space of the section's values to the world.
-  dvec3 position{0};   ///< Of a light.
-  dvec3 direction{0};  ///< Of a light.
+  dvec3 position{0};   ///< Of a light or a decal, in its section's space.
+  dvec3 direction{0};  ///< The same.
 };
 
 std::optional<Placement> placement_of(const Assembly& assembly, const SceneDescription& description,

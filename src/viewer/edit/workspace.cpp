@@ -145,7 +145,8 @@ void Workspace::take(Loaded loaded, const Stopwatch& since_edit) {
     if (std::count(scene().warnings.begin(), scene().warnings.end(), warning) == 0) notices_.warning(warning);
   // The camera may have moved on meanwhile.
   const Section& camera = description().get({SectionKind::camera});
-  if (camera != loaded.description.get({SectionKind::camera})) fresh.camera = resolve(camera, fresh.camera);
+  if (camera != loaded.description.get({SectionKind::camera}))
+    fresh.camera = resolve_camera(camera, fresh.camera, fresh.render.size);
   if (fresh.camera.position == fresh.camera.target) fresh.camera = scene().camera;
 
   const auto time_in = [](const SceneDescription& one) {

@@ -56,6 +56,8 @@ class Workspace {
 
   /// The section, to change. Whatever the scene derived from it, such as the framing, is fixed first.
   Section& edit(const SectionId& id);
+  /// Sets one key, and takes away the one that it stands in place of.
+  void set(const SectionId& id, const std::string& key, const Value& value);
   /// The scene has it at once.
   void move_camera(const Camera& camera);
   /// Shows another time than the description's, which is no edit. `blurs` is false to leave out motion blur.
@@ -68,8 +70,8 @@ class Workspace {
   void add_file(const Path& file);
   /// Sets the kernel's `name` or `file`, and drops the settings of the one before.
   void choose_kernel(const std::string& key, const std::string& value);
-  /// Puts it where the camera sees it, as bright as suits that place.
-  SectionId add_light(LightType type);
+  /// Keeps the view from being framed anew by an edit.
+  void fix_camera();
   /// Keeps the camera as it is, under a name.
   void save_view();
   /// Looks through one of `scene().cameras`.
@@ -95,8 +97,6 @@ class Workspace {
   };
 
   const Section& describe_camera(const Camera& camera);
-  /// Keeps the view from being framed anew by an edit.
-  void fix_camera();
   void start_opening();
   void start_reloading(const FileWatch::Change& change);
   void take_loaded();

@@ -5,6 +5,7 @@
 #include "document/settings.h"
 #include "io/model_file.h"
 #include "scene/framing.h"
+#include "scene/transforms.h"
 #include "viewer/edit/selection.h"
 #include "viewer/edit/workspace.h"
 
@@ -23,7 +24,15 @@ Section& Workspace::edit(const SectionId& id) {
     document_.change()
         .edit({SectionKind::ground})
         .set("height", scene().objects[*assembly_.ground].transform[3].y);
+  if (id.kind == SectionKind::map) document_.change().edit({SectionKind::material, id.owner});
   return document_.change().edit(id);
+}
+
+void Workspace::set(const SectionId& id, const std::string& key, const Value& value) {
+  if (key == "focal_length") fix_camera();
+  Section& section = edit(id);
+  section.values.erase(std::string(alternative_key(id.kind, key)));
+  section.set(key, value);
 }
 
 void Workspace::fix_camera() {
@@ -36,6 +45,10 @@ const Section& Workspace::describe_camera(const Camera& camera) {
   for (const Setting& setting : settings_of(SectionKind::camera)) {
     if (!setting.read) continue;
     const Value value = read_setting(setting, camera);
+    // A focal length or an f-stop stays as it was given, while it still holds.
+    const std::string alternative(alternative_key(SectionKind::camera, setting.key));
+    if (section.has(alternative) && value == read_setting(setting, scene().camera)) continue;
+    section.values.erase(alternative);
     if (setting.key == "position" || setting.key == "target" || section.has(setting.key) ||
         value != read_setting(setting, Camera()) || value != read_setting(setting, scene().camera))
       section.set(std::string(setting.key), value);
@@ -73,33 +86,6 @@ void Workspace::choose_kernel(const std::string& key, const std::string& value) 
   changed.edit({SectionKind::kernel}).set(key, value);
 }
 
-SectionId Workspace::add_light(LightType type) {
-  SceneDescription& changed = document_.change();
-  // The default environment would go dark with the first light.
-  if (assembly_.lights.empty() && changed.get({SectionKind::environment}).values.empty())
-    changed.edit({SectionKind::environment}).set("intensity", 1);
-
-  const Camera& camera = scene().camera;
-  const CameraAxes axes = camera_axes(camera);
-  const double reach = std::min(distance(camera.position, camera.target) / 4, scene_radius());
-  const dvec3 away = normalize(axes.up - 0.6 * axes.right - 0.6 * axes.forward);
-  const std::string kind(find_setting(SectionKind::light, "type")->form.choices[size_t(type)]);
-  SectionId id{SectionKind::light, kind};
-  const auto is_taken = [&](const PlacedLight& other) { return other.section == id; };
-  for (int count = 2;
-       changed.find(id) || std::any_of(assembly_.lights.begin(), assembly_.lights.end(), is_taken);)
-    id.name = fmt::format("{}_{}", kind, count++);
-
-  Section& light = edit(id);
-  light.set("type", kind);
-  if (type != LightType::sun) light.set("position", camera.target + away * reach);
-  if (type != LightType::point) light.set("direction", vec3(-away));
-  if (type == LightType::rect) light.set("size", vec2(float(reach / 2)));
-  const double intensity = type == LightType::sun ? 3 : type == LightType::rect ? 12 : 3 * reach * reach;
-  light.set("intensity", float(intensity * std::exp2(-scene().film.exposure)));
-  return id;
-}
-
 void Workspace::save_view() {
   const Camera& camera = scene().camera;
   Section& view = document_.change().add(SectionKind::view, "view");
@@ -134,10 +120,8 @@ void Workspace::frame(const std::optional<SectionId>& item) {
   if (item && item->kind != SectionKind::ground)
     for (const size_t index : objects_of(assembly_, *item))
       if (index != assembly_.ground) objects.emplace_back(scene().objects[index]).visible = true;
-  if (objects.empty())
-    for (size_t i = 0; i < scene().objects.size(); ++i)
-      if (i != assembly_.ground && scene().objects[i].visible) objects.push_back(scene().objects[i]);
-  if (objects.empty()) return;
+  if (objects.empty()) objects = framed_objects(scene().objects);
+  if (assembly_.models.empty() || visible_bounds(objects).empty()) return;
   objects = posed_objects(std::move(objects));
   move_camera(fit_camera(camera, objects, double(scene().render.size.x) / scene().render.size.y));
 }

@@ -19,13 +19,7 @@ void draw_recent_menu(App& app) {
 
 void draw_menu(App& app, const Menu& menu) {
   if (!ImGui::BeginMenu(menu.name)) return;
-  for (const Command& command : menu.commands) {
-    if (command.starts_group) ImGui::Separator();
-    if (ImGui::MenuItem(command.label, std::string(command.keys).c_str(), command.is_on && command.is_on(app),
-                        command.can_run(app)))
-      app.attempt([&] { command.run(app); });
-    if (command.run == ask_to_open) draw_recent_menu(app);
-  }
+  draw_commands(app, menu.commands);
   ImGui::EndMenu();
 }
 
@@ -59,16 +53,30 @@ std::string describe_pixel(const App& app, ViewMode mode) {
 }
 
 void command_button(App& app, std::string_view label, const char* help) {
-  for (const Menu& menu : menus())
-    for (const Command& command : menu.commands) {
-      if (command.label != label) continue;
-      if (lit_button(command.label, command.is_on(app))) command.run(app);
-      tooltip(fmt::format("{} ({})", help, command.keys));
-      ImGui::SameLine(0, scaled(3));
-    }
+  const Command& command = command_named(label);
+  if (lit_button(command.label, command.is_on && command.is_on(app))) app.attempt([&] { command.run(app); });
+  tooltip(fmt::format("{} ({})", help, command.keys));
+  ImGui::SameLine(0, scaled(3));
 }
 
 }  // namespace
+
+void draw_commands(App& app, const std::vector<Command>& commands) {
+  for (const Command& command : commands) {
+    if (command.starts_group && &command != commands.data()) ImGui::Separator();
+    if (ImGui::MenuItem(command.label, std::string(command.keys).c_str(), command.is_on && command.is_on(app),
+                        command.can_run(app)))
+      app.attempt([&] { command.run(app); });
+    if (command.run == ask_to_open) draw_recent_menu(app);
+  }
+}
+
+void command_row(App& app, std::initializer_list<const char*> labels) {
+  const auto pressed = button_row(labels);
+  if (!pressed) return;
+  const Command& command = command_named(labels.begin()[*pressed]);
+  if (command.can_run(app)) app.attempt([&] { command.run(app); });
+}
 
 float draw_menu_bar(App& app) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {scaled(7), scaled(6)});
@@ -92,18 +100,19 @@ void draw_status_bar(App& app, vec2 corner, vec2 size) {
   ImGui::PushStyleColor(ImGuiCol_Text, display::label_color);
   const InteractiveRender* live = app.interactive.render();
   if (app.display.image() && app.has_image) {
-    const std::string device = fmt::format(
-        "{} × {}     {:.1f} ms     {}, {}", app.display.image()->size.x, app.display.image()->size.y,
-        1e3 * app.frame_log.image_seconds.recent_mean(), live->device().info().id(),
-        app.display.image()->color->is_shared() ? "shared" : "copied");
+    const compute::DeviceInfo& device = live->device().info();
     draw_progress(app, *live);
     if (size.x > scaled(900)) {
       ImGui::SameLine(scaled(300));
       text(app.probed_pixel ? describe_pixel(app, app.display.image()->mode)
                             : "Drag to orbit, click to select, F1 for all keys");
     }
-    if (size.x > scaled(560)) text_ending_at(size.x - scaled(10), device);
-    tooltip(live->device().info().name);
+    if (size.x > scaled(560))
+      text_ending_at(size.x - scaled(10), device.is_gpu ? device.name : "On the processor");
+    tooltip(fmt::format("{}, {}\n{} × {} in {:.1f} ms, {}", device.id(), device.name,
+                        app.display.image()->size.x, app.display.image()->size.y,
+                        1e3 * app.frame_log.image_seconds.recent_mean(),
+                        app.display.image()->color->is_shared() ? "shared with OpenGL" : "copied to OpenGL"));
   } else {
     text("F1 shows the keys");
   }
@@ -116,12 +125,9 @@ void draw_toolbar(App& app, const Viewport& viewport) {
   begin_overlay("toolbar", viewport.corner + scaled(8), {0, 0});
   ImGui::PopStyleVar();
   ImGui::PushStyleColor(ImGuiCol_Button, 0u);
-  command_button(app, "Picture", "The rendered picture");
-  command_button(app, "Albedo", "Surfaces' own colors");
-  command_button(app, "Normals", "Shading normals, in the world's space");
-  command_button(app, "Depth", "Distance along the view axis");
-  command_button(app, "Noise", "Each pixel's relative error, from black at 0.3% to white at 100%");
-  ImGui::SameLine(0, scaled(18));
+  command_button(app, "Render", "Renders the final picture");
+  if (app.view.mode != ViewMode::color || app.view.is_raster)
+    command_button(app, "Picture", "Back to the rendered picture");
   command_button(app, "Denoise", "Smooths the picture until it has converged");
   if (app.selection.item) {
     ImGui::SameLine(0, scaled(18));

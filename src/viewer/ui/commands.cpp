@@ -19,17 +19,6 @@ bool is_whitted(App& app) {
 /// R and S belong to the Whitted kernel while it runs, unless something is selected to turn or scale.
 bool has_tool_keys(App& app) { return !is_whitted(app) || has_selection(app); }
 
-bool can_hide(App& app) {
-  return has_selection(app) && app.selection.item->kind != SectionKind::material &&
-         app.selection.item->kind != SectionKind::sky;
-}
-
-bool can_delete(App& app) {
-  const auto& item = app.selection.item;
-  return item && (item->kind == SectionKind::model || item->kind == SectionKind::light) &&
-         app.workspace.description().find(*item);
-}
-
 double argument_value(App& app, const std::string& name) {
   double fallback = 0;
   if (const CustomRenderer* custom = app.interactive.custom())
@@ -70,11 +59,6 @@ void zoom_interface(App& app, float step) {
   app.preferences.interface_scale = std::clamp(app.preferences.interface_scale + step, 0.75f, 3.f);
 }
 
-Command grouped(Command command) {
-  command.starts_group = true;
-  return command;
-}
-
 template <ViewMode mode>
 Command mode_command(const char* label, std::string_view keys) {
   return {label, keys,
@@ -101,21 +85,18 @@ Command switch_command(const char* label, std::string_view keys) {
 std::vector<Command> file_commands() {
   return {
       {"Open…", "Ctrl+O", ask_to_open, always},
-      {"Add a model…", "Ctrl+I", [](App& s) { ask_to_add(s, "Add a model", model_extensions); }},
       {"Trust the scene's folder…", "Ctrl+T", ask_to_trust},
       grouped({"Save", "Ctrl+S", [](App& s) { save_scene(s); }}),
       {"Save as…", "Ctrl+Shift+S", [](App& s) { ask_to_save_scene(s); }},
-      grouped({"Save the image…", "Ctrl+E", ask_to_save_image}),
+      grouped({"Save the view as a picture…", "Ctrl+E", ask_to_save_image}),
       {"Save a numbered shot", "`", save_numbered_shot},
-      {"Render to a file…", "F12", ask_to_render},
-      {"Copy the command line", "Ctrl+Shift+C", copy_command_line},
       grouped({"Quit", "Ctrl+Q", [](App& s) { unless_edits_are_lost(s, [&s] { s.is_quitting = true; }); },
                always}),
   };
 }
 
 std::vector<Command> edit_commands() {
-  return {
+  std::vector<Command> commands{
       {"Undo", "Ctrl+Z", [](App& s) { s.workspace.document().undo(); },
        [](App& s) { return s.workspace.document().can_undo(); }},
       {"Redo", "Ctrl+Shift+Z", [](App& s) { s.workspace.document().redo(); },
@@ -123,19 +104,34 @@ std::vector<Command> edit_commands() {
       grouped(tool_command<Tool::move>("Move", "G")),
       tool_command<Tool::turn>("Rotate", "R"),
       tool_command<Tool::scale>("Scale", "S"),
-      grouped({"Hide or show", "H",
-               [](App& s) {
-                 s.workspace.set_visible(*s.selection.item, !s.workspace.is_visible(*s.selection.item));
-               },
-               can_hide}),
-      {"Delete the model or light", "Delete",
-       [](App& s) {
-         s.workspace.edit(*s.selection.item);
-         s.workspace.document().change().remove(*s.selection.item);
-         s.select(std::nullopt);
-       },
-       can_delete},
-      {"Select nothing", "Escape", [](App& s) { s.select(std::nullopt); }, has_selection},
+      {"Select nothing", "Escape",
+       [](App& s) { s.click_action ? s.click_action.reset() : s.select(std::nullopt); }},
+  };
+  std::ranges::copy(item_commands(), std::back_inserter(commands));
+  std::ranges::copy(material_commands(), std::back_inserter(commands));
+  return commands;
+}
+
+std::vector<Command> render_commands() {
+  return {
+      {"Render", "F12", render_still},
+      {"Render to a file…", "Shift+F12", ask_to_render},
+      {"Show the last render", "F11", [](App& s) { s.render_window.is_open = true; },
+       [](App& s) { return s.workspace.has_scene() && s.render_window.image(); }},
+      grouped({"Copy the command line", "Ctrl+Shift+C", copy_command_line}),
+  };
+}
+
+/// For those who write kernels or look into the renderer.
+std::vector<Command> developer_commands() {
+  constexpr auto view = &App::view;
+  return {
+      mode_command<ViewMode::albedo>("Albedo", "2"),
+      mode_command<ViewMode::normal>("Normals", "3"),
+      mode_command<ViewMode::depth>("Depth", "4"),
+      mode_command<ViewMode::noise>("Noise", "5"),
+      switch_command<view, &ViewOptions::shows_boxes>("The BVH's boxes", "K"),
+      switch_command<view, &ViewOptions::shows_statistics>("Statistics", "I"),
       grouped({"Less depth", "[", [](App& s) { change_depth(s, -1); }}),
       {"More depth", "]", [](App& s) { change_depth(s, 1); }},
       {"Whitted shadows", "S", [](App& s) { toggle_argument(s, "shadows"); }, is_whitted},
@@ -150,20 +146,14 @@ std::vector<Command> view_commands() {
       {"Frame the selection", "F", [](App& s) { s.workspace.frame(s.selection.item); }},
       {"Frame all", "Home", [](App& s) { s.workspace.frame(std::nullopt); }},
       grouped(mode_command<ViewMode::color>("Picture", "1")),
-      mode_command<ViewMode::albedo>("Albedo", "2"),
-      mode_command<ViewMode::normal>("Normals", "3"),
-      mode_command<ViewMode::depth>("Depth", "4"),
-      mode_command<ViewMode::noise>("Noise", "5"),
-      grouped(switch_command<view, &ViewOptions::is_raster>("Raster preview", "D")),
+      switch_command<view, &ViewOptions::is_raster>("Raster preview", "D"),
       {"Wireframe", "W",
        [](App& s) {
          s.view.has_wires = !(s.view.has_wires && s.view.is_raster);
          s.view.is_raster = true;
        },
        nullptr, [](App& s) { return s.view.has_wires && s.view.is_raster; }},
-      switch_command<view, &ViewOptions::shows_boxes>("The BVH's boxes", "K"),
       switch_command<view, &ViewOptions::shows_cage>("The selection's cage", "C"),
-      switch_command<view, &ViewOptions::shows_statistics>("Statistics", "I"),
       grouped(switch_command<preferences, &Preferences::denoises>("Denoise", "O")),
       switch_command<view, &ViewOptions::is_paused>("Pause", "P"),
       switch_command<preferences, &Preferences::shows_frame>("The render's frame", "B"),
@@ -178,12 +168,12 @@ std::vector<Command> view_commands() {
   };
 }
 
+}  // namespace
+
 std::string name_of_keys(const display::KeyPress& press) {
-  static const std::map<int, std::string> named{{GLFW_KEY_TAB, "Tab"},
-                                                {GLFW_KEY_HOME, "Home"},
-                                                {GLFW_KEY_SPACE, "Space"},
-                                                {GLFW_KEY_DELETE, "Delete"},
-                                                {GLFW_KEY_ESCAPE, "Escape"}};
+  static const std::map<int, std::string> named{{GLFW_KEY_TAB, "Tab"},       {GLFW_KEY_HOME, "Home"},
+                                                {GLFW_KEY_END, "End"},       {GLFW_KEY_SPACE, "Space"},
+                                                {GLFW_KEY_DELETE, "Delete"}, {GLFW_KEY_ESCAPE, "Escape"}};
   std::string name = press.modifiers & GLFW_MOD_CONTROL ? "Ctrl+" : "";
   if (press.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) name += "Alt+";
   if (press.modifiers & GLFW_MOD_SHIFT) name += "Shift+";
@@ -194,15 +184,23 @@ std::string name_of_keys(const display::KeyPress& press) {
   return name == "Ctrl+Y" ? "Ctrl+Shift+Z" : name;
 }
 
-}  // namespace
-
 const std::vector<Menu>& menus() {
   static const std::vector<Menu> all{
       {"File", file_commands()},
       {"Edit", edit_commands()},
+      {"Add", add_commands()},
       {"View", view_commands()},
+      {"Render", render_commands()},
+      {"Developer", developer_commands()},
       {"Help", {switch_command<&App::view, &ViewOptions::shows_keys>("Keys", "F1")}}};
   return all;
+}
+
+const Command& command_named(std::string_view label) {
+  for (const Menu& menu : menus())
+    for (const Command& command : menu.commands)
+      if (command.label == label) return command;
+  throw Error("there is no command {}", label);
 }
 
 void run_shortcut(App& app, const display::KeyPress& press) {

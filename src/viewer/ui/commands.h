@@ -25,6 +25,23 @@ struct Menu {
 
 const std::vector<Menu>& menus();
 
+/// Part of the Edit menu.
+const std::vector<Command>& material_commands();
+std::vector<Command> add_commands();
+std::vector<Command> item_commands();
+
+/// As items of the menu that is open.
+void draw_commands(App& app, const std::vector<Command>& commands);
+/// As a row of buttons, by their labels.
+void command_row(App& app, std::initializer_list<const char*> labels);
+const Command& command_named(std::string_view label);
+
+inline Command grouped(Command command) {
+  command.starts_group = true;
+  return command;
+}
+
+std::string name_of_keys(const display::KeyPress& press);
 /// Runs the first possible command of these keys.
 void run_shortcut(App& app, const display::KeyPress& press);
 

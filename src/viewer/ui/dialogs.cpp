@@ -1,6 +1,7 @@
 #include <GLFW/glfw3.h>
 
 #include "viewer/file_actions.h"
+#include "viewer/scene_actions.h"
 #include "viewer/ui/commands.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/widgets.h"
@@ -18,12 +19,13 @@ void key_line(std::string_view keys, std::string_view meaning) {
 
 void list_keys(const Menu& menu) {
   heading(menu.name);
-  for (const Command& command : menu.commands) key_line(command.keys, command.label);
+  for (const Command& command : menu.commands)
+    if (!command.keys.empty()) key_line(command.keys, command.label);
 }
 
 void draw_key_sheet(App& app, int key) {
-  if (!begin_dialog("keys", "Mouse and keys", 940)) return;
-  ImGui::Columns(3, nullptr, false);
+  if (!begin_dialog("keys", "Mouse and keys", 1200)) return;
+  ImGui::Columns(4, nullptr, false);
   heading("In the picture");
   key_line("Drag", "Orbit");
   key_line("Middle drag", "Pan; or Shift and drag");
@@ -37,8 +39,8 @@ void draw_key_sheet(App& app, int key) {
   key_line("Ctrl+click", "Type it");
   key_line("Right click", "Reset it");
   list_keys(menus()[0]);
-  for (const size_t menu : {1, 2}) {
-    ImGui::NextColumn();
+  for (size_t menu = 1; menu + 1 < menus().size(); ++menu) {
+    if (menu % 2 == 1) ImGui::NextColumn();
     list_keys(menus()[menu]);
   }
   ImGui::Columns();
@@ -90,33 +92,27 @@ void ask_about_trust(App& app, int key) {
   ImGui::EndPopup();
 }
 
-void draw_render_progress(FinalRender& render, int key) {
-  if (!begin_dialog("rendering", "Rendering " + render.file().filename().string(), 420)) return;
-  ImGui::ProgressBar(float(render.progress()), {-FLT_MIN, scaled(8)}, "");
-  text(render.seconds_left() < 0
-           ? fmt::format("Preparing, {:.0f} s", render.seconds())
-           : fmt::format("{:.0f}%, {:.0f} s left", 100 * render.progress(), render.seconds_left()),
-       display::label_color);
-  ImGui::Spacing();
-  if (button_row({"Cancel"}) || key == GLFW_KEY_ESCAPE) render.cancel();
-  ImGui::EndPopup();
-}
-
-/// ImGui keeps a dialog open until it is closed from inside.
-void close_dialog(const char* id) {
-  if (!ImGui::IsPopupOpen(id) || !ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration)) return;
-  ImGui::CloseCurrentPopup();
+void ask_about_picture(App& app, int key) {
+  if (!begin_dialog("picture", "Use " + log::printable(app.dropped_picture->file.filename().string()) + " as",
+                    440))
+    return;
+  const std::optional<size_t> answer = button_row({"A texture", "A decal", "The background", "Cancel"});
+  if (answer || key == GLFW_KEY_ESCAPE) {
+    const DroppedPicture picture = *std::exchange(app.dropped_picture, std::nullopt);
+    if (answer && answer <= size_t(PictureRole::background))
+      app.attempt([&] { use_picture(app, picture, PictureRole(*answer)); });
+    ImGui::CloseCurrentPopup();
+  }
   ImGui::EndPopup();
 }
 
 }  // namespace
 
 void draw_dialogs(App& app, int key) {
-  if (!app.final_render) close_dialog("rendering");
   if (app.after_unsaved_edits)
     ask_about_edits(app, key);
-  else if (FinalRender* render = app.final_render.get())
-    draw_render_progress(*render, key);
+  else if (app.dropped_picture)
+    ask_about_picture(app, key);
   else if (!app.trust_question.empty())
     ask_about_trust(app, key);
   else if (app.view.shows_keys)

@@ -26,21 +26,6 @@ std::string size_text(uintmax_t bytes) {
                            : fmt::format("{:.1f} MB", double(bytes) / 1e6);
 }
 
-/// Returns whether they have come to need an EXR file.
-bool edit_final_render_options(App& app) {
-  FinalRenderOptions& options = app.preferences.final_render;
-  ImGui::BeginDisabled(app.scene().kernel.plain);
-  ImGui::Checkbox("Denoise", &options.denoises);
-  ImGui::SameLine(0, scaled(18));
-  const bool needs_exr = ImGui::Checkbox("Layers", &options.has_aovs) && options.has_aovs;
-  tooltip("Adds albedo, normal, depth and object layers. They need an EXR file.");
-  ImGui::EndDisabled();
-  ImGui::SameLine(0, scaled(18));
-  ImGui::Checkbox("Checkpoint", &options.keeps_checkpoint);
-  tooltip("Saves progress in NAME.ckpt beside the picture. Rendering to the same name goes on from there.");
-  return needs_exr;
-}
-
 }  // namespace
 
 void FileDialog::start(const FileRequest& request) {
@@ -101,11 +86,13 @@ bool FileDialog::draw_entries(const FileRequest& request) {
 
 std::optional<Path> FileDialog::accept(App& app, const FileRequest& request) {
   wants_focus_ = true;
-  if (name_.empty()) return std::nullopt;
+  if (name_.empty())
+    return request.takes_folder && !map_files_in(folder_).empty() ? std::optional(folder_) : std::nullopt;
   Path file = name_.starts_with("~/") ? home_folder() / name_.substr(2) : folder_ / name_;
   file = file.lexically_normal();
   std::error_code missing;
   if (is_directory(file, missing)) {
+    if (request.takes_folder && !map_files_in(file).empty()) return file;
     enter(file, request);
     name_.clear();
     return std::nullopt;
@@ -127,11 +114,7 @@ std::optional<Path> FileDialog::accept(App& app, const FileRequest& request) {
 
 void FileDialog::draw(App& app, int key) {
   if (!app.file_request) return;
-  FileRequest request = *app.file_request;
-  if (request.is_final_render && app.preferences.final_render.has_aovs && !app.scene().kernel.plain) {
-    request.extensions = {".exr"};
-    request.start.replace_extension(".exr");
-  }
+  const FileRequest request = *app.file_request;
   if (!is_open_) start(request);
   if (!begin_dialog("file", request.title, 620)) return;
   if (ImGui::Button("Up")) enter(folder_.parent_path(), request);
@@ -145,8 +128,6 @@ void FileDialog::draw(App& app, int key) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   is_accepted |= text_field("##name", name_, "A name, or a whole path",
                             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (request.is_final_render && edit_final_render_options(app) && !name_.empty())
-    name_ = Path(name_).replace_extension(".exr").string();
   if (!complaint_.empty()) wrapped_text(complaint_, display::warning_color);
   ImGui::Spacing();
   const auto pressed = button_row({request.is_saving ? "Save" : "Open", "Cancel"}, 0);

@@ -8,6 +8,7 @@
 
 #include "viewer/ui/commands.h"
 #include "viewer/ui/panels.h"
+#include "viewer/ui/swatches.h"
 #include "viewer/ui/widgets.h"
 
 namespace raykiln::viewer {
@@ -36,16 +37,29 @@ void Interface::draw(App& app, const display::InputQueue& input) {
   const bool has_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   const bool takes_keys = !has_popup && !ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown();
   int dialog_key = 0;
+  Words render_keys;
   for (const display::KeyPress& press : input.presses()) {
-    if (takes_keys) run_shortcut(app, press);
+    // The render window leaves only these to the menus' commands.
+    const std::string keys = name_of_keys(press);
+    if (takes_keys && app.render_window.is_open && !keys.ends_with("F12") && keys != "Ctrl+Q") {
+      if (!press.is_repeat) render_keys.push_back(keys);
+    } else if (takes_keys) {
+      run_shortcut(app, press);
+    }
     if (has_popup && !press.is_repeat) dialog_key = press.key;
   }
   if (dialog_key == GLFW_KEY_ESCAPE) ImGui::ClosePopupsExceptModals();
-  lay_out(app);
-  if (app.workspace.has_scene())
-    draw_over_image(app, input);
-  else if (!app.workspace.is_busy())
-    draw_welcome(app, viewport_);
+  if (app.render_window.is_open) {
+    viewport_.hovered_place.reset();
+    render_panel_.draw(app, render_keys);
+  } else {
+    lay_out(app);
+    if (app.workspace.has_scene())
+      draw_over_image(app, input);
+    else if (!app.workspace.is_busy())
+      draw_welcome(app, viewport_);
+    draw_dragged_material(app);
+  }
   draw_messages(app, viewport_);
   if (app.file_request)
     file_dialog_.draw(app, dialog_key);

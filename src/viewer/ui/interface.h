@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/ui/file_dialog.h"
+#include "viewer/ui/render_panel.h"
 #include "viewer/ui/sidebar.h"
 #include "viewer/ui/viewport_input.h"
 
@@ -10,7 +11,7 @@ namespace raykiln::viewer {
 class Interface {
  public:
   void draw(App& app, const display::InputQueue& input);
-  void take_pick(App& app) { viewport_input_.take_pick(app); }
+  static bool take_pick(App& app) { return ui::ViewportInput::take_pick(app); }
 
   const Viewport& viewport() const { return viewport_; }
   /// Whether a drag or the like is under way, whose changes are one step to undo.
@@ -26,6 +27,7 @@ class Interface {
   Viewport viewport_;
   ui::Sidebar sidebar_;
   ui::ViewportInput viewport_input_;
+  ui::RenderPanel render_panel_;
   ui::FileDialog file_dialog_;
 };
 

@@ -1,5 +1,7 @@
-#include <algorithm>
-
+#include "viewer/edit/selection.h"
+#include "viewer/file_actions.h"
+#include "viewer/scene_actions.h"
+#include "viewer/ui/commands.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/section_editor.h"
 #include "viewer/ui/widgets.h"
@@ -7,94 +9,61 @@
 namespace raykiln::viewer::ui {
 namespace {
 
-Words each_once(Words names) {
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
+void edit_transform(App& app, const SectionId& item) {
+  ObjectSettings object;
+  ModelSettings model;
+  if (item.kind == SectionKind::object)
+    SectionEditor(app, item, &object).edit({"offset", "rotation", "scale"});
+  else
+    SectionEditor(app, item, &model).edit({"position", "rotation", "scale", "up"});
+  command_row(app, {"Stand upright", "Drop to ground", "Duplicate"});
 }
 
-Words all_material_names(const Scene& scene) {
-  Words names;
-  for (const Material& material : scene.materials) names.push_back(material.name);
-  return each_once(std::move(names));
-}
-
-Words material_names_of(const Assembly& assembly, const SectionId& item) {
-  Words names;
-  for (const size_t index : objects_of(assembly, item))
-    for (const uint32_t material : assembly.scene.objects[index].materials)
-      names.push_back(assembly.scene.materials[material].name);
-  return each_once(std::move(names));
-}
-
-void edit_material(App& app, const std::string& name) {
-  const Material* found = find_material(app.scene(), name);
-  if (!found) return;
-  Material material = *found;
-  SectionEditor editor(app, {SectionKind::material, name}, &material);
-  editor.edit({"base_color", "metallic", "roughness", "transmission", "ior", "emission"});
-  const auto has_image = [](const TextureMap& map) { return map.image != nullptr; };
-  if (std::any_of(material.maps.begin(), material.maps.end(), has_image))
-    wrapped_text("It has textures, which these values multiply.", ImGui::GetColorU32(ImGuiCol_TextDisabled));
-  const auto group = [&](const char* label, const Keys& keys) {
-    if (folding_heading(label, false)) editor.edit(keys);
-    editor.skip(keys);
-  };
-  group("Gloss", {"specular", "specular_color", "anisotropy", "anisotropy_rotation", "mirror"});
-  group("Inside",
-        {"thin_walled", "attenuation_color", "attenuation_distance", "scatter_color", "scatter_anisotropy",
-         "dispersion", "priority", "diffuse_transmission", "diffuse_transmission_color"});
-  group("Coat, sheen and film",
-        {"clearcoat", "clearcoat_roughness", "clearcoat_normal_scale", "sheen_color", "sheen_roughness",
-         "iridescence", "iridescence_ior", "iridescence_thickness"});
-  if (folding_heading("Coverage and more", false)) editor.edit_the_rest();
-}
-
-void edit_materials_of(App& app, const SectionId& item) {
-  const Words names = material_names_of(app.workspace.assembly(), item);
-  if (names.empty() || !folding_heading("Material", true)) return;
-  std::string& chosen = app.selection.material;
-  if (std::count(names.begin(), names.end(), chosen) == 0) chosen = names[0];
-  property_label("Editing", "Which of its materials. All objects of that material change with it.");
-  if (begin_combo("##material", chosen)) {
-    for (const std::string& name : names) {
-      ImGui::PushID(int(&name - names.data()));
-      if (list_row(name, name == chosen)) chosen = name;
-      ImGui::PopID();
-    }
-    ImGui::EndCombo();
-  }
-  edit_material(app, chosen);
-}
-
-void edit_object(App& app, const SectionId& item) {
-  ObjectSettings settings;
-  SectionEditor editor(app, item, &settings);
-  editor.edit({"offset", "rotation", "scale"});
-  editor.choose("material", all_material_names(app.scene()), "Its own");
-}
-
-void edit_model(App& app, const SectionId& item) {
-  ModelSettings settings;
-  SectionEditor editor(app, item, &settings);
-  editor.edit({"position", "rotation", "scale", "up"});
-  editor.choose("material", all_material_names(app.scene()), "Its own");
-  const PlacedModel* placed = find_model(app.workspace.assembly(), item.name);
-  if (placed && placed->model->members.size() > 1)
-    editor.choose("member", placed->model->members, "The likeliest");
-  if (placed && !placed->model->variants.empty()) editor.choose("variant", placed->model->variants, "None");
+/// An object shows its model's, since one click in the picture selects an object.
+void edit_mesh(App& app, const PlacedModel& placed) {
+  const SectionId id{SectionKind::model, placed.name};
+  ModelSettings settings{.spins =
+                             placed.model->objects.empty() || app.scene().objects[placed.first_object].spins};
+  SectionEditor editor(app, id, &settings);
+  editor.edit({"smooth_angle", "split", "spins"});
+  if (placed.model->members.size() > 1) editor.choose("member", placed.model->members, "The likeliest");
+  if (!placed.model->variants.empty()) editor.choose("variant", placed.model->variants, "None");
 }
 
 void edit_light(App& app, const PlacedLight& placed) {
   Light light = placed.light;
+  const bool is_lamp = light.type == LightType::point || light.type == LightType::spot;
   SectionEditor editor(app, placed.section, &light);
-  editor.edit({"type", "color", "intensity"});
-  if (light.type != LightType::sun) editor.edit({"position"});
-  if (light.type != LightType::point) editor.edit({"direction"});
+  if (button_row({"Place its highlight…"}, app.click_action ? std::optional<size_t>(0) : std::nullopt))
+    app.click_action ? app.click_action.reset() : begin_placing_highlight(app, placed.section);
+  tooltip("Click on a surface, and the light moves to shine there.");
+  editor.edit({"type", "intensity", "temperature", "color"});
+  if (light.type == LightType::rect) editor.edit({"size"});
   if (light.type == LightType::sun || light.type == LightType::spot) editor.edit({"angle"});
   if (light.type == LightType::spot) editor.edit({"blend"});
-  if (light.type == LightType::spot || light.type == LightType::point) editor.edit({"radius", "range"});
-  if (light.type == LightType::rect) editor.edit({"size"});
+  if (is_lamp) editor.edit({"radius"});
+  if (is_lamp && editor.edit_file("ies")) ask_for_profile(app);
+  editor.edit_as("camera_visible", light.is_seen_by_camera());
+  editor.edit_text("group");
+
+  heading("Placement");
+  if (light.type != LightType::sun) editor.edit({"position"});
+  if (light.type != LightType::point || light.profile) editor.edit({"direction"});
+  if (light.type == LightType::rect || light.profile) editor.edit({"rotation"});
+  if (is_lamp) editor.edit({"range"});
+}
+
+void edit_decal(App& app, const SectionId& item) {
+  DecalSettings settings;
+  SectionEditor editor(app, item, &settings);
+  if (button_row({"Place it…"}, app.click_action ? std::optional<size_t>(0) : std::nullopt))
+    app.click_action ? app.click_action.reset() : begin_placing_decal(app, item);
+  if (editor.edit_file("image", false))
+    ask_for_file(app, "Choose the decal's picture", picture_extensions,
+                 [&app, item](const Path& file) { app.workspace.edit(item).set("image", file); });
+  editor.edit({"size", "rotation", "opacity", "roughness", "metallic"});
+  heading("Placement");
+  editor.edit({"position", "direction", "depth"});
 }
 
 }  // namespace
@@ -105,13 +74,18 @@ void draw_item_tab(App& app) {
     return wrapped_text("Click on something in the picture, or in the list above.", display::label_color);
   const SectionId item = *app.selection.item;
   if (item.kind == SectionKind::ground || item.kind == SectionKind::sky) return draw_world_tab(app);
+
   heading(item.name);
   text_ending_at(ImGui::GetContentRegionMax().x, section_type(item.kind).key,
                  ImGui::GetColorU32(ImGuiCol_TextDisabled));
-  if (item.kind == SectionKind::material) return edit_material(app, item.name);
   if (item.kind == SectionKind::light) return edit_light(app, *find_light(assembly, item));
-  item.kind == SectionKind::model ? edit_model(app, item) : edit_object(app, item);
-  edit_subdivision(app, item);
+  if (item.kind == SectionKind::decal) return edit_decal(app, item);
+  if (item.kind == SectionKind::material) return edit_materials_of(app, item);
+  if (folding_heading("Placement", false)) edit_transform(app, item);
+  if (folding_heading("The model's mesh", false)) {
+    edit_mesh(app, *find_model(assembly, item.kind == SectionKind::model ? item.name : item.owner));
+    edit_subdivision(app, item);
+  }
   ImGui::PushID("materials");
   edit_materials_of(app, item);
   ImGui::PopID();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "viewer/ui/swatches.h"
 #include "viewer/ui/widgets.h"
 
 namespace raykiln::viewer::ui {
@@ -57,9 +58,11 @@ void Outliner::list_rows(const Workspace& workspace) {
     members.clear();
     for (const Object& object :
          std::span(assembly.scene.objects).subspan(placed.first_object, placed.model->objects.size()))
-      members.push_back({.label = object.name,
-                         .item = SectionId{SectionKind::object, object.name, placed.name},
-                         .is_visible = object.visible});
+      members.push_back(
+          {.label = object.name,
+           .item = SectionId{SectionKind::object, object.name, placed.name},
+           .is_visible = object.visible,
+           .material = object.materials.empty() ? "" : assembly.scene.materials[object.materials[0]].name});
     const SectionId id{SectionKind::model, placed.name};
     add_group({.label = placed.name,
                .item = id,
@@ -73,10 +76,22 @@ void Outliner::list_rows(const Workspace& workspace) {
   add_group({.label = "Lights", .group = "lights"}, members);
 
   members.clear();
+  for (const PlacedDecal& decal : assembly.decals) {
+    const SectionId id{SectionKind::decal, decal.name};
+    members.push_back({.label = decal.name, .item = id, .is_visible = workspace.is_visible(id)});
+  }
+  add_group({.label = "Decals", .group = "decals"}, members);
+
+  members.clear();
   std::set<std::string> listed;
-  for (const Material& material : assembly.scene.materials)
-    if (listed.insert(material.name).second)
-      members.push_back({.label = material.name, .item = SectionId{SectionKind::material, material.name}});
+  for (const std::vector<Material>* list : {&assembly.scene.materials, &assembly.spare_materials})
+    for (const Material& material : *list) {
+      const SectionId id{SectionKind::material, material.name};
+      const bool is_used = list == &assembly.scene.materials;
+      if ((is_used || workspace.description().find(id)) && listed.insert(material.name).second)
+        members.push_back(
+            {.label = material.name, .item = id, .is_visible = is_used, .material = material.name});
+    }
   add_group({.label = "Materials", .group = "materials"}, members);
 }
 
@@ -87,7 +102,9 @@ void Outliner::draw_row(App& app, const Row& row) {
       row.item && row.item->kind != SectionKind::material && row.item->kind != SectionKind::sky;
   bool is_folding = !row.group.empty() && fold_button(folded_.contains(row.group) && search_.empty());
   if (!row.group.empty()) ImGui::SameLine();
-  ImGui::SetCursorPosX(left + side * (row.is_member ? 1.9f : 1.3f));
+  ImGui::SetCursorPosX(left + side * (row.is_member ? 2.5f : 1.3f));
+  if (!row.material.empty())
+    draw_swatch(app, row.material, from_im(ImGui::GetCursorScreenPos()) - vec2(1.3f * side, 0), side);
 
   ImGui::PushStyleColor(ImGuiCol_Text,
                         ImGui::GetColorU32(row.is_visible ? ImGuiCol_Text : ImGuiCol_TextDisabled));
@@ -98,6 +115,7 @@ void Outliner::draw_row(App& app, const Row& row) {
   ImGui::PopClipRect();
   ImGui::PopFont();
   ImGui::PopStyleColor();
+  if (row.item && row.item->kind == SectionKind::material) offer_drag(app, {row.material});
   if (is_pressed && row.item) app.select(row.item);
   if (row.item && ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
     app.workspace.frame(row.item);

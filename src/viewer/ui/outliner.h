@@ -20,6 +20,7 @@ class Outliner {
     bool is_member = false;
 
     bool is_visible = true;
+    std::string material;  ///< For its swatch.
   };
 
   void list_rows(const Workspace& workspace);

@@ -60,8 +60,10 @@ void draw_messages(App& app, const Viewport& viewport) {
   std::string activity = app.workspace.activity();
   if (activity.empty() && app.workspace.has_scene()) activity = app.interactive.activity();
   if (activity.empty() && app.workspace.has_scene() && !app.has_image && app.interactive.problem().empty() &&
-      !app.view.is_raster)
+      !app.view.is_raster && !app.render_window.is_open)
     activity = "Tracing the first picture";
+  if (app.click_action)
+    activity = app.click_action->hint + (app.click_action->lasts ? "; Escape ends this" : "; Escape cancels");
   const std::vector<Notices::Notice>& notices = app.notices.shown;
   if (activity.empty() && notices.empty() && !app.view.shows_boxes) return;
 

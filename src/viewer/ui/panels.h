@@ -9,12 +9,22 @@ namespace raykiln::viewer::ui {
 // The sidebar's tabs. They draw into the present window, and need a scene.
 void draw_render_tab(App& app);
 void draw_item_tab(App& app);
+void draw_library_tab(App& app);
 void draw_camera_tab(App& app);
 void draw_world_tab(App& app);
 void draw_kernel_tab(App& app);
 
-/// Part of the item tab, for a model or for one of its objects.
+// Parts of the item tab.
 void edit_subdivision(App& app, const SectionId& item);
+/// For a model, an object or a material.
+void edit_materials_of(App& app, const SectionId& item);
+void edit_maps(App& app, const Material& material);
+
+/// The presets by family. Returns the one that was pressed.
+std::optional<std::string> choose_preset(App& app);
+
+/// Outlines the lights and the selected decal, and returns the light under the mouse.
+std::optional<SectionId> draw_markers(const App& app, const Viewport& viewport);
 
 /// Returns its height.
 float draw_menu_bar(App& app);
@@ -28,7 +38,7 @@ void draw_statistics(App& app, const Viewport& viewport);
 /// Notices, progress, and whatever keeps the image from being made.
 void draw_messages(App& app, const Viewport& viewport);
 
-/// The sheet of keys, the question about unsaved edits, or a final render's progress, if one is due.
+/// The sheet of keys, or a question for the user, if one is due.
 /// `key` is the one that was pressed for it, or 0.
 void draw_dialogs(App& app, int key);
 

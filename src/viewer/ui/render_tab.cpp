@@ -1,4 +1,4 @@
-#include "viewer/file_actions.h"
+#include "viewer/ui/commands.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/section_editor.h"
 #include "viewer/ui/widgets.h"
@@ -41,21 +41,16 @@ void describe_display(const App& app) {
 
 void draw_render_tab(App& app) {
   RenderSettings render = app.scene().render;
-  FilmSettings film = app.scene().film;
-  Camera camera = app.scene().camera;
-  SectionEditor render_editor(app, {SectionKind::render}, &render);
-  SectionEditor film_editor(app, {SectionKind::film}, &film);
-  render_editor.edit({"spp", "bounces", "glass_bounces", "caustics"});
-  film_editor.edit({"exposure", "tonemap"});
-  SectionEditor(app, {SectionKind::camera}, &camera).edit({"fov"});
+  SectionEditor editor(app, {SectionKind::render}, &render);
+  editor.edit({"size", "spp"});
+  command_row(app, {"Render", "Render to a file…"});
+  ImGui::Spacing();
+  if (folding_heading("Light paths", false)) editor.edit_the_rest();
+  if (!folding_heading("Device and driver", false)) return;
   ImGui::BeginDisabled(app.interactive.has_faulted());
   choose_device(app.interactive);
   ImGui::EndDisabled();
   describe_display(app);
-  if (!folding_heading("Output", true)) return;
-  render_editor.edit_the_rest();
-  film_editor.edit_the_rest();
-  if (button_row({"Render to a file…"})) ask_to_render(app);
 }
 
 }  // namespace raykiln::viewer::ui

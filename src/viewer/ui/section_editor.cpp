@@ -6,12 +6,28 @@
 #include "viewer/ui/widgets.h"
 
 namespace raykiln::viewer::ui {
-namespace {
 
 std::string setting_label(std::string_view key) {
   static const std::map<std::string_view, std::string> own{{"spp", "Samples"},
                                                            {"fov", "Field of view"},
-                                                           {"ior", "IOR"},
+                                                           {"ior", "Refraction"},
+                                                           {"base_color", "Color"},
+                                                           {"metallic", "Metal"},
+                                                           {"transmission", "Glass"},
+                                                           {"emission", "Glow"},
+                                                           {"specular", "Gloss"},
+                                                           {"specular_color", "Gloss color"},
+                                                           {"anisotropy", "Brushing"},
+                                                           {"alpha", "Coverage"},
+                                                           {"normal_scale", "Relief"},
+                                                           {"intensity", "Brightness"},
+                                                           {"f_stop", "F-stop"},
+                                                           {"ies", "Profile (IES)"},
+                                                           {"camera_visible", "Seen by camera"},
+                                                           {"group", "Light group"},
+                                                           {"smooth_angle", "Smooth up to"},
+                                                           {"split", "Split into parts"},
+                                                           {"background", "Color"},
                                                            {"displacement_scale", "Height"},
                                                            {"displacement_middle", "Level grey"},
                                                            {"tonemap", "Tone map"},
@@ -22,13 +38,11 @@ std::string setting_label(std::string_view key) {
                                                            {"scatter_anisotropy", "Scatter lean"},
                                                            {"clearcoat_roughness", "Coat roughness"},
                                                            {"clearcoat_normal_scale", "Coat normals"},
-                                                           {"anisotropy_rotation", "Aniso rotation"},
+                                                           {"anisotropy_rotation", "Brush direction"},
                                                            {"iridescence_ior", "Film IOR"},
                                                            {"iridescence_thickness", "Film thickness"}};
   return own.contains(key) ? own.at(key) : label_of(key);
 }
-
-}  // namespace
 
 bool offers_reset(bool is_given) {
   if (!ImGui::BeginPopupContextItem("reset")) return false;
@@ -38,7 +52,8 @@ bool offers_reset(bool is_given) {
 }
 
 void SectionEditor::edit(const Keys& keys) {
-  for (const std::string_view key : keys) edit_setting(*find_setting(id_.kind, key));
+  for (const std::string_view key : keys)
+    edit_as(key, find_setting(id_.kind, key)->read(*find_setting(id_.kind, key), resolved_));
   skip(keys);
 }
 
@@ -46,27 +61,57 @@ void SectionEditor::edit_the_rest() {
   for (const Setting& setting : settings_of(id_.kind)) {
     const bool has_widget = setting.form.type != ValueType::text && setting.form.type != ValueType::file;
     if (setting.read && has_widget && std::count(done_.begin(), done_.end(), setting.key) == 0)
-      edit_setting(setting);
+      edit_setting(setting, setting.read(setting, resolved_));
   }
 }
 
-void SectionEditor::edit_setting(const Setting& setting) {
+void SectionEditor::edit_setting(const Setting& setting, const Value& resolved) {
   Workspace& workspace = app_.workspace;
   const std::string key(setting.key);
   const Section& section = workspace.description().get(id_);
   const bool is_given = section.has(key);
   // The description is ahead of the scene while an edit is being assembled.
-  Value value = is_given ? section.values.at(key).value : setting.read(setting, resolved_);
+  Value value = is_given ? section.values.at(key).value : resolved;
   const std::string path = Section{id_}.path(key), help = fmt::format("{}\n{}", setting.help, path);
   ImGui::PushID(int(std::hash<std::string>()(path)));
   property_label(setting_label(key), help, is_given);
   if (edit_value(setting.form, value, workspace.scene_radius())) {
-    workspace.edit(id_).set(key, value);
+    workspace.set(id_, key, value);
     if (id_.kind == SectionKind::material && !app_.unseen_material_edit) app_.unseen_material_edit.emplace();
   }
   if (setting.form.widget != Widget::color) tooltip(help);
   if (offers_reset(is_given)) workspace.edit(id_).values.erase(key);
   ImGui::PopID();
+}
+
+void SectionEditor::edit_text(std::string_view key) {
+  const Section& section = app_.workspace.description().get(id_);
+  auto value = section.get<std::string>(key);
+  ImGui::PushID(key.begin(), key.end());
+  property_label(setting_label(key), find_setting(id_.kind, key)->help, section.has(key));
+  if (text_field("##text", value, "None")) {
+    app_.workspace.edit(id_).values.erase(std::string(key));
+    if (!value.empty()) app_.workspace.edit(id_).set(std::string(key), value);
+  }
+  ImGui::PopID();
+}
+
+bool SectionEditor::edit_file(std::string_view key, bool is_optional) {
+  const auto file = app_.workspace.description().get(id_).get<Path>(key);
+  const bool can_remove = is_optional && !file.empty();
+  const float side = ImGui::GetFrameHeight(), gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  ImGui::PushID(key.begin(), key.end());
+  property_label(setting_label(key), find_setting(id_.kind, key)->help, !file.empty());
+  const bool is_pressed =
+      ImGui::Button(((file.empty() ? "Choose…" : file.filename().string()) + "###file").c_str(),
+                    {ImGui::GetContentRegionAvail().x - (can_remove ? side + gap : 0), 0});
+  tooltip(file.string());
+  if (can_remove) {
+    ImGui::SameLine(0, gap);
+    if (ImGui::Button("×", {side, 0})) app_.workspace.edit(id_).values.erase(std::string(key));
+  }
+  ImGui::PopID();
+  return is_pressed;
 }
 
 void SectionEditor::choose(std::string_view key, const Words& names, const char* unset) {

@@ -15,6 +15,13 @@ class SectionEditor {
       : app_(app), id_(std::move(id)), resolved_(resolved) {}
 
   void edit(const Keys& keys);
+  /// For a key with no field. It shows this value unless the section gives one.
+  void edit_as(std::string_view key, const Value& shown) {
+    edit_setting(*find_setting(id_.kind, key), shown);
+  }
+  void edit_text(std::string_view key);
+  /// Shows the file's name. Returns whether the user wants another.
+  bool edit_file(std::string_view key, bool is_optional = true);
   /// Leaves these out of `edit_the_rest`.
   void skip(const Keys& keys) { done_.insert(done_.end(), keys.begin(), keys.end()); }
   /// Those with a widget that have not been shown or skipped, so that a new setting appears by itself.
@@ -23,13 +30,16 @@ class SectionEditor {
   void choose(std::string_view key, const Words& names, const char* unset);
 
  private:
-  void edit_setting(const Setting& setting);
+  void edit_setting(const Setting& setting, const Value& resolved);
 
   App& app_;
   SectionId id_;
   SettingTarget resolved_;
   Keys done_;
 };
+
+/// In plain words.
+std::string setting_label(std::string_view key);
 
 /// For the last item: a right click offers to reset it. Returns whether that was chosen.
 bool offers_reset(bool is_given);

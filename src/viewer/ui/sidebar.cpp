@@ -8,9 +8,9 @@
 namespace raykiln::viewer::ui {
 namespace {
 
-constexpr size_t item_tab = 1, kernel_tab = 4;
-constexpr void (*tabs[])(App&) = {draw_render_tab, draw_item_tab, draw_camera_tab, draw_world_tab,
-                                  draw_kernel_tab};
+constexpr size_t item_tab = 0, library_tab = 1, kernel_tab = 5;
+constexpr void (*tabs[])(App&) = {draw_item_tab,   draw_library_tab, draw_world_tab,
+                                  draw_camera_tab, draw_render_tab,  draw_kernel_tab};
 
 /// Returns whether it is being dragged.
 bool splitter(const char* id, vec2 size, ImGuiMouseCursor cursor) {
@@ -23,8 +23,10 @@ bool splitter(const char* id, vec2 size, ImGuiMouseCursor cursor) {
 
 /// Shows the tab that the user will want next.
 void Sidebar::follow_session(const App& app) {
-  if (std::exchange(seen_selection_, app.selection.changes) != app.selection.changes && app.selection.item)
-    tab_ = item_tab;
+  if (std::exchange(seen_selection_, app.selection.changes) != app.selection.changes && app.selection.item) {
+    // Giving a material selects its object, and the next one is wanted from the same place.
+    if (tab_ != library_tab || !app.selection.keeps_tab) tab_ = item_tab;
+  }
   const KernelSettings& kernel = app.scene().kernel;
   const Path name = kernel.is_path_tracer() ? Path() : kernel.file.empty() ? Path(kernel.name) : kernel.file;
   if (std::exchange(seen_kernel_, name) != name && !name.empty()) tab_ = kernel_tab;
@@ -47,7 +49,7 @@ void Sidebar::draw(App& app, vec2 corner, vec2 size) {
   }
   ImGui::PushStyleColor(ImGuiCol_Button, 0u);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, scaled(4)});
-  tab_ = button_row({"Render", "Item", "Camera", "World", "Kernel"}, tab_).value_or(tab_);
+  tab_ = button_row({"Item", "Library", "Light", "Camera", "Render", "Kernel"}, tab_).value_or(tab_);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   ImGui::Spacing();

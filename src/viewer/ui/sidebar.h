@@ -13,7 +13,7 @@ class Sidebar {
   void follow_session(const App& app);
 
   Outliner outliner_;
-  size_t tab_ = 0;
+  size_t tab_ = 1;
   uint64_t seen_selection_ = 0;
   Path seen_kernel_;
 };

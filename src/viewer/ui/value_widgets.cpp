@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "viewer/ui/widgets.h"
 
@@ -12,7 +13,7 @@ constexpr float display_gamma = 2.2f;
 
 std::string number_format(const ValueForm& form, double step) {
   if (form.type == ValueType::whole) return "%.0f";
-  return fmt::format("%.{}f", std::clamp(int(std::ceil(-std::log10(step))), 1, 12));
+  return fmt::format("%.{}f", std::clamp(int(std::ceil(-std::log10(step))), step < 10 ? 1 : 0, 12));
 }
 
 /// A bar that fills up to the value, so that no handle covers the digits.
@@ -36,7 +37,8 @@ bool edit_slider(const ValueForm& form, double& number, float width) {
     ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 18));
   ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, 1);
   ImGui::SetNextItemWidth(width);
-  const double step = is_log ? range.low : (range.high - range.low) / 100;
+  const double step =
+      is_log ? std::min(range.low, number > 0 ? number / 10 : 1) : (range.high - range.low) / 100;
   const bool is_changed =
       ImGui::SliderScalar("##slider", ImGuiDataType_Double, &number, &range.low, &range.high,
                           number_format(form, step / 2).c_str(), is_log ? ImGuiSliderFlags_Logarithmic : 0);
@@ -112,12 +114,18 @@ bool edit_numbers(const ValueForm& form, Numbers& numbers, double scene_radius) 
   return is_changed;
 }
 
+std::string choice_label(std::string_view choice) {
+  static const std::map<std::string_view, std::string> own{
+      {"uv", "The model's UVs"}, {"agx", "AgX"}, {"aces", "ACES"}, {"rect", "Softbox"}};
+  return own.contains(choice) ? own.at(choice) : label_of(choice);
+}
+
 bool edit_choice(const ValueForm& form, std::string& choice) {
-  if (!begin_combo("##choice", label_of(choice))) return false;
+  if (!begin_combo("##choice", choice_label(choice))) return false;
   const std::string before = choice;
   for (const std::string_view& option : form.choices) {
     ImGui::PushID(&option);
-    if (list_row(label_of(option), option == before)) choice = option;
+    if (list_row(choice_label(option), option == before)) choice = option;
     ImGui::PopID();
   }
   ImGui::EndCombo();

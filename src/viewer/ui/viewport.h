@@ -17,15 +17,16 @@ struct Viewport {
   std::optional<vec2> hovered_place;  ///< From 0 to 1.
   vec4 kernel_mouse{0};
 
-  /// As navigation.h has it.
+  // Places are as navigation.h has them.
+  dvec2 middle() const { return camera.shift * (2 * size.x / size.y); }
   dvec2 place_at(vec2 point) const {
-    return dvec2(point - corner - size / 2.f) * dvec2(2, -2) / double(size.y);
+    return dvec2(point - corner - size / 2.f) * dvec2(2, -2) / double(size.y) + middle();
   }
   /// None for what is behind the camera.
   std::optional<vec2> point_of(dvec3 position) const {
     const auto place = place_of(camera, position);
     if (!place) return std::nullopt;
-    return corner + size / 2.f + vec2(*place) * vec2(1, -1) * size.y / 2.f;
+    return corner + size / 2.f + vec2(*place - middle()) * vec2(1, -1) * size.y / 2.f;
   }
 };
 

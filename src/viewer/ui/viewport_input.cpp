@@ -4,37 +4,15 @@
 
 #include <cmath>
 
+#include "viewer/scene_actions.h"
+#include "viewer/ui/panels.h"
 #include "viewer/ui/widgets.h"
 
 namespace raykiln::viewer::ui {
 namespace {
 
 constexpr double orbit_radians_per_unit = 0.006, look_radians_per_unit = 0.003, zoom_a_notch = 0.85;
-constexpr float click_slack = 3, light_marker_radius = 7;
-
-/// Draws a ring for each light that has a place, and returns the one under the mouse.
-std::optional<SectionId> mark_lights(const App& app, const Viewport& viewport) {
-  std::optional<SectionId> hovered;
-  ImDrawList* list = ImGui::GetBackgroundDrawList();
-  for (const PlacedLight& placed : app.workspace.assembly().lights) {
-    const Light& light = placed.light;
-    const bool is_selected = placed.section == app.selection.item, is_sun = light.type == LightType::sun;
-    const dvec3 position = is_sun ? viewport.camera.target : light.position;
-    const auto point = viewport.point_of(position);
-    if (!point || !placed.visible || (is_sun && !is_selected)) continue;
-    const ImU32 color = is_selected ? display::accent_color : IM_COL32(255, 255, 255, 150);
-    list->AddCircle(im(*point), scaled(light_marker_radius), IM_COL32(0, 0, 0, 90), 0, scaled(3));
-    list->AddCircle(im(*point), scaled(light_marker_radius), color, 0, scaled(1.25f));
-    list->AddCircleFilled(im(*point), scaled(2), color);
-    const double reach = half_height_at(viewport.camera, depth_of(viewport.camera, position)) / 2;
-    const auto end = viewport.point_of(position + normalize(dvec3(light.direction)) * reach);
-    if (is_selected && light.type != LightType::point && end)
-      list->AddLine(im(*point), im(*end), color, scaled(1.5f));
-    if (distance(*point, from_im(ImGui::GetMousePos())) < scaled(light_marker_radius + 3))
-      hovered = placed.section;
-  }
-  return hovered;
-}
+constexpr float click_slack = 3;
 
 /// A room's camera may have its target far behind a wall, and orbiting that would soon lead out of the room.
 void bring_target_into_sight(Workspace& workspace, double depth) {
@@ -44,6 +22,23 @@ void bring_target_into_sight(Workspace& workspace, double depth) {
   if (camera.aperture > 0 && camera.focus == 0) camera.focus = float(reach);
   camera.target = point_at(camera, dvec2(0), depth);
   workspace.move_camera(camera);
+}
+
+void click_at(App& app, vec2 place, bool focuses) {
+  app.pick_request = {place, [&app, focuses](const std::optional<Picked>& picked) {
+                        if (focuses && picked) focus_on(app, *picked);
+                        if (!focuses)
+                          picked ? app.select(picked->item, picked->material) : app.select(std::nullopt);
+                      }};
+}
+
+void act_at(App& app, vec2 place) {
+  app.pick_request = {place, [&app](const std::optional<Picked>& picked) {
+                        if (!picked || !app.click_action) return;
+                        const ClickAction action = *app.click_action;
+                        if (!action.lasts) app.click_action.reset();
+                        action.then(*picked);
+                      }};
 }
 
 }  // namespace
@@ -56,12 +51,20 @@ void ViewportInput::update(App& app, const display::InputQueue& input, Viewport&
   if (is_hovered)
     viewport.kernel_mouse = {place * vec2(viewport.pixels.size), io.MouseDown[0], io.MouseDown[1]};
 
-  const auto hovered_light = app.view.shows_panels ? mark_lights(app, viewport) : std::nullopt;
-  const bool can_grab = is_hovered && drag_ == Drag::none;
+  const auto hovered_light = app.view.shows_panels ? draw_markers(app, viewport) : std::nullopt;
+  if (app.dragged_material && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    if (place == clamp(place, 0.f, 1.f)) drop_material(app, *app.dragged_material, place);
+    app.dragged_material.reset();
+  }
+  if (app.click_action && is_hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  const bool can_grab = is_hovered && drag_ == Drag::none && !app.click_action;
   const bool has_cage = cage_.update(app, viewport, can_grab);
-  if (gizmo_.update(app, viewport, can_grab && !has_cage) || has_cage) return;
+  if ((!app.click_action && gizmo_.update(app, viewport, can_grab && !has_cage)) || has_cage) return;
 
-  const Drag drags[] = {io.KeyShift ? Drag::pan : Drag::click, Drag::fly, Drag::pan};
+  const Drag drags[] = {io.KeyShift                                   ? Drag::pan
+                        : app.click_action && app.click_action->lasts ? Drag::action
+                                                                      : Drag::click,
+                        Drag::fly, Drag::pan};
   for (int button = 0; button < 3; ++button)
     if (is_hovered && drag_ == Drag::none && ImGui::IsMouseClicked(button)) {
       drag_ = drags[button];
@@ -70,11 +73,12 @@ void ViewportInput::update(App& app, const display::InputQueue& input, Viewport&
   if (drag_ != Drag::none && ImGui::IsMouseDown(button_)) {
     follow_drag(app, input, viewport);
   } else if (std::exchange(drag_, Drag::none) == Drag::click) {
-    purpose_ = io.KeyCtrl ? Purpose::focus : Purpose::select;
-    if (hovered_light && purpose_ == Purpose::select)
+    if (app.click_action)
+      act_at(app, place);
+    else if (hovered_light && !io.KeyCtrl)
       app.select(hovered_light);
-    else if (InteractiveRender* live = app.interactive.render())
-      live->pick(place);
+    else
+      click_at(app, place, io.KeyCtrl);
   }
 
   if (io.MouseWheel == 0 || !is_hovered) return;
@@ -94,19 +98,35 @@ void ViewportInput::update(App& app, const display::InputQueue& input, Viewport&
 void ViewportInput::follow_drag(App& app, const display::InputQueue& input, const Viewport& viewport) {
   if (drag_ == Drag::fly) return fly_camera(app, input);
   dvec2 motion = from_im(ImGui::GetIO().MouseDelta);
+  if (drag_ == Drag::action) {
+    const bool is_new = motion != dvec2(0) || ImGui::IsMouseClicked(button_);
+    if (is_new && viewport.hovered_place && !(app.pick_request && app.pick_request->is_asked))
+      act_at(app, *viewport.hovered_place);
+    return;
+  }
   if (drag_ == Drag::click && ImGui::IsMouseDragging(button_, scaled(click_slack))) {
     drag_ = Drag::orbit;
-    purpose_ = Purpose::pivot;
-    if (InteractiveRender* live = app.interactive.render()) live->pick(vec2(0.5f));
+    orbit_reach_ = 0;
+    app.pick_request = {
+        (viewport.point_of(viewport.camera.target).value_or(vec2(0)) - viewport.corner) / viewport.size,
+        [&app](const std::optional<Picked>& picked) {
+          if (picked) bring_target_into_sight(app.workspace, picked->depth);
+        }};
     motion = from_im(ImGui::GetMouseDragDelta(button_, 0));
   }
   if (motion == dvec2(0) || drag_ == Drag::click) return;
   motion.y = -motion.y;
+  if (drag_ == Drag::orbit) return orbit_camera(app, motion * orbit_radians_per_unit / double(scaled(1)));
   const Camera& camera = app.scene().camera;
   const double widening = half_height_at(viewport.camera, 1) / half_height_at(camera, 1);
-  app.workspace.move_camera(drag_ == Drag::orbit
-                                ? orbit(camera, motion * orbit_radians_per_unit / double(scaled(1)))
-                                : pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
+  app.workspace.move_camera(pan(camera, motion * 2.0 * widening / double(viewport.size.y)));
+}
+
+void ViewportInput::orbit_camera(App& app, dvec2 turn) {
+  const Camera& camera = app.scene().camera;
+  if (std::exchange(orbit_target_, camera.target) != camera.target || orbit_reach_ == 0)
+    orbit_reach_ = distance(camera.position, camera.target);
+  app.workspace.move_camera(orbit_within(app.walls, app.scene(), turn, orbit_reach_));
 }
 
 void ViewportInput::fly_camera(App& app, const display::InputQueue& input) {
@@ -123,25 +143,30 @@ void ViewportInput::fly_camera(App& app, const display::InputQueue& input) {
   app.workspace.move_camera(fly(look_around(app.scene().camera, turn), way * step));
 }
 
-void ViewportInput::take_pick(App& app) {
+bool ViewportInput::take_pick(App& app) {
   InteractiveRender* live = app.interactive.render();
-  const auto pick = live ? live->take_pick() : std::nullopt;
-  if (!pick || !live->is_current()) return;
-  const Scene& scene = app.scene();
-  const bool is_hit = pick->object < scene.objects.size() && pick->material < scene.materials.size();
-  if (purpose_ == Purpose::select) {
-    if (is_hit)
-      return app.select(app.workspace.assembly().section_of_object(pick->object),
-                        scene.materials[pick->material].name);
-    return app.select(std::nullopt);
+  if (!live) return false;
+  const auto pick = live->take_pick();
+  if (!app.pick_request) return false;
+  // An answer counts objects in the scene that the device has, so it must have the latest.
+  const bool is_current = live->is_current() && !app.workspace.is_busy();
+  if (!is_current || !app.pick_request->is_asked) {
+    if ((app.pick_request->is_asked = is_current)) live->pick(app.pick_request->place);
+    return false;
   }
-  if (!is_hit) return;
-  if (purpose_ == Purpose::pivot) return bring_target_into_sight(app.workspace, pick->depth);
-  Camera camera = scene.camera;
-  camera.focus = pick->depth;
-  app.workspace.move_camera(camera);
-  app.notices.info(fmt::format("Focused at {:.4g}{}", pick->depth,
-                               camera.aperture > 0 ? "" : "; the Camera tab's aperture blurs the rest"));
+  if (!pick) return false;
+
+  const Scene& scene = app.scene();
+  std::optional<Picked> picked;
+  if (pick->object < scene.objects.size() && pick->material < scene.materials.size())
+    picked = {
+        {pick->object, dvec3(pick->position) + live->pipeline()->device_scene()->origin(), pick->normal},
+        app.workspace.assembly().section_of_object(pick->object),
+        scene.materials[pick->material].name,
+        pick->depth};
+  const PickRequest request = *std::exchange(app.pick_request, std::nullopt);
+  app.attempt([&] { request.then(picked); });
+  return true;
 }
 
 }  // namespace raykiln::viewer::ui

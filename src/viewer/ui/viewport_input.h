@@ -10,27 +10,29 @@ namespace raykiln::viewer::ui {
 class ViewportInput {
  public:
   void update(App& app, const display::InputQueue& input, Viewport& viewport);
-  /// Acts on what the device found under the last click.
-  void take_pick(App& app);
+  /// Asks the device what lies at the place of the app's request, and acts on its answer. Returns whether it
+  /// did.
+  static bool take_pick(App& app);
 
-  bool is_dragging_camera() const { return drag_ != Drag::none && drag_ != Drag::click; }
+  bool is_dragging_camera() const { return drag_ == Drag::orbit || drag_ == Drag::pan || drag_ == Drag::fly; }
   bool is_flying() const { return drag_ == Drag::fly; }
   /// Turns of the wheel that follow each other closely are one move.
   bool is_zooming() const { return since_wheel_.seconds() < 0.2; }
 
  private:
-  enum class Drag { none, click, orbit, pan, fly };
-  enum class Purpose { select, focus, pivot };
+  enum class Drag { none, click, orbit, pan, fly, action };
 
   void follow_drag(App& app, const display::InputQueue& input, const Viewport& viewport);
+  void orbit_camera(App& app, dvec2 turn);
   void fly_camera(App& app, const display::InputQueue& input);
 
   CageHandles cage_;
   Gizmo gizmo_;
   Drag drag_ = Drag::none;
   int button_ = 0;
-  Purpose purpose_ = Purpose::select;  ///< Of the last pick.
-  double flying_speed_ = 0.6;          ///< In radii of the scene a second.
+  dvec3 orbit_target_{0};
+  double orbit_reach_ = 0;     ///< From that target, before any wall was in the way.
+  double flying_speed_ = 0.6;  ///< In radii of the scene a second.
   Stopwatch since_wheel_;
 };
 

@@ -3,6 +3,7 @@
 #include "core/resources.h"
 #include "viewer/file_actions.h"
 #include "viewer/ui/panels.h"
+#include "viewer/ui/swatches.h"
 #include "viewer/ui/widgets.h"
 
 namespace raykiln::viewer::ui {
@@ -21,16 +22,14 @@ void offer_files(App& app, const char* title, const std::vector<Path>& files, bo
   if (files.empty()) return;
   heading(title);
   ImGui::PushID(title);
-  for (size_t i = 0; i < std::min<size_t>(files.size(), 8); ++i) {
-    std::string name = files[i].filename().string();
-    if (are_bundled) {
-      name = label_of(files[i].stem().string());
-      std::replace(name.begin(), name.end(), '-', ' ');
-    }
-    ImGui::PushID(int(i));
-    if (list_row(name, false, 0, are_bundled ? "" : files[i].parent_path().filename().string()))
-      open_files(app, {files[i]});
-    ImGui::PopID();
+  TileGrid grid(140, 1.6f);
+  for (const Path& file : std::span(files).first(std::min<size_t>(files.size(), are_bundled ? 10 : 5))) {
+    const std::string stem = file.stem().string();
+    if (grid.tile(are_bundled ? app.thumbnails.bundled("scenes/" + stem)
+                              : app.thumbnails.of_file(recent_thumbnail_file(file)),
+                  are_bundled ? title_of(stem) : file.filename().string()))
+      app.attempt([&] { open_files(app, {file}); });
+    if (!are_bundled) tooltip(file.string());
   }
   ImGui::PopID();
 }
@@ -40,7 +39,8 @@ void offer_files(App& app, const char* title, const std::vector<Path>& files, bo
 void draw_welcome(App& app, const Viewport& viewport) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(28), scaled(22)});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(8), scaled(7)});
-  ImGui::SetNextWindowSizeConstraints({scaled(420), 0}, {scaled(420), viewport.size.y});
+  const float width = std::min(scaled(840), viewport.size.x);
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, viewport.size.y});
   begin_overlay("welcome", viewport.corner + viewport.size / 2.f, {0.5f, 0.5f});
   ImGui::PushFont(display::title_font());
   text("raykiln", display::accent_color);
@@ -48,7 +48,7 @@ void draw_welcome(App& app, const Viewport& viewport) {
   wrapped_text("Drop a model, a scene or a kernel on this window.", display::label_color);
   if (button_row({"Open a file…"})) ask_to_open(app);
   offer_files(app, "Try a scene", bundled_scenes(), true);
-  offer_files(app, "Recent", app.preferences.recent_files, false);
+  offer_files(app, "Recent", std::vector(app.preferences.recent_files), false);
   ImGui::End();
   ImGui::PopStyleVar(2);
 }

@@ -1,6 +1,9 @@
 #include "viewer/file_actions.h"
+#include "viewer/scene_actions.h"
+#include "viewer/ui/commands.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/section_editor.h"
+#include "viewer/ui/swatches.h"
 #include "viewer/ui/widgets.h"
 
 namespace raykiln::viewer::ui {
@@ -13,7 +16,7 @@ LightSource light_source_of(const App& app) {
   const Section& section = description.get({SectionKind::environment});
   if (description.find({SectionKind::sky})) return LightSource::sky;
   if (section.has("map")) return LightSource::map;
-  if (section.has("color")) return LightSource::color;
+  if (section.has("color") && !section.has("studio")) return LightSource::color;
   return app.scene().environment.map ? LightSource::studio : LightSource::none;
 }
 
@@ -22,16 +25,47 @@ void choose_light_source(App& app, LightSource source) {
   SceneDescription& description = app.workspace.document().change();
   description.clear_environment_source();
   Section& section = description.edit({SectionKind::environment});
-  // With no key at all, a scene with lights has a black environment.
-  if (source == LightSource::studio && section.values.empty()) section.set("intensity", 1);
+  if (source == LightSource::studio) section.set("studio", "classic");
   if (source == LightSource::color) section.set("color", vec3(0.8f));
   if (source == LightSource::sky) description.edit({SectionKind::sky});
 }
 
+void choose_studio(App& app) {
+  const SectionId id{SectionKind::environment};
+  const auto present = app.workspace.description().get(id).get<std::string>("studio", "classic");
+  TileGrid grid(84, 1.5f);
+  for (const std::string_view name : find_setting(id.kind, "studio")->form.choices)
+    if (grid.tile(app.thumbnails.bundled(fmt::format("studios/{}", name)), title_of(name), name == present))
+      app.workspace.edit(id).set("studio", name);
+}
+
+void edit_background(App& app) {
+  enum Choice : size_t { environment, color, photo, none };
+  const FilmSettings& film = app.scene().film;
+  const Choice present = film.transparent         ? none
+                         : !film.backdrop         ? environment
+                         : film.backdrop->picture ? photo
+                                                  : color;
+  heading("Background");
+  const auto pressed = button_row({"Lighting", "Color", "Photo…", "None"}, present);
+  if (pressed == environment) set_background(app, std::nullopt);
+  if (pressed == color && present != color) set_background(app, Numbers{1});
+  if (pressed == photo) ask_for_background(app);
+  if (pressed == none) app.workspace.edit({SectionKind::film}).set("transparent", true);
+
+  const Section& section = app.workspace.description().get({SectionKind::environment});
+  if (pressed || !section.has("background") || film.transparent) return;
+  EnvironmentSettings settings;
+  if (const auto* file = std::get_if<std::string>(&section.values.at("background").value))
+    property_text("Photo", Path(*file).filename().string(), *file);
+  else
+    SectionEditor(app, {SectionKind::environment}, &settings).edit_as("background", Numbers{1});
+}
+
 void edit_environment(App& app) {
   const LightSource source = light_source_of(app);
-  heading("Environment");
-  if (const auto pressed = button_row({"Studio", "Color", "Sky", "Map…"}, size_t(source)))
+  heading("Lighting");
+  if (const auto pressed = button_row({"Studio", "Color", "Sky", "HDRI…"}, size_t(source)))
     if (LightSource(*pressed) != source || source == LightSource::map)
       return choose_light_source(app, LightSource(*pressed));
   if (source == LightSource::none)
@@ -41,6 +75,8 @@ void edit_environment(App& app) {
   if (source == LightSource::map) property_text("Map", map.filename().string(), map.string());
   EnvironmentSettings settings;
   SectionEditor editor(app, {SectionKind::environment}, &settings);
+  if (source == LightSource::studio) choose_studio(app);
+  editor.skip({"studio"});
   if (source == LightSource::studio) editor.skip({"color"});
   if (source == LightSource::color) editor.skip({"rotation"});
   editor.edit_the_rest();
@@ -50,25 +86,27 @@ void edit_environment(App& app) {
 
 void edit_ground(App& app) {
   const Assembly& assembly = app.workspace.assembly();
-  heading("Ground");
   bool has_ground = assembly.ground.has_value();
-  property_label("Ground plane", "A plane under the models, for their shadows.");
+  property_label(
+      app.scene().film.has_alpha() ? "Ground shadow" : "Ground",
+      "A floor under the models. Before a background, only their shadows and caustics show on it.");
   if (ImGui::Checkbox("##ground", &has_ground)) app.workspace.set_visible({SectionKind::ground}, has_ground);
   if (!assembly.ground) return;
   GroundSettings settings{.height = assembly.scene.objects[*assembly.ground].transform[3].y};
   SectionEditor editor(app, {SectionKind::ground}, &settings);
-  editor.skip({"visible"});
-  editor.edit_the_rest();
+  if (folding_heading("The ground", false)) editor.edit({"color", "height"});
 }
 
 }  // namespace
 
 void draw_world_tab(App& app) {
   edit_environment(app);
-  edit_ground(app);
   heading("Add a light");
-  if (const auto pressed = button_row({"Sun", "Point", "Spot", "Rect"}))
-    app.select(app.workspace.add_light(LightType(*pressed)));
+  command_row(app, {"Softbox", "Spot", "Point", "Sun"});
+  ImGui::PushID("background");
+  edit_background(app);
+  edit_ground(app);
+  ImGui::PopID();
 }
 
 }  // namespace raykiln::viewer::ui

@@ -1,0 +1,13 @@
+#include "session/render_result.h"
+
+#include "session/film/metadata.h"
+
+namespace raykiln {
+
+FilmSettings film_of(const RenderResult& result) {
+  FilmSettings film = read_view(result.metadata, "the image").film;
+  film.backdrop = result.backdrop;
+  return film;
+}
+
+}  // namespace raykiln
