@@ -82,6 +82,8 @@ class RayBench {
     kernel.set("shadow_directions", *directions_);
     if (queued) kernel.set("shadow_lights", *light_buffer);
     kernel.set("sums", *results_);
+    if (queued)
+      for (const char* unused : {"layer_sums", "backdrop_sums"}) kernel.set(unused, *results_);
     return measure(kernel, queued, [](vec4 sum, float distance) { return (sum.x > 0) == (distance < 0); });
   }
 

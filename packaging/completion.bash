@@ -12,7 +12,7 @@ _raykiln() {
   case $previous in
     --device) words="auto cpu all cuda opencl" ;;
     --denoiser) words="auto oidn builtin" ;;
-    --aov) words="albedo normal depth object" ;;
+    --aov) words="albedo normal depth object cryptomatte components lights" ;;
     --kernel) words="path whitted ao normals heat" ;;
   esac
 

@@ -8,6 +8,7 @@ import workshop
 from cloud import cloud
 from glb import Glb
 from mug import fluting, mug
+from perfume import logo, perfume
 from shapes import Vec3, lathe, sphere, spline
 
 ASSETS = Path(__file__).resolve().parent.parent
@@ -111,6 +112,8 @@ def main() -> None:
     (ASSETS / "cloud.raw").write_bytes(cloud())
     (ASSETS / "mug.obj").write_text(mug())
     (ASSETS / "fluting.png").write_bytes(fluting())
+    (ASSETS / "perfume.obj").write_text(perfume())
+    (ASSETS / "logo.png").write_bytes(logo())
 
 
 if __name__ == "__main__":

@@ -129,7 +129,7 @@ struct Options {
   std::optional<int> spp = {};   ///< By default, the scene's.
   std::optional<double> time_limit =
       {};                              ///< In seconds. With it, only an `spp` that was given limits samples.
-  std::vector<std::string> aovs = {};  ///< As `--aov` names them: "albedo", "normal", "depth", "object".
+  std::vector<std::string> aovs = {};  ///< As `--aov` names them, such as "albedo", "depth" or "lights".
   Denoiser denoiser = Denoiser::none;
   /// Files to write, as `-o` does. That they can be written is checked before the work.
   std::vector<std::filesystem::path> outputs = {};
@@ -150,7 +150,7 @@ struct Image {
   int width = 0, height = 0;
   int samples = 0;           ///< The least of any pixel.
   bool is_complete = false;  ///< False if it was stopped. It may then lack layers, even all.
-  /// "color" is linear, premultiplied RGBA, before exposure and tone mapping. The AOVs go by their names.
+  /// "color" is linear, premultiplied RGBA, before exposure and tone mapping. AOVs go by their names in EXR.
   std::map<std::string, Layer> layers;
 };
 

@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
   RkPatch patch;
   RkFloat3 radiance;
-  uint object;  ///< With RK_TURNED_OVER where an instance's transform has turned the patch over.
+  uint object;  ///< For box maps, or else 0. With RK_TURNED_OVER where an instance has turned the patch over.
   uint primitive, material;
 } RkTriangleLight;
 

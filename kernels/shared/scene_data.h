@@ -58,6 +58,10 @@ typedef struct {
   uint first_sample, samples;
 } RkBatch;
 
+#ifndef RK_GROUP_LAYERS
+#define RK_GROUP_LAYERS 0
+#endif
+
 /// A film with layers has these for each pixel, and then RK_GROUP_LAYERS more: those of `light_groups`.
 #define RK_LAYER_DIFFUSE 0
 #define RK_LAYER_GLOSSY 1

@@ -235,7 +235,8 @@ bool DeviceScene::update_objects(const Scene& scene, const ListDiff& objects) {
     const uint32_t earlier = objects.earlier_index(i);
     if (earlier >= before.objects.size() || before.objects[earlier].first_emitter == RK_NONE) continue;
     placed_.objects[i].first_emitter = before.objects[earlier].first_emitter;
-    moves_emitters |= i != earlier ||
+    const auto is_projected = [&](uint32_t material) { return has_box_maps(scene.materials[material]); };
+    moves_emitters |= (i != earlier && std::ranges::any_of(scene.objects[i].materials, is_projected)) ||
                       placed_.objects[i].first_triangle != before.objects[earlier].first_triangle ||
                       placed_.instanced[i] != before.instanced[earlier];
   }

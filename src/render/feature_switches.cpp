@@ -56,6 +56,11 @@ Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
           {"RK_HAS_MEDIA", std::to_string(any(needs_media))}};
 }
 
+Defines without_layers(Defines switches) {
+  switches.erase("RK_GROUP_LAYERS");
+  return switches;
+}
+
 Defines feature_switches(bool on) {
   Defines switches = feature_switches(Scene(), GeometryPlan());
   for (auto& [name, value] : switches) value = std::to_string(on);

@@ -22,6 +22,8 @@ bool may_change_switches(const SceneDiff& diff);
 
 /// The compile-time switches of the built-in kernels, each on only if this scene needs it.
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan);
+/// For a program that writes no film, so that one build serves renders with layers and without.
+Defines without_layers(Defines switches);
 /// All of them on, or all off.
 Defines feature_switches(bool on);
 

@@ -50,9 +50,11 @@ std::vector<compute::ProgramSource> ProgramCache::missing_for(const Defines& swi
   const std::lock_guard lock(mutex_);
   std::vector<compute::ProgramSource> missing;
   for (const Entry& entry : entries_) {
-    if (!entry.source.defines.contains(switches.begin()->first)) continue;
     compute::ProgramSource source = entry.source;
-    for (const auto& [name, value] : switches) source.defines[name] = value;
+    if (std::ranges::none_of(switches, [&](const auto& one) { return source.defines.contains(one.first); }))
+      continue;
+    for (auto& [name, value] : source.defines)
+      if (switches.contains(name)) value = switches.at(name);
     const auto is_built = [&](const Entry& other) {
       return is_same_variant(other.source, source) &&
              other.program.wait_for(std::chrono::seconds(0)) == std::future_status::ready;

@@ -1,4 +1,5 @@
 #include "session/pipeline.h"
+#include "render/feature_switches.h"
 
 namespace raykiln {
 
@@ -49,7 +50,7 @@ compute::Kernel& RenderPipeline::scene_kernel(std::unique_ptr<compute::Kernel>& 
   const DeviceScene& scene = required_scene();
   if (!kernel)
     kernel = scene.programs()
-                 ->get({.resource = resource, .defines = scene.defines(), .fast_math = true})
+                 ->get({.resource = resource, .defines = without_layers(scene.defines()), .fast_math = true})
                  ->kernel(name);
   scene.bind(*kernel);
   return *kernel;

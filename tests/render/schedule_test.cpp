@@ -71,8 +71,9 @@ TEST_P(Schedules, TheWavefrontFollowsTheSamePathsAsTheLoop) {
 
 TEST_P(Schedules, BothCountTheRaysThatTheyTrace) {
   // A camera ray, a shadow ray and one bounce into the sky.
-  Scene scene = with_all_features(floor_scene(lambertian(vec3(1))));
+  Scene scene = floor_scene(lambertian(vec3(1)));
   scene.lights = {{}};
+  scene = with_all_features(scene);
   for (const Scheduling scheduling : {Scheduling::loop, Scheduling::wavefront}) {
     PathTracer tracer(device(), scene, nullptr, scheduling);
     render_in_slices(tracer, scene, {{{0, 0}, scene.render.size}}, 5, 300);

@@ -78,11 +78,23 @@ Scene floor_scene(const Material& material, double x, double z) {
   return scene;
 }
 
+std::shared_ptr<const LightProfile> even_profile() {
+  static const auto profile = std::make_shared<const LightProfile>(
+      LightProfile{std::vector<float>(size_t(LightProfile::rows) * LightProfile::columns, 1), 1});
+  return profile;
+}
+
 Scene with_all_features(Scene scene) {
   Material unused = glass(0);
   unused.alpha_mode = AlphaMode::mask;
   unused.clearcoat = unused.dispersion = 1;
   unused.map(MapSlot::clearcoat).image = std::make_shared<TextureImage>(FloatImage(ivec2(1)));
+  unused.derives_tangents = true;
+  scene.lights.push_back({.type = LightType::point, .intensity = 0, .profile = even_profile()});
+  if (scene.film.has_alpha()) {
+    scene.render.has_light_layers = true;
+    scene.lights.back().group = "key";
+  }
   scene.materials.push_back(glass(0));
   scene.materials.back().thin_walled = true;
   scene.objects.push_back(

@@ -21,7 +21,9 @@ void add_object(Scene& scene, std::shared_ptr<const Mesh> mesh, const Material& 
                 const dmat4& transform = dmat4(1));
 /// A level floor through the origin, and a camera that sees only the point (x, 0, z) of it.
 Scene floor_scene(const Material& material, double x = 0, double z = 0);
-/// Turns every compile switch on, without changing the image. Tests then share one build of the kernels.
+std::shared_ptr<const LightProfile> even_profile();
+/// Turns every compile switch on, without changing the image. Tests then share one build of the
+/// kernels, or a second one, with layers and the light group "key", if the film has alpha.
 Scene with_all_features(Scene scene);
 
 dmat4 moved(dvec3 offset, dvec3 scale = dvec3(1));

@@ -1,1 +1,3 @@
-raykiln_tests(scene raykiln_io)
+pkg_check_modules(ARCHIVE_WRITER REQUIRED IMPORTED_TARGET libarchive)
+
+raykiln_tests(scene raykiln_io PkgConfig::ARCHIVE_WRITER)

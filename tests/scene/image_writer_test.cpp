@@ -20,12 +20,18 @@ TEST(Develop, ExposesAndEncodes) {
 
 TEST(Develop, NeutralKeepsBaseColours) {
   // A base colour under white light, with its 4% of gloss, comes out as itself.
-  EXPECT_EQ(developed({0.54f, 0.24f, 0.14f, 1}, {}), developed({0.5f, 0.2f, 0.1f, 1}, {0, ToneMap::none}));
-  EXPECT_EQ(developed(vec4(1), {}), ivec4(240, 240, 240, 255));
+  EXPECT_EQ(developed({0.54f, 0.24f, 0.14f, 1}, {0, ToneMap::neutral}),
+            developed({0.5f, 0.2f, 0.1f, 1}, {0, ToneMap::none}));
+  EXPECT_EQ(developed(vec4(1), {0, ToneMap::neutral}), ivec4(240, 240, 240, 255));
+}
+
+TEST(Develop, TheDefaultLeavesDarkColoursAsTheyAre) {
+  EXPECT_EQ(developed({0.0203f, 0.0176f, 0.0168f, 1}, {}), ivec4(39, 36, 35, 255));
 }
 
 TEST(Develop, EveryCurveRisesFromBlackToWhiteAndKeepsGrey) {
-  for (const ToneMap curve : {ToneMap::neutral, ToneMap::agx, ToneMap::aces, ToneMap::none}) {
+  for (const ToneMap curve :
+       {ToneMap::natural, ToneMap::neutral, ToneMap::agx, ToneMap::aces, ToneMap::none}) {
     EXPECT_EQ(developed(vec4(0), {0, curve}).x, 0);
     EXPECT_NEAR(developed(vec4(0.18f), {0, curve}).x, 118, 14);
     EXPECT_GE(developed(vec4(INFINITY), {0, curve}).x, 254);

@@ -44,6 +44,8 @@ TEST(Manual, ListsTheKeysAsTheTableOfSettingsHasThem) {
                                                      {K::model, key_table<ModelSettings>},
                                                      {K::object, key_table<ObjectSettings>},
                                                      {K::material, key_table<Material>},
+                                                     {K::map, key_table<MapSettings>},
+                                                     {K::decal, key_table<DecalSettings>},
                                                      {K::light, key_table<Light>},
                                                      {K::kernel, key_table<Light>},
                                                      {K::argument, key_table<Light>}};

@@ -15,7 +15,7 @@ using SceneFile = SceneFixture;
 TEST_F(SceneFile, HasTheDocumentedDefaults) {
   const Scene scene = load("");
   EXPECT_EQ(scene.render, (RenderSettings{{1280, 720}, 256, 8, 32, Caustics::automatic, 1, 0, 0}));
-  EXPECT_EQ(scene.film, (FilmSettings{0, ToneMap::neutral, false}));
+  EXPECT_EQ(scene.film, (FilmSettings{0, ToneMap::natural, false}));
   EXPECT_TRUE(scene.kernel.is_path_tracer());
   EXPECT_TRUE(scene.objects.empty());
   EXPECT_TRUE(scene.bounds.empty());
@@ -65,7 +65,7 @@ TEST_F(SceneFile, NamesThePlaceKeyAndValueOfAMistake) {
       {"[camera]\nup = [0, 0, 0]", "not all 0"},
       {"[camera]\nposition = [1, 1, 1]\ntarget = [1, 1, 1]",
        "scene.toml:3: camera.target = [1, 1, 1]: the camera has no"},
-      {"[film]\ntonemap = 'filmic'", R"(= 'filmic': expected "neutral", "agx", "aces" or "none")"},
+      {"[film]\ntonemap = 'filmic'", R"(= 'filmic': expected "natural", "neutral", "agx", "aces" or "none")"},
       {"[film]\nexposure = 0,5", "scene.toml:2: "},
       {"[film]\nexposure = '1'", "without quotes"},
       {"# \U0001F3FA\nmaterial = { 'é\u20AC' = { ior = 2 }, b = { ior = 'é\u20AC' }, 'ü' = {} }",
@@ -139,7 +139,7 @@ shared_bytes = 64
 TEST_F(SceneFile, ToneMapsAKernelThatUsesTheHeader) {
   const Scene scene = load_scene({folder.write("k.cu", "#include <raykiln.h>\n")});
   EXPECT_FALSE(scene.kernel.plain);
-  EXPECT_EQ(scene.film.tonemap, ToneMap::neutral);
+  EXPECT_EQ(scene.film.tonemap, ToneMap::natural);
   EXPECT_TRUE(scene.warnings.empty());
 }
 
@@ -205,6 +205,7 @@ Value random_value(const ValueForm& form, const Path& folder, std::mt19937& rand
   if (form.type == ValueType::file) return (folder / "sub folder/file.bin").string();
   if (form.type == ValueType::choice) return choice();
   if (form.type == ValueType::choices) return Words{choice(), choice()};
+  if (form.type == ValueType::renames) return Words{"a b", "é", "c.d", "e"};
   std::uniform_real_distribution<double> number(std::max(form.range.low, -1e6),
                                                 std::min(form.range.high, 1e6));
   Numbers numbers(form.most);
@@ -235,6 +236,8 @@ TEST_F(SceneFile, ReadsBackEveryKeyAsItWasSaved) {
                            {K::model, "a.b"},
                            {K::object, "Cube.001", "a.b"},
                            {K::material, "é x"},
+                           {K::map, "normal_map", "é x"},
+                           {K::decal, "logo"},
                            {K::light, "key"},
                            {K::kernel},
                            {K::argument, "n"},

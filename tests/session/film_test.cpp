@@ -127,7 +127,7 @@ TEST(Parts, CoverEverySampleOnce) {
 }
 
 TEST(Sequence, NamesItsFramesAndTurnsOnceWithoutRepeatingAFrame) {
-  const SequenceSettings settings{FrameRange{9, 12}, 4, true, camera_file_names({"front", "../up"})};
+  const SequenceSettings settings{FrameRange{9, 12}, 4, Turn::camera, camera_file_names({"front", "../up"})};
   Words names;
   for (const Frame& frame : plan_frames(settings, {2, 2}))
     names.push_back(frame_file_name("#/{camera}-###", settings, frame));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/denoise/pixel_buffers.h"
+#include "render/feature_switches.h"
 
 namespace raykiln {
 
@@ -10,7 +11,9 @@ Guides::Guides(compute::Device& device, const DeviceScene& scene)
     : device_(device),
       scene_(scene),
       kernel_(scene.programs()
-                  ->get({.resource = "entry/guides.cl", .defines = scene.defines(), .fast_math = true})
+                  ->get({.resource = "entry/guides.cl",
+                         .defines = without_layers(scene.defines()),
+                         .fast_math = true})
                   ->kernel("trace_guides")) {}
 
 void Guides::restart(const SampleRange& range) {

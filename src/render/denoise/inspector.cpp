@@ -1,6 +1,7 @@
 #include "render/denoise/inspector.h"
 
 #include "render/denoise/pixel_buffers.h"
+#include "render/feature_switches.h"
 
 namespace raykiln {
 
@@ -9,8 +10,8 @@ static_assert(int(Inspector::Quantity::albedo) == RK_SHOW_ALBEDO &&
 
 Inspector::Inspector(compute::Device& device, const DeviceScene& scene)
     : device_(device), scene_(scene), picked_(device.create_buffer(sizeof(RkPick))) {
-  const auto program =
-      scene.programs()->get({.resource = "entry/inspect.cl", .defines = scene.defines(), .fast_math = true});
+  const auto program = scene.programs()->get(
+      {.resource = "entry/inspect.cl", .defines = without_layers(scene.defines()), .fast_math = true});
   inspect_ = program->kernel("inspect");
   pick_ = program->kernel("pick");
   pick_->set("result", *picked_);

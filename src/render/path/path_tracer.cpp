@@ -31,7 +31,7 @@ void PathTracer::compile(const Scene& scene) {
   // The first sample will need both, and a GPU's host has the cores to compile all at once.
   const bool starts_all = may_use_photons(scene) && photons_.has_sources() && device_.info().is_gpu;
   for (BackgroundProgram* program : {&trainer_.program(), &photons_.program()}) {
-    program->set_defines(defines);
+    program->set_defines(without_layers(defines));
     if (starts_all) program->start();
   }
   schedule_ = wavefront_ ? make_wavefront_schedule(*scene_.programs(), defines, clock_)

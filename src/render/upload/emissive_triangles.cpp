@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "render/upload/packed_materials.h"
 #include "scene/map_luminance.h"
 
 namespace raykiln {
@@ -43,12 +44,12 @@ void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, cons
                          (material.double_sided ? 2 : 1) *
                          emission_map_mean(material.map(MapSlot::emission), mesh, corners);
     if (!(area > 1e-30 && power > 0)) continue;
-    const RkTriangleLight triangle{
-        .patch = {corner, float(area), first, second},
-        .radiance = glm::max(material.emission, 0.0f),
-        .object = uint32_t(index) | (mirroring && objects.instanced[index] ? RK_TURNED_OVER : 0),
-        .primitive = objects.objects[index].first_triangle + i,
-        .material = material_index};
+    const RkTriangleLight triangle{.patch = {corner, float(area), first, second},
+                                   .radiance = glm::max(material.emission, 0.0f),
+                                   .object = (has_box_maps(material) ? uint32_t(index) : 0) |
+                                             (mirroring && objects.instanced[index] ? RK_TURNED_OVER : 0),
+                                   .primitive = objects.objects[index].first_triangle + i,
+                                   .material = material_index};
     const vec3 centre = (first + second) / 3.0f;
     candidates.push_back(
         {.light = {.kind = RK_LIGHT_TRIANGLE, .layer = RK_GROUP_OTHER, .as = {.triangle = triangle}},

@@ -250,10 +250,13 @@ bool has_extra_maps(const Material& material) {
   });
 }
 
+bool has_box_maps(const Material& material) {
+  return std::ranges::any_of(material.maps, [](const TextureMap& map) { return map.box_size > 0; });
+}
+
 bool needs_projections(const Material& material) {
   return material.derives_tangents || material.map(MapSlot::normal).normal_rotation != 0 ||
-         material.map(MapSlot::clearcoat_normal).normal_rotation != 0 ||
-         std::ranges::any_of(material.maps, [](const TextureMap& map) { return map.box_size > 0; });
+         material.map(MapSlot::clearcoat_normal).normal_rotation != 0 || has_box_maps(material);
 }
 
 bool scatters_inside(const Material& material) {

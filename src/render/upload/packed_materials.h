@@ -36,6 +36,7 @@ bool has_extra_lobes(const Material& material);
 bool has_extra_maps(const Material& material);
 /// Box maps, turned normal maps, or tangents that its meshes lack.
 bool needs_projections(const Material& material);
+bool has_box_maps(const Material& material);
 bool is_solid(const Material& material);
 bool needs_media(const Material& material);
 /// Whether it could turn a photon anywhere, as glass, a mirror or a smooth coat does.

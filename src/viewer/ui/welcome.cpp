@@ -22,7 +22,7 @@ void offer_files(App& app, const char* title, const std::vector<Path>& files, bo
   if (files.empty()) return;
   heading(title);
   ImGui::PushID(title);
-  TileGrid grid(140, 1.6f);
+  TileGrid grid(are_bundled ? 220 : 140, 1.6f);
   for (const Path& file : std::span(files).first(std::min<size_t>(files.size(), are_bundled ? 10 : 5))) {
     const std::string stem = file.stem().string();
     if (grid.tile(are_bundled ? app.thumbnails.bundled("scenes/" + stem)

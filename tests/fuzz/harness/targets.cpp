@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -9,6 +10,7 @@
 #include "compute/source/includes.h"
 #include "compute/source/signatures.h"
 #include "io/gltf/meshopt_codec.h"
+#include "io/ies_file.h"
 #include "io/image/decoders.h"
 #include "io/image/tags.h"
 #include "io/load_scene.h"
@@ -161,7 +163,13 @@ void parse_picture_tags(std::string_view bytes) {
   promise(warnings_for_tags(bytes, PictureUse::color).size() <= 3, "each kind of tag gives one warning");
 }
 
+void parse_light_profile(std::string_view bytes) {
+  promise(std::ranges::all_of(parse_ies(bytes).values, [](float value) { return value >= 0 && value <= 1; }),
+          "a profile lies between 0 and 1");
+}
+
 constexpr Target all_targets[] = {{"dds", parse_dds},
+                                  {"ies", parse_light_profile},
                                   {"ktx2", parse_ktx2},
                                   {"tiff", parse_tiff},
                                   {"tags", parse_picture_tags},

@@ -1,0 +1,40 @@
+"""Renders the viewer's thumbnails, best on a GPU: python3 assets/source/thumbnails.py build/raykiln [FOLDER]"""
+
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent.parent
+STUDIOS = ["classic", "tent", "strips", "overhead", "rim", "window"]
+
+
+def ball(size: str, *keys: str) -> list[str]:
+    common = ["model.ball.object.ball.material=shown", "camera.position=1.7,1.75,3.1", "camera.target=0,0.56,0", "camera.fov=19", "render.bounces=12"]
+    return [str(ROOT / "assets/ball.glb"), "--size", size, *(word for key in [*common, *keys] for word in ("--set", key))]
+
+
+def jobs() -> dict[str, list[str]]:
+    presets = re.findall(r'^ +\{"([a-z-]+)",\s+"[A-Z]', (ROOT / "src/scene/presets.cpp").read_text(), re.MULTILINE)
+    return {
+        **{f"presets/{name}": ball("192x160", f"material.shown.preset={name}", "ground.color=0.3") for name in presets},
+        **{f"studios/{name}": ball("192x128", "material.shown.preset=pearl-paint", "material.shown.base_color=0.6", "ground.color=0.3", f"environment.studio={name}") for name in STUDIOS},
+        **{f"scenes/{file.stem}": [str(file), "--size", "320x200"] for file in ROOT.glob("scenes/*.toml")},
+    }
+
+
+def main() -> None:
+    folder = Path(sys.argv[2]) if len(sys.argv) > 2 else ROOT / "assets/thumbnails"
+
+    def render(name: str, words: list[str]) -> None:
+        file = folder / f"{name}.jpg"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run([sys.argv[1], "render", *words, "--spp", "2048", "--denoise", "-q", "-o", str(file)], check=True)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(render, jobs(), jobs().values()))
+
+
+if __name__ == "__main__":
+    main()
