@@ -83,7 +83,8 @@ class RayBench {
     if (queued) kernel.set("shadow_lights", *light_buffer);
     kernel.set("sums", *results_);
     if (queued)
-      for (const char* unused : {"layer_sums", "backdrop_sums"}) kernel.set(unused, *results_);
+      for (const char* unused : {"layer_sums", "backdrop_sums", "shadow_low_splits", "shadow_high_splits"})
+        kernel.set(unused, *results_);
     return measure(kernel, queued, [](vec4 sum, float distance) { return (sum.x > 0) == (distance < 0); });
   }
 

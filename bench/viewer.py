@@ -102,12 +102,14 @@ def work_in(options: argparse.Namespace, scene: str, size: tuple[int, int]) -> d
     with open_viewer(options, size, words) as viewer:
         hide_panels = "" if options.slow else "key Tab"
         viewer.send(f"{hide_panels} sleep {3 if options.slow else 0.4}")
-        # A wider swing would lead through a wall, where there is little to trace.
+        # A wider swing would end at a wall.
         viewer.swing(width * 0.3, height * 0.6, reach=12, step=1, pause=0.004, swings=10)
         viewer.send(f"{hide_panels} sleep 0.2 {viewer.point(width * 0.37, height * 0.6)} click 1")
         time.sleep(2 if options.slow else 0.3)
-        roughness_row = 525 + 0.3 * (height - 720)
-        viewer.swing(width - 150, roughness_row, reach=60, step=6, pause=0.025, swings=1)
+        # With a material of its own, the object has the sliders in known rows.
+        viewer.send("sleep 0.5 key ctrl+c sleep 0.2 key ctrl+v sleep 0.5")
+        slider_row = 473 + 0.3 * (height - 720)
+        viewer.swing(width - 150, slider_row, reach=60, step=6, pause=0.025, swings=1)
         return viewer.close()
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 STUDIOS = ["classic", "tent", "strips", "overhead", "rim", "window"]
@@ -15,12 +16,14 @@ def ball(size: str, *keys: str) -> list[str]:
     return [str(ROOT / "assets/ball.glb"), "--size", size, *(word for key in [*common, *keys] for word in ("--set", key))]
 
 
-def jobs() -> dict[str, list[str]]:
+def jobs(chequers: Path) -> dict[str, list[str]]:
     presets = re.findall(r'^ +\{"([a-z-]+)",\s+"[A-Z]', (ROOT / "src/scene/presets.cpp").read_text(), re.MULTILINE)
+    # Glass and polished metal need a pattern to bend and to mirror.
+    floor = ["ground.color=0.4", f"material.ground.base_color_map.file={chequers}", "material.ground.base_color_map.size=1"]
     return {
-        **{f"presets/{name}": ball("192x160", f"material.shown.preset={name}", "ground.color=0.3") for name in presets},
+        **{f"presets/{name}": ball("192x160", f"material.shown.preset={name}", *floor) for name in presets},
         **{f"studios/{name}": ball("192x128", "material.shown.preset=pearl-paint", "material.shown.base_color=0.6", "ground.color=0.3", f"environment.studio={name}") for name in STUDIOS},
-        **{f"scenes/{file.stem}": [str(file), "--size", "320x200"] for file in ROOT.glob("scenes/*.toml")},
+        **{f"scenes/{file.stem}": [str(file), "--size", "400x250"] for file in ROOT.glob("scenes/*.toml")},
     }
 
 
@@ -32,8 +35,12 @@ def main() -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         subprocess.run([sys.argv[1], "render", *words, "--spp", "2048", "--denoise", "-q", "-o", str(file)], check=True)
 
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(render, jobs(), jobs().values()))
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(4) as pool:
+        chequers = Path(scratch) / "chequers.pgm"
+        squares = (150 if (x < 64) == (y < 64) else 255 for y in range(128) for x in range(128))
+        chequers.write_bytes(b"P5 128 128 255\n" + bytes(squares))
+        wanted = jobs(chequers)
+        list(pool.map(render, wanted, wanted.values()))
 
 
 if __name__ == "__main__":

@@ -17,5 +17,5 @@ kernel void move_emitters(uint count, global RkLight* lights, global const uint*
   const RkPatch patch = {rk_pack3(rk_transform_point(to_world, corner)),
                          0.5f * length(rk_exact_cross(first, second)), rk_pack3(first), rk_pack3(second)};
   light->patch = patch;
-  light->facing = object.mirrored ? -1.0f : 1.0f;
+  light->object = (light->object & ~RK_TURNED_OVER) | (object.mirrored ? RK_TURNED_OVER : 0u);
 }

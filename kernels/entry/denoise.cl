@@ -136,6 +136,39 @@ kernel void modulate(RkCamera view, global const RkFilmPixel* film, global const
   target[index] = fmax(smoothed + (truth - smoothed) * trust, make_float4(0.0f, 0.0f, 0.0f, 0.0f));
 }
 
+/// Writes an RkEstimate of each pixel's alpha, which glass and the shadow catcher make noisy. The film keeps
+/// no variance of it. Differences between neighbours give one, in the direction that an edge disturbs least,
+/// and that of coin flips bounds it.
+kernel void estimate_alpha(RkCamera view, global const RkFilmPixel* film, global float4* target) {
+  THIS_PIXEL;
+  float alphas[25], mean = 0.0f;
+  RK_UNROLL
+  for (int tap = 0; tap < 25; ++tap) {
+    const int tap_x = clamp(x + tap % 5 - 2, 0, view.width - 1),
+              tap_y = clamp(y + tap / 5 - 2, 0, view.height - 1);
+    alphas[tap] = rk_resolve(film[tap_y * view.width + tap_x]).w;
+    mean += alphas[tap] / 25.0f;
+  }
+  float4 squares = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
+  RK_UNROLL
+  for (int pair = 0; pair < 16; ++pair) {
+    const int at = pair / 4 * 5 + pair % 4;
+    const float4 steps = make_float4(alphas[at + 1] - alphas[at], alphas[at + 5] - alphas[at],
+                                     alphas[at + 6] - alphas[at], alphas[at + 5] - alphas[at + 1]);
+    squares += steps * steps;
+  }
+  const float spread = fmin(fmin(squares.x, squares.y), fmin(squares.z, squares.w)) / 32.0f;
+  const float flips = fmax(mean * (1.0f - mean), 0.0f) / fmax(film[index].samples, 1.0f);
+  // The least of four estimates is low, and the catcher's noise has a longer tail than coin flips.
+  target[index] = rk_float4(rk_splat3(alphas[12]), 3.0f * fmin(spread, 3.0f * flips));
+}
+
+/// Puts the smoothed alpha beside the colours, and gives way to the film by `trust`.
+kernel void replace_alpha(RkCamera view, global const float4* source, global float4* target, float trust) {
+  THIS_PIXEL;
+  target[index].w = mix(source[index].x, target[index].w, trust);
+}
+
 /// One sample a pixel makes edges and textures shimmer, so the earlier image is blended in, as far as it
 /// lies among the colours around the pixel (Karis 2014).
 kernel void antialias(RkCamera view, global const float4* shapes, global const float4* source,

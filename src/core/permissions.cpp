@@ -5,7 +5,7 @@
 namespace raykiln {
 namespace {
 
-std::atomic<bool> granted_permissions[int(Permission::child_processes) + 1];
+std::atomic<bool> granted_permissions[1];
 
 }  // namespace
 

@@ -6,7 +6,6 @@ namespace raykiln {
 
 enum class Permission {
   global_thread_pools,  ///< To size a pool that all users of a library share, such as OpenEXR's.
-  child_processes,
 };
 
 void set_permission(Permission permission, bool granted);

@@ -109,8 +109,7 @@ TEST_F(Deliverables, CryptomatteNamesEachPixelAsItsSpecificationSays) {
   EXPECT_EQ(cryptomatte_id("bunny"), 0x13851a76);
   EXPECT_EQ(cryptomatte_id("default"), 0x42c9679f);
 
-  render({"--aov", "cryptomatte", "--set", "environment.background=", "--set", "film.transparent=true", "-o",
-          "a.exr"});
+  render({"--aov", "cryptomatte", "--set", "film.transparent=true", "-o", "a.exr"});
   ImageMetadata found = metadata("a.exr");
   EXPECT_EQ(found["cryptomatte/3ae39a5/name"], "CryptoObject");
   EXPECT_EQ(nlohmann::json::parse(found["cryptomatte/be359d6/manifest"])["bunny"], "13851a76");

@@ -104,6 +104,8 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
       const KernelSettings kernel = load_scene(inputs).kernel;
       if (!kernel.file.empty()) folder.write(kernel.file.filename(), kernel_for(kernel));
     }
+    // Each of these would compile another variant of the kernels, and tests/render looks at their images.
+    if (GetParam() == "docs/materials.md") return succeed({"info", "example.toml"});
     Words words{"render", "--trust", "-o", "example.png"};
     words.insert(words.end(), inputs.begin(), inputs.end());
     try_raykiln(words);

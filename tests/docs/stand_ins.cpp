@@ -39,6 +39,7 @@ std::optional<std::string> stand_in_for(const Path& name) {
   const std::string kind = name.extension();
   if (kind == ".glb" || kind == ".gltf") return gltf_stand_in;
   if (kind == ".obj") return obj_stand_in;
+  if (name == "Tiles_2K.zip") return archive_bytes({{"Tiles_2K_Color.png", *stand_in_for("a.png")}});
   if (kind == ".zip") return archive_bytes({{"table.obj", obj_stand_in}, {"chairs/stool.obj", obj_stand_in}});
   if (kind == ".toml") return "model = [{ file = 'assets/cornell-box.obj' }]";
   if (kind == ".cl") return kernel_for({});

@@ -99,7 +99,9 @@ class Traversal : public DeviceTest {
     queued.shadows->set("shadow_origins", *origins);
     queued.shadows->set("shadow_directions", *directions);
     queued.shadows->set("shadow_lights", *light_buffer);
-    for (const char* name : {"sums", "layer_sums", "backdrop_sums"}) queued.shadows->set(name, *sums);
+    for (const char* name :
+         {"sums", "layer_sums", "backdrop_sums", "shadow_low_splits", "shadow_high_splits"})
+      queued.shadows->set(name, *sums);
     for (auto* kernel : {queued.bounces.get(), queued.shadows.get()}) {
       kernel->set("sizes", *sizes);
       kernel->set("step", 0);

@@ -1,6 +1,7 @@
 #include "session/denoise/image_denoiser.h"
 
 #include <cstdlib>
+#include <random>
 #include "box_scene.h"
 #include "session/devices/aovs.h"
 #include "session/devices/sampling.h"
@@ -51,6 +52,27 @@ class ImageDenoising : public DeviceTest {
 
 TEST_P(ImageDenoising, BuiltInHalvesTheError) {
   EXPECT_LT(share_of_error_left(*make_builtin_denoiser(device().info())), 0.5);
+}
+
+TEST_P(ImageDenoising, BuiltInCleansAShadowInAlphaAndKeepsAnOutline) {
+  // A wall whose left half is opaque. On its right, each of 16 samples is shadowed with a chance of a
+  // quarter.
+  constexpr int side = 64, samples = 16;
+  film.clear({{ivec2(0), ivec2(side)}});
+  guides = {1, std::vector(film.pixels.size(), RkGuide{vec4(1), {0, 0, 1, 4}, {0, 0, 0, 1}})};
+  std::mt19937 random(1);
+  for (size_t i = 0; i < film.pixels.size(); ++i)
+    film.pixels[i] = {.sum = {0, 0, 0, i % side < side / 2 ? samples : 0},
+                      .samples = samples,
+                      .caught_light = float(std::binomial_distribution(samples, 0.75)(random)),
+                      .caught_unshadowed = samples};
+  const FloatImage smooth = denoised(*make_builtin_denoiser(device().info()));
+  double squares = 0;
+  for (int y = 0; y < side; ++y) {
+    EXPECT_GT(smooth.at(side / 2 - 1, y).a, 0.9) << y;
+    for (int x = side / 2; x < side; ++x) squares += std::pow(smooth.at(x, y).a - 0.25, 2);
+  }
+  EXPECT_LT(squares / (side * side / 2), 0.1 * 0.25 * 0.75 / samples);
 }
 
 TEST_P(ImageDenoising, OidnHalvesTheError) {

@@ -72,8 +72,8 @@ TEST(Checkpoint, ComesBackWholeAndIsRefusedAfterAnyDamage) {
     EXPECT_THROW(parse_checkpoint(flipped, "a"), Error) << i;
     EXPECT_THROW(parse_checkpoint(bytes.substr(0, i), "a"), Error) << i;
   }
-  EXPECT_THAT(error_text([&] { parse_checkpoint(std::string(bytes).replace(8, 1, "\3"), "a"); }),
-              HasSubstr("version 3"));
+  EXPECT_THAT(error_text([&] { parse_checkpoint(std::string(bytes).replace(8, 1, "\4"), "a"); }),
+              HasSubstr("version 4"));
 }
 
 TEST(Checkpoint, MindsTheDetailsOfAFingerprintUnlessItPredatesThem) {

@@ -66,7 +66,7 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
     return read_frame();
   };
   const auto denoise = [&](Denoiser::History history, float trust = 0) {
-    denoiser.begin_view(scene.camera, size, history);
+    denoiser.begin_view(scene.camera, size, history, false);
     denoiser.present(tracer.film(), {guides.sums(), guides.samples()}, tracer.samples(), trust, *frame);
     return read_frame();
   };

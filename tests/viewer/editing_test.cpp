@@ -184,7 +184,7 @@ TEST_F(Editing, AMeteredExposureStaysWhileALightIsEdited) {
   step([&] { workspace.edit({SectionKind::light, "sun"}).set("intensity", 20); });
   EXPECT_EQ(workspace.scene().film.exposure, metered);
   step([&] { add_light(workspace, walls, LightType::sun); });
-  EXPECT_FLOAT_EQ(workspace.scene().lights.at(1).intensity, 3 * std::exp2(-metered));
+  EXPECT_FLOAT_EQ(workspace.scene().lights.at(1).intensity, 2 * std::exp2(-metered));
 }
 
 }  // namespace

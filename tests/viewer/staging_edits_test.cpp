@@ -165,15 +165,16 @@ TEST_F(Staging, AnOrbitInARoomStopsShortOfTheWallsAndComesBack) {
   camera.position = {0, 1.6, 0.9};
   camera.target = {0, 1.6, -0.9};
   workspace.move_camera(camera);
-  const auto turn = [&](double step) {
-    for (int i = 0; i < 20; ++i)
+  const auto turn = [&](double step, int steps) {
+    for (int i = 0; i < steps; ++i)
       workspace.move_camera(orbit_within(walls, workspace.scene(), {step, 0}, 1.8));
     return workspace.scene().camera.position;
   };
-  const double side = std::abs(turn(0.06).x);
+  const double side = std::abs(turn(0.06, 20).x);
   EXPECT_GT(side, 0.9);
   EXPECT_LT(side, 0.995);
-  EXPECT_LT(distance(turn(-0.06), camera.position), 1.0);
+  EXPECT_LT(distance(workspace.scene().camera.position, camera.target), 1.79);
+  EXPECT_NEAR(distance(turn(-0.06, 8), camera.target), 1.8, 1e-6);
   workspace.document().commit();
 }
 

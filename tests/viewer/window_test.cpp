@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 /// The heights of sliders in the sidebar.
-constexpr int metallic_row = 525, first_argument_row = 106;
+constexpr int metallic_row = 447, first_argument_row = 106;
 
 class InAWindow : public DeviceTest {
  protected:
@@ -94,7 +94,7 @@ TEST_P(InAWindow, SelectsEditsSavesAndResizes) {
   EXPECT_FALSE(saved.pixels == render({"original.toml"}).pixels);
 }
 
-TEST_P(InAWindow, RendersWithF12AsTheCommandDoes) {
+TEST_P(InAWindow, RendersToAFileAsTheCommandDoes) {
   const Words scene{data_folder() / "scenes/cornell-box.toml", "--device", device_id(), "--size", "24x24"};
   const auto with = [&](Words words) {
     words.insert(words.begin(), scene.begin(), scene.end());
@@ -103,7 +103,7 @@ TEST_P(InAWindow, RendersWithF12AsTheCommandDoes) {
   RunningViewer viewer(folder, with({"--spp", "3"}), {},
                        "render_denoise 1\nrender_aovs 1\nrender_checkpoint 1\n");
   ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
-  viewer.send("key F12 sleep 0.5 type " + (folder / "final").string());
+  viewer.send("key shift+F12 sleep 0.5 type " + (folder / "final").string());
   viewer.send("key Return");
   ASSERT_TRUE(viewer.says("Wrote " + (folder / "final.exr").string())) << viewer.log();
   viewer.send("key ctrl+q");
@@ -114,9 +114,10 @@ TEST_P(InAWindow, RendersWithF12AsTheCommandDoes) {
     words.insert(words.begin(), "render");
     EXPECT_EQ(std::system(raykiln_line(folder, words).c_str()), 0) << read_file(folder / "log");
   };
-  run({"--spp", "3", "--denoise", "--aov", "albedo,normal,depth,object", "-o", "command.exr"});
+  run({"--spp", "3", "--denoise", "--aov", "albedo,normal,depth,object,cryptomatte,components,lights", "-o",
+       "command.exr"});
   EXPECT_TRUE(read_file(folder / "final.exr") == read_file(folder / "command.exr"));
-  run({"--spp", "4", "--checkpoint", "final.ckpt", "-o", "more.exr"});
+  run({"--spp", "4", "--aov", "lights", "--checkpoint", "final.ckpt", "-o", "more.exr"});
   EXPECT_THAT(read_file(folder / "log"), HasSubstr("resuming from final.ckpt, at 3 spp"));
 }
 

@@ -29,11 +29,14 @@ Denoiser::Denoiser(compute::Device& device) : device_(device) {
   estimate_noise_ = program->kernel("estimate_noise");
   smooth_ = program->kernel("smooth");
   modulate_ = program->kernel("modulate");
+  estimate_alpha_ = program->kernel("estimate_alpha");
+  replace_alpha_ = program->kernel("replace_alpha");
   antialias_ = program->kernel("antialias");
   show_noise_ = program->kernel("show_noise");
 }
 
-void Denoiser::begin_view(const Camera& camera, ivec2 size, History history) {
+void Denoiser::begin_view(const Camera& camera, ivec2 size, History history, bool has_alpha) {
+  has_alpha_ = has_alpha;
   if (now_.is_filled) std::swap(now_, earlier_);
   now_.camera = pack_camera(camera, size, camera.position);
   now_.position = camera.position;
@@ -48,19 +51,25 @@ void Denoiser::present(const compute::Buffer& film, GuideSums guides, int sample
 
 void Denoiser::present_step(int step, const compute::Buffer& film, GuideSums guides, int samples, float trust,
                             compute::Texture& frame) {
+  // Light and then alpha each take a step to begin, and one for each level.
+  const int level = step % (levels() + 1) - 1;
+  if (step == levels() + 1) modulate(film, guides, trust);
   if (step == 0)
     gather(film, guides, samples);
-  else if (step < steps() - 1)
-    smooth(1 << (step - 1));
+  else if (step == steps() - 1)
+    finish(samples, trust, frame);
+  else if (level < 0)
+    estimate_alpha(film);
   else
-    finish(film, guides, samples, trust, frame);
+    smooth(1 << level);
 }
 
-int Denoiser::steps() const {
+int Denoiser::levels() const {
   // In a small image, the widest levels would reach across whole objects.
-  const unsigned widest_stride = std::clamp(now_.camera.height / 24, 4, 16);
-  return int(std::bit_width(widest_stride)) + 2;
+  return int(std::bit_width(unsigned(std::clamp(now_.camera.height / 24, 4, 16))));
 }
+
+int Denoiser::steps() const { return (levels() + 1) * (has_alpha_ ? 2 : 1) + 1; }
 
 void Denoiser::present_noise(const compute::Buffer& film, compute::Texture& frame) {
   const ivec2 size = frame.shape().size;
@@ -75,6 +84,7 @@ void Denoiser::reserve() {
   const size_t pixels = size_t(now_.camera.width) * now_.camera.height;
   for (BufferPointer* buffer : {&now_.shapes, &now_.lights, &now_.colors, &stages_[0], &stages_[1]})
     grow_buffer(device_, *buffer, pixels * sizeof(vec4));
+  if (has_alpha_) grow_buffer(device_, modulated_, pixels * sizeof(vec4));
   grow_buffer(device_, now_.counts, pixels * sizeof(float));
   for (BufferPointer* buffer : {&earlier_.shapes, &earlier_.lights, &earlier_.colors, &earlier_.counts})
     grow_buffer(device_, *buffer, 0);
@@ -119,8 +129,7 @@ void Denoiser::smooth(int stride) {
   std::swap(stages_[0], stages_[1]);
 }
 
-void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples, float trust,
-                      compute::Texture& frame) {
+void Denoiser::modulate(const compute::Buffer& film, GuideSums guides, float trust) {
   modulate_->set("film", film);
   modulate_->set("guides", guides.sums);
   modulate_->set("guide_samples", float(guides.samples));
@@ -128,7 +137,23 @@ void Denoiser::finish(const compute::Buffer& film, GuideSums guides, int samples
   modulate_->set("target", *stages_[1]);
   modulate_->set("trust", trust);
   launch(*modulate_);
+}
 
+void Denoiser::estimate_alpha(const compute::Buffer& film) {
+  std::swap(modulated_, stages_[1]);
+  estimate_alpha_->set("film", film);
+  estimate_alpha_->set("target", *stages_[0]);
+  launch(*estimate_alpha_);
+}
+
+void Denoiser::finish(int samples, float trust, compute::Texture& frame) {
+  if (has_alpha_) {
+    std::swap(modulated_, stages_[1]);
+    replace_alpha_->set("source", *stages_[0]);
+    replace_alpha_->set("target", *stages_[1]);
+    replace_alpha_->set("trust", trust);
+    launch(*replace_alpha_);
+  }
   const bool has_earlier = earlier_.is_filled && have_same_size(now_.camera, earlier_.camera);
   antialias_->set("shapes", *now_.shapes);
   antialias_->set("source", *stages_[1]);

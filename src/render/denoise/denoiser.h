@@ -21,7 +21,7 @@ class Denoiser {
   explicit Denoiser(compute::Device& device);
 
   /// Call it whenever the film restarts.
-  void begin_view(const Camera& camera, ivec2 size, History history);
+  void begin_view(const Camera& camera, ivec2 size, History history, bool has_alpha);
   /// Queues the image of a film in which all pixels have `samples`. With a `trust` of 1, that is the film's
   /// own. It may be called again as the film grows.
   void present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
@@ -47,14 +47,19 @@ class Denoiser {
   void reserve();
   void gather(const compute::Buffer& film, GuideSums guides, int samples);
   void smooth(int stride);
-  void finish(const compute::Buffer& film, GuideSums guides, int samples, float trust,
-              compute::Texture& frame);
+  void modulate(const compute::Buffer& film, GuideSums guides, float trust);
+  void estimate_alpha(const compute::Buffer& film);
+  void finish(int samples, float trust, compute::Texture& frame);
+  int levels() const;
   void launch(compute::Kernel& kernel);
 
   compute::Device& device_;
-  std::unique_ptr<compute::Kernel> gather_, estimate_noise_, smooth_, modulate_, antialias_, show_noise_;
+  std::unique_ptr<compute::Kernel> gather_, estimate_noise_, smooth_, modulate_, estimate_alpha_,
+      replace_alpha_, antialias_, show_noise_;
   View now_, earlier_;
   std::array<BufferPointer, 2> stages_;  ///< The first holds the latest result.
+  BufferPointer modulated_;              ///< The colours, while alpha takes the stages.
+  bool has_alpha_ = false;
 };
 
 }  // namespace raykiln

@@ -33,6 +33,8 @@ class BuiltinDenoiser final : public ImageDenoiser {
     const std::lock_guard lock(mutex_);
     const ivec2 size = film.size();
     const int samples = count_samples(film).least;
+    const bool has_alpha = std::ranges::any_of(
+        film.pixels, [](const RkFilmPixel& pixel) { return pixel.sum.w != pixel.samples; });
     const int rows = std::min(std::max(tile_pixels_ / size.x, min_filter_rows), size.y);
     const int step = rows < size.y ? rows - 2 * tile_margin : rows;
     const auto frame = device_->create_texture({.size = {size.x, rows, 1}});
@@ -44,7 +46,7 @@ class BuiltinDenoiser final : public ImageDenoiser {
       const auto sums = device_->upload(band.of(film.pixels, size.x));
       const auto guide_sums = device_->upload(band.of(guides.sums, size.x));
       filter_.begin_view(narrowed(camera, float(rows) / float(full_height)), tile.size,
-                         Denoiser::History::discard);
+                         Denoiser::History::discard, has_alpha);
       filter_.present(*sums, {*guide_sums, guides.samples}, samples, 0, *frame);
       frame->read({&tile.pixels[0].x, 4 * tile.pixels.size()});
       std::ranges::copy(Rows{kept.first - first, kept.end - first}.of(tile.pixels, size.x),

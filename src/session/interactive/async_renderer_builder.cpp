@@ -123,8 +123,7 @@ void AsyncRendererBuilder::work_ahead() {
 std::string AsyncRendererBuilder::activity() const {
   if (compiling_.is_pending()) return fmt::format("Compiling, {:.0f} s", compiling_.seconds());
   if (!building_.is_pending()) return {};
-  return fmt::format("{}, {:.0f} s",
-                     attempted_->objects.empty() ? "Compiling" : "Building BVHs and compiling",
+  return fmt::format("{}, {:.0f} s", attempted_->objects.empty() ? "Compiling" : "Preparing the scene",
                      building_.seconds());
 }
 

@@ -167,7 +167,7 @@ void InteractiveRender::restart(int level, Denoiser::History history) {
   if (pipeline.restart(fitted, range)) pipeline.inspector().set_selection(mask_);
   if (pipeline.tracer()) {
     pipeline.guides().restart(range);
-    pipeline.denoiser().begin_view(fitted.camera, size_, history);
+    pipeline.denoiser().begin_view(fitted.camera, size_, history, fitted.film.has_alpha());
   }
   if (!targets_[level].color) targets_[level].color = display_.create_texture(*device_, size_);
   is_finished_ = false;

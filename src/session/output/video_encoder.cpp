@@ -1,7 +1,5 @@
 #include "session/output/video_encoder.h"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,37 +8,19 @@
 #include <span>
 #include <utility>
 
+#include "core/child_process.h"
 #include "core/error.h"
-#include "core/permissions.h"
 #include "core/text.h"
 #include "scene/value.h"
 
 namespace raykiln {
 namespace {
 
-/// It has a process group of its own, so that Ctrl-C leaves it to finish the file.
 pid_t start_ffmpeg(const Path& file, Words words, int input, int messages) {
-  if (!is_granted(Permission::child_processes))
-    throw Error("cannot write {}: only the raykiln program writes videos", file.string());
+  if (!start_child) throw Error("cannot write {}: only the raykiln program writes videos", file.string());
   words.insert(words.begin(), "ffmpeg");
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  if (input >= 0) posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  for (const int output : {STDOUT_FILENO, STDERR_FILENO})
-    messages >= 0 ? posix_spawn_file_actions_adddup2(&files, messages, output)
-                  : posix_spawn_file_actions_addopen(&files, output, "/dev/null", O_WRONLY, 0);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   pid_t child = 0;
-  const int failure = posix_spawnp(&child, "ffmpeg", &files, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
+  const int failure = start_child(std::move(words), input, messages, child);
   if (failure != 0)
     throw Error(
         "cannot write {}: a video needs the program ffmpeg, which {}. Install it, as with `sudo apt install "

@@ -15,7 +15,7 @@ bool video_keeps_alpha(const Path& file);
 /// Throws the Error that encoding would, so that long work need not start.
 void check_video_writable(const Path& file);
 
-/// Pipes frames to `ffmpeg`. It needs Permission::child_processes.
+/// Pipes frames to `ffmpeg`. It needs `start_child`.
 class VideoEncoder {
  public:
   VideoEncoder(const Path& file, ivec2 size, double fps, bool has_alpha);

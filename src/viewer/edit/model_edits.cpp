@@ -187,7 +187,10 @@ void stand_upright(Workspace& workspace, const SectionId& item) {
                            [](const Base& base) { return std::round(8 * std::log(base.merit)); });
   const auto present =
       std::ranges::find_if(bases, [](const Base& base) { return dot(base.down, downwards) > 1 - 1e-9; });
-  const Base& base = present == bases.end() || present + 1 == bases.end() ? bases[0] : present[1];
+  // An item that was never turned has not been offered the likeliest yet.
+  const bool takes_next =
+      present < bases.end() - 1 && (present == bases.begin() || placement.section.has("rotation"));
+  const Base& base = takes_next ? present[1] : bases[0];
 
   const dvec3 across = cross(base.down, downwards);
   placement.section = turned_by(placement, length(across) > 1e-9 ? normalize(across) : dvec3(1, 0, 0),

@@ -96,7 +96,7 @@ void ask_about_picture(App& app, int key) {
   if (!begin_dialog("picture", "Use " + log::printable(app.dropped_picture->file.filename().string()) + " as",
                     440))
     return;
-  const std::optional<size_t> answer = button_row({"A texture", "A decal", "The background", "Cancel"});
+  const std::optional<size_t> answer = button_row({"Texture", "Decal", "Background", "Cancel"});
   if (answer || key == GLFW_KEY_ESCAPE) {
     const DroppedPicture picture = *std::exchange(app.dropped_picture, std::nullopt);
     if (answer && answer <= size_t(PictureRole::background))

@@ -8,6 +8,20 @@
 namespace raykiln::viewer::ui {
 namespace {
 
+/// Each tab is as wide as its name, and an equal share of the rest.
+size_t tab_row(size_t shown) {
+  constexpr std::array names{"Item", "Library", "Light", "Camera", "Render", "Kernel"};
+  float spare = ImGui::GetContentRegionAvail().x;
+  for (const char* name : names) spare -= ImGui::CalcTextSize(name).x;
+  size_t chosen = shown;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, 0);
+    if (lit_button(names[i], i == shown, {ImGui::CalcTextSize(names[i]).x + spare / names.size(), 0}))
+      chosen = i;
+  }
+  return chosen;
+}
+
 constexpr size_t item_tab = 0, library_tab = 1, kernel_tab = 5;
 constexpr void (*tabs[])(App&) = {draw_item_tab,   draw_library_tab, draw_world_tab,
                                   draw_camera_tab, draw_render_tab,  draw_kernel_tab};
@@ -25,7 +39,7 @@ bool splitter(const char* id, vec2 size, ImGuiMouseCursor cursor) {
 void Sidebar::follow_session(const App& app) {
   if (std::exchange(seen_selection_, app.selection.changes) != app.selection.changes && app.selection.item) {
     // Giving a material selects its object, and the next one is wanted from the same place.
-    if (tab_ != library_tab || !app.selection.keeps_tab) tab_ = item_tab;
+    if (!app.selection.keeps_tab) tab_ = item_tab;
   }
   const KernelSettings& kernel = app.scene().kernel;
   const Path name = kernel.is_path_tracer() ? Path() : kernel.file.empty() ? Path(kernel.name) : kernel.file;
@@ -49,7 +63,7 @@ void Sidebar::draw(App& app, vec2 corner, vec2 size) {
   }
   ImGui::PushStyleColor(ImGuiCol_Button, 0u);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, scaled(4)});
-  tab_ = button_row({"Item", "Library", "Light", "Camera", "Render", "Kernel"}, tab_).value_or(tab_);
+  tab_ = tab_row(tab_);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   ImGui::Spacing();

@@ -85,7 +85,8 @@ bool TileGrid::tile(const ImageTexture* picture, std::string_view label, bool is
   const float width = ImGui::GetFont()->CalcTextSizeA(font_size, FLT_MAX, 0, label.begin(), label.end()).x;
   const vec2 place = floor(corner + vec2(std::max(size_.x - width, 0.0f) / 2, size_.y + scaled(2)));
   const ImVec4 clip{corner.x, place.y, corner.x + size_.x + scaled(3), place.y + font_size};
-  list->AddText(nullptr, font_size, im(place),
+  // A label that is a little too long is set smaller.
+  list->AddText(nullptr, font_size * std::clamp(size_.x / width, 0.85f, 1.0f), im(place),
                 is_lit ? ImGui::GetColorU32(ImGuiCol_Text) : display::label_color, label.begin(), label.end(),
                 0, &clip);
   if (width > size_.x) tooltip(label);
