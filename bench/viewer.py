@@ -96,7 +96,7 @@ def open_viewer(options: argparse.Namespace, size: tuple[int, int], words: list[
 
 
 def work_in(options: argparse.Namespace, scene: str, size: tuple[int, int]) -> dict[str, Any]:
-    """Orbits, selects what is in the middle, and drags its roughness."""
+    """Orbits, selects what is in the middle, and drags a slider of its material."""
     width, height = size
     words = [str(options.scenes.resolve() / f"{scene}.toml"), "--size", "1920x1080", "--bounces", "8"]
     with open_viewer(options, size, words) as viewer:

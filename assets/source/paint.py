@@ -33,7 +33,9 @@ def noise(u: float, v: float, columns: int, rows: float, seed: int = 0) -> float
     return low * (1 - t) + high * t
 
 
-def png(width: int, height: int, color: Callable[[float, float], Sequence[float]], srgb: bool = True) -> bytes:
+def png(
+    width: int, height: int, color: Callable[[float, float], Sequence[float]], srgb: bool = True
+) -> bytes:
     """A fourth channel is alpha, which `srgb` would encode too."""
     channels = len(color(0.5, 0.5))
 
@@ -49,7 +51,9 @@ def png(width: int, height: int, color: Callable[[float, float], Sequence[float]
     for y in range(height):
         row = [encode(value) for x in range(width) for value in color((x + 0.5) / width, (y + 0.5) / height)]
         # Filter 1 stores each byte's difference from the pixel on its left.
-        rows += bytes([1, *((value - left) % 256 for value, left in zip(row, [0] * channels + row, strict=False))])
+        rows += bytes(
+            [1, *((value - left) % 256 for value, left in zip(row, [0] * channels + row, strict=False))]
+        )
     header = struct.pack(">IIBBBBB", width, height, 8, 2 if channels == 3 else 6, 0, 0, 0)
     return (
         b"\x89PNG\r\n\x1a\n"

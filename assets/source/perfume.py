@@ -9,11 +9,50 @@ from shapes import Vec2
 SIDES = 48
 # Radius and height in millimetres, from the middle of the underside.
 PLINTH = [(0, 0), (51, 0), (52, 1), (52, 13), (51, 14), (0, 14)]
-OUTSIDE = [(0, 14.1), (28, 14.1), (30.2, 14.8), (31.5, 16.5), (32, 19), (32, 22), (32, 70), (31.7, 74), (30.4, 78), (27.8, 81.5), (24, 84), (18, 85.8), (11, 87), (9, 88), (9, 96)]
-INSIDE = [(6, 96), (6, 85), (16, 82.5), (23, 80), (26.5, 76.5), (28, 71), (28, 68), (28, 35), (27.4, 31), (25, 28.2), (20, 27), (0, 26.5)]
+OUTSIDE = [
+    (0, 14.1),
+    (28, 14.1),
+    (30.2, 14.8),
+    (31.5, 16.5),
+    (32, 19),
+    (32, 22),
+    (32, 70),
+    (31.7, 74),
+    (30.4, 78),
+    (27.8, 81.5),
+    (24, 84),
+    (18, 85.8),
+    (11, 87),
+    (9, 88),
+    (9, 96),
+]
+INSIDE = [
+    (6, 96),
+    (6, 85),
+    (16, 82.5),
+    (23, 80),
+    (26.5, 76.5),
+    (28, 71),
+    (28, 68),
+    (28, 35),
+    (27.4, 31),
+    (25, 28.2),
+    (20, 27),
+    (0, 26.5),
+]
 # It overlaps the glass a little, so that no air lies between them.
 LIQUID = [(0, 26), (20.2, 26.5), (25.4, 27.8), (27.9, 30.8), (28.5, 35), (28.5, 68), (0, 68)]
-CAP = [(0, 88.5), (14.4, 88.5), (15, 89.1), (15, 89.7), (15, 112.8), (15, 113.4), (14.4, 114), (13.8, 114), (0, 114)]
+CAP = [
+    (0, 88.5),
+    (14.4, 88.5),
+    (15, 89.1),
+    (15, 89.7),
+    (15, 112.8),
+    (15, 113.4),
+    (14.4, 114),
+    (13.8, 114),
+    (0, 114),
+]
 
 
 def perfume() -> str:
@@ -50,12 +89,18 @@ def logo() -> bytes:
         along = (y + 0.56) / size
         if not 0 < along < 1:
             return 1
-        return abs(x - 0.16 * size * along**2 * math.sin(5.2 * along)) - 0.92 * size * math.sqrt(along) * (1 - along) ** 1.25
+        return abs(x - 0.16 * size * along**2 * math.sin(5.2 * along)) - 0.92 * size * math.sqrt(
+            along
+        ) * math.pow(1 - along, 1.25)
 
     def color(u: float, v: float) -> tuple[float, float, float, float]:
         x, y = 2 * u - 1, 1 - 2 * v
         radius = math.hypot(x, y)
-        edge = min(abs(radius - 0.93) - 0.035, abs(radius - 0.83) - 0.008, max(flame(x, y, 1.2), -flame(x, y + 0.01, 0.58)))
+        edge = min(
+            abs(radius - 0.93) - 0.035,
+            abs(radius - 0.83) - 0.008,
+            max(flame(x, y, 1.2), -flame(x, y + 0.01, 0.58)),
+        )
         return (0.09, 0.08, 0.08, 1 - ramp(-0.004, 0.004, edge))
 
     return png(512, 512, color, srgb=False)

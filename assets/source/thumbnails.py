@@ -1,4 +1,4 @@
-"""Renders the viewer's thumbnails, best on a GPU: python3 assets/source/thumbnails.py build/raykiln [FOLDER]"""
+"""Renders the viewer's thumbnails, best on a GPU. Its arguments are the program, and perhaps a folder."""
 
 import re
 import subprocess
@@ -12,17 +12,44 @@ STUDIOS = ["classic", "tent", "strips", "overhead", "rim", "window"]
 
 
 def ball(size: str, *keys: str) -> list[str]:
-    common = ["model.ball.object.ball.material=shown", "camera.position=1.7,1.75,3.1", "camera.target=0,0.56,0", "camera.fov=19", "render.bounces=12"]
-    return [str(ROOT / "assets/ball.glb"), "--size", size, *(word for key in [*common, *keys] for word in ("--set", key))]
+    common = [
+        "model.ball.object.ball.material=shown",
+        "camera.position=1.7,1.75,3.1",
+        "camera.target=0,0.56,0",
+        "camera.fov=19",
+        "render.bounces=12",
+    ]
+    return [
+        str(ROOT / "assets/ball.glb"),
+        "--size",
+        size,
+        *(word for key in [*common, *keys] for word in ("--set", key)),
+    ]
 
 
 def jobs(chequers: Path) -> dict[str, list[str]]:
-    presets = re.findall(r'^ +\{"([a-z-]+)",\s+"[A-Z]', (ROOT / "src/scene/presets.cpp").read_text(), re.MULTILINE)
+    presets = re.findall(
+        r'^ +\{"([a-z-]+)",\s+"[A-Z]', (ROOT / "src/scene/presets.cpp").read_text(), re.MULTILINE
+    )
     # Glass and polished metal need a pattern to bend and to mirror.
-    floor = ["ground.color=0.4", f"material.ground.base_color_map.file={chequers}", "material.ground.base_color_map.size=1"]
+    floor = [
+        "material.ground.base_color=0.3",
+        "ground.visible=true",
+        f"material.ground.base_color_map.file={chequers}",
+        "material.ground.base_color_map.size=1",
+    ]
     return {
         **{f"presets/{name}": ball("192x160", f"material.shown.preset={name}", *floor) for name in presets},
-        **{f"studios/{name}": ball("192x128", "material.shown.preset=pearl-paint", "material.shown.base_color=0.6", "ground.color=0.3", f"environment.studio={name}") for name in STUDIOS},
+        **{
+            f"studios/{name}": ball(
+                "192x128",
+                "material.shown.preset=pearl-paint",
+                "material.shown.base_color=0.6",
+                "ground.color=0.3",
+                f"environment.studio={name}",
+            )
+            for name in STUDIOS
+        },
         **{f"scenes/{file.stem}": [str(file), "--size", "400x250"] for file in ROOT.glob("scenes/*.toml")},
     }
 
@@ -33,11 +60,13 @@ def main() -> None:
     def render(name: str, words: list[str]) -> None:
         file = folder / f"{name}.jpg"
         file.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run([sys.argv[1], "render", *words, "--spp", "2048", "--denoise", "-q", "-o", str(file)], check=True)
+        subprocess.run(
+            [sys.argv[1], "render", *words, "--spp", "2048", "--denoise", "-q", "-o", str(file)], check=True
+        )
 
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(4) as pool:
         chequers = Path(scratch) / "chequers.pgm"
-        squares = (150 if (x < 64) == (y < 64) else 255 for y in range(128) for x in range(128))
+        squares = (175 if (x < 64) == (y < 64) else 255 for y in range(128) for x in range(128))
         chequers.write_bytes(b"P5 128 128 255\n" + bytes(squares))
         wanted = jobs(chequers)
         list(pool.map(render, wanted, wanted.values()))

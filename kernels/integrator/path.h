@@ -41,9 +41,8 @@ RK_INLINE void rk_whiten_catcher(RkPath* path, RkSurface* surface, RkBackdropVie
   path->state |= RK_PATH_CAUGHT;
 }
 
-/// For a ray that has left the scene.
-RK_INLINE void rk_reach_backdrop(const RkScene* scene, const RkPath* path, RkStep* step) {
-  const RkBackdropView view = rk_view_backdrop(scene, path, RK_FAR);
+/// For a ray that has left the scene, or met the shadow catcher where there is no light to take away.
+RK_INLINE void rk_reach_backdrop(RkBackdropView view, RkStep* step) {
   step->clear = view.clear;
   // Glass may show both the shadow catcher and the open backdrop in one pixel.
   step->unshadowed = RK_HAS_GLASS ? -view.clear : 0.0f;
@@ -124,7 +123,8 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, const RkPhotons* p
         (is_caught && !(path->state & RK_PATH_CAUSTIC)) ||
         (RK_HAS_BACKDROP && first && !rk_is_hit(hit) && !scene->world.backdrop.shows_lights);
     if (!hides_emission) rk_find_emission(scene, cells, photons, path, hit, &surface, &step);
-    if (!rk_is_hit(hit) && rk_may_see_backdrop(path->state)) rk_reach_backdrop(scene, path, &step);
+    if (!rk_is_hit(hit) && rk_may_see_backdrop(path->state))
+      rk_reach_backdrop(rk_view_backdrop(scene, path, RK_FAR), &step);
     if (!rk_is_hit(hit) || shows_unlit || (is_caught && !is_absent && !rk_is_glass(&surface))) return step;
 
     is_free = (is_absent || rk_is_glass(&surface)) && rk_has_glass_bounces(scene, path);
@@ -154,10 +154,15 @@ RK_INLINE RkStep rk_step(const RkScene* scene, RkCells cells, const RkPhotons* p
   RkShadow caught = step.shadow;
   if (catches) {
     const RkBackdropView view = rk_view_backdrop(scene, path, distance);
-    const float open = RK_HAS_GLASS ? rk_open_irradiance(scene, surface.position, surface.normal) : 1.0f;
-    const float irradiance = open > 1e-20f ? open : 1.0f;
-    caught = rk_catch_shadow(path, &surface, light, view, irradiance, &step);
-    rk_whiten_catcher(path, &surface, view, irradiance);
+    float open = RK_HAS_GLASS ? rk_open_irradiance(scene, surface.position, surface.normal) : 1.0f;
+    // That estimate may miss a light which this sample has found.
+    if (!(open > 1e-20f)) open = rk_luminance(light.weight) * dot(surface.normal, light.direction);
+    if (!(open > 1e-20f)) {
+      rk_reach_backdrop(view, &step);
+      return step;
+    }
+    caught = rk_catch_shadow(path, &surface, light, view, open, &step);
+    rk_whiten_catcher(path, &surface, view, open);
   }
   if (!catches || (RK_HAS_GLASS && RK_HAS_CAUSTICS && !is_last)) {
     if (RK_HAS_SOLIDS && (path->state & RK_PATH_IN_PANE) && !rk_transmits(&surface))

@@ -13,6 +13,7 @@ void add_font(const Path& file, float size, bool is_for_names) {
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   ImFontConfig plain;
   plain.SizePixels = std::round(size);
+  plain.GlyphMaxAdvanceX = std::round(0.45f * size);  // The layout is made for Inter's widths.
   if (std::error_code ignored; is_regular_file(file, ignored))
     fonts.AddFontFromFileTTF(file.c_str(), plain.SizePixels, nullptr, is_for_names ? ranges : nullptr);
   else

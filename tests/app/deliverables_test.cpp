@@ -37,7 +37,8 @@ light = [{ type = "point", position = [-2, 3, 3], color = [1, 0, 0], intensity =
       for (const std::string color : {"R", "G", "B"}) {
         std::vector<float> sum(pixels);
         for (const std::string& layer : layers)
-          std::ranges::transform(sum, plane(file, layer + "." + color), sum.begin(), std::plus());
+          std::ranges::transform(sum, plane(file, fmt::format("{}.{}", layer, color)), sum.begin(),
+                                 std::plus());
         EXPECT_THAT(sum, Pointwise(FloatNear(1e-4f), plane(file, color))) << file << layers[0] << color;
       }
   }

@@ -81,6 +81,9 @@ TEST_P(Backdrops, ColouredGlassTintsTheBackdropAtAnyExposure) {
 
   scene.film = {.exposure = 2, .backdrop = Backdrop{{0.5f, 1, 1}}};
   EXPECT_LT(distance(mean(scene), vec4(0.35f / 4, 0.3f / 4, 0, 0.8f)), 0.002);
+  // A shadow catcher that no light reaches changes nothing.
+  add_object(scene, quad_mesh({0, 0, -2}, {3, 0, 0}, {0, 3, 0}), catcher(vec3(1)));
+  EXPECT_LT(distance(mean(scene), vec4(0.35f / 4, 0.3f / 4, 0, 0.8f)), 0.002);
 }
 
 TEST_P(Backdrops, GlassVanishesBeforeABackdropThatMatchesTheLight) {

@@ -18,12 +18,12 @@ class Projections : public DeviceTest {
 };
 RAYKILN_ON_EVERY_CODE_PATH(Projections);
 
-const vec4 red(1, 0, 0, 1), green(0, 1, 0, 1), blue(0, 0, 1, 1), white(1);
+const vec4 red_texel(1, 0, 0, 1), green_texel(0, 1, 0, 1), blue_texel(0, 0, 1, 1), white_texel(1);
 
 /// Red and green on top, over blue and white.
 std::shared_ptr<const TextureImage> quarters() {
   FloatImage image(ivec2(2));
-  image.pixels = {red, green, blue, white};
+  image.pixels = {red_texel, green_texel, blue_texel, white_texel};
   return std::make_shared<TextureImage>(image);
 }
 
@@ -46,9 +46,9 @@ TEST_P(Projections, ABoxMapStandsUprightOnEverySideAndMovesWithItsObject) {
   const auto expect_repeats = [&](int pixels) {
     const FloatImage image = render(scene);
     for (const int x : {8, 8 - pixels}) {
-      EXPECT_EQ(image.at(x + pixels / 4, 8 + pixels / 4), red);
-      EXPECT_EQ(image.at(x + 3 * pixels / 4, 8 + pixels / 4), green);
-      EXPECT_EQ(image.at(x + pixels / 4, 8 + 3 * pixels / 4), blue);
+      EXPECT_EQ(image.at(x + pixels / 4, 8 + pixels / 4), red_texel);
+      EXPECT_EQ(image.at(x + 3 * pixels / 4, 8 + pixels / 4), green_texel);
+      EXPECT_EQ(image.at(x + pixels / 4, 8 + 3 * pixels / 4), blue_texel);
     }
   };
   for (const dvec3 from :
@@ -113,9 +113,9 @@ TEST_P(Projections, ADecalLandsOnTheSideThatFacesItWithinItsBox) {
   // It covers the middle, and is deep enough to reach the back.
   scene.decals.push_back({quarters(), {{1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -3, 0}, {-0.5, 0.5, 1, 1}}});
   FloatImage image = render(scene);
-  EXPECT_EQ(image.at(4, 4), red);
-  EXPECT_EQ(image.at(11, 4), green);
-  EXPECT_EQ(image.at(4, 11), blue);
+  EXPECT_EQ(image.at(4, 4), red_texel);
+  EXPECT_EQ(image.at(11, 4), green_texel);
+  EXPECT_EQ(image.at(4, 11), blue_texel);
   EXPECT_EQ(image.at(3, 4), bare);
   scene.camera.position.z = -4;
   EXPECT_EQ(render(scene).at(8, 8), bare);
@@ -127,7 +127,7 @@ TEST_P(Projections, ADecalLandsOnTheSideThatFacesItWithinItsBox) {
   scene.decals[0].image = quarters();
   scene.decals[0].object = 0;
   scene.objects[0].transform = compose_transform({0.5, 0, 0}, {0, 0, 180}, dvec3(1));
-  EXPECT_EQ(render(scene).at(15, 11), red);
+  EXPECT_EQ(render(scene).at(15, 11), red_texel);
   add_object(scene, quad_mesh({0, 0, 1.1f}, {1, 0, 0}, {0, 1, 0}), scene.materials[0]);
   EXPECT_EQ(render(scene).at(15, 11), bare);
 }
@@ -184,9 +184,9 @@ TEST_P(Projections, AShiftSlidesThePictureWithoutTurningTheCamera) {
   add_object(scene, quad_mesh({0, 0, 0}, {9, 0, 0}, {0, 9, 0}), material);
   scene.camera.shift = {0.25f, 0.125f};
   const FloatImage image = render(scene);
-  EXPECT_EQ(image.at(4, 6), red);
-  EXPECT_EQ(image.at(3, 6), green);
-  EXPECT_EQ(image.at(4, 5), blue);
+  EXPECT_EQ(image.at(4, 6), red_texel);
+  EXPECT_EQ(image.at(3, 6), green_texel);
+  EXPECT_EQ(image.at(4, 5), blue_texel);
 }
 
 }  // namespace

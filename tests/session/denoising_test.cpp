@@ -72,7 +72,7 @@ TEST_P(ImageDenoising, BuiltInCleansAShadowInAlphaAndKeepsAnOutline) {
     EXPECT_GT(smooth.at(side / 2 - 1, y).a, 0.9) << y;
     for (int x = side / 2; x < side; ++x) squares += std::pow(smooth.at(x, y).a - 0.25, 2);
   }
-  EXPECT_LT(squares / (side * side / 2), 0.1 * 0.25 * 0.75 / samples);
+  EXPECT_LT(squares / (0.5 * side * side), 0.1 * 0.25 * 0.75 / samples);
 }
 
 TEST_P(ImageDenoising, OidnHalvesTheError) {

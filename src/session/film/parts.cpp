@@ -49,6 +49,13 @@ PartHeader read_part_header(const Path& file) {
   return header;
 }
 
+/// Parts that record no white balance are from when the default was "neutral".
+bool has_default_tonemap(const ImageMetadata& metadata) {
+  const auto found = metadata.find("raykiln.tonemap");
+  return found != metadata.end() &&
+         found->second == (metadata.contains("raykiln.white_balance") ? "natural" : "neutral");
+}
+
 void check_same_render(const PartHeader& part, const PartHeader& first) {
   const auto refuse = [&](const std::string& difference) {
     throw Error("{} is from another render than {}: {}", part.file.string(), first.file.string(), difference);
@@ -59,8 +66,11 @@ void check_same_render(const PartHeader& part, const PartHeader& first) {
   };
   if (part.size != first.size || differs_in(part_mark) || differs_in(details_attribute))
     refuse("the scene or its settings differ");
+  const bool have_default_tonemaps =
+      has_default_tonemap(part.metadata) && has_default_tonemap(first.metadata);
   for (const std::string key : {"exposure", "tonemap", "transparent", "white_balance"})
-    if (const std::string name = "raykiln." + key; differs_in(name))
+    if (const std::string name = "raykiln." + key;
+        differs_in(name) && !(key == "tonemap" && have_default_tonemaps))
       refuse(
           fmt::format("its film.{} is {}, and not {}", key, part.metadata.at(name), first.metadata.at(name)));
   if (part.part.count != first.part.count)

@@ -76,7 +76,7 @@ SectionId add_light(Workspace& workspace, Walls& walls, LightType type,
                width = reach * (is_in_room ? 0.15 : 0.55);
 
   const std::string kind(find_setting(SectionKind::light, "type")->form.choices[size_t(type)]);
-  const SectionId id = free_light_id(workspace, type == LightType::rect ? "softbox" : kind);
+  SectionId id = free_light_id(workspace, type == LightType::rect ? "softbox" : kind);
   Section& light = workspace.edit(id);
   light.set("type", kind);
   if (type != LightType::sun) light.set("position", position);

@@ -136,27 +136,27 @@ void assign_material(Workspace& workspace, const SectionId& item, const std::str
 
 std::string assign_preset(Workspace& workspace, const SectionId& item, const std::string& preset,
                           const std::string& replaced) {
-  const std::string name = free_material_name(workspace, preset);
+  std::string name = free_material_name(workspace, preset);
   assign_material(workspace, item, name, replaced);
   workspace.edit({SectionKind::material, name}).set("preset", preset);
   return name;
 }
 
 std::string create_material(Workspace& workspace) {
-  const std::string name = free_material_name(workspace, "material");
+  std::string name = free_material_name(workspace, "material");
   workspace.edit({SectionKind::material, name}).set("preset", "plastic");
   return name;
 }
 
 std::string duplicate_material(Workspace& workspace, const std::string& name) {
-  const std::string copy = free_material_name(workspace, name);
+  std::string copy = free_material_name(workspace, name);
   copy_with_start(workspace, name, workspace.document().change(), copy);
   return copy;
 }
 
 std::string make_material_own(Workspace& workspace, const SectionId& item, const std::string& name) {
   if (other_users(workspace.assembly(), item, name) == 0) return name;
-  const std::string copy = free_material_name(workspace, item.name);
+  std::string copy = free_material_name(workspace, item.name);
   copy_with_start(workspace, name, workspace.document().change(), copy);
   assign_material(workspace, item, copy, name);
   return copy;
@@ -200,8 +200,8 @@ std::string paste_material(Workspace& workspace, const std::string& text) {
   if (text.find("material") == std::string::npos) throw Error("the clipboard holds no material");
   const SceneDescription part = parse_scene_file(text, "/clipboard");
   if (part.all(SectionKind::material).empty()) throw Error("the clipboard holds no material");
-  const std::string copied = part.all(SectionKind::material)[0]->id.name,
-                    name = free_material_name(workspace, copied);
+  const std::string copied = part.all(SectionKind::material)[0]->id.name;
+  std::string name = free_material_name(workspace, copied);
   copy_material(part, copied, workspace.document().change(), name);
   Section& pasted = workspace.edit({SectionKind::material, name});
   const auto has_start = [&](const PlacedModel& placed) {

@@ -120,7 +120,7 @@ SectionId add_shape(Workspace& workspace, BasicShape shape) {
   }
   section.set("position", position);
   const bool is_first = workspace.assembly().models.empty();
-  const SectionId id = add_copy(workspace, section, kind);
+  SectionId id = add_copy(workspace, section, kind);
   if (is_first) workspace.document().change().clear_camera_placement();
   return id;
 }
@@ -144,7 +144,7 @@ SectionId duplicate(Workspace& workspace, const SectionId& item) {
   if (!bounds.empty())
     copy.set("position", copy.get("position", dvec3(0)) +
                              right * dvec3(1, 0, 1) * (1.1 * dot(abs(right), bounds.size())));
-  const SectionId id = add_copy(workspace, copy, item.name);
+  SectionId id = add_copy(workspace, copy, item.name);
 
   for (const Section* object : before.owned_by(model))
     if (!is_object || object->id == item)
@@ -204,7 +204,7 @@ void stand_upright(Workspace& workspace, const SectionId& item) {
 SectionId add_decal(Workspace& workspace, const Path& image, const SurfacePoint& point) {
   Section section{{SectionKind::decal}};
   section.set("image", image);
-  const SectionId id = add_copy(workspace, section, image.stem().string());
+  SectionId id = add_copy(workspace, section, image.stem().string());
   place_decal(workspace, id, point);
   return id;
 }
