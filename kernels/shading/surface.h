@@ -192,7 +192,8 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   const RkVertexAttributes attributes =
       rk_interpolate_attributes(scene, triangle, surface.object, hit.u, hit.v);
   if (RK_HAS_PROJECTIONS && (scene->materials[surface.material].flags & RK_MATERIAL_DERIVES_TANGENTS))
-    frame = rk_derived_frame(scene, triangle, surface.object, &attributes, frame.z);
+    frame = rk_derived_frame(scene, triangle, surface.object, &attributes, frame.z,
+                             scene->materials[surface.material].flags);
   rk_set_up_material(scene, attributes, frame, &surface);
   if (RK_HAS_PROJECTIONS) rk_apply_decals(scene, &attributes, &surface);
   // The rays of a decal must also clear its wall, whose larger triangles round more coarsely.

@@ -11,21 +11,23 @@ RK_INLINE float3 rk_along_object(const RkScene* scene, uint object, const RkVert
                              direction / attributes->scale);
 }
 
-/// Along the triangle's texture coordinates or, if it has none, around its object's vertical axis.
+/// Along the triangle's texture coordinates or, if it has none, around the axis in its material's `flags`.
 RK_INLINE RkFrame rk_derived_frame(const RkScene* scene, RkTriangle triangle, uint object,
-                                   const RkVertexAttributes* attributes, float3 normal) {
+                                   const RkVertexAttributes* attributes, float3 normal, uint flags) {
   const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b],
                  c = scene->vertices[triangle.c];
   const float3 first = rk_float3(b.position) - rk_float3(a.position),
                second = rk_float3(c.position) - rk_float3(a.position);
   const float area = (b.u - a.u) * (c.v - a.v) - (c.u - a.u) * (b.v - a.v);
   if (!(fabs(area) > 0.0f)) {
+    const float x = flags & RK_MATERIAL_AROUND_X ? 1.0f : 0.0f,
+                z = flags & RK_MATERIAL_AROUND_Z ? 1.0f : 0.0f;
     const float3 around =
-        cross(rk_along_object(scene, object, attributes, make_float3(0.0f, 1.0f, 0.0f)), normal);
+        cross(rk_along_object(scene, object, attributes, make_float3(x, 1.0f - x - z, z)), normal);
     return rk_frame_along(normal,
                           dot(around, around) > 1e-4f
                               ? rk_normalize(around)
-                              : rk_along_object(scene, object, attributes, make_float3(1.0f, 0.0f, 0.0f)));
+                              : rk_along_object(scene, object, attributes, make_float3(1.0f - x, x, 0.0f)));
   }
   float3 right = (first * (c.v - a.v) - second * (b.v - a.v)) / area,
          up = (first * (c.u - a.u) - second * (b.u - a.u)) / area;

@@ -72,6 +72,8 @@ typedef struct RK_ALIGNED {
 #define RK_MATERIAL_OPEN 128u             // Solid glass on a lone sheet, which refracts but encloses nothing.
 #define RK_MATERIAL_THIN_DIELECTRIC 256u  // Thin, smooth glass, which shadow rays can pass.
 #define RK_MATERIAL_DERIVES_TANGENTS 512u
+#define RK_MATERIAL_AROUND_X 1024u  // Derived tangents run around Y, unless one of these is set.
+#define RK_MATERIAL_AROUND_Z 2048u
 
 #define RK_MEDIUM_ABSORBING 0
 #define RK_MEDIUM_HOMOGENEOUS 1

@@ -4,6 +4,7 @@
 #include "document/assembly_steps.h"
 #include "document/names.h"
 #include "document/settings.h"
+#include "scene/mesh_edits.h"
 #include "scene/presets.h"
 
 namespace raykiln {
@@ -125,6 +126,15 @@ void note_missing_tangents(Assembly& assembly) {
             needs_tangents(material) && !needs_tangents(placed.model->materials[own[slot]]);
       }
     }
+  // A material's first object decides, since a turned or Z-up model must be brushed around itself.
+  std::vector<bool> has_axis(scene.materials.size());
+  for (const Object& object : scene.objects)
+    for (const uint32_t index : object.materials)
+      if (Material& material = scene.materials[index];
+          material.derives_tangents && material.anisotropy != 0 && !has_axis[index]) {
+        material.brush_axis = axis_of_revolution(*object.mesh);
+        has_axis[index] = true;
+      }
 }
 
 /// An unused material would still cost its textures and its features in the kernel.

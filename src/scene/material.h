@@ -116,6 +116,7 @@ struct Material {
   std::vector<AnimatedValue<Material>> animated;
   Id id = 0;
   bool derives_tangents = false;  ///< It needs tangents that its meshes did not come with.
+  int brush_axis = 1;             ///< Without texture coordinates, those run around this axis of the mesh.
 
   bool is_emissive() const { return max_component(emission) > 0 && !unlit; }
   TextureMap& map(MapSlot slot) { return maps[size_t(slot)]; }

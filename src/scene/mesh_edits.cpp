@@ -142,4 +142,21 @@ Mesh smoothed(const Mesh& mesh, float degrees) {
   return result;
 }
 
+int axis_of_revolution(const Mesh& mesh) {
+  // Every normal of a round shape meets its axis, and so has no moment about it.
+  const dvec3 centre = (dvec3(mesh.bounds.low) + dvec3(mesh.bounds.high)) / 2.0;
+  dvec3 moments(0);
+  double scale = 0;
+  const size_t stride = mesh.triangles.size() / 100'000 * 2 + 1;
+  for (size_t i = 0; i < mesh.triangles.size(); i += stride) {
+    const uvec3 corners = mesh.triangles[i];
+    const dvec3 a = mesh.positions[corners.x], b = mesh.positions[corners.y], c = mesh.positions[corners.z];
+    const dvec3 normal = cross(b - a, c - a), arm = (a + b + c) / 3.0 - centre;
+    moments += abs(cross(arm, normal));
+    scale += length(arm) * length(normal);
+  }
+  const int other = moments.x < moments.z ? 0 : 2;
+  return 2 * moments[other] + 0.02 * scale < moments.y ? other : 1;
+}
+
 }  // namespace raykiln

@@ -14,4 +14,7 @@ std::vector<Mesh> connected_parts(const Mesh& mesh, size_t most);
 /// this angle.
 Mesh smoothed(const Mesh& mesh, float degrees);
 
+/// The axis about which the mesh is most nearly round, as a bottle is. Y wins where none clearly is.
+int axis_of_revolution(const Mesh& mesh);
+
 }  // namespace raykiln

@@ -107,6 +107,22 @@ TEST_P(Projections, ANormalMapNeedsNoTangentsAndTurnsWithItsPicture) {
   }
 }
 
+TEST_P(Projections, BrushingWithNoTangentsFollowsTheMaterialsAxis) {
+  const auto lit_from = [&](int axis, vec3 light) {
+    Scene scene = cube_scene({.base_color = vec3(1),
+                              .metallic = 1,
+                              .roughness = 0.3f,
+                              .anisotropy = 0.9f,
+                              .derives_tangents = true,
+                              .brush_axis = axis});
+    scene.lights.push_back({.direction = -light, .intensity = pi});
+    return render(scene).at(8, 8).r;
+  };
+  const vec3 right(0.8f, 0, 0.6f), above(0, 0.8f, 0.6f);
+  EXPECT_GT(lit_from(1, right), 10 * lit_from(1, above));
+  EXPECT_GT(lit_from(0, above), 10 * lit_from(0, right));
+}
+
 TEST_P(Projections, ADecalLandsOnTheSideThatFacesItWithinItsBox) {
   Scene scene = cube_scene({.base_color = vec3(0.5f), .unlit = true});
   const vec4 bare(0.5f, 0.5f, 0.5f, 1);

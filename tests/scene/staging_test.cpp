@@ -136,6 +136,15 @@ float profile_at(const LightProfile& profile, int polar, int azimuth) {
   return profile.values[2 * polar * LightProfile::columns + azimuth / 5];
 }
 
+TEST_F(Staging, BrushingRunsAroundAnObjectsOwnAxis) {
+  const std::string brushed = "material = 'm'\n[material.m]\npreset = 'brushed-steel'";
+  const auto axis = [](const Scene& scene) { return scene.materials.at(0).brush_axis; };
+  EXPECT_EQ(axis(perfume(brushed)), 2);
+  EXPECT_EQ(axis(perfume("split = true\npart = 'perfume_4'\n" + brushed)), 2);
+  for (const char* shape : {"sphere", "box", "plane"})
+    EXPECT_EQ(axis(load(fmt::format("[[model]]\nshape = '{}'\n{}", shape, brushed))), 1) << shape;
+}
+
 TEST(IesFiles, AreReadWithEverySymmetryAndAsProgramsWriteThem) {
   const auto profile = [](const std::string& azimuths, int count, const std::string& values,
                           const std::string& head = "TILT=NONE\n") {

@@ -40,7 +40,9 @@ uint32_t material_flags(const Material& material, SolidRank solid) {
          flag(material.alpha_mode == AlphaMode::blend, RK_MATERIAL_BLEND) |
          flag(is_thin_dielectric(material), RK_MATERIAL_THIN_DIELECTRIC) |
          flag(solid.is_open, RK_MATERIAL_OPEN) |
-         flag(material.derives_tangents, RK_MATERIAL_DERIVES_TANGENTS);
+         flag(material.derives_tangents, RK_MATERIAL_DERIVES_TANGENTS) |
+         flag(material.brush_axis == 0, RK_MATERIAL_AROUND_X) |
+         flag(material.brush_axis == 2, RK_MATERIAL_AROUND_Z);
 }
 
 /// Stand-ins for an MTL file's terms. The exponent has the highlight of the same width (Walter 2007).
