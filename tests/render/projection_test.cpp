@@ -119,8 +119,11 @@ TEST_P(Projections, BrushingWithNoTangentsFollowsTheMaterialsAxis) {
     return render(scene).at(8, 8).r;
   };
   const vec3 right(0.8f, 0, 0.6f), above(0, 0.8f, 0.6f);
-  EXPECT_GT(lit_from(1, right), 10 * lit_from(1, above));
-  EXPECT_GT(lit_from(0, above), 10 * lit_from(0, right));
+  // The highlight stretches around the axis, and a quarter turn of the axis turns it exactly.
+  EXPECT_GT(lit_from(1, right), 1);
+  EXPECT_LT(lit_from(1, above), 0.5);
+  EXPECT_NEAR(lit_from(0, above), lit_from(1, right), 1e-3);
+  EXPECT_NEAR(lit_from(0, right), lit_from(1, above), 1e-3);
 }
 
 TEST_P(Projections, ADecalLandsOnTheSideThatFacesItWithinItsBox) {
