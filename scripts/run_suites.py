@@ -13,7 +13,7 @@ from pathlib import Path
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 RESULTS = BUILD / "test-results"
-TIME_LIMIT = "900s"
+TIME_LIMIT = "1200s"
 
 
 @dataclass

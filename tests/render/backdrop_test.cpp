@@ -45,6 +45,12 @@ class Backdrops : public DeviceTest {
 };
 RAYKILN_ON_EVERY_CODE_PATH(Backdrops);
 
+/// Photons cost a CPU a minute of compiling for each schedule, and tests/app tries its own with layers.
+class BackdropsWithPhotons : public Backdrops {};
+INSTANTIATE_TEST_SUITE_P(, BackdropsWithPhotons,
+                         testing::Values(DeviceSlot::cpu_as_gpu, DeviceSlot::opencl_gpu, DeviceSlot::cuda),
+                         testing::PrintToStringParamName());
+
 /// A slab 1 thick, seen head on.
 Scene slab_scene(const Material& material) {
   Scene scene = empty_scene();
@@ -116,7 +122,7 @@ TEST_P(Backdrops, GlassShowsTheShadowsOnTheCatcherAndNotItsColour) {
   EXPECT_LT(length(seen_at(15)), 0.002);
 }
 
-TEST_P(Backdrops, TheCatcherShowsCausticsAsAWhiteFloorWould) {
+TEST_P(BackdropsWithPhotons, TheCatcherShowsCausticsAsAWhiteFloorWould) {
   Material amber = glass(0);
   amber.attenuation_color = {1, 0.7f, 0.4f};
   for (const float radius : {0.0f, 1.0f}) {
@@ -182,7 +188,7 @@ TEST_P(Backdrops, LayersSortLightByLobeAndBySource) {
   EXPECT_LT(distance(layers[RK_LAYER_DIFFUSE], vec3(0.96f, 0, 0)), 0.01);
 }
 
-TEST_P(Backdrops, LayersSumToTheImageWithPhotonsMediaAndAClamp) {
+TEST_P(BackdropsWithPhotons, LayersSumToTheImageWithPhotonsMediaAndAClamp) {
   Material murky = glass(0);
   murky.attenuation_color = murky.scatter_color = {0.9f, 0.7f, 0.5f};
   Scene scene = floor_scene({.base_color = vec3(0.7f), .roughness = 0.3f, .clearcoat = 1});

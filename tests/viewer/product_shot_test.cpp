@@ -62,6 +62,8 @@ TEST_P(AProductShot, IsMadeFromABareModelInTheWindowAlone) {
   answer("ctrl+shift+s", folder / "shot.toml");
   ASSERT_TRUE(viewer->says("Saved"));
 
+  // Paused, the viewer launches none of the kernels that the steps on the way would need.
+  viewer->send("key p");
   click(480, first_outliner_row);
   viewer->send("key u");
   await_edit("rotation = [-90, 0, 0]");
