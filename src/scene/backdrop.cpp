@@ -22,11 +22,6 @@ Backdrop Backdrop::cropped(vec2 from, vec2 part) const {
   return {color, picture, corner + extent * from, extent * part};
 }
 
-Backdrop Backdrop::covering(double frame_aspect, double aspect) const {
-  const vec2 part = glm::max(dvec2(aspect / frame_aspect, frame_aspect / aspect), 1.0);
-  return cropped((1.0f - part) / 2.0f, part);
-}
-
 vec3 Backdrop::at(ivec2 pixel, ivec2 size) const {
   if (!picture) return color;
   const int side =

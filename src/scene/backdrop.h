@@ -16,8 +16,6 @@ struct Backdrop {
   static Backdrop filling(std::shared_ptr<const FloatImage> picture, ivec2 size);
   /// For the image that spans `part` of this one's, from `from`. It may reach outside.
   Backdrop cropped(vec2 from, vec2 part) const;
-  /// For a view of `aspect` that shows all of a frame of `frame_aspect`, as `covering` makes its camera.
-  Backdrop covering(double frame_aspect, double aspect) const;
   /// Its mean over a pixel of an image of that size.
   vec3 at(ivec2 pixel, ivec2 size) const;
 

@@ -4,7 +4,7 @@
 
 namespace raykiln {
 
-// In both, vertices at the same position count as one, and the mesh must have no rig.
+// For splitting and smoothing, vertices at the same position count as one, and the mesh must have no rig.
 
 /// Its connected parts, in the order of their first triangles; none if it is all of one piece. Throws if
 /// there are more than `most`.

@@ -33,6 +33,12 @@ void spin_objects(Scene& scene, double degrees) {
   scene.bounds.grow({bounds.centre() - reach, bounds.centre() + reach});
 }
 
+FilmSettings covering(FilmSettings film, double frame_aspect, double aspect) {
+  const vec2 part = glm::max(dvec2(aspect / frame_aspect, frame_aspect / aspect), 1.0);
+  if (film.backdrop) film.backdrop = film.backdrop->cropped((1.0f - part) / 2.0f, part);
+  return film;
+}
+
 bool tints_backdrop(const Scene& scene) {
   return scene.film.has_alpha() && std::ranges::any_of(scene.materials, [](const Material& material) {
            return material.transmission > 0 || !material.animated.empty();

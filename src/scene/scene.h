@@ -70,6 +70,9 @@ void set_time(Scene& scene, double time);
 /// Turns the objects that spin, and their decals, about the vertical through their middle.
 void spin_objects(Scene& scene, double degrees);
 
+/// The film for a view of `aspect` that shows all of a frame of `frame_aspect`, as for a camera.
+FilmSettings covering(FilmSettings film, double frame_aspect, double aspect);
+
 /// Whether glass may tint the backdrop. Then the samples depend on it, and on the film's gain.
 bool tints_backdrop(const Scene& scene);
 

@@ -39,11 +39,8 @@ Path suggested_image(App& app) {
 /// How the window shows its image, which may reach beyond the render's frame.
 FilmSettings shown_film(const App& app, const ShownImage& shown) {
   if (shown.mode != ViewMode::color) return {.tonemap = ToneMap::none};
-  FilmSettings film = app.scene().film;
   const ivec2 frame = app.scene().render.size;
-  if (film.backdrop)
-    film.backdrop = film.backdrop->covering(double(frame.x) / frame.y, double(shown.size.x) / shown.size.y);
-  return film;
+  return covering(app.scene().film, double(frame.x) / frame.y, double(shown.size.x) / shown.size.y);
 }
 
 void write_shown_image(App& app, const Path& file) {

@@ -157,9 +157,7 @@ void InteractiveRender::restart(int level, Denoiser::History history) {
   fitted.render.size = size_;
   if (pipeline.device_scene())
     fitted.camera = covering(scene_.camera, aspect_of(scene_.render.size), aspect_of(full_size_));
-  if (fitted.film.backdrop)
-    fitted.film.backdrop =
-        fitted.film.backdrop->covering(aspect_of(scene_.render.size), aspect_of(full_size_));
+  fitted.film = covering(scene_.film, aspect_of(scene_.render.size), aspect_of(full_size_));
   // Each restart gets other noise, so that earlier views add something new. Later sample indices would do
   // that too, but the path tracer learns about the lights before it takes those.
   if (pipeline.tracer()) fitted.render.seed += 0x9e3779b9u * restarts_++;

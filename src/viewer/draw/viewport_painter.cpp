@@ -22,10 +22,9 @@ void ViewportPainter::update_image(const App& app, bool is_new, const Region& ar
   const ShownImage* image = app.display.image();
   if (!image) return;
   const Camera& camera = app.scene().camera;
-  FilmSettings film = app.scene().film;
   const ivec2 frame = app.scene().render.size;
-  if (film.backdrop)
-    film.backdrop = film.backdrop->covering(double(frame.x) / frame.y, double(area.size.x) / area.size.y);
+  const FilmSettings film =
+      covering(app.scene().film, double(frame.x) / frame.y, double(area.size.x) / area.size.y);
   const DisplayTransform::Look look{film, float(distance(camera.position, camera.target)),
                                     float(area.size.y) / float(image->size.y) / unit};
   if (is_new || look.film != display_transform_.look().film) display_transform_.apply(*image, look);

@@ -32,13 +32,6 @@ bool reaches_into_frame(const Scene& scene, dvec3 centre, double radius) {
                       frame + radius / half_height_at(scene.camera, depth_of(scene.camera, centre))));
 }
 
-SectionId free_light_id(const Workspace& workspace, const std::string& kind) {
-  SectionId id{SectionKind::light, kind};
-  for (int count = 2; workspace.description().find(id) || find_light(workspace.assembly(), id); ++count)
-    id.name = fmt::format("{}_{}", kind, count);
-  return id;
-}
-
 }  // namespace
 
 SectionId add_light(Workspace& workspace, Walls& walls, LightType type,
@@ -76,7 +69,7 @@ SectionId add_light(Workspace& workspace, Walls& walls, LightType type,
                width = reach * (is_in_room ? 0.15 : 0.55);
 
   const std::string kind(find_setting(SectionKind::light, "type")->form.choices[size_t(type)]);
-  SectionId id = free_light_id(workspace, type == LightType::rect ? "softbox" : kind);
+  SectionId id = free_id(workspace, {SectionKind::light, type == LightType::rect ? "softbox" : kind});
   Section& light = workspace.edit(id);
   light.set("type", kind);
   if (type != LightType::sun) light.set("position", position);

@@ -75,10 +75,7 @@ Placement required_placement(const Workspace& workspace, const SectionId& item) 
 
 SectionId add_copy(Workspace& workspace, const Section& original, const std::string& name) {
   Section copy = original;
-  copy.id = {original.id.kind, name};
-  for (int count = 2; workspace.description().find(copy.id) || find_light(workspace.assembly(), copy.id);
-       ++count)
-    copy.id.name = fmt::format("{}_{}", name, count);
+  copy.id = free_id(workspace, {original.id.kind, name});
   copy.origin = {};
   copy.values.erase("name");
   workspace.edit(copy.id) = copy;
@@ -96,6 +93,13 @@ Section whole_light(const Workspace& workspace, const PlacedLight& placed) {
 }
 
 }  // namespace
+
+SectionId free_id(const Workspace& workspace, const SectionId& wanted) {
+  SectionId id = wanted;
+  for (int count = 2; workspace.description().find(id) || find_light(workspace.assembly(), id); ++count)
+    id.name = fmt::format("{}_{}", wanted.name, count);
+  return id;
+}
 
 SectionId add_shape(Workspace& workspace, BasicShape shape) {
   const std::vector<Object> objects = framed_objects(objects_by_item(workspace.assembly(), {}, false));

@@ -6,6 +6,9 @@ namespace raykiln::viewer {
 
 // An `item` is a model or an object. Those that add something return it.
 
+/// That id or, if a section or a model's light has it, the first free one of `NAME_2` and so on.
+SectionId free_id(const Workspace& workspace, const SectionId& wanted);
+
 /// At a size that suits the scene: a plane under the models, a backdrop behind them, and others beside them.
 SectionId add_shape(Workspace& workspace, BasicShape shape);
 /// Also of a light or a decal. A copy of an object is a model with that `part`.

@@ -52,8 +52,10 @@ bool offers_reset(bool is_given) {
 }
 
 void SectionEditor::edit(const Keys& keys) {
-  for (const std::string_view key : keys)
-    edit_as(key, find_setting(id_.kind, key)->read(*find_setting(id_.kind, key), resolved_));
+  for (const std::string_view key : keys) {
+    const Setting& setting = *find_setting(id_.kind, key);
+    edit_setting(setting, setting.read(setting, resolved_));
+  }
   skip(keys);
 }
 

@@ -22,7 +22,7 @@ size_t tab_row(size_t shown) {
   return chosen;
 }
 
-constexpr size_t item_tab = 0, library_tab = 1, kernel_tab = 5;
+constexpr size_t item_tab = 0, kernel_tab = 5;
 constexpr void (*tabs[])(App&) = {draw_item_tab,   draw_library_tab, draw_world_tab,
                                   draw_camera_tab, draw_render_tab,  draw_kernel_tab};
 
@@ -37,10 +37,9 @@ bool splitter(const char* id, vec2 size, ImGuiMouseCursor cursor) {
 
 /// Shows the tab that the user will want next.
 void Sidebar::follow_session(const App& app) {
-  if (std::exchange(seen_selection_, app.selection.changes) != app.selection.changes && app.selection.item) {
-    // Giving a material selects its object, and the next one is wanted from the same place.
-    if (!app.selection.keeps_tab) tab_ = item_tab;
-  }
+  const bool is_new = std::exchange(seen_selection_, app.selection.changes) != app.selection.changes;
+  // Giving a material selects its object, and the next one is wanted from the same place.
+  if (is_new && app.selection.item && !app.selection.keeps_tab) tab_ = item_tab;
   const KernelSettings& kernel = app.scene().kernel;
   const Path name = kernel.is_path_tracer() ? Path() : kernel.file.empty() ? Path(kernel.name) : kernel.file;
   if (std::exchange(seen_kernel_, name) != name && !name.empty()) tab_ = kernel_tab;
