@@ -130,7 +130,7 @@ struct Options {
   std::optional<double> time_limit =
       {};                              ///< In seconds. With it, only an `spp` that was given limits samples.
   std::vector<std::string> aovs = {};  ///< As `--aov` names them, such as "albedo", "depth" or "lights".
-  Denoiser denoiser = Denoiser::none;
+  Denoiser denoiser = Denoiser::none;  ///< The key `render.denoise` turns `none` into `best`.
   /// Files to write, as `-o` does. That they can be written is checked before the work.
   std::vector<std::filesystem::path> outputs = {};
   /// Called up to about 20 times a second, on the calling thread. It must not call this session. What it

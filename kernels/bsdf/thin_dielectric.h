@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bsdf/microfacet.h>
-#include <shading/attributes.h>
+#include <shading/decals.h>
 
 // Smooth glass that light crosses in a straight line, so that shadow rays can pass it: thin sheets, and
 // solid panes with parallel faces.
@@ -38,12 +38,18 @@ RK_INLINE RkSheetResponse rk_pane_response(const RkScene* scene, global const Rk
 }
 
 /// The share of light that goes straight through a point of a sheet or a pane. For a sheet that is the
-/// weight that glass.h gives it.
+/// weight that glass.h gives it. A pane's losses all count where the ray enters, but a decal on either face
+/// stops it.
 RK_INLINE float3 rk_thin_dielectric_transmittance(const RkScene* scene, global const RkSlot* slot,
-                                                  uint triangle, float u, float v, float cosine) {
+                                                  uint triangle, float u, float v, float cosine,
+                                                  bool from_behind) {
   global const RkMaterial* material = scene->materials + slot->material;
   const RkVertexAttributes attributes =
       rk_interpolate_attributes(scene, rk_load_triangle(scene, triangle), slot->object, u, v);
+  RkPrint print = {rk_splat3(0.0f), 0.0f, 0.0f, 1.0f};
+  if (RK_HAS_PROJECTIONS) print = rk_print_on_glass(scene, &attributes, slot->object, u, v);
+  if (RK_HAS_PROJECTIONS && slot->kind == RK_SLOT_PANE && (from_behind || print.left < 1.0f))
+    return rk_splat3(print.left < 1.0f ? 0.0f : 1.0f);
   float3 color = rk_float3(material->base_color) * rk_xyz(attributes.color);
   float metallic = material->metallic, roughness = material->roughness, specular = material->specular;
   for (uint i = 0; i < material->map_count; ++i) {
@@ -58,6 +64,11 @@ RK_INLINE float3 rk_thin_dielectric_transmittance(const RkScene* scene, global c
   }
   if (slot->kind == RK_SLOT_PANE)
     return rk_pane_response(scene, material, color, slot->pane_thickness, cosine).transmittance;
+  if (RK_HAS_PROJECTIONS) {
+    color = (color * print.left + print.color) * print.left;
+    roughness = roughness * print.left + print.roughness;
+    metallic = metallic * print.left + print.metallic;
+  }
   if (!rk_microfacets(roughness, 0.0f).is_smooth) return rk_splat3(0.0f);
   const float reflectance = rk_sheet_reflectance(fmax(material->ior, 0.1f), specular,
                                                  rk_max3(rk_float3(material->specular_color)), cosine);

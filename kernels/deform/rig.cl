@@ -61,3 +61,14 @@ kernel void pose_vertices(uint count, RK_RIG, global const float4* rest_frames, 
     vertices[first_vertex + i].tangent =
         rk_pack_tangent(rk_transform_vector(blend, tangent), (rest_tangent.w < 0.0f) != mirroring);
 }
+
+/// Keeps the vertices as they are now, before the first pose.
+kernel void keep_rest_vertices(uint count, global RkVertex* vertices, uint first_vertex,
+                               global RkRestVertex* rest, uint first_rest) {
+  const uint i = get_global_id(0);
+  if (i >= count) return;
+  global RkVertex* vertex = vertices + first_vertex + i;
+  rest[first_rest + i].position = vertex->position;
+  rest[first_rest + i].normal = vertex->normal;
+  vertex->rest = first_rest + i + 1u;
+}

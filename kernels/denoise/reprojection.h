@@ -8,6 +8,12 @@ RK_INLINE bool rk_view_holds(const RkCamera* view, int x, int y) {
   return x >= 0 && y >= 0 && x < view->width && y < view->height;
 }
 
+/// Declares this thread's `x`, `y` and `index` in the kernel's `view`, or returns.
+#define RK_VIEW_PIXEL                                   \
+  const int x = get_global_id(0), y = get_global_id(1); \
+  if (!rk_view_holds(&view, x, y)) return;              \
+  const int index = y * view.width + x
+
 RK_INLINE RkViewLine rk_pixel_line(const RkCamera* view, int x, int y) {
   return rk_view_line(view, make_float2((float)x + 0.5f, (float)y + 0.5f));
 }

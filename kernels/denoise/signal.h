@@ -2,8 +2,8 @@
 
 #include <denoise/guide.h>
 
-// The filter works on the light that arrives at a surface: the image without emission, divided by the albedo.
-// Textures and lamps are put back afterwards, as sharp as they were.
+// The history and the quick filter work on the light that arrives at a surface: the image without emission,
+// divided by the albedo. Textures and lamps are put back afterwards, as sharp as they were.
 
 // The denoiser's buffers hold a float4 for each pixel, in one of these three forms.
 

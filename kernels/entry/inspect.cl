@@ -35,6 +35,17 @@ kernel void pick(RK_SCENE, float2 place, global RkPick* result) {
   const RkSurface surface = rk_surface(&scene, ray, hit);
   result->position = rk_pack3(surface.position);
   result->normal = rk_pack3(surface.normal);
+  result->rest_position = result->position;
+  result->rest_normal = result->normal;
+  const RkTriangle triangle = rk_load_triangle(&scene, hit.primitive);
+  if (scene.vertices[triangle.a].rest > 0u) {
+    RkVertexAttributes rest;
+    rk_locate_in_mesh(&scene, triangle, surface.object, hit.u, hit.v, &rest);
+    global const RkObject* object = scene.objects + surface.object;
+    const float3 normal = rk_transform_transposed(rk_load_transform(object->to_object), rest.normal);
+    result->rest_position = rk_pack3(rk_transform_point(rk_load_transform(object->to_world), rest.point));
+    result->rest_normal = rk_pack3(rk_normalize_scaled(surface.from_behind ? -normal : normal));
+  }
   result->object = surface.object;
   result->material = surface.material;
   result->depth = hit.distance * rk_depth_per_distance(&scene.world.camera, ray.direction);

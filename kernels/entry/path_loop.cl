@@ -101,7 +101,7 @@ RK_NOINLINE void step_paths(RkScene* scene, RkCells cells, const RkPhotons* phot
     rk_find_any(scene, &bundle);
     for (uint i = 0; i < bundle.count; ++i) {
       const RkShadow* shadow = shadows + first + i;
-      const float4 light = rk_passed_light(shadow, rk_shadow_transmittance(bundle.traversals + i));
+      const float4 light = rk_passed_light(scene, shadow, rk_shadow_transmittance(bundle.traversals + i));
       lanes[shadow->number].sample.light += light;
       for (int layer = 0; layer < RK_LAYERS; ++layer)
         lanes[shadow->number].layers[layer] +=

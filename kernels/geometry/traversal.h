@@ -144,10 +144,11 @@ RK_INLINE bool rk_stops_ray(const RkScene* scene, RkTraversal* traversal, RkReco
   if (!may_pass || !traversal->passes_thin_dielectrics) return true;
   const bool is_pane = slot->kind == RK_SLOT_PANE;
   if (!is_pane && !(scene->materials[slot->material].flags & RK_MATERIAL_THIN_DIELECTRIC)) return true;
-  if (is_pane && isect.from_behind) return false;
+  if (is_pane && isect.from_behind && !RK_HAS_PROJECTIONS) return false;
   const float cosine = fabs(dot(rk_leaf_normal(scene, corners, traversal->instance), traversal->direction));
   const float3 clear =
-      rk_thin_dielectric_transmittance(scene, slot, triangle, isect.u, isect.v, cosine) * opacity;
+      rk_thin_dielectric_transmittance(scene, slot, triangle, isect.u, isect.v, cosine, isect.from_behind) *
+      opacity;
   traversal->colors &= (u < clear.x ? 1u : 0u) | (u < clear.y ? 2u : 0u) | (u < clear.z ? 4u : 0u);
   return traversal->colors == 0u;
 }

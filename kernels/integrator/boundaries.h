@@ -49,6 +49,7 @@ RK_INLINE bool rk_is_absent(const RkPath* path, const RkSurface* surface) {
 /// Whether the path takes this surface as shadow rays do. The eye sees a pane refract.
 RK_INLINE bool rk_meets_pane(const RkPath* path, const RkSurface* surface, RkHit hit) {
   return RK_HAS_THIN_DIELECTRICS && RK_HAS_SOLIDS && surface->slot_kind == RK_SLOT_PANE &&
+         !(RK_HAS_PROJECTIONS && (surface->flags & RK_MATERIAL_PRINTED)) &&
          (path->state & (RK_PATH_NON_SPECULAR | RK_PATH_IN_PANE)) == RK_PATH_NON_SPECULAR &&
          !(hit.in_contact && rk_solids(path) != 0);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <medium/solids.h>
+#include <shading/backdrop_color.h>
 #include <shared/path_state.h>
 
 #define RK_ROW_MEMBERS(buffer, vector, type, scalar) \
@@ -96,10 +97,15 @@ RK_INLINE RkRay rk_ray_of_shadow(const RkShadow* shadow) {
   return rk_ray(shadow->origin, shadow->direction, shadow->reach);
 }
 
-/// What a shadow ray adds to its sum, where this share of each colour gets through.
-RK_INLINE float4 rk_passed_light(const RkShadow* shadow, float3 transmittance) {
-  return rk_float4(shadow->light * transmittance,
-                   RK_HAS_BACKDROP ? shadow->caught * rk_luminance(transmittance) : 0.0f);
+/// What a shadow ray adds to its sum, where this share of each colour gets through. The shadow catcher takes
+/// what all colours have alike, and the tint of coloured glass is added as light.
+RK_INLINE float4 rk_passed_light(const RkScene* scene, const RkShadow* shadow, float3 transmittance) {
+  float3 light = shadow->light * transmittance;
+  if (!RK_HAS_BACKDROP) return rk_float4(light, 0.0f);
+  const float alike = -rk_max3(-transmittance);
+  if (RK_HAS_THIN_DIELECTRICS && shadow->caught > 0.0f && rk_max3(transmittance) > alike)
+    light += rk_backdrop_behind(scene, shadow->origin) * (transmittance - rk_splat3(alike)) * shadow->caught;
+  return rk_float4(light, shadow->caught * alike);
 }
 
 RK_INLINE void rk_set_shadow_ray(RkShadow* shadow, RkRay ray) {

@@ -50,12 +50,13 @@ RK_INLINE void rk_begin_queued_ray(const RkScene* scene, const RkRayQueue* queue
   traversal->passes_thin_dielectrics = true;
 }
 
-RK_INLINE void rk_store_result(const RkRayQueue* queue, uint index, const RkTraversal* traversal, int query) {
+RK_INLINE void rk_store_result(const RkScene* scene, const RkRayQueue* queue, uint index,
+                               const RkTraversal* traversal, int query) {
   if (query != RK_ANY) {
     rk_store_hit(rk_found_hit(traversal), index, queue->hits, queue->hit_instances);
   } else if (!rk_is_hit(traversal->hit)) {
     const RkShadow shadow = rk_queued_shadow(queue, index);
-    rk_add_passed_light(queue->sums, &shadow, rk_passed_light(&shadow, rk_passed_channels(traversal)));
+    rk_add_passed_light(queue->sums, &shadow, rk_passed_light(scene, &shadow, rk_passed_channels(traversal)));
   }
 }
 
@@ -70,7 +71,7 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
   for (;;) {
     const bool idle = traversal.at == RK_REF_DONE;
     if (idle && index != RK_NONE) {
-      rk_store_result(queue, index, &traversal, query);
+      rk_store_result(scene, queue, index, &traversal, query);
       index = RK_NONE;
     }
     const uint idle_lanes = rk_ballot(idle);

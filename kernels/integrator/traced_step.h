@@ -15,7 +15,8 @@ RK_INLINE RkStep rk_traced_step(RkScene* scene, RkCells cells, const RkPhotons* 
   // A loop, so that traversal is compiled once.
   for (int i = step.has_shadow ? 0 : 1; i < (step.has_photon_shadow ? 2 : 1); ++i) {
     const RkShadow shadow = i == 0 ? step.shadow : step.photon_shadow;
-    const float4 light = rk_passed_light(&shadow, rk_trace_transmittance(scene, rk_ray_of_shadow(&shadow)));
+    const float4 light =
+        rk_passed_light(scene, &shadow, rk_trace_transmittance(scene, rk_ray_of_shadow(&shadow)));
     if (i == 0)
       direct[0] = light;
     else

@@ -10,8 +10,9 @@ typedef struct {
   float4 uvs;
   float4 color;
   // These are set only with RK_HAS_PROJECTIONS.
-  float3 point, normal;  ///< In its mesh's own space.
+  float3 point, normal;  ///< In its mesh's own space, and its rest pose.
   float3 scale;          ///< From there to the world.
+  RkTriangle triangle;
 } RkVertexAttributes;
 
 RK_INLINE float2 rk_blend_uv(float2 a, float2 b, float2 c, float u, float v) {
@@ -26,10 +27,38 @@ RK_INLINE float3 rk_blend_directions(uint a, uint b, uint c, float u, float v) {
   return rk_unpack_direction(a) * (1.0f - u - v) + rk_unpack_direction(b) * u + rk_unpack_direction(c) * v;
 }
 
+RK_INLINE RkRestVertex rk_rest_vertex(const RkScene* scene, uint index) {
+  const RkVertex vertex = scene->vertices[index];
+  RkRestVertex rest = {vertex.position, vertex.normal};
+  if (vertex.rest > 0u) rest = scene->rest_vertices[vertex.rest - 1u];
+  return rest;
+}
+
+/// Turns a direction of the rest pose as the triangle has turned since.
+RK_INLINE float3 rk_posed_direction(const RkScene* scene, const RkVertexAttributes* attributes,
+                                    float3 direction) {
+  const RkTriangle triangle = attributes->triangle;
+  if (scene->vertices[triangle.a].rest == 0u) return direction;
+  const RkRestVertex a = rk_rest_vertex(scene, triangle.a), b = rk_rest_vertex(scene, triangle.b),
+                     c = rk_rest_vertex(scene, triangle.c);
+  const float3 rest_edge = rk_normalize_scaled(rk_float3(b.position) - rk_float3(a.position)),
+               rest_normal =
+                   rk_normalize_scaled(cross(rest_edge, rk_float3(c.position) - rk_float3(a.position)));
+  const float3 corner = rk_float3(scene->vertices[triangle.a].position),
+               edge = rk_normalize_scaled(rk_float3(scene->vertices[triangle.b].position) - corner),
+               normal =
+                   rk_normalize_scaled(cross(edge, rk_float3(scene->vertices[triangle.c].position) - corner));
+  const float3 turned = edge * dot(direction, rest_edge) + normal * dot(direction, rest_normal) +
+                        cross(normal, edge) * dot(direction, cross(rest_normal, rest_edge));
+  // A triangle may have no area at rest.
+  return dot(turned, turned) > 0.0f ? turned : direction;
+}
+
 RK_INLINE void rk_locate_in_mesh(const RkScene* scene, RkTriangle triangle, uint object, float u, float v,
                                  RkVertexAttributes* attributes) {
-  const RkVertex a = scene->vertices[triangle.a], b = scene->vertices[triangle.b],
-                 c = scene->vertices[triangle.c];
+  const RkRestVertex a = rk_rest_vertex(scene, triangle.a), b = rk_rest_vertex(scene, triangle.b),
+                     c = rk_rest_vertex(scene, triangle.c);
+  attributes->triangle = triangle;
   const float3 corner = rk_float3(a.position), first = rk_float3(b.position) - corner,
                second = rk_float3(c.position) - corner;
   const bool is_smooth =

@@ -4,11 +4,11 @@
 
 // For normal maps and anisotropy that a scene file adds to a mesh, which may have no tangents.
 
-/// From a direction along the object's axes to one in the world.
+/// From a direction along the object's axes, at rest, to one in the world.
 RK_INLINE float3 rk_along_object(const RkScene* scene, uint object, const RkVertexAttributes* attributes,
                                  float3 direction) {
   return rk_transform_vector(rk_load_transform(scene->objects[object].to_world),
-                             direction / attributes->scale);
+                             rk_posed_direction(scene, attributes, direction / attributes->scale));
 }
 
 /// Along the triangle's texture coordinates or, if it has none, around the axis in its material's `flags`.

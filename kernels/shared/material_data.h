@@ -74,6 +74,7 @@ typedef struct RK_ALIGNED {
 #define RK_MATERIAL_DERIVES_TANGENTS 512u
 #define RK_MATERIAL_AROUND_X 1024u  // Derived tangents run around Y, unless one of these is set.
 #define RK_MATERIAL_AROUND_Z 2048u
+#define RK_MATERIAL_PRINTED 4096u  // Only on an RkSurface: a decal covers the point.
 
 #define RK_MEDIUM_ABSORBING 0
 #define RK_MEDIUM_HOMOGENEOUS 1

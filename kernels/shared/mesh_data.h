@@ -10,8 +10,14 @@ typedef struct RK_ALIGNED {
   uint normal;  ///< Octahedral, 16 bits each; or RK_NO_DIRECTION.
   float u, v;
   uint tangent;  ///< Like `normal`, with bit 0 set where the bitangent is mirrored.
-  uint unused;
+  uint rest;     ///< If a rig moves it, one more than its index among the rest vertices.
 } RkVertex;
+
+/// A vertex in its model's own pose, to which box maps and decals stick.
+typedef struct RK_ALIGNED {
+  RkFloat3 position;
+  uint normal;
+} RkRestVertex;
 
 /// Present for all vertices or for none.
 typedef struct RK_ALIGNED {

@@ -8,6 +8,7 @@
   X(const RkTriangle, triangles, rk_triangles)                                    \
   X(const RkVertex, vertices, rk_vertices)                                        \
   X(const RkVertexExtra, vertex_extras, rk_vertex_extras)                         \
+  X(const RkRestVertex, rest_vertices, rk_rest_vertices)                          \
   X(const RkObject, objects, rk_objects)                                          \
   X(const RkSlot, slots, rk_slots)                                                \
   X(const RkMaterial, materials, rk_materials)                                    \

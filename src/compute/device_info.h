@@ -18,6 +18,7 @@ struct DeviceInfo {
   bool is_gpu = false;
   /// An NVIDIA GPU from Volta on, under either API: kernels may use warp votes through inline PTX.
   bool has_warps = false;
+  bool has_tensor_cores = false;  ///< Likewise from Turing on, for `mma` with half floats.
   /// Mesa's llvmpipe ends a thread's loops after 65,535 turns in all, so no thread may be given much work.
   bool limits_loops = false;
   int compute_units = 1;

@@ -92,6 +92,8 @@ std::vector<Setting> render_keys() {
       stored<&R::seed>("seed", form::whole({0, 4294967295.0}), "Another seed gives other noise."),
       stored<&R::clamp>("clamp", form::slider(form::from_zero, {0, 100}),
                         "Caps indirect samples, which trades fireflies for bias. 0 is off."),
+      stored<&R::denoise>("denoise", form::flag(),
+                          "Smooths away the noise that is left, as `--denoise` does."),
   };
 }
 

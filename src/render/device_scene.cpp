@@ -157,6 +157,7 @@ void DeviceScene::apply(const Scene& scene, bool has_new_geometry) {
   const bool everything = !std::exchange(is_whole_, false);
   if (everything) {
     geometry_ = {};
+    buffers_.rest_vertices = device_.create_buffer(0);
     buffers_.slots.reset();
     buffers_.objects.reset();
   }

@@ -20,6 +20,7 @@ struct RenderSettings {
   float caustic_blur = 1;
   uint32_t seed = 0;
   float clamp = 0;
+  bool denoise = false;
   bool has_light_layers = false;  ///< The film also sums each component and each light group.
 
   bool operator==(const RenderSettings&) const = default;

@@ -2,7 +2,6 @@
 
 #include "core/log.h"
 #include "core/stopwatch.h"
-#include "render/denoise/guides.h"
 #include "render/feature_switches.h"
 #include "session/denoise/kernel_inputs.h"
 #include "session/devices/aovs.h"
@@ -22,9 +21,10 @@ bool renders_in_strips(const RenderJob& job) {
          !job.goal.noise;
 }
 
+/// The most of the film's samples that guides follow.
 int guide_samples(const RenderJob& job) {
   if (job.scene.kernel.plain) return 0;
-  return job.denoiser ? Guides::max_samples : job.part_guide_samples;
+  return job.denoiser ? INT32_MAX : job.part_guide_samples;
 }
 
 std::optional<Backdrop> backdrop_of(const RenderJob& job) {
@@ -53,7 +53,7 @@ class JobRunner {
       auto guides = trace_guides(pool_, job_.range, samples, callbacks_.is_stopped);
       if (!guides) return;
       result_.guides = std::move(*guides);
-      if (!job_.scene.kernel.is_path_tracer()) fit_denoiser_inputs(film, result_.guides);
+      if (!job_.scene.kernel.is_path_tracer()) fit_guides(film, result_.guides);
     }
     result_.is_complete = true;
   }

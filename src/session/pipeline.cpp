@@ -32,7 +32,7 @@ DeviceScene* RenderPipeline::device_scene() const {
   return tracer_ ? &tracer_->device_scene() : custom_->device_scene();
 }
 
-const DeviceScene& RenderPipeline::required_scene() const {
+DeviceScene& RenderPipeline::required_scene() const {
   if (!device_scene()) throw Error("layers and denoising need a kernel that includes <raykiln.h>");
   return *device_scene();
 }
@@ -40,6 +40,10 @@ const DeviceScene& RenderPipeline::required_scene() const {
 Denoiser& RenderPipeline::denoiser() { return denoiser_ ? *denoiser_ : denoiser_.emplace(device_); }
 
 Guides& RenderPipeline::guides() { return guides_ ? *guides_ : guides_.emplace(device_, required_scene()); }
+
+void RenderPipeline::restart_guides(const SampleRange& range) {
+  guides().restart(range, tracer_ ? tracer_->blurred_scene() : std::nullopt);
+}
 
 Inspector& RenderPipeline::inspector() {
   return inspector_ ? *inspector_ : inspector_.emplace(device_, required_scene());

@@ -28,6 +28,7 @@ class RenderPipeline {
   // but the denoiser need a device scene, and are made anew after its switches change.
   Denoiser& denoiser();
   Guides& guides();
+  void restart_guides(const SampleRange& range);
   Inspector& inspector();
   compute::Kernel& aov_kernel() { return scene_kernel(aov_kernel_, "entry/aovs.cl", "trace_aovs"); }
   compute::Kernel& coverage_kernel() {
@@ -35,7 +36,7 @@ class RenderPipeline {
   }
 
  private:
-  const DeviceScene& required_scene() const;
+  DeviceScene& required_scene() const;
   compute::Kernel& scene_kernel(std::unique_ptr<compute::Kernel>& kernel, const char* resource,
                                 const char* name);
 

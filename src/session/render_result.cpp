@@ -5,7 +5,7 @@
 namespace raykiln {
 
 FilmSettings film_of(const RenderResult& result) {
-  FilmSettings film = read_view(result.metadata, "the image").film;
+  FilmSettings film = read_film_settings(result.metadata, "the image");
   film.backdrop = result.backdrop;
   return film;
 }

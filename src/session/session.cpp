@@ -29,11 +29,9 @@ std::vector<PendingDevice> open_devices_for(const KernelSettings& kernel, const 
 
 /// An image that is not denoised as asked is incomplete.
 void denoise_result(RenderResult& result, ImageDenoiser& denoiser, const std::function<bool()>& is_stopped) {
-  const RecordedView view = read_view(result.metadata, "the image");
   std::optional<FloatImage> colors;
   try {
-    if (result.guides.samples > 0)
-      colors = denoiser.denoise(result.film, result.guides, view.camera, view.full_height, is_stopped);
+    if (result.guides.samples > 0) colors = denoiser.denoise(result.film, result.guides, is_stopped);
   } catch (const Error& failure) {
     result.failure = failure.what();
   }
@@ -122,17 +120,18 @@ ImageDenoiser* Session::denoiser_for(std::optional<DenoiserChoice> choice,
   if (!choice) return nullptr;
   if (denoiser_ && choice == denoiser_choice_) return denoiser_.get();
   denoiser_.reset();
-  std::string reason;
-  try {
-    if (choice != DenoiserChoice::builtin) denoiser_ = open_oidn(settings_.threads);
-  } catch (const Error& failure) {
-    if (choice == DenoiserChoice::oidn) throw Error("--denoiser oidn: {}", failure.what());
-    reason = fmt::format(" ({})", failure.what());
-  }
-  if (!denoiser_)
-    start_with_fallback({}, settings_.device, device ? *device : compute::choose_devices(settings_.device)[0],
+  const compute::DeviceInfo beside = device ? *device : compute::choose_devices(settings_.device)[0];
+  if (choice == DenoiserChoice::oidn) {
+    try {
+      denoiser_ = open_oidn(beside.is_gpu, settings_.threads);
+    } catch (const Error& failure) {
+      throw Error("--denoiser oidn: {}", failure.what());
+    }
+  } else {
+    start_with_fallback({}, settings_.device, beside,
                         [&](const auto& chosen) { denoiser_ = make_builtin_denoiser(chosen); });
-  log::info("denoising with {}{}", denoiser_->name(), reason);
+  }
+  log::info("denoising with {}", denoiser_->name());
   denoiser_choice_ = choice;
   return denoiser_.get();
 }

@@ -17,6 +17,15 @@ void App::select(std::optional<SectionId> item, std::string material) {
   ++selection.changes;
 }
 
+bool App::denoises() const {
+  return workspace.description().get({SectionKind::render}).get("denoise", preferences.denoises);
+}
+
+void App::set_denoising(bool is_on) {
+  preferences.denoises = is_on;
+  workspace.edit({SectionKind::render}).set("denoise", is_on);
+}
+
 FileSet App::inputs() const {
   FileSet files;
   files.add(workspace.files());

@@ -88,6 +88,9 @@ struct App {
   App(const display::Window& window, const std::string& device, Trust trust);
 
   const Scene& scene() const { return workspace.scene(); }
+  /// The one switch for the view and for all that is saved: the scene's key, or else the last choice.
+  bool denoises() const;
+  void set_denoising(bool is_on);
   void select(std::optional<SectionId> item, std::string material = {});
   /// The files that no output may replace, as they stand now.
   FileSet inputs() const;

@@ -55,7 +55,7 @@ void write_shown_image(App& app, const Path& file) {
 }
 
 void start_final_render(App& app, const Path& file) {
-  RenderRequest request = app.preferences.final_render.request_for(file, app.scene());
+  RenderRequest request = app.preferences.final_render.request_for(file, app.scene(), app.denoises());
   request.inputs = app.workspace.files();
   app.render_window.start(
       std::make_unique<FinalRender>(request, app.workspace.shown_description(), app.workspace.copy_files(),
@@ -223,8 +223,8 @@ std::string render_command_line(App& app) {
     words->insert(words->end(), {"--device", device});
   const FinalRenderOptions& options = app.preferences.final_render;
   const Path file = suggested_render(app, options.kind);
-  const RenderRequest request = options.request_for(file, app.scene());
-  if (request.denoiser) words->emplace_back("--denoise");
+  const RenderRequest request = options.request_for(file, app.scene(), app.denoises());
+  if (request.denoiser && !app.scene().render.denoise) words->emplace_back("--denoise");
   if (!request.aovs.empty())
     words->insert(words->end(), {"--aov", fmt::format("{}", fmt::join(request.aovs, ","))});
   const SequenceSettings& sequence = request.sequence;

@@ -23,7 +23,7 @@ class FinalRender::Output final : public OutputDriver {
   std::unique_ptr<SequenceOutput> files_;
 };
 
-RenderRequest FinalRenderOptions::request_for(const Path& file, const Scene& scene) const {
+RenderRequest FinalRenderOptions::request_for(const Path& file, const Scene& scene, bool denoises) const {
   RenderRequest request;
   if (has_aovs && !scene.kernel.plain && (file.empty() || lowercase_extension(file) == ".exr"))
     request.aovs = {aov_names.begin(), aov_names.end()};

@@ -14,14 +14,13 @@ enum class RenderKind { still, all_cameras, turntable, spin, animation };
 
 /// What the render window offers.
 struct FinalRenderOptions {
-  bool denoises = true;
   bool has_aovs = false;  ///< All that the kernel can give. Only an EXR file keeps them.
   bool keeps_checkpoint = false;
   RenderKind kind = RenderKind::still;
   int turn_frames = 120, fps = 24;
 
   /// The same for `raykiln render`. With no file, it is one picture that is only shown.
-  RenderRequest request_for(const Path& file, const Scene& scene) const;
+  RenderRequest request_for(const Path& file, const Scene& scene, bool denoises) const;
 
   bool operator==(const FinalRenderOptions&) const = default;
 };

@@ -41,7 +41,6 @@ Preferences read_preferences(const Path& file) {
     if (key == "sidebar") read_within(line, read.shows_sidebar, false, true);
     if (key == "frame") read_within(line, read.shows_frame, false, true);
     if (key == "denoise") read_within(line, read.denoises, false, true);
-    if (key == "render_denoise") read_within(line, read.final_render.denoises, false, true);
     if (key == "render_aovs") read_within(line, read.final_render.has_aovs, false, true);
     if (key == "render_checkpoint") read_within(line, read.final_render.keeps_checkpoint, false, true);
     if (key == "render_frames") read_within(line, read.final_render.turn_frames, 2, 9999);
@@ -55,12 +54,12 @@ void write_preferences(const Preferences& preferences, const Path& file) {
   std::ostringstream text;
   text << fmt::format(
       "window_width {}\nwindow_height {}\ninterface_scale {}\nsidebar_width {}\noutliner_share {}\n"
-      "sidebar {:d}\nframe {:d}\ndenoise {:d}\nrender_denoise {:d}\nrender_aovs {:d}\nrender_checkpoint "
+      "sidebar {:d}\nframe {:d}\ndenoise {:d}\nrender_aovs {:d}\nrender_checkpoint "
       "{:d}\n",
       preferences.window_size.x, preferences.window_size.y, preferences.interface_scale,
       preferences.sidebar_width, preferences.outliner_share, preferences.shows_sidebar,
-      preferences.shows_frame, preferences.denoises, preferences.final_render.denoises,
-      preferences.final_render.has_aovs, preferences.final_render.keeps_checkpoint);
+      preferences.shows_frame, preferences.denoises, preferences.final_render.has_aovs,
+      preferences.final_render.keeps_checkpoint);
   text << fmt::format("render_frames {}\nrender_fps {}\n", preferences.final_render.turn_frames,
                       preferences.final_render.fps);
   for (const Path& recent : preferences.recent_files) text << "recent " << recent << '\n';

@@ -162,7 +162,7 @@ bool Viewer::update() {
         app_.scene(), app_.workspace.revision(),
         {.size = viewport.pixels.size,
          .mode = view.mode,
-         .denoises = app_.preferences.denoises,
+         .denoises = app_.denoises(),
          .mask = &app_.selection.mask,
          .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
          .is_paused = window_.is_minimised() || app_.render_window.is_open || app_.render_window.render(),

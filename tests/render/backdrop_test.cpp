@@ -122,6 +122,19 @@ TEST_P(Backdrops, GlassShowsTheShadowsOnTheCatcherAndNotItsColour) {
   EXPECT_LT(length(seen_at(15)), 0.002);
 }
 
+TEST_P(Backdrops, AColouredSheetCastsAColouredShadow) {
+  Material amber = glass(0);
+  amber.base_color = {0.9f, 0.5f, 0.2f};
+  amber.thin_walled = true;
+  amber.specular = 0;
+  Scene scene = floor_scene(catcher(vec3(1)));
+  add_object(scene, quad_mesh({0, 3, 0}, {2, 0, 0}, {0, 0, -2}), amber);
+  scene.lights.push_back({.type = LightType::point, .position = {0, 20, 0}, .intensity = 100});
+  scene.render.caustics = Caustics::paths;
+  scene.film.backdrop = Backdrop{{0.5f, 1, 1}};
+  EXPECT_LT(distance(mean(scene), vec4(0.35f, 0.3f, 0, 0.8f)), 0.015);
+}
+
 TEST_P(BackdropsWithPhotons, TheCatcherShowsCausticsAsAWhiteFloorWould) {
   Material amber = glass(0);
   amber.attenuation_color = {1, 0.7f, 0.4f};

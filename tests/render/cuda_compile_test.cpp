@@ -19,5 +19,19 @@ TEST(CudaKernels, CompileWithNoFeaturesAndWithAll) {
     }
 }
 
+TEST(CudaKernels, TheDenoiserCompilesWithAndWithoutTensorCores) {
+  if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
+  for (const std::string entry : {"features", "network", "pyramid", "history", "quick_filter"})
+    for (const char* tensor_cores : {"0", "1"}) {
+      const compute::CompiledCuda compiled =
+          compute::compile_cuda({.resource = "entry/" + entry + ".cl",
+                                 .defines = {{"RK_TENSOR_CORES", tensor_cores}},
+                                 .fast_math = true},
+                                75);
+      EXPECT_THAT(compiled.binary, testing::StartsWith("\177ELF")) << entry;
+      EXPECT_EQ(compiled.log, "") << entry;
+    }
+}
+
 }  // namespace
 }  // namespace raykiln

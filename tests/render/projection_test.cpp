@@ -1,6 +1,7 @@
 // Box maps, decals, light profiles and the lens's shift.
 #include <numbers>
 
+#include "scene/subdivision/surface.h"
 #include "scene/transforms.h"
 #include "support/devices.h"
 #include "test_scenes.h"
@@ -149,6 +150,58 @@ TEST_P(Projections, ADecalLandsOnTheSideThatFacesItWithinItsBox) {
   EXPECT_EQ(render(scene).at(15, 11), red_texel);
   add_object(scene, quad_mesh({0, 0, 1.1f}, {1, 0, 0}, {0, 1, 0}), scene.materials[0]);
   EXPECT_EQ(render(scene).at(15, 11), bare);
+}
+
+TEST_P(Projections, BoxMapsAndDecalsStickToASkin) {
+  Material material{.base_color = vec3(1), .unlit = true};
+  material.map(MapSlot::base_color) = {.image = quarters(), .nearest = true, .box_size = 1};
+  const auto mesh = box_mesh();
+  Rig rig{mesh->positions};
+  for (size_t i = 0; i < mesh->positions.size(); ++i) {
+    rig.skin.add_list(std::vector<JointWeight>{{0, 1}});
+    rig.shifts.end_list();
+  }
+  mesh->rig = std::make_shared<const Rig>(std::move(rig));
+  const dmat4 turn = compose_transform({0.3, 0.2, 0}, {0, 130, 0}, dvec3(1));
+  for (const auto& shape :
+       {std::shared_ptr<const Mesh>(mesh), subdivide(*mesh, {1, SubdivisionScheme::bilinear})}) {
+    Scene scene = cube_scene(material);
+    scene.objects[0].mesh = shape;
+    scene.objects[0].pose.joints = {glm::mat4(1)};
+    scene.decals.push_back(
+        {plain({0, 1, 1, 1}), {{1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1, 0}, {-0.5, 0.5, 1, 1}}});
+    scene.decals[0].object = 0;
+    const FloatImage at_rest = render(scene);
+    EXPECT_EQ(at_rest.at(8, 8), vec4(0, 1, 1, 1));
+
+    scene.objects[0].pose.joints = {turn};
+    scene.camera.position = transform_point(turn, scene.camera.position);
+    scene.camera.target = transform_point(turn, scene.camera.target);
+    EXPECT_LT(difference_between(render(scene), at_rest), 1e-3);
+  }
+}
+
+TEST_P(Projections, ALabelOnASheetOrAPaneCastsItsShadow) {
+  for (const bool is_sheet : {true, false})
+    for (const double side : {1, -1}) {
+      if (is_sheet && side < 0) continue;
+      Material clear = glass(0);
+      clear.thin_walled = is_sheet;
+      const auto light_at = [&](double x) {
+        Scene scene = floor_scene(lambertian(vec3(1)), x);
+        scene.render.bounces = 1;
+        scene.render.caustics = Caustics::paths;
+        scene.lights.push_back({.type = LightType::point, .position = {0, 100, 0}, .intensity = 1e4 * pi});
+        add_object(scene, is_sheet ? quad_mesh(vec3(0), {1, 0, 0}, {0, 0, -1}) : box_mesh(), clear,
+                   moved({0, 3, 0}, {4, 0.01, 4}));
+        // One unit wide, on the top or on the underside.
+        scene.decals.push_back(
+            {plain({0, 0, 0, 1}), {{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -side, 0, 0}, {-0.5, 3, -0.5, 1}}});
+        return mean_of(render(scene, 16)).g;
+      };
+      EXPECT_LT(light_at(0), 0.005) << is_sheet << side;
+      EXPECT_NEAR(light_at(2), is_sheet ? 0.96 : 0.923, 0.02) << is_sheet << side;
+    }
 }
 
 TEST_P(Projections, AProfileShapesALampAndItsPhotons) {

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <random>
 #include "box_scene.h"
+#include "core/resources.h"
+#include "render/denoise/neural_filter.h"
 #include "session/devices/aovs.h"
 #include "session/devices/sampling.h"
 #include "support/devices.h"
@@ -21,8 +23,7 @@ class ImageDenoising : public DeviceTest {
   }
 
   FloatImage denoised(ImageDenoiser& denoiser) const {
-    return denoiser.denoise(film, guides, scene.camera, film.size().y, Callbacks().is_stopped)
-        .value_or(FloatImage());
+    return denoiser.denoise(film, guides, Callbacks().is_stopped).value_or(FloatImage());
   }
 
   /// The denoised image's error over the noisy one's.
@@ -39,7 +40,7 @@ class ImageDenoising : public DeviceTest {
         sum += std::pow(distance(image.pixels.at(i), truth.pixels[i]), 2);
       return sum;
     };
-    EXPECT_FALSE(denoiser.denoise(film, guides, scene.camera, 64, [] { return true; }));
+    EXPECT_FALSE(denoiser.denoise(film, guides, [] { return true; }));
     return error(smooth) / error(noisy);
   }
 
@@ -78,7 +79,7 @@ TEST_P(ImageDenoising, BuiltInCleansAShadowInAlphaAndKeepsAnOutline) {
 TEST_P(ImageDenoising, OidnHalvesTheError) {
   std::unique_ptr<ImageDenoiser> oidn;
   try {
-    oidn = open_oidn();
+    oidn = open_oidn(device().info().is_gpu);
   } catch (const Error& absence) {
     if (std::getenv("RAYKILN_OIDN")) throw;
     GTEST_SKIP() << absence.what();
@@ -87,15 +88,48 @@ TEST_P(ImageDenoising, OidnHalvesTheError) {
 }
 
 TEST_P(ImageDenoising, BuiltInLeavesNoSeamsBetweenTiles) {
-  render({24, 700}, 2);
-  const FloatImage whole = denoised(*make_builtin_denoiser(device().info()));
-  const FloatImage tiled = denoised(*make_builtin_denoiser(device().info(), 1));
-  double difference = 0, light = 0;
-  for (size_t i = 0; i < whole.pixels.size(); ++i) {
-    difference += distance(whole.pixels[i], tiled.pixels.at(i));
-    light += length(vec3(whole.pixels[i]));
+  for (const ivec2 size : {ivec2(24, 500), ivec2(500, 24)}) {
+    render(size, 2);
+    const FloatImage whole = denoised(*make_builtin_denoiser(device().info()));
+    EXPECT_TRUE(whole.pixels == denoised(*make_builtin_denoiser(device().info(), 24 * 400)).pixels);
   }
-  EXPECT_LT(difference / light, 0.005);
+}
+
+class DenoiserKernels : public DeviceTest {};
+RAYKILN_ON_EVERY_CODE_PATH(DenoiserKernels);
+
+TEST_P(DenoiserKernels, GiveTheOutputsOfTheTrainingCode) {
+  // training/known_outputs.py writes the file.
+  constexpr ivec2 size(53, 37);
+  constexpr size_t count = size_t(size.x) * size.y;
+  const std::string file = read_file(data_folder() / "tests/session/denoised.f32");
+  ASSERT_EQ(file.size(), count * (sizeof(RkFilmPixel) + sizeof(RkGuide) + sizeof(vec4)));
+  const std::string_view bytes = file;
+  const auto sums = device().upload(bytes.substr(0, count * sizeof(RkFilmPixel)));
+  const auto guide_sums = device().upload(bytes.substr(sums->bytes(), count * sizeof(RkGuide)));
+  std::vector<vec4> expected(count);
+  bytes.copy(reinterpret_cast<char*>(expected.data()), count * sizeof(vec4),
+             sums->bytes() + guide_sums->bytes());
+
+  for (const Convolution convolution : {Convolution::fastest, Convolution::portable}) {
+    NeuralFilter filter(device(), convolution);
+    // A picture of another shape leaves its activations where this one's border must be.
+    for (const ivec2 planned : {ivec2(size.y, size.x), size}) {
+      WorkList work;
+      filter.plan({planned, sums.get(), guide_sums.get(), 4, true, sums.get()}, work);
+      work.run();
+    }
+    const std::vector<vec4> colors = filter.colors().read<vec4>();
+    float worst = 0;
+    for (size_t i = 0; i < count; ++i)
+      for (int c = 0; c < 4; ++c) {
+        ASSERT_TRUE(std::isfinite(colors[i][c])) << i;
+        worst = std::max(worst, std::abs(colors[i][c] - expected[i][c]) / (expected[i][c] + 0.01f));
+      }
+    // The kernels round activations to half floats.
+    EXPECT_LT(worst, 0.01);
+    printf("WORST %g\n", worst);
+  }
 }
 
 RAYKILN_ON_EVERY_DEVICE(ImageDenoising);

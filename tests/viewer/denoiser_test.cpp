@@ -35,7 +35,7 @@ class Denoising : public DeviceTest {};
 RAYKILN_ON_EVERY_DEVICE(Denoising);
 
 // One test, since each would build the same kernels and the same converged image.
-TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
+TEST_P(Denoising, LowersTheErrorAndKeepsTheLightAtRestAndInMotion) {
   constexpr ivec2 size(96, 96);
   constexpr uint64_t pixels = uint64_t(size.x) * size.y;
   FileCache files;
@@ -65,35 +65,48 @@ TEST_P(Denoising, LowersTheErrorKeepsTheLightAndGivesWayToTheFilm) {
     tracer.present(*frame);
     return read_frame();
   };
-  const auto denoise = [&](Denoiser::History history, float trust = 0) {
-    denoiser.begin_view(scene.camera, size, history, false);
-    denoiser.present(tracer.film(), {guides.sums(), guides.samples()}, tracer.samples(), trust, *frame);
-    return read_frame();
-  };
-
   const Colors truth = trace(128);
-  EXPECT_LT(mean_squared_error(denoise(Denoiser::History::discard, 1), truth), 1e-10);
-
   const double noisy_error = mean_squared_error(trace(1), truth);
-  const Colors single = denoise(Denoiser::History::discard);
-  EXPECT_LT(mean_squared_error(single, truth), noisy_error / 4);
-  EXPECT_NEAR(brightness(single, truth) / brightness(truth, truth), 1, 0.04);
-
-  // Steps short of the last leave the frame alone, and do no harm to a fresh start.
-  for (int step = 0; step < denoiser.steps() - 1; ++step)
-    denoiser.present_step(step, tracer.film(), {guides.sums(), guides.samples()}, 1, 1, *frame);
-  EXPECT_TRUE(read_frame() == single);
-  denoiser.present(tracer.film(), {guides.sums(), guides.samples()}, 1, 0, *frame);
-  EXPECT_TRUE(read_frame() == single);
-
-  Colors orbited;
-  for (int step = 12; step >= 0; --step) {
-    scene.camera = viewer::orbit(last_camera, {0.01 * step, 0});
+  std::map<Denoiser::Filter, double> moving_errors, flickers;
+  for (const Denoiser::Filter filter : {Denoiser::Filter::quick, Denoiser::Filter::neural}) {
+    const auto denoise = [&](Denoiser::History history) {
+      denoiser.begin_view(scene.camera, size, history, false);
+      denoiser.start(tracer.film(), guides, tracer.samples(), filter);
+      EXPECT_TRUE(denoiser.advance(INFINITY, *frame));
+      return read_frame();
+    };
     trace(1);
-    orbited = denoise(Denoiser::History::reuse);
+    const Colors single = denoise(Denoiser::History::discard);
+    EXPECT_LT(mean_squared_error(single, truth), noisy_error / 4);
+    EXPECT_NEAR(brightness(single, truth) / brightness(truth, truth), 1, 0.04);
+
+    // Slices short of the last leave the frame alone, and do no harm to a fresh start.
+    denoiser.start(tracer.film(), guides, 1, filter);
+    for (int slice = 0; slice < 4; ++slice) EXPECT_FALSE(denoiser.advance(0, *frame));
+    EXPECT_TRUE(read_frame() == single);
+    denoiser.start(tracer.film(), guides, 1, filter);
+    while (!denoiser.advance(0, *frame)) {
+    }
+    EXPECT_TRUE(read_frame() == single);
+
+    Colors orbited;
+    for (int step = 12; step >= 0; --step) {
+      scene.camera = viewer::orbit(last_camera, {0.01 * step, 0});
+      trace(1);
+      orbited = denoise(Denoiser::History::reuse);
+    }
+    moving_errors[filter] = mean_squared_error(orbited, truth);
+    EXPECT_LT(moving_errors[filter], 0.7 * mean_squared_error(single, truth));
+    EXPECT_NEAR(brightness(orbited, truth) / brightness(truth, truth), 1, 0.04);
+    // A camera that has all but stopped shows only the change of noise.
+    for (int step = 0; step < 8; ++step) {
+      trace(1);
+      const Colors next = denoise(Denoiser::History::reuse);
+      flickers[filter] += mean_squared_error(next, std::exchange(orbited, next));
+    }
   }
-  EXPECT_LT(mean_squared_error(orbited, truth), 0.7 * mean_squared_error(single, truth));
-  EXPECT_NEAR(brightness(orbited, truth) / brightness(truth, truth), 1, 0.04);
+  EXPECT_LT(moving_errors[Denoiser::Filter::neural], moving_errors[Denoiser::Filter::quick]);
+  EXPECT_LT(flickers[Denoiser::Filter::neural], flickers[Denoiser::Filter::quick]);
 }
 
 }  // namespace

@@ -100,8 +100,7 @@ TEST_P(InAWindow, RendersToAFileAsTheCommandDoes) {
     words.insert(words.begin(), scene.begin(), scene.end());
     return words;
   };
-  RunningViewer viewer(folder, with({"--spp", "3"}), {},
-                       "render_denoise 1\nrender_aovs 1\nrender_checkpoint 1\n");
+  RunningViewer viewer(folder, with({"--spp", "3"}), {}, "render_aovs 1\nrender_checkpoint 1\n");
   ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
   viewer.send("key shift+F12 sleep 0.5 type " + (folder / "final").string());
   viewer.send("key Return");

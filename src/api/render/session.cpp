@@ -67,7 +67,8 @@ engine::RenderJob job_for(const detail::Snapshot& snapshot, const Options& optio
       throw engine::Error("aov {}: {}", name, engine::no_such("AOV", name, known));
     job.aovs.insert(name);
   }
-  if (options.denoiser == Denoiser::best) job.denoiser = engine::DenoiserChoice::best;
+  const bool is_in_scene = snapshot.scene.render.denoise && !snapshot.scene.kernel.plain;
+  if (options.denoiser == Denoiser::best || is_in_scene) job.denoiser = engine::DenoiserChoice::best;
   if (options.denoiser == Denoiser::oidn) job.denoiser = engine::DenoiserChoice::oidn;
   if (options.denoiser == Denoiser::builtin) job.denoiser = engine::DenoiserChoice::builtin;
   engine::check_kernel_supports(job);

@@ -138,6 +138,7 @@ DeviceInfo describe_card(CUdevice device, int index) {
   if (api.cuDeviceGetUuid(&uuid, device) == CUDA_SUCCESS)
     info.uuid = uuid_text(std::as_bytes(std::span(uuid.bytes)));
   info.has_warps = architecture_of(device) >= 70;
+  info.has_tensor_cores = architecture_of(device) >= 75;
   info.compute_units = device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   check(api.cuDeviceTotalMem(&info.memory_bytes, device), "cuDeviceTotalMem");
   info.max_buffer_bytes = info.memory_bytes;

@@ -172,8 +172,13 @@ DeviceInfo describe_device(cl_device_id device, int index) {
   if (has_extension(device, "cl_khr_device_uuid"))
     info.uuid = uuid_text(device_property<std::array<std::byte, 16>>(device, CL_DEVICE_UUID_KHR));
   info.is_gpu = is_gpu(device);
-  info.has_warps =
-      is_nvidia(device) && device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+  if (is_nvidia(device)) {
+    const cl_uint architecture =
+        10 * device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+        device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    info.has_warps = architecture >= 70;
+    info.has_tensor_cores = architecture >= 75;
+  }
   info.limits_loops = is_llvmpipe(device);
   info.compute_units = device_property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
   info.memory_bytes = device_property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);

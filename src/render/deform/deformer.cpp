@@ -45,7 +45,7 @@ void write_offsets(std::span<const vec3> rest, std::span<const VertexOffset> bef
 
 }  // namespace
 
-Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, const SceneBuffers& buffers)
+Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, SceneBuffers& buffers)
     : kernels_(kernels), geometry_(geometry), buffers_(buffers) {
   compute::Device& device = kernels.device();
   size_t max_records = 0;
@@ -65,6 +65,26 @@ Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, const
   positions_ = std::make_shared<OwnBuffer>(device.create_buffer(position_bytes()));
   extents_ = device.create_buffer(max_records * sizeof(Extent));
   root_extents_ = device.create_buffer(bodies_.size() * sizeof(Extent));
+  size_t rigged = 0;
+  for (const DeformingMesh& body : bodies_) rigged += body.rig ? body.placed.packed->vertices.size() : 0;
+  buffers.rest_vertices = device.create_buffer(rigged * sizeof(RkRestVertex));
+  for (const DeformingMesh& body : bodies_)
+    if (body.rig) keep_rest_vertices(body, rigged -= body.placed.packed->vertices.size());
+}
+
+void Deformer::keep_rest_vertices(const DeformingMesh& body, uint32_t first_rest) {
+  const auto first_vertex = uint32_t(body.placed.first.vertex);
+  // An earlier Deformer may have left them posed.
+  if (body.surface)
+    body.surface->shape({*map_positions(), body.first_position, *buffers_.vertices, first_vertex});
+  else
+    buffers_.vertices->write(body.placed.packed->vertices, first_vertex);
+  compute::Kernel& kernel = kernels_.get("rig.cl", "keep_rest_vertices");
+  kernel.set("vertices", *buffers_.vertices);
+  kernel.set("first_vertex", first_vertex);
+  kernel.set("rest", *buffers_.rest_vertices);
+  kernel.set("first_rest", first_rest);
+  kernels_.launch(kernel, body.placed.packed->vertices.size());
 }
 
 void Deformer::follow(std::span<const Object> objects) {

@@ -13,8 +13,8 @@ namespace raykiln {
 class Deformer {
  public:
   /// `geometry` and `buffers` must outlive this. Each of the geometry's deforming parts is a body, and those
-  /// must stay as they are.
-  Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, const SceneBuffers& buffers);
+  /// must stay as they are. It makes the buffer of rest vertices.
+  Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, SceneBuffers& buffers);
 
   /// Shapes and refits the meshes whose poses have changed, and waits for their bounds. A BVH that has grown
   /// too loose begins to be built again on another thread.
@@ -51,6 +51,7 @@ class Deformer {
     std::future<RefittableBvh> rebuilt;
   };
 
+  void keep_rest_vertices(const DeformingMesh& body, uint32_t first_rest);
   void take_pose(DeformingMesh& body, const Pose& pose);
   void shape(const DeformingMesh& body, const compute::Buffer& positions) const;
   void take_plan(DeformingMesh& body, const RefitPlan& plan);

@@ -1,65 +1,65 @@
 #pragma once
 
-#include <array>
-
 #include "render/denoise/guides.h"
+#include "render/denoise/quick_filter.h"
 
 namespace raykiln {
 
-/// Smooths a path tracer's film in real time. What earlier views saw is carried into the present one.
+/// Denoises a path tracer's film for a window. What earlier views saw is carried into the present one.
 class Denoiser {
  public:
   /// What the earlier views are worth to a new one.
   enum class History { discard, reuse };
-
-  /// Guides from anywhere, such as a file.
-  struct GuideSums {
-    const compute::Buffer& sums;
-    int samples;
-  };
+  enum class Filter { neural, quick };
 
   explicit Denoiser(compute::Device& device);
 
   /// Call it whenever the film restarts.
   void begin_view(const Camera& camera, ivec2 size, History history, bool has_alpha);
-  /// Queues the image of a film in which all pixels have `samples`. With a `trust` of 1, that is the film's
-  /// own. It may be called again as the film grows.
-  void present(const compute::Buffer& film, GuideSums guides, int samples, float trust,
-               compute::Texture& frame);
-  /// `present` is steps 0 to `steps() - 1`, of about equal cost, between which the film must not change. Only
-  /// the last writes `frame`, and one may start again from 0 at any time.
-  void present_step(int step, const compute::Buffer& film, GuideSums guides, int samples, float trust,
-                    compute::Texture& frame);
-  int steps() const;
-  /// Queues each pixel's relative standard error.
-  void present_noise(const compute::Buffer& film, compute::Texture& frame);
+  /// Begins the image of a film in which all pixels have `samples`. It may be called again as the film grows,
+  /// and at any time.
+  void start(const compute::Buffer& film, const Guides& guides, int samples, Filter filter);
+  /// Queues about `budget` multiplications of it. The film must not change in between. The last call writes
+  /// `frame`, and returns true.
+  bool advance(double budget, compute::Texture& frame);
+
+  /// Whether the device has the memory for the network.
+  bool fits_network(ivec2 size) const;
+  /// Whether the network is fast enough for every frame of a moving view. That is measured as it runs.
+  bool keeps_up(ivec2 size);
 
  private:
-  using BufferPointer = std::unique_ptr<compute::Buffer>;
-
-  struct View {
-    RkCamera camera{};
+  struct View : ViewLight {
     dvec3 position{0};
     bool is_filled = false;
-    BufferPointer shapes, lights, counts, colors;
+    std::unique_ptr<compute::Buffer> colors;
+  };
+  /// Of the network's last launches.
+  struct Timing {
+    std::unique_ptr<compute::Event> start, end;
+    double cost = 0;
   };
 
   void reserve();
-  void gather(const compute::Buffer& film, GuideSums guides, int samples);
-  void smooth(int stride);
-  void modulate(const compute::Buffer& film, GuideSums guides, float trust);
-  void estimate_alpha(const compute::Buffer& film);
-  void finish(int samples, float trust, compute::Texture& frame);
-  int levels() const;
+  void gather(const NoisyPicture& picture, float earlier_samples);
+  void rebuild_film(const NoisyPicture& picture);
+  void antialias(compute::Texture& frame);
   void launch(compute::Kernel& kernel);
 
   compute::Device& device_;
-  std::unique_ptr<compute::Kernel> gather_, estimate_noise_, smooth_, modulate_, estimate_alpha_,
-      replace_alpha_, antialias_, show_noise_;
+  NeuralFilter neural_;
+  QuickFilter quick_;
+  std::unique_ptr<compute::Kernel> gather_, rebuild_film_, antialias_;
   View now_, earlier_;
-  std::array<BufferPointer, 2> stages_;  ///< The first holds the latest result.
-  BufferPointer modulated_;              ///< The colours, while alpha takes the stages.
+  std::unique_ptr<compute::Buffer> rebuilt_film_;
   bool has_alpha_ = false;
+  int views_ = 0;
+
+  WorkList work_;
+  Filter filter_ = Filter::neural;
+  int samples_ = 0;
+  Timing timing_;
+  double best_rate_ = 0;  ///< Multiplications a second.
 };
 
 }  // namespace raykiln

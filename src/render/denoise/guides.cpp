@@ -4,10 +4,11 @@
 
 #include "render/denoise/pixel_buffers.h"
 #include "render/feature_switches.h"
+#include "scene/playback.h"
 
 namespace raykiln {
 
-Guides::Guides(compute::Device& device, const DeviceScene& scene)
+Guides::Guides(compute::Device& device, DeviceScene& scene)
     : device_(device),
       scene_(scene),
       kernel_(scene.programs()
@@ -16,14 +17,22 @@ Guides::Guides(compute::Device& device, const DeviceScene& scene)
                          .fast_math = true})
                   ->kernel("trace_guides")) {}
 
-void Guides::restart(const SampleRange& range) {
+int Guides::samples_for(int film_samples) {
+  constexpr int in_step = 32, most = 512;
+  return film_samples <= in_step ? film_samples : std::min(in_step + (film_samples - in_step) / 4, most);
+}
+
+void Guides::restart(const SampleRange& range, std::optional<Scene> blurred) {
+  blurred_ = std::move(blurred);
   range_ = range;
   rows_ = 0;
 }
 
 uint64_t Guides::rows_for(uint64_t film_paths) const {
   const ivec2 size = range_.region.size;
-  return std::min<uint64_t>(film_paths / size.x, max_samples * size.y);
+  const uint64_t rows = film_paths / size.x;
+  const int whole = int(rows / size.y);
+  return samples_for(whole + 1) == whole + 1 ? rows : uint64_t(samples_for(whole)) * size.y;
 }
 
 void Guides::follow(uint64_t film_paths, uint64_t max_pixels) {
@@ -35,18 +44,24 @@ void Guides::follow(uint64_t film_paths, uint64_t max_pixels) {
     kernel_->set("corner", range_.region.corner);
     kernel_->set("width", size.x);
   }
-  // Motion blur updates the scene between samples.
-  scene_.bind(*kernel_);
+  std::optional<Scene> moment = blurred_;
   while (rows_ < goal) {
+    const int sample = range_.first_sample + samples();
+    if (moment) {
+      set_time(*moment, sample_time(*blurred_, sample));
+      scene_.update(*moment);
+    }
+    scene_.bind(*kernel_);
     const int first_row = int(rows_ % size.y);
     const int rows = int(std::min<uint64_t>(goal - rows_, size.y - first_row));
     kernel_->set("first_row", first_row);
     kernel_->set("end_row", first_row + rows);
-    kernel_->set("sample", range_.first_sample + samples());
+    kernel_->set("sample", sample);
     kernel_->set("is_first", int(samples() == 0));
     device_.launch(*kernel_, thread_per_pixel({size.x, rows}));
     rows_ += rows;
   }
+  if (blurred_) scene_.update(*blurred_);
 }
 
 }  // namespace raykiln

@@ -9,14 +9,15 @@ namespace raykiln {
 /// pixel.
 class Guides {
  public:
-  /// By then they have converged as far as a filter can tell.
-  static constexpr int max_samples = 32;
+  /// How many samples the guides of a film get. They have less noise, so they soon fall behind it.
+  static int samples_for(int film_samples);
 
   /// Compiles for the scene's present `defines`.
-  Guides(compute::Device& device, const DeviceScene& scene);
+  Guides(compute::Device& device, DeviceScene& scene);
 
-  /// Call it after each restart of the path tracer, with the same shot.
-  void restart(const SampleRange& range);
+  /// Call it after each restart of the renderer, with the same range. With `blurred`, each sample sees that
+  /// scene at the moment at which the film's does.
+  void restart(const SampleRange& range, std::optional<Scene> blurred = {});
   /// Whether the guides have the samples of a film that has had this many paths.
   bool match(uint64_t film_paths) const { return rows_ >= rows_for(film_paths); }
   /// Queues about `max_pixels` of those that they lack.
@@ -29,7 +30,8 @@ class Guides {
   uint64_t rows_for(uint64_t film_paths) const;
 
   compute::Device& device_;
-  const DeviceScene& scene_;
+  DeviceScene& scene_;
+  std::optional<Scene> blurred_;
   std::unique_ptr<compute::Kernel> kernel_;
   std::unique_ptr<compute::Buffer> sums_;
   SampleRange range_;

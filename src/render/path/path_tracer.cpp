@@ -36,7 +36,11 @@ void PathTracer::compile(const Scene& scene) {
   }
   schedule_ = wavefront_ ? make_wavefront_schedule(*scene_.programs(), defines, clock_)
                          : make_loop_schedule(*scene_.programs(), defines, clock_);
-  if (!resolve_) resolve_ = device_.build({.resource = "entry/resolve.cl"})->kernel("resolve");
+  if (!resolve_) {
+    const auto program = device_.build({.resource = "entry/resolve.cl"});
+    resolve_ = program->kernel("resolve");
+    show_noise_ = program->kernel("show_noise");
+  }
   if (starts_all) compile_ahead();
   defines_ = defines;
   compile_seconds_ += watch.seconds();
@@ -154,7 +158,7 @@ void PathTracer::trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples) 
     photons_.trace(sample, UINT32_MAX, &moment);
     trace_batches(first_pixel, pixels, sample, 1);
   }
-  // Guides and picking see the middle of the shutter's time.
+  // Picking and the layers see the middle of the shutter's time.
   scene_.update(*blurred_);
 }
 
@@ -169,13 +173,13 @@ void PathTracer::trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t f
                      trainer_.cells_for(first_sample), photons_.buffers(), film_);
 }
 
-void PathTracer::present(compute::Texture& frame) {
+void PathTracer::resolve_with(compute::Kernel& kernel, compute::Texture& frame) {
   const ivec2 size = range_.region.size;
-  resolve_->set("frame", frame);
-  resolve_->set("film", *film_.sums);
-  resolve_->set("width", size.x);
-  resolve_->set("height", size.y);
-  device_.launch(*resolve_, {.threads = {size, 1}, .block = ivec3(16, 8, 1)});
+  kernel.set("frame", frame);
+  kernel.set("film", *film_.sums);
+  kernel.set("width", size.x);
+  kernel.set("height", size.y);
+  device_.launch(kernel, {.threads = {size, 1}, .block = ivec3(16, 8, 1)});
 }
 
 RenderStats PathTracer::stats() const {

@@ -19,7 +19,7 @@ class PathTracer final : public Renderer {
   void restart(const Scene& scene, const SampleRange& range) override;
   uint64_t prepare(const Slice& slice) override;
   uint64_t advance(const Slice& slice, compute::Texture& frame) override;
-  void present(compute::Texture& frame) override;
+  void present(compute::Texture& frame) override { resolve_with(*resolve_, frame); }
   int samples() const override { return samples_; }
   RenderStats stats() const override;
 
@@ -28,9 +28,14 @@ class PathTracer final : public Renderer {
   void resume(const SampleRange& range, std::span<const uint32_t> listed, std::span<const RkFilmPixel> sums,
               std::span<const vec4> layers = {});
 
+  /// As `present`, with each pixel's relative standard error.
+  void present_noise(compute::Texture& frame) { resolve_with(*show_noise_, frame); }
+
   /// Compiles now what would be compiled in the background once it is needed.
   void compile_ahead();
 
+  /// The scene, if it has motion blur.
+  const std::optional<Scene>& blurred_scene() const { return blurred_; }
   StageClock& stage_clock() { return clock_; }
   DeviceScene& device_scene() { return scene_; }
   /// An RkFilmPixel for each pixel of the region, row by row, or for each listed pixel.
@@ -49,6 +54,7 @@ class PathTracer final : public Renderer {
   uint64_t prepare_next_sample(uint64_t paths);
   /// Traces `samples` more for a run of pixels. With motion blur, each has a time of its own.
   void trace(uint32_t first_pixel, uint32_t pixels, uint32_t samples);
+  void resolve_with(compute::Kernel& kernel, compute::Texture& frame);
   void trace_batches(uint32_t first_pixel, uint32_t pixels, uint32_t first_sample, uint32_t samples);
 
   compute::Device& device_;
@@ -59,10 +65,10 @@ class PathTracer final : public Renderer {
   bool wavefront_, may_use_photons_ = false;
   Defines defines_;
   std::unique_ptr<Schedule> schedule_;
-  std::unique_ptr<compute::Kernel> resolve_;
+  std::unique_ptr<compute::Kernel> resolve_, show_noise_;
   double compile_seconds_ = 0;
 
-  std::optional<Scene> blurred_;  ///< The scene, if it has motion blur.
+  std::optional<Scene> blurred_;
   SampleRange range_;
   FilmBuffers film_;
   uint64_t pixels_ = 0;

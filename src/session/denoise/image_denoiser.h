@@ -12,17 +12,17 @@ class ImageDenoiser {
   virtual ~ImageDenoiser() = default;
 
   virtual std::string name() const = 0;
-  /// `camera` spans `full_height` rows, of which the film may be a region. It gives nothing if it is stopped.
-  virtual std::optional<FloatImage> denoise(const Film& film, const GuideImage& guides, const Camera& camera,
-                                            int full_height, const std::function<bool()>& is_stopped) = 0;
+  /// Cleans colours and alpha. It gives nothing if it is stopped.
+  virtual std::optional<FloatImage> denoise(const Film& film, const GuideImage& guides,
+                                            const std::function<bool()>& is_stopped) = 0;
 };
 
-/// Open Image Denoise 2 on the CPU: the library that RAYKILN_OIDN names, or else the system's. The Error says
-/// why there is none.
-std::unique_ptr<ImageDenoiser> open_oidn(std::optional<int> threads = {});
+/// Open Image Denoise 2: the library that RAYKILN_OIDN names, or else the system's. Beside a GPU it takes the
+/// fastest device that its build has, and otherwise the CPU. The Error says why there is none.
+std::unique_ptr<ImageDenoiser> open_oidn(bool may_use_gpu, std::optional<int> threads = {});
 
-/// The viewer's filter. It opens the device for itself, and works in tiles of about `tile_pixels`.
+/// It opens the device for itself. Tiles have about `tile_pixels`, or else as many as its memory allows.
 std::unique_ptr<ImageDenoiser> make_builtin_denoiser(const compute::DeviceInfo& device,
-                                                     int tile_pixels = 1 << 22);
+                                                     std::optional<size_t> tile_pixels = {});
 
 }  // namespace raykiln

@@ -9,7 +9,7 @@
 namespace raykiln {
 namespace {
 
-constexpr int oidn_cpu_device = 1, oidn_three_floats = 3;
+constexpr int oidn_fastest_device = 0, oidn_cpu_device = 1, oidn_three_floats = 3;
 
 /// The part of the C interface that is used. The library stays loaded, since its threads outlive its devices.
 class OidnLibrary {
@@ -40,7 +40,11 @@ class OidnLibrary {
   RAYKILN_OIDN_FUNCTION(GetDeviceError, int(void*, const char**));
   RAYKILN_OIDN_FUNCTION(ReleaseDevice, void(void*));
   RAYKILN_OIDN_FUNCTION(NewFilter, void*(void*, const char*));
-  RAYKILN_OIDN_FUNCTION(SetSharedFilterImage,
+  RAYKILN_OIDN_FUNCTION(NewBuffer, void*(void*, size_t));
+  RAYKILN_OIDN_FUNCTION(WriteBuffer, void(void*, size_t, size_t, const void*));
+  RAYKILN_OIDN_FUNCTION(ReadBuffer, void(void*, size_t, size_t, void*));
+  RAYKILN_OIDN_FUNCTION(ReleaseBuffer, void(void*));
+  RAYKILN_OIDN_FUNCTION(SetFilterImage,
                         void(void*, const char*, void*, int, size_t, size_t, size_t, size_t, size_t));
   RAYKILN_OIDN_FUNCTION(SetFilterBool, void(void*, const char*, bool));
   RAYKILN_OIDN_FUNCTION(SetFilterProgressMonitorFunction, void(void*, bool (*)(void*, double), void*));
@@ -52,60 +56,103 @@ class OidnLibrary {
 
 using OidnHandle = std::unique_ptr<void, void (*)(void*)>;
 
+/// As `finish_alpha` in entry/pyramid.cl.
+void keep_certain_pixels(const FloatImage& noisy, const GuideImage& guides, FloatImage& image) {
+  parallel_for(noisy.pixels.size(), 1 << 14, [&](size_t i) {
+    const ivec2 pixel(i % noisy.size.x, i / noisy.size.x);
+    const ivec2 low = max(pixel - RK_ALPHA_REACH, 0), high = min(pixel + RK_ALPHA_REACH, noisy.size - 1);
+    float least = 1, greatest = 0;
+    for (int y = low.y; y <= high.y; ++y)
+      for (int x = low.x; x <= high.x; ++x) {
+        least = std::min(least, noisy.at(x, y).a);
+        greatest = std::max(greatest, noisy.at(x, y).a);
+      }
+    if (greatest == 0 && guides.sums[i].emission.w == 0) image.pixels[i] = noisy.pixels[i];
+    if (least == 1) image.pixels[i].a = 1;
+  });
+}
+
 class OidnDenoiser final : public ImageDenoiser {
  public:
-  explicit OidnDenoiser(std::optional<int> threads)
-      : device_(api_.NewDevice(oidn_cpu_device), api_.ReleaseDevice) {
+  OidnDenoiser(bool may_use_gpu, std::optional<int> threads)
+      : device_(api_.NewDevice(may_use_gpu ? oidn_fastest_device : oidn_cpu_device), api_.ReleaseDevice) {
     check();
-    api_.SetDeviceInt(device_.get(), "numThreads", threads.value_or(0));
-    api_.SetDeviceBool(device_.get(), "setAffinity", false);
+    is_cpu_ = api_.GetDeviceInt(device_.get(), "type") == oidn_cpu_device;
+    if (is_cpu_) {
+      api_.SetDeviceInt(device_.get(), "numThreads", threads.value_or(0));
+      api_.SetDeviceBool(device_.get(), "setAffinity", false);
+    }
     api_.CommitDevice(device_.get());
     check();
   }
 
   std::string name() const override {
     const int version = api_.GetDeviceInt(device_.get(), "version");
-    return fmt::format("Open Image Denoise {}.{}.{}", version / 10000, version / 100 % 100, version % 100);
+    return fmt::format("Open Image Denoise {}.{}.{} on the {}", version / 10000, version / 100 % 100,
+                       version % 100, is_cpu_ ? "CPU" : "GPU");
   }
 
-  std::optional<FloatImage> denoise(const Film& film, const GuideImage& guides, const Camera&, int,
+  std::optional<FloatImage> denoise(const Film& film, const GuideImage& guides,
                                     const std::function<bool()>& is_stopped) override {
     const std::lock_guard lock(mutex_);
     FloatImage image = resolve_film(film);
-    std::vector<vec3> albedos(image.pixels.size()), normals(image.pixels.size());
-    parallel_for(albedos.size(), 1 << 16, [&](size_t i) {
+    const size_t count = image.pixels.size();
+    std::vector<vec3> colors(count), albedos(count), normals(count);
+    parallel_for(count, 1 << 16, [&](size_t i) {
       const RkGuide& guide = guides.sums[i];
+      colors[i] = image.pixels[i];
       // With its own colour as albedo, the background keeps its detail.
       albedos[i] = clamp(vec3(guide.albedo + guide.emission) / float(guides.samples), 0.0f, 1.0f);
       normals[i] = vec3(guide.normal) / float(guides.samples);
     });
+    if (!filter(image.size, colors, albedos, normals, true, is_stopped)) return std::nullopt;
+    const std::optional<FloatImage> noisy = has_alpha(film) ? std::optional(image) : std::nullopt;
+    for (size_t i = 0; i < count; ++i) image.pixels[i] = vec4(colors[i], image.pixels[i].a);
+    if (!noisy) return image;
 
-    const OidnHandle filter(api_.NewFilter(device_.get(), "RT"), api_.ReleaseFilter);
-    check();
-    const auto set_image = [&](const char* role, auto& pixels) {
-      api_.SetSharedFilterImage(filter.get(), role, pixels.data(), oidn_three_floats, image.size.x,
-                                image.size.y, 0, sizeof(pixels[0]), 0);
-    };
-    set_image("color", image.pixels);
-    set_image("albedo", albedos);
-    set_image("normal", normals);
-    set_image("output", image.pixels);
-    api_.SetFilterBool(filter.get(), "hdr", true);
-    std::function<bool()> stopped = is_stopped;
-    api_.SetFilterProgressMonitorFunction(
-        filter.get(), [](void* ask, double) { return !(*static_cast<std::function<bool()>*>(ask))(); },
-        &stopped);
-    api_.CommitFilter(filter.get());
-    api_.ExecuteFilter(filter.get());
-    if (is_stopped()) return std::nullopt;
-    check();
-    // Colour is premultiplied, so none may spill where nothing covers the pixel.
-    for (size_t i = 0; i < image.pixels.size(); ++i)
-      if (film.pixels[i].sum == vec4(0)) image.pixels[i] = vec4(vec3(0), image.pixels[i].w);
+    // Alpha is denoised as the light on a white surface.
+    for (size_t i = 0; i < count; ++i) colors[i] = vec3(std::min(image.pixels[i].a, 1.f));
+    std::ranges::fill(albedos, vec3(1));
+    if (!filter(image.size, colors, albedos, normals, false, is_stopped)) return std::nullopt;
+    for (size_t i = 0; i < count; ++i) image.pixels[i].a = std::min(colors[i].g, 1.f);
+    keep_certain_pixels(*noisy, guides, image);
     return image;
   }
 
  private:
+  /// Returns whether it came to the end.
+  bool filter(ivec2 size, std::span<vec3> colors, std::span<const vec3> albedos,
+              std::span<const vec3> normals, bool is_hdr, std::function<bool()> is_stopped) {
+    const OidnHandle filter(api_.NewFilter(device_.get(), "RT"), api_.ReleaseFilter);
+    check();
+    const auto set_image = [&](const char* role, void* buffer) {
+      api_.SetFilterImage(filter.get(), role, buffer, oidn_three_floats, size.x, size.y, 0, 0, 0);
+    };
+    const auto upload = [&](const char* role, std::span<const vec3> pixels) {
+      OidnHandle buffer(api_.NewBuffer(device_.get(), pixels.size_bytes()), api_.ReleaseBuffer);
+      check();
+      api_.WriteBuffer(buffer.get(), 0, pixels.size_bytes(), pixels.data());
+      set_image(role, buffer.get());
+      return buffer;
+    };
+    const std::array buffers{upload("color", colors), upload("albedo", albedos), upload("normal", normals)};
+    set_image("output", buffers[0].get());
+    api_.SetFilterBool(filter.get(), "hdr", is_hdr);
+    api_.SetFilterProgressMonitorFunction(
+        filter.get(), [](void* ask, double) { return !(*static_cast<std::function<bool()>*>(ask))(); },
+        &is_stopped);
+    api_.CommitFilter(filter.get());
+    api_.ExecuteFilter(filter.get());
+    if (is_stopped()) {
+      // Stopping leaves an error, which the next picture must not find.
+      api_.GetDeviceError(device_.get(), nullptr);
+      return false;
+    }
+    api_.ReadBuffer(buffers[0].get(), 0, colors.size_bytes(), colors.data());
+    check();
+    return true;
+  }
+
   void check() const {
     const char* message = nullptr;
     if (api_.GetDeviceError(device_.get(), &message) != 0)
@@ -114,13 +161,14 @@ class OidnDenoiser final : public ImageDenoiser {
 
   OidnLibrary api_;
   OidnHandle device_;
+  bool is_cpu_ = true;
   std::mutex mutex_;
 };
 
 }  // namespace
 
-std::unique_ptr<ImageDenoiser> open_oidn(std::optional<int> threads) {
-  return std::make_unique<OidnDenoiser>(threads);
+std::unique_ptr<ImageDenoiser> open_oidn(bool may_use_gpu, std::optional<int> threads) {
+  return std::make_unique<OidnDenoiser>(may_use_gpu, threads);
 }
 
 }  // namespace raykiln

@@ -110,14 +110,14 @@ void trace_cryptomatte(DevicePool& pool, const Scene& scene, const Region& regio
 
 std::optional<GuideImage> trace_guides(DevicePool& pool, const SampleRange& range, int samples,
                                        const std::function<bool()>& is_stopped) {
-  GuideImage image{std::clamp(samples, 1, Guides::max_samples), std::vector<RkGuide>(range.region.pixels())};
+  GuideImage image{Guides::samples_for(samples), std::vector<RkGuide>(range.region.pixels())};
   pool.on_best([&](DeviceWorker& worker) {
     Guides& guides = worker.pipeline().guides();
     const ivec2 size = range.region.size;
     for (const Rows band : split_rows({0, size.y}, pool.tile_rows(worker, size.x))) {
       const Region tile = band.within(range.region);
-      guides.restart({tile, range.first_sample});
-      for (const uint64_t paths = tile.pixels() * image.samples; !guides.match(paths);) {
+      worker.pipeline().restart_guides({tile, range.first_sample});
+      for (const uint64_t paths = tile.pixels() * samples; !guides.match(paths);) {
         if (is_stopped()) return;
         guides.follow(paths, rays_per_launch(worker.device().info()));
         worker.device().finish();

@@ -34,6 +34,11 @@ void SampleCounts::add(const SampleCounts& other) {
   *this = {std::min(least, other.least), std::max(most, other.most), total + other.total};
 }
 
+bool has_alpha(const Film& film) {
+  return std::ranges::any_of(film.pixels,
+                             [](const RkFilmPixel& pixel) { return pixel.sum.w != pixel.samples; });
+}
+
 SampleCounts count_samples(const Film& film) {
   if (film.is_empty) return {.least = 0};
   if (film.kernel) {

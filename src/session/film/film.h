@@ -60,6 +60,8 @@ struct SampleCounts {
 };
 
 SampleCounts count_samples(const Film& film);
+/// Whether any pixel is less than opaque.
+bool has_alpha(const Film& film);
 
 /// The share of a pixel's light that the shadow catcher loses to shadows.
 float caught_shadow(const RkFilmPixel& pixel);

@@ -31,7 +31,8 @@ bool is_left_out(const Section& section, const Setting* setting, const Value& va
   if (!setting) return false;
   if (section.id.kind == SectionKind::film) return setting->key != "transparent" || value == Value(false);
   if (section.id.kind != SectionKind::render) return false;
-  return setting->key == "spp" || (setting->read && value == read_setting(*setting, RenderSettings()));
+  return setting->key == "spp" || setting->key == "denoise" ||
+         (setting->read && value == read_setting(*setting, RenderSettings()));
 }
 
 std::string format_section(const Section& section) {

@@ -80,7 +80,7 @@ std::vector<double> read_numbers(const ImageMetadata& metadata, const std::strin
   return numbers;
 }
 
-RecordedView read_view(const ImageMetadata& metadata, const std::string& name) {
+FilmSettings read_film_settings(const ImageMetadata& metadata, const std::string& name) {
   const auto numbers = [&](const char* key, size_t count, double low, double high) {
     return read_numbers(metadata, key, count, low, high, name);
   };
@@ -88,19 +88,12 @@ RecordedView read_view(const ImageMetadata& metadata, const std::string& name) {
   const auto* known = std::ranges::find(recorded_tonemaps, tonemap == metadata.end() ? "" : tonemap->second);
   if (known == recorded_tonemaps.end())
     throw Error("{}: its attribute raykiln.tonemap is missing or wrong", name);
-  const auto lens = numbers("raykiln.lens", 2, 0, 3e38), view = numbers("worldToCamera", 16, -1e300, 1e300);
-  return {{.exposure = float(numbers("raykiln.exposure", 1, -64, 64)[0]),
-           .tonemap = ToneMap(known - recorded_tonemaps.begin()),
-           .transparent = numbers("raykiln.transparent", 1, 0, 1)[0] > 0,
-           .white_balance = metadata.contains("raykiln.white_balance")
-                                ? float(numbers("raykiln.white_balance", 1, 2000, 40000)[0])
-                                : white_temperature},
-          {.position = dvec3(0),
-           .target = {view[2], view[6], view[10]},
-           .up = {view[1], view[5], view[9]},
-           .fov = float(lens[0]),
-           .orthographic_height = float(lens[1])},
-          int(numbers("raykiln.size", 2, 1, 32768)[1])};
+  return {.exposure = float(numbers("raykiln.exposure", 1, -64, 64)[0]),
+          .tonemap = ToneMap(known - recorded_tonemaps.begin()),
+          .transparent = numbers("raykiln.transparent", 1, 0, 1)[0] > 0,
+          .white_balance = metadata.contains("raykiln.white_balance")
+                               ? float(numbers("raykiln.white_balance", 1, 2000, 40000)[0])
+                               : white_temperature};
 }
 
 }  // namespace raykiln

@@ -12,15 +12,9 @@ inline constexpr const char* incomplete_mark = "raykiln.incomplete";
 ImageMetadata describe_view(const Scene& scene, const Region& region);
 void describe_samples(const SampleCounts& counts, ImageMetadata& metadata);
 
-/// What `describe_view` recorded, as far as resolving and denoising need it.
-struct RecordedView {
-  FilmSettings film;
-  Camera camera;
-  int full_height = 1;
-};
-
-/// Throws an Error that begins with `name` if a value is missing or wrong.
-RecordedView read_view(const ImageMetadata& metadata, const std::string& name);
+/// What `describe_view` recorded of the film. Throws an Error that begins with `name` if a value is missing
+/// or wrong.
+FilmSettings read_film_settings(const ImageMetadata& metadata, const std::string& name);
 
 /// The `count` numbers of one value, each within the limits.
 std::vector<double> read_numbers(const ImageMetadata& metadata, const std::string& key, size_t count,

@@ -221,7 +221,7 @@ RenderResult merge_parts(const std::vector<Path>& files, bool allow_partial) {
   if (!lacking.empty() && !allow_partial) throw Error("{}; --partial merges what there is", lacking);
 
   const PartHeader& first = parts.begin()->second;
-  read_view(first.metadata, first.file.string());
+  read_film_settings(first.metadata, first.file.string());
   RenderResult whole{.film = Film(SampleRange{{ivec2(0), first.size}}),
                      .metadata = first.metadata,
                      .is_complete = lacking.empty()};

@@ -10,10 +10,10 @@ constexpr double busy_gpu_slice_seconds = 0.014, calm_gpu_slice_seconds = 0.033,
 constexpr double live_slice_seconds = 0.1;
 /// One ray and its surface cost about a quarter of a path.
 constexpr uint64_t first_hits_per_path = 4;
-/// One of the denoiser's steps costs a pixel about an eighth of a path.
-constexpr uint64_t denoiser_steps_per_path = 8;
-/// The denoiser has given way to the film by this many samples, or by the last.
-constexpr int samples_to_trust = 512;
+/// The denoiser's multiplications that cost about as much as a path.
+constexpr double multiplications_per_path = 6e4;
+/// The network runs again once the film has grown by these factors, where it is fast and where it is not.
+constexpr double fast_denoising_growth = 1.1, slow_denoising_growth = 2;
 /// An image that has to be copied to the window is not worth showing more often, once it is only converging.
 constexpr double copy_interval_seconds = 0.1;
 
@@ -31,8 +31,7 @@ ViewMode InteractiveRender::mode() const {
 }
 
 bool InteractiveRender::is_denoising() const {
-  return request_.denoises && pipeline()->tracer() && mode() == ViewMode::color &&
-         pipeline()->renderer().samples() < samples_to_trust;
+  return request_.denoises && pipeline()->tracer() && mode() == ViewMode::color;
 }
 
 bool InteractiveRender::shows_selection() const {
@@ -84,15 +83,14 @@ void InteractiveRender::queue_work(Batch& batch) {
   if (image.mode == ViewMode::color || image.mode == ViewMode::noise) {
     const auto frame = targets.color->acquire();
     batch.has_traced = true;
-    const bool is_presentable = done_.denoiser_steps > 0 || trace(*frame);
+    const bool is_presentable = done_.denoiser_is_at_work || trace(*frame);
     // A user's kernel may fault. That must be known before GL is told to wait for it, or GL would wait
     // forever.
     if (pipeline()->custom() && targets.color->is_shared()) device_->finish();
     if (!is_presentable) return;
-    const bool is_final = level_ == 0 && !is_changed_ && pipeline()->renderer().samples() >= goal();
-    image.is_denoised = is_denoising() && !is_final;
+    image.is_denoised = is_denoising();
     if (!present(*frame, image.is_denoised)) return;
-    is_finished_ = level_ > 0 || (done_.presented_samples >= goal() && !image.is_denoised);
+    is_finished_ = level_ > 0 || (done_.presented_samples >= goal() && !done_.awaits_network);
   } else {
     const auto quantity = Inspector::Quantity(int(image.mode) - int(ViewMode::albedo));
     if (!sweep(quantity, done_.inspected_rows, *targets.color)) return;
@@ -136,8 +134,12 @@ bool InteractiveRender::trace(compute::Texture& frame) {
     pipeline.tracer()->stage_clock().begin(nullptr);
   }
   if (!is_whole() || !has_guides()) return false;
-  return done_.presented_samples == 0 || renderer.samples() >= goal() || is_live() ||
-         targets_[level_].color->is_shared() || done_.since_presenting.seconds() > copy_interval_seconds;
+  if (done_.presented_samples == 0 || renderer.samples() >= goal() || is_live()) return true;
+  if (is_denoising() && !done_.awaits_network) {
+    const double growth = pipeline.denoiser().keeps_up(size_) ? fast_denoising_growth : slow_denoising_growth;
+    if (renderer.samples() < growth * done_.presented_samples) return false;
+  }
+  return targets_[level_].color->is_shared() || done_.since_presenting.seconds() > copy_interval_seconds;
 }
 
 bool InteractiveRender::present(compute::Texture& frame, bool denoises) {
@@ -145,7 +147,7 @@ bool InteractiveRender::present(compute::Texture& frame, bool denoises) {
   if (denoises) {
     if (!denoise(frame)) return false;
   } else if (mode() == ViewMode::noise) {
-    pipeline.denoiser().present_noise(pipeline.tracer()->film(), frame);
+    pipeline.tracer()->present_noise(frame);
   } else {
     pipeline.renderer().present(frame);
   }
@@ -156,20 +158,20 @@ bool InteractiveRender::present(compute::Texture& frame, bool denoises) {
 
 bool InteractiveRender::denoise(compute::Texture& frame) {
   RenderPipeline& pipeline = *builder_.pipeline();
-  const int samples = pipeline.renderer().samples(), steps = pipeline.denoiser().steps();
-  const float share = float(samples) / float(std::min(scene_.render.spp, samples_to_trust));
-  const float trust = is_changed_ || level_ > 0 ? 0 : share * share;
-  const uint64_t affordable =
-      is_changed_ ? steps : pacer_.slice_paths() * denoiser_steps_per_path / pixels() + 1;
-  int& step = done_.denoiser_steps;
+  Denoiser& denoiser = pipeline.denoiser();
+  const bool keeps_up = denoiser.keeps_up(size_);
+  if (!done_.denoiser_is_at_work) {
+    const bool fits = denoiser.fits_network(size_);
+    done_.awaits_network = fits && !keeps_up && (is_changed_ || level_ > 0);
+    denoiser.start(pipeline.tracer()->film(), pipeline.guides(), pipeline.renderer().samples(),
+                   fits && !done_.awaits_network ? Denoiser::Filter::neural : Denoiser::Filter::quick);
+  }
+  const double budget =
+      is_changed_ || keeps_up ? INFINITY : double(pacer_.slice_paths()) * multiplications_per_path;
   pipeline.tracer()->stage_clock().begin("denoiser");
-  for (const uint64_t end = std::min<uint64_t>(step + affordable, steps); uint64_t(step) < end; ++step)
-    pipeline.denoiser().present_step(step, pipeline.tracer()->film(),
-                                     {pipeline.guides().sums(), pipeline.guides().samples()}, samples, trust,
-                                     frame);
+  done_.denoiser_is_at_work = !denoiser.advance(budget, frame);
   pipeline.tracer()->stage_clock().begin(nullptr);
-  step %= steps;
-  return step == 0;
+  return !done_.denoiser_is_at_work;
 }
 
 }  // namespace raykiln

@@ -133,7 +133,7 @@ void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBu
   if (is_shown_otherwise) {
     done_.inspected_rows = 0;
     done_.presented_samples = 0;
-    done_.denoiser_steps = 0;
+    done_.denoiser_is_at_work = done_.awaits_network = false;
     is_finished_ = false;
   }
   if (!is_relit && !is_moved && !has_lost_frame) return;
@@ -164,7 +164,7 @@ void InteractiveRender::restart(int level, Denoiser::History history) {
   const SampleRange range{.region = {ivec2(0), size_}, .is_interactive = true};
   if (pipeline.restart(fitted, range)) pipeline.inspector().set_selection(mask_);
   if (pipeline.tracer()) {
-    pipeline.guides().restart(range);
+    pipeline.restart_guides(range);
     pipeline.denoiser().begin_view(fitted.camera, size_, history, fitted.film.has_alpha());
   }
   if (!targets_[level].color) targets_[level].color = display_.create_texture(*device_, size_);

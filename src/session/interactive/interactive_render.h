@@ -86,7 +86,8 @@ class InteractiveRender {
     uint64_t paths = 0;
     int selection_rows = 0, inspected_rows = 0;
     int presented_samples = 0;
-    int denoiser_steps = 0;                     ///< Of an image that is not yet whole.
+    bool denoiser_is_at_work = false;           ///< On an image that is not yet whole.
+    bool awaits_network = false;                ///< The quick filter made the last image.
     std::optional<uint64_t> profiled_rays = 0;  ///< None after a batch that was not profiled.
     bool is_new = true;
     bool has_new_selection = false;

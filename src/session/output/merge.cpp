@@ -16,7 +16,7 @@ void merge_to_files(Session& session, const MergeRequest& request) {
   for (const Path& output : request.outputs)
     if (parts.contains(output)) throw Error("cannot write {}: it is one of the parts", output.string());
   check_outputs({{request.outputs}}, parts, whole.film.size());
-  warn_of_lost_alpha(request.outputs, read_view(whole.metadata, request.parts[0].string()).film);
+  warn_of_lost_alpha(request.outputs, read_film_settings(whole.metadata, request.parts[0].string()));
   if (request.denoiser && whole.guides.samples == 0)
     throw Error("--denoise: these parts have no guides; only complete parts of a kernel with a scene do");
   FileOutput output({request.outputs}, parts);

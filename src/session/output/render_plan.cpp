@@ -10,7 +10,6 @@
 #include "document/settings.h"
 #include "io/trust_file.h"
 #include "render/custom/custom_renderer.h"
-#include "render/denoise/guides.h"
 #include "scene/downsample.h"
 #include "scene/framing.h"
 #include "session/film/fingerprint.h"
@@ -18,7 +17,8 @@
 namespace raykiln {
 namespace {
 
-constexpr int min_part_guide_samples = 4;
+/// The guides of so many samples have 64 of their own, which is the most that a part's file may hold.
+constexpr int max_part_guide_samples = 160;
 
 Region chosen_region(const std::optional<Region>& region, ivec2 size) {
   if (!region) return {ivec2(0), size};
@@ -39,6 +39,8 @@ RenderPlan::RenderPlan(RenderRequest request, SceneDescription description, Scen
       kernel_(assemble_kernel_source(description_, files_, trust_)),
       settings_(resolve<RenderSettings>(description_.get({SectionKind::render}))),
       region_(chosen_region(request_.region, settings_.size)) {
+  if (settings_.denoise && !request_.denoiser && !kernel_.plain && !shares_samples())
+    request_.denoiser = DenoiserChoice::best;
   if ((request_.time_limit || request_.noise) && !description_.get({SectionKind::render}).has("spp"))
     settings_.spp = int(find_setting(SectionKind::render, "spp")->form.range.high);
   if (shares_samples() && request_.part->count > settings_.spp)
@@ -169,8 +171,7 @@ RenderJob RenderPlan::common_job() const {
                 .checkpoint_interval = request_.checkpoint_interval};
   // The parts' errors are independent, so their mean has the level that was asked for.
   if (job.goal.noise) *job.goal.noise *= std::sqrt(part.count);
-  if (shares_samples())
-    job.part_guide_samples = std::max(Guides::max_samples / part.count, min_part_guide_samples);
+  if (shares_samples()) job.part_guide_samples = max_part_guide_samples;
   return job;
 }
 

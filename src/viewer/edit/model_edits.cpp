@@ -213,7 +213,8 @@ SectionId add_decal(Workspace& workspace, const Path& image, const SurfacePoint&
   return id;
 }
 
-void place_decal(Workspace& workspace, const SectionId& decal, const SurfacePoint& point) {
+void place_decal(Workspace& workspace, const SectionId& decal, const SurfacePoint& posed) {
+  const SurfacePoint point{posed.object, posed.position + posed.rest_shift, posed.normal + posed.rest_turn};
   const Assembly& assembly = workspace.assembly();
   const SectionId owner = assembly.section_of_object(point.object);
   const Object& object = assembly.scene.objects[point.object];

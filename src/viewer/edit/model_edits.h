@@ -24,10 +24,12 @@ void stand_upright(Workspace& workspace, const SectionId& item);
 struct SurfacePoint {
   size_t object = 0;
   dvec3 position{0}, normal{0};
+  /// What takes those two to where they would be if the mesh were in its rest pose.
+  dvec3 rest_shift{0}, rest_turn{0};
 };
 
 SectionId add_decal(Workspace& workspace, const Path& image, const SurfacePoint& point);
 /// Puts it there, upright, and fixes it to that object.
-void place_decal(Workspace& workspace, const SectionId& decal, const SurfacePoint& point);
+void place_decal(Workspace& workspace, const SectionId& decal, const SurfacePoint& posed);
 
 }  // namespace raykiln::viewer

@@ -59,9 +59,9 @@ void edit_options(App& app) {
   FinalRenderOptions& options = app.preferences.final_render;
   heading("The next render");
   RenderSettings render = app.scene().render;
-  SectionEditor(app, {SectionKind::render}, &render).edit({"size", "spp"});
+  render.denoise = app.denoises();
+  SectionEditor(app, {SectionKind::render}, &render).edit({"size", "spp", "denoise"});
   ImGui::BeginDisabled(app.scene().kernel.plain);
-  edit_flag("Denoise", options.denoises, "Smooths away the noise that is left.");
   edit_flag(
       "Layers", options.has_aovs,
       "For compositing: Cryptomatte, components, light groups, depth and more. An EXR file keeps them.");

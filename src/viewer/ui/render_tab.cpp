@@ -41,8 +41,9 @@ void describe_display(const App& app) {
 
 void draw_render_tab(App& app) {
   RenderSettings render = app.scene().render;
+  render.denoise = app.denoises();
   SectionEditor editor(app, {SectionKind::render}, &render);
-  editor.edit({"size", "spp"});
+  editor.edit({"size", "spp", "denoise"});
   command_row(app, {"Render", "Render to a file…"});
   ImGui::Spacing();
   if (folding_heading("Light paths", false)) editor.edit_the_rest();

@@ -159,11 +159,11 @@ bool ViewportInput::take_pick(App& app) {
   const Scene& scene = app.scene();
   std::optional<Picked> picked;
   if (pick->object < scene.objects.size() && pick->material < scene.materials.size())
-    picked = {
-        {pick->object, dvec3(pick->position) + live->pipeline()->device_scene()->origin(), pick->normal},
-        app.workspace.assembly().section_of_object(pick->object),
-        scene.materials[pick->material].name,
-        pick->depth};
+    picked = {{pick->object, dvec3(pick->position) + live->pipeline()->device_scene()->origin(), pick->normal,
+               pick->rest_position - pick->position, pick->rest_normal - pick->normal},
+              app.workspace.assembly().section_of_object(pick->object),
+              scene.materials[pick->material].name,
+              pick->depth};
   const PickRequest request = *std::exchange(app.pick_request, std::nullopt);
   app.attempt([&] { request.then(picked); });
   return true;

@@ -1,0 +1,2 @@
+add_executable(raykiln-examples render_examples.cpp)
+target_link_libraries(raykiln-examples PRIVATE raykiln_render raykiln_io raykiln_process)
