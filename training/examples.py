@@ -15,8 +15,9 @@ from worlds import World
 
 Pixels = NDArray[np.float32]
 
-SIDE = 256
-VIEWS_PER_WORLD = 5
+# A smaller picture would take as many photons.
+SIDE = 512
+VIEWS_PER_WORLD = 2
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
 FILM_FLOATS, GUIDE_FLOATS = 8, 12
 LARGEST_HALF = 6e4
@@ -81,7 +82,7 @@ class Renderer:
 
 
 def sample_counts(rng: Generator, reference_samples: int) -> list[int]:
-    most = reference_samples * (2 if rng.random() < 0.08 else 0.4)
+    most = reference_samples * (3 if rng.random() < 0.06 else 0.5)
     bounds = [1, 5, 16, 80, max(most, 81)]
     return [int(log_uniform(rng, low, high)) for low, high in itertools.pairwise(bounds)]
 
@@ -90,7 +91,7 @@ def is_worth_learning(rng: Generator, picture: Pixels) -> bool:
     """A camera inside a solid has nothing to teach, and a bare wall has little."""
     guides = picture[..., 4:11].clip(-1, 1).reshape(SIDE // 2, 2, SIDE // 2, 2, -1).mean((1, 3))
     detail = np.mean(np.abs(guides[1:, 1:] - guides[:-1, :-1]).max(-1) > 0.04)
-    return bool((picture[..., :3].max(-1) > 0).mean() > 0.02 and detail > rng.uniform(-0.02, 0.12))
+    return bool((picture[..., :3].max(-1) > 0).mean() > 0.02 and detail > rng.uniform(0, 0.12))
 
 
 def save(rng: Generator, file: Path, inputs: list[Pixels], reference: Pixels, is_alpha: bool) -> None:
@@ -103,10 +104,10 @@ def save(rng: Generator, file: Path, inputs: list[Pixels], reference: Pixels, is
         noisy[level][mask] = noisy[level - 1][mask]
     if not is_alpha:
         light = reference @ LUMINANCE
-        exposure = 0.3 / max(float(np.quantile(light[light > 0], 0.7)), 1e-20)
+        exposure = 0.3 / float(np.max(np.quantile(light[light > 0], [0.7, 0.97]) / [1, 10], initial=1e-20))
         noisy[..., [0, 1, 2, 3, 12, 13, 14]] *= exposure
         reference = reference * exposure
-    halves = [np.clip(values, -LARGEST_HALF, LARGEST_HALF).astype(np.float16) for values in (noisy, reference)]
+    halves = [np.clip(np.nan_to_num(values), -LARGEST_HALF, LARGEST_HALF).astype(np.float16) for values in (noisy, reference)]
     np.savez(file, noisy=halves[0], reference=halves[1], is_alpha=is_alpha)
 
 

@@ -209,7 +209,7 @@ class World:
         target = target + self.rng.normal(0, 0.15, 3)
         places = [self.point(0.3, 0.75) * (2 if "ground" in self.scene else 1) for _ in range(3)]
         position = max(places, key=lambda place: float(np.linalg.norm(place - target)))
-        half_height = self.rng.uniform(0.25, 0.7) * side / log_uniform(self.rng, 256, 1300)
+        half_height = self.rng.uniform(0.25, 0.7) * side / log_uniform(self.rng, 400, 1500)
         camera = {"position": position, "target": target, "fov": np.degrees(2 * np.arctan(half_height))}
         if self.chance(0.16):
             focus = np.linalg.norm(position - target) * log_uniform(self.rng, 0.5, 1.5)

@@ -12,7 +12,7 @@ typedef struct {
   float error, roughness, depth, samples;
 } Input;
 
-/// A user's kernel may leave any value.
+/// A user's kernel may leave any value, and one NaN would spread far.
 RK_INLINE float3 bounded(float3 v) { return fmin(fmax(v, rk_splat3(0.0f)), rk_splat3(1e15f)); }
 
 /// Alpha is denoised as the light on a white surface.
@@ -28,9 +28,9 @@ RK_INLINE Input input_at(PICTURE, int x, int y) {
   input.error = input.samples > 1.0f && variance > 0.0f ? sqrt(fmin(variance, 1e30f) / input.samples) : 0.0f;
   input.albedo = of_alpha ? rk_splat3(1.0f) : bounded(guide.albedo / guide_samples);
   input.emission = of_alpha ? rk_splat3(0.0f) : bounded(guide.emission / guide_samples);
-  input.normal = guide.normal / guide_samples;
-  input.roughness = guide.roughness / guide_samples;
-  input.depth = guide.hits > 0.0f ? guide.depth / guide.hits : 0.0f;
+  input.normal = fmin(fmax(guide.normal / guide_samples, rk_splat3(-1.0f)), rk_splat3(1.0f));
+  input.roughness = fmin(guide.roughness / guide_samples, 1.0f);
+  input.depth = guide.hits > 0.0f ? fmin(guide.depth / guide.hits, 1e30f) : 0.0f;
   return input;
 }
 

@@ -128,7 +128,6 @@ TEST_P(DenoiserKernels, GiveTheOutputsOfTheTrainingCode) {
       }
     // The kernels round activations to half floats.
     EXPECT_LT(worst, 0.01);
-    printf("WORST %g\n", worst);
   }
 }
 
