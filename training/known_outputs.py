@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import LUMINANCE, Pixels, alpha_inputs, alpha_of, color_inputs
-from network import Denoiser
+from examples import LUMINANCE, Pixels, alpha_inputs, color_inputs
+from network import Denoiser, corrected
 from torch.nn import functional
 
 WIDTH, HEIGHT, GUIDE_SAMPLES = 53, 37, 4
@@ -39,11 +39,13 @@ def write_known_outputs(weights: Path, file: Path) -> None:
     def denoised(inputs: Pixels, has_variance: float) -> Pixels:
         padded = functional.pad(torch.from_numpy(inputs).permute(2, 0, 1)[None], (0, -WIDTH % 16, 0, -HEIGHT % 16))
         with torch.no_grad():
-            return model(padded, torch.tensor(has_variance))[0, :, :HEIGHT, :WIDTH].permute(1, 2, 0).numpy()
+            outputs = model(padded, torch.tensor(has_variance))
+        outputs = corrected(padded, outputs) if has_variance else outputs
+        return outputs[0, :, :HEIGHT, :WIDTH].permute(1, 2, 0).numpy()
 
     color = denoised(color_inputs(film, guides / GUIDE_SAMPLES), 1.0)
     alpha = denoised(alpha_inputs(film, guides / GUIDE_SAMPLES), 0.0)[..., 1].clip(0, 1)
-    # Pixels stay as they are amid solid cover.
-    least = -functional.max_pool2d(-torch.from_numpy(alpha_of(film)[None, ..., 0]), 5, 1, 2)[0].numpy()
-    alpha[least >= 1] = 1
+    is_opaque = film[..., 3] >= film[..., 5]
+    opaque_taps = np.lib.stride_tricks.sliding_window_view(np.pad(is_opaque, 2, "edge"), (5, 5)).sum((2, 3))
+    alpha[is_opaque & (opaque_taps >= np.where(film[..., 5] >= 8, 13, 25))] = 1
     file.write_bytes(b"".join(values.astype("<f4").tobytes() for values in (film, guides, np.dstack([color, alpha]))))

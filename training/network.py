@@ -1,5 +1,5 @@
-"""The denoiser, as docs/denoising.md describes it. kernels/entry/network.cl and kernels/entry/pyramid.cl
-compute the same, and src/render/denoise/unet.cpp has the same widths."""
+"""The denoiser, as docs/denoising.md describes it. The kernels features.cl, network.cl, pyramid.cl and
+correct.cl compute the same, and src/render/denoise/unet.cpp has the same widths."""
 
 import math
 from pathlib import Path
@@ -30,13 +30,17 @@ def luminance(color: Tensor) -> Tensor:
     return 0.2126 * color[:, 0:1] + 0.7152 * color[:, 1:2] + 0.0722 * color[:, 2:3]
 
 
+def smoothed(blocks: Tensor) -> Tensor:
+    """For each pixel, the mean over three blocks by three, interpolated. Zeros lie beyond the edge."""
+    means = functional.avg_pool2d(functional.pad(blocks, (2, 2, 2, 2)), 3, 1)
+    return functional.interpolate(means, scale_factor=BLOCK, mode="bilinear")[..., BLOCK:-BLOCK, BLOCK:-BLOCK]
+
+
 def local_logarithm(values: Tensor, mask: Tensor) -> Tensor:
     """The smoothed logarithm of the means of blocks. Blocks with a mean of 0 do not count."""
     means = functional.avg_pool2d(values, BLOCK) / functional.avg_pool2d(mask, BLOCK).clamp(min=1e-9)
     counts = (means > 1e-20).float()
-    sums = functional.pad(torch.cat([means.clamp(min=1e-20).log() * counts, counts], 1), (2, 2, 2, 2))
-    smooth = functional.interpolate(functional.avg_pool2d(sums, 3, 1), scale_factor=BLOCK, mode="bilinear")
-    smooth = smooth[..., BLOCK:-BLOCK, BLOCK:-BLOCK]
+    smooth = smoothed(torch.cat([means.clamp(min=1e-20).log() * counts, counts], 1))
     return smooth[:, :1] / smooth[:, 1:].clamp(min=1e-9)
 
 
@@ -54,7 +58,7 @@ def prepare(inputs: Tensor, has_variance: Tensor) -> tuple[Tensor, Tensor]:
         inputs[:, NORMAL],
         relief / (1 + relief.abs()) * is_hit,
         0.3 * torch.log(luminance(inputs[:, EMISSION]) * gain + 1),
-        2 * inputs[:, SAMPLES].clamp(min=1) ** -0.25,
+        2 * inputs[:, SAMPLES].clamp(1, 512) ** -0.25,
         1.5 - 3 / (1 + light * gain),
         has_variance.expand_as(light),
     ]
@@ -92,6 +96,23 @@ def filtered(signal: Tensor, heads: list[Tensor]) -> Tensor:
     for source, weight in zip(sources[1:], weights[1:], strict=True):
         total = total + source * weight
     return total
+
+
+def corrected(inputs: Tensor, outputs: Tensor) -> Tensor:
+    """Moves denoised colours back towards the inputs wherever they differ by more than noise explains.
+    Training leaves this out."""
+    own, samples = inputs[:, COLOR], inputs[:, SAMPLES].clamp(min=1)
+    scale = 1 / (luminance(outputs) + 1e-4 * luminance(own) + 1e-20)
+    residuals = (own - outputs) * scale
+    squares = luminance(residuals) ** 2
+    noise = 4 * samples**-0.25 * (inputs[:, ERROR] * scale) ** 2
+    noise = torch.where(luminance(own) == 0, 2 * squares * (64 / samples).clamp(max=1), noise)
+    noise = torch.where(samples < 2, 2 * squares, noise)
+    blocks = functional.avg_pool2d(torch.cat([residuals, squares, outputs * scale, noise], 1), BLOCK)
+    residuals, squares, colors, noise = (9 * BLOCK**2 * smoothed(blocks)).split([3, 1, 3, 1], 1)
+    bias = (1 - 2 * squares / (luminance(residuals) ** 2 + 1e-20)).clamp(min=0)
+    level = outputs * (1 + residuals / (colors + 1e-6) * bias).clamp(0.8, 1.25)
+    return torch.lerp(own, level, (noise / (squares + 1e-20)).clamp(max=1))
 
 
 class Denoiser(nn.Module):  # type: ignore[misc]

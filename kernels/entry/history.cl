@@ -4,12 +4,13 @@
 #include <integrator/resolve.h>
 
 /// Writes each pixel's RkPixelGeometry, its RkMoments, and the samples behind those.
-/// `shift` leads from the earlier camera to this one. At an unchanged size a pixel takes over one earlier
-/// pixel, since interpolated noise would pass for detail. `dither` moves that choice, so that it does not
-/// lag.
+/// `shift` leads from the earlier camera to this one. The network would take interpolated noise for detail,
+/// so for it a pixel takes over one earlier pixel. `offsets` say where that light really lies, so that the
+/// rounding does not add up.
 kernel void gather(RkCamera view, global const RkFilmPixel* film, global const RkGuide* guides,
                    float guide_samples, global float4* shapes, global float4* lights, global float* counts,
-                   RkCamera earlier_view, float4 shift, float2 dither, float max_earlier_samples,
+                   RkCamera earlier_view, float4 shift, int interpolates, global float2* offsets,
+                   global const float2* earlier_offsets, float max_earlier_samples,
                    global const float4* earlier_shapes, global const float4* earlier_lights,
                    global const float* earlier_counts) {
   RK_VIEW_PIXEL;
@@ -23,6 +24,7 @@ kernel void gather(RkCamera view, global const RkFilmPixel* film, global const R
   float4 light = rk_float4(
       arriving, rk_square(rk_luminance(arriving)) + variance / rk_square(rk_luminance(modulation.albedo)));
 
+  float2 offset = make_float2(0.0f, 0.0f);
   const float3 then = rk_view_project(&earlier_view, rk_view_point(&view, x, y, shape.depth) + rk_xyz(shift));
   if (max_earlier_samples > 0.0f && shape.depth > 0.0f && then.z > 0.0f &&
       fabs(then.x) + fabs(then.y) < 1e6f) {
@@ -31,8 +33,9 @@ kernel void gather(RkCamera view, global const RkFilmPixel* film, global const R
         3.0f * coarser * rk_depth_slope(&view, x, y, shape.normal, shape.depth) + 0.003f * then.z;
     const float left = floor(then.x), top = floor(then.y);
     float4 sum = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
-    float weights = 0.0f, samples = 0.0f, least_distance = RK_FAR;
+    float weights = 0.0f, samples = 0.0f;
     int nearest = 0;
+    float2 nearest_offset = make_float2(1e3f, 1e3f);
     for (int tap = 0; tap < 4; ++tap) {
       const int tap_x = (int)left + (tap & 1), tap_y = (int)top + (tap >> 1);
       if (!rk_view_holds(&earlier_view, tap_x, tap_y)) continue;
@@ -43,25 +46,29 @@ kernel void gather(RkCamera view, global const RkFilmPixel* film, global const R
       sum += earlier_lights[there] * weight;
       samples += earlier_counts[there] * weight;
       weights += weight;
-      const float distance = fabs(then.x + dither.x - (float)tap_x) + fabs(then.y + dither.y - (float)tap_y);
-      if (distance < least_distance) nearest = there;
-      least_distance = fmin(distance, least_distance);
+      const float2 away = make_float2((float)tap_x - then.x, (float)tap_y - then.y) + earlier_offsets[there];
+      if (dot(away, away) >= dot(nearest_offset, nearest_offset)) continue;
+      nearest = there;
+      nearest_offset = away;
     }
     if (weights > 0.01f) {
-      if (view.width == earlier_view.width && view.height == earlier_view.height) {
+      if (!interpolates) {
         sum = earlier_lights[nearest] * weights;
         samples = earlier_counts[nearest] * weights;
+        offset = nearest_offset;
       }
       // Reflections slide over a polished surface, so its past is worth less.
       const float lasting = fmin(0.25f + 2.5f * guide.roughness / guide_samples, 1.0f);
       const float kept = fmin(samples / weights, max_earlier_samples * lasting);
       light = (light * count + sum * (kept / weights)) / (count + kept);
       count += kept;
+      offset = offset * (kept / count);
     }
   }
   shapes[index] = rk_float4(shape.normal, shape.depth);
   lights[index] = light;
   counts[index] = count;
+  offsets[index] = offset;
 }
 
 /// Writes the film that would have given those moments.

@@ -111,17 +111,17 @@ kernel void finish_alpha(LEVEL, int2 size, global const RkFilmPixel* film, globa
                          global float4* colors) {
   const int x = get_global_id(0), y = get_global_id(1), index = y * size.x + x;
   if (x >= size.x || y >= size.y) return;
-  float least = 1.0f, greatest = 0.0f;
-  for (int tap_y = max(y - RK_ALPHA_REACH, 0); tap_y <= min(y + RK_ALPHA_REACH, size.y - 1); ++tap_y)
-    for (int tap_x = max(x - RK_ALPHA_REACH, 0); tap_x <= min(x + RK_ALPHA_REACH, size.x - 1); ++tap_x) {
-      const RkFilmPixel pixel = film[tap_y * size.x + tap_x];
-      least = fmin(least, rk_resolve(pixel).w);
-      greatest = fmax(greatest, rk_resolve(pixel).w);
+  int opaque = 0, clear = 0;
+  for (int dy = -RK_ALPHA_REACH; dy <= RK_ALPHA_REACH; ++dy)
+    for (int dx = -RK_ALPHA_REACH; dx <= RK_ALPHA_REACH; ++dx) {
+      const RkFilmPixel tap = film[clamp(y + dy, 0, size.y - 1) * size.x + clamp(x + dx, 0, size.x - 1)];
+      opaque += tap.sum.w >= tap.samples;
+      clear += rk_resolve(tap).w == 0.0f;
     }
   const RkFilmPixel pixel = film[index];
   const RkGuide guide = guides[index];
-  if (greatest == 0.0f && rk_unpack_guide(guide).hits == 0.0f)
+  if (clear == RK_ALPHA_TAPS && rk_unpack_guide(guide).hits == 0.0f)
     colors[index] = rk_resolve(pixel);
-  else if (least < 1.0f)
+  else if (pixel.sum.w < pixel.samples || opaque < RK_OPAQUE_TAPS_NEEDED(pixel.samples))
     colors[index].w = fmin(denoised(planes, heads, ratios, parents, x, y).y, 1.0f);
 }

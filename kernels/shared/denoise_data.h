@@ -29,8 +29,11 @@ typedef struct {
 /// The side of the blocks whose means give the network's input its local scale.
 #define RK_SCALE_BLOCK 8
 
-/// Alpha is certain where it is the same for this many pixels all around.
+/// A pixel's alpha is left alone if the pixels within this reach agree with it. For 0, all of them must. An
+/// opaque pixel with enough samples needs only half, so that an object stays solid up to its outline.
 #define RK_ALPHA_REACH 2
+#define RK_ALPHA_TAPS 25
+#define RK_OPAQUE_TAPS_NEEDED(samples) ((samples) >= 8.0f ? RK_ALPHA_TAPS / 2 + 1 : RK_ALPHA_TAPS)
 
 /// The light that the pyramid filters, and the modulation that it is divided by afterwards.
 typedef struct {

@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "deform_fixture.h"
+#include "render/denoise/guides.h"
+#include "render/path/path_tracer.h"
 #include "render/renderer.h"
 
 namespace raykiln {
@@ -63,6 +65,23 @@ TEST_P(Playing, MotionBlurSpreadsAnObjectAndRepeatsExactly) {
     EXPECT_NEAR(whole[x].x, x % 4 == 0 ? 0.125 : 0.25, 0.058);
     EXPECT_NEAR(whole[x].x, (7 * early[x].x + late[x].x) / 8, 1e-5);
   }
+}
+
+TEST_P(Playing, GuidesAreBlurredAsTheFilmIs) {
+  Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
+  scene.materials[0].emission = vec3(1);
+  animate(scene, {0, TrackTarget::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 4, 0, 0}, 3});
+  look_down(scene, {2.5, 0, 0.5}, 1, {5, 1});
+  set_time(scene, 0.5);
+  scene.shutter = 1;
+  PathTracer tracer(device(), scene);
+  const auto film = image(tracer, scene, 0, 32);
+  Guides guides(device(), tracer.device_scene());
+  guides.restart({{{0, 0}, scene.render.size}}, tracer.blurred_scene());
+  guides.follow(5 * 32, 5 * 32);
+  const auto sums = guides.sums().read<RkGuide>();
+  EXPECT_GT(film[1].x, 0.1);
+  for (int x = 0; x < 5; ++x) EXPECT_NEAR(sums[x].albedo.x / 32, film[x].x, 1e-5) << x;
 }
 
 TEST_P(Playing, AMovingMirrorCastsItsCausticFromWhereEachSampleSeesIt) {

@@ -21,7 +21,7 @@ TEST(CudaKernels, CompileWithNoFeaturesAndWithAll) {
 
 TEST(CudaKernels, TheDenoiserCompilesWithAndWithoutTensorCores) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
-  for (const std::string entry : {"features", "network", "pyramid", "history", "quick_filter"})
+  for (const std::string entry : {"features", "network", "pyramid", "correct", "history", "quick_filter"})
     for (const char* tensor_cores : {"0", "1"}) {
       const compute::CompiledCuda compiled =
           compute::compile_cuda({.resource = "entry/" + entry + ".cl",

@@ -44,6 +44,27 @@ class ImageDenoising : public DeviceTest {
     return error(smooth) / error(noisy);
   }
 
+  void expect_a_clean_shadow_and_outline(ImageDenoiser& denoiser) {
+    // A wall whose left half is opaque. On its right, each of 16 samples is shadowed with a chance of a
+    // quarter.
+    constexpr int side = 64, samples = 16;
+    film.clear({{ivec2(0), ivec2(side)}});
+    guides = {1, std::vector(film.pixels.size(), RkGuide{vec4(1), {0, 0, 1, 4}, {0, 0, 0, 1}})};
+    std::mt19937 random(1);
+    for (size_t i = 0; i < film.pixels.size(); ++i)
+      film.pixels[i] = {.sum = {0, 0, 0, i % side < side / 2 ? samples : 0},
+                        .samples = samples,
+                        .caught_light = float(std::binomial_distribution(samples, 0.75)(random)),
+                        .caught_unshadowed = samples};
+    const FloatImage smooth = denoised(denoiser);
+    double squares = 0;
+    for (int y = 0; y < side; ++y) {
+      EXPECT_GT(smooth.at(side / 2 - 1, y).a, 0.9) << y;
+      for (int x = side / 2; x < side; ++x) squares += std::pow(smooth.at(x, y).a - 0.25, 2);
+    }
+    EXPECT_LT(squares / (0.5 * side * side), 0.1 * 0.25 * 0.75 / samples);
+  }
+
   Scene scene;
   GeometryCache cache;
   std::optional<DevicePool> pool;
@@ -56,27 +77,64 @@ TEST_P(ImageDenoising, BuiltInHalvesTheError) {
 }
 
 TEST_P(ImageDenoising, BuiltInCleansAShadowInAlphaAndKeepsAnOutline) {
-  // A wall whose left half is opaque. On its right, each of 16 samples is shadowed with a chance of a
-  // quarter.
-  constexpr int side = 64, samples = 16;
-  film.clear({{ivec2(0), ivec2(side)}});
-  guides = {1, std::vector(film.pixels.size(), RkGuide{vec4(1), {0, 0, 1, 4}, {0, 0, 0, 1}})};
-  std::mt19937 random(1);
-  for (size_t i = 0; i < film.pixels.size(); ++i)
-    film.pixels[i] = {.sum = {0, 0, 0, i % side < side / 2 ? samples : 0},
-                      .samples = samples,
-                      .caught_light = float(std::binomial_distribution(samples, 0.75)(random)),
-                      .caught_unshadowed = samples};
-  const FloatImage smooth = denoised(*make_builtin_denoiser(device().info()));
-  double squares = 0;
-  for (int y = 0; y < side; ++y) {
-    EXPECT_GT(smooth.at(side / 2 - 1, y).a, 0.9) << y;
-    for (int x = side / 2; x < side; ++x) squares += std::pow(smooth.at(x, y).a - 0.25, 2);
-  }
-  EXPECT_LT(squares / (0.5 * side * side), 0.1 * 0.25 * 0.75 / samples);
+  expect_a_clean_shadow_and_outline(*make_builtin_denoiser(device().info()));
 }
 
-TEST_P(ImageDenoising, OidnHalvesTheError) {
+TEST_P(ImageDenoising, BuiltInOnlyGetsCleanerAndKeepsTheLight) {
+  // Fine stripes of light, which the guides know nothing of, on a wall.
+  constexpr int side = 64;
+  const auto truth = [](size_t i) {
+    return 0.3f + 0.03f * std::sin(float(i % side) * 2 + float(i / side % side));
+  };
+  film.clear({{ivec2(0), ivec2(side)}});
+  guides = {1, std::vector(film.pixels.size(), RkGuide{vec4(0.5f), {0, 0, 1, 4}, {0, 0, 0, 1}})};
+  const auto denoiser = make_builtin_denoiser(device().info());
+  std::mt19937 random(1);
+  double last_error = INFINITY;
+  for (const float samples : {4.f, 64.f, 1024.f, 16384.f, 262144.f}) {
+    for (size_t i = 0; i < film.pixels.size(); ++i) {
+      // Each sample is exponentially distributed.
+      const float sum = std::gamma_distribution<float>(samples, truth(i))(random);
+      film.pixels[i] = {
+          .sum = vec4(vec3(sum), samples), .luminance_squares = 2 * sum * sum / samples, .samples = samples};
+    }
+    const FloatImage noisy = resolve_film(film), smooth = denoised(*denoiser);
+    double error = 0, noisy_error = 0, light = 0, noisy_light = 0;
+    for (size_t i = 0; i < film.pixels.size(); ++i) {
+      error += std::pow(smooth.pixels[i].g - truth(i), 2);
+      noisy_error += std::pow(noisy.pixels[i].g - truth(i), 2);
+      light += smooth.pixels[i].g;
+      noisy_light += noisy.pixels[i].g;
+    }
+    // In the end it is the film itself, but for rounding.
+    EXPECT_LT(error, (samples < 100 ? 0.5 : 1.001) * noisy_error) << samples;
+    EXPECT_LT(error, last_error) << samples;
+    last_error = error;
+    EXPECT_NEAR(light / noisy_light, 1, 0.01) << samples;
+  }
+}
+
+TEST_P(ImageDenoising, BuiltInIgnoresExposureAndContainsBadValues) {
+  render({48, 48}, 4);
+  const auto denoiser = make_builtin_denoiser(device().info());
+  const FloatImage plain = denoised(*denoiser);
+  constexpr float gain = 4096;
+  for (size_t i = 0; i < film.pixels.size(); ++i) {
+    film.pixels[i].sum *= vec4(vec3(gain), 1);
+    film.pixels[i].luminance_squares *= gain * gain;
+    guides.sums[i].emission *= vec4(vec3(gain), 1);
+  }
+  const FloatImage bright = denoised(*denoiser);
+  for (size_t i = 0; i < plain.pixels.size(); ++i)
+    ASSERT_NEAR(bright.pixels[i].g / gain, plain.pixels[i].g, 0.01 * plain.pixels[i].g + 1e-5) << i;
+
+  film.pixels[100].sum = vec4(NAN, INFINITY, -1, 4);
+  guides.sums[200] = {vec4(NAN), vec4(NAN), {NAN, 0, 0, 4}};
+  for (const vec4 pixel : denoised(*denoiser).pixels)
+    ASSERT_TRUE(std::isfinite(pixel.r + pixel.g + pixel.b + pixel.a));
+}
+
+TEST_P(ImageDenoising, OidnHalvesTheErrorAndCleansAlpha) {
   std::unique_ptr<ImageDenoiser> oidn;
   try {
     oidn = open_oidn(device().info().is_gpu);
@@ -85,6 +143,7 @@ TEST_P(ImageDenoising, OidnHalvesTheError) {
     GTEST_SKIP() << absence.what();
   }
   EXPECT_LT(share_of_error_left(*oidn), 0.5);
+  expect_a_clean_shadow_and_outline(*oidn);
 }
 
 TEST_P(ImageDenoising, BuiltInLeavesNoSeamsBetweenTiles) {

@@ -11,7 +11,7 @@ namespace {
 constexpr float max_earlier_samples = 24;
 /// Light that was seen at another resolution is only a hint, and only to the quick filter.
 constexpr float max_resized_samples = 1;
-/// Neighbours often take over the same earlier pixel, so noise averages out as if it were this much stronger.
+/// Resampled light is alike from pixel to pixel, so its noise averages out as if it were this much stronger.
 constexpr float resampled_noise = 4;
 /// With this many samples of its own, a view has forgotten the earlier ones.
 constexpr float samples_to_forget = 48;
@@ -33,7 +33,6 @@ Denoiser::Denoiser(compute::Device& device) : device_(device), neural_(device), 
 
 void Denoiser::begin_view(const Camera& camera, ivec2 size, History history, bool has_alpha) {
   has_alpha_ = has_alpha;
-  ++views_;
   work_ = {};
   if (now_.is_filled) std::swap(now_, earlier_);
   now_.camera = pack_camera(camera, size, camera.position);
@@ -53,9 +52,10 @@ void Denoiser::start(const compute::Buffer& film, const Guides& guides, int samp
                        guides.samples(),
                        true,
                        has_alpha_ ? &film : nullptr};
-  const float most = have_same_size(now_.camera, earlier_.camera) ? max_earlier_samples
-                     : filter == Filter::quick                    ? max_resized_samples
-                                                                  : 0;
+  const bool is_resized = !have_same_size(now_.camera, earlier_.camera);
+  const float most = filter == Filter::neural && (is_resized || earlier_.is_interpolated) ? 0
+                     : is_resized ? max_resized_samples
+                                  : max_earlier_samples;
   const float remembered = earlier_.is_filled ? std::max(1 - float(samples) / samples_to_forget, 0.f) : 0;
   const size_t pixels = size_t(picture.size.x) * picture.size.y;
   const double cost = NeuralFilter::stage_cost * double(pixels);
@@ -99,7 +99,9 @@ void Denoiser::reserve() {
   for (auto* buffer : {&now_.shapes, &now_.lights, &now_.colors})
     grow_buffer(device_, *buffer, pixels * sizeof(vec4));
   grow_buffer(device_, now_.counts, pixels * sizeof(float));
-  for (auto* buffer : {&earlier_.shapes, &earlier_.lights, &earlier_.colors, &earlier_.counts})
+  grow_buffer(device_, now_.offsets, pixels * sizeof(vec2));
+  for (auto* buffer :
+       {&earlier_.shapes, &earlier_.lights, &earlier_.colors, &earlier_.counts, &earlier_.offsets})
     grow_buffer(device_, *buffer, 0);
 }
 
@@ -119,8 +121,10 @@ void Denoiser::gather(const NoisyPicture& picture, float earlier_samples) {
   gather_->set("shapes", *now_.shapes);
   gather_->set("lights", *now_.lights);
   gather_->set("counts", *now_.counts);
-  // Roberts' sequence, which covers a square evenly.
-  gather_->set("dither", vec2(glm::fract(dvec2(0.7548776662, 0.5698402910) * double(views_)) - 0.5));
+  now_.is_interpolated = filter_ == Filter::quick && earlier_samples > 0;
+  gather_->set("interpolates", int(filter_ == Filter::quick));
+  gather_->set("offsets", *now_.offsets);
+  gather_->set("earlier_offsets", *earlier_.offsets);
   gather_->set("max_earlier_samples", earlier_samples);
   gather_->set("earlier_shapes", *earlier_.shapes);
   gather_->set("earlier_lights", *earlier_.lights);

@@ -31,8 +31,8 @@ class Denoiser {
  private:
   struct View : ViewLight {
     dvec3 position{0};
-    bool is_filled = false;
-    std::unique_ptr<compute::Buffer> colors;
+    bool is_filled = false, is_interpolated = false;
+    std::unique_ptr<compute::Buffer> offsets, colors;
   };
   /// Of the network's last launches.
   struct Timing {
@@ -53,7 +53,6 @@ class Denoiser {
   View now_, earlier_;
   std::unique_ptr<compute::Buffer> rebuilt_film_;
   bool has_alpha_ = false;
-  int views_ = 0;
 
   WorkList work_;
   Filter filter_ = Filter::neural;

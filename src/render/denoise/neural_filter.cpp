@@ -21,11 +21,15 @@ NeuralFilter::NeuralFilter(compute::Device& device, Convolution convolution)
   filter_level_ = pyramid->kernel("filter_level");
   finish_color_ = pyramid->kernel("finish_color");
   finish_alpha_ = pyramid->kernel("finish_alpha");
+  const auto correction = device.build({.resource = "entry/correct.cl", .fast_math = true});
+  measure_residuals_ = correction->kernel("measure_residuals");
+  correct_ = correction->kernel("correct");
 }
 
 void NeuralFilter::plan(const NoisyPicture& picture, WorkList& work) {
   network_.resize(picture.size);
-  grow_buffer(device_, blocks_, area(blocks_in(picture.size)) * sizeof(vec4));
+  for (BufferPointer* buffer : {&blocks_, &residuals_})
+    grow_buffer(device_, *buffer, area(blocks_in(picture.size)) * sizeof(vec4));
   grow_buffer(device_, colors_, area(picture.size) * sizeof(vec4));
   for (int level = 0; level < UNet::levels; ++level) {
     grow_buffer(device_, ratios_[level], area(size_of(level)) * sizeof(RkRatio));
@@ -38,16 +42,21 @@ void NeuralFilter::plan(const NoisyPicture& picture, WorkList& work) {
     network_.plan(work);
     work.add(cost, [this] { filter_coarse_levels(); });
     work.add(cost, [this, picture, of_alpha] { finish(picture, of_alpha); });
+    if (!of_alpha) work.add(cost, [this, picture] { correct(picture); });
   }
+}
+
+void NeuralFilter::bind_picture(compute::Kernel& kernel, const NoisyPicture& picture, bool of_alpha) {
+  kernel.set("size", picture.size);
+  kernel.set("film", of_alpha ? *picture.alpha_film : *picture.film);
+  kernel.set("guides", *picture.guides);
+  kernel.set("guide_samples", float(picture.guide_samples));
+  kernel.set("of_alpha", int(of_alpha));
 }
 
 void NeuralFilter::prepare(const NoisyPicture& picture, bool of_alpha) {
   for (compute::Kernel* kernel : {measure_blocks_.get(), prepare_.get()}) {
-    kernel->set("size", picture.size);
-    kernel->set("film", of_alpha ? *picture.alpha_film : *picture.film);
-    kernel->set("guides", *picture.guides);
-    kernel->set("guide_samples", float(picture.guide_samples));
-    kernel->set("of_alpha", int(of_alpha));
+    bind_picture(*kernel, picture, of_alpha);
     kernel->set("blocks", *blocks_);
   }
   prepare_->set("has_variance", float(picture.has_variance && !of_alpha));
@@ -90,6 +99,18 @@ void NeuralFilter::finish(const NoisyPicture& picture, bool of_alpha) {
   if (of_alpha) kernel.set("guides", *picture.guides);
   kernel.set("colors", *colors_);
   device_.launch(kernel, thread_per_pixel(picture.size));
+}
+
+void NeuralFilter::correct(const NoisyPicture& picture) {
+  for (compute::Kernel* kernel : {measure_residuals_.get(), correct_.get()}) {
+    bind_picture(*kernel, picture, false);
+    kernel->set("colors", *colors_);
+    kernel->set("residuals", *residuals_);
+    kernel->set("colors_and_noise", *blocks_);
+  }
+  measure_residuals_->set("has_variance", float(picture.has_variance));
+  device_.launch(*measure_residuals_, thread_per_pixel(blocks_in(picture.size)));
+  device_.launch(*correct_, thread_per_pixel(picture.size));
 }
 
 }  // namespace raykiln

@@ -18,7 +18,7 @@ struct NoisyPicture {
 class NeuralFilter {
  public:
   /// No pixel depends on any that is further away. It is a multiple of UNet::alignment.
-  static constexpr int reach = 160;
+  static constexpr int reach = 192;
   /// About what it holds on the device.
   static constexpr size_t bytes_per_pixel = 300;
 
@@ -38,14 +38,16 @@ class NeuralFilter {
   void prepare(const NoisyPicture& picture, bool of_alpha);
   void filter_coarse_levels();
   void finish(const NoisyPicture& picture, bool of_alpha);
+  void correct(const NoisyPicture& picture);
+  static void bind_picture(compute::Kernel& kernel, const NoisyPicture& picture, bool of_alpha);
   void bind_level(compute::Kernel& kernel, int level);
   ivec2 size_of(int level) const { return {network_.planes(level).width, network_.planes(level).height}; }
 
   compute::Device& device_;
   UNet network_;
   std::unique_ptr<compute::Kernel> measure_blocks_, prepare_, reduce_, filter_level_, finish_color_,
-      finish_alpha_;
-  BufferPointer blocks_, colors_;
+      finish_alpha_, measure_residuals_, correct_;
+  BufferPointer blocks_, residuals_, colors_;
   /// An RkRatio for each pixel of each level, before and after its filter. The finest level has no second.
   std::array<BufferPointer, UNet::levels> ratios_, filtered_;
 };

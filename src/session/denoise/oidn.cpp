@@ -57,18 +57,20 @@ class OidnLibrary {
 using OidnHandle = std::unique_ptr<void, void (*)(void*)>;
 
 /// As `finish_alpha` in entry/pyramid.cl.
-void keep_certain_pixels(const FloatImage& noisy, const GuideImage& guides, FloatImage& image) {
-  parallel_for(noisy.pixels.size(), 1 << 14, [&](size_t i) {
-    const ivec2 pixel(i % noisy.size.x, i / noisy.size.x);
-    const ivec2 low = max(pixel - RK_ALPHA_REACH, 0), high = min(pixel + RK_ALPHA_REACH, noisy.size - 1);
-    float least = 1, greatest = 0;
-    for (int y = low.y; y <= high.y; ++y)
-      for (int x = low.x; x <= high.x; ++x) {
-        least = std::min(least, noisy.at(x, y).a);
-        greatest = std::max(greatest, noisy.at(x, y).a);
+void keep_certain_pixels(const Film& film, const FloatImage& noisy, const GuideImage& guides,
+                         FloatImage& image) {
+  const ivec2 size = film.size();
+  const auto is_opaque = [&](size_t i) { return film.pixels[i].sum.w >= film.pixels[i].samples; };
+  parallel_for(film.pixels.size(), 1 << 14, [&](size_t i) {
+    int opaque = 0, clear = 0;
+    for (int dy = -RK_ALPHA_REACH; dy <= RK_ALPHA_REACH; ++dy)
+      for (int dx = -RK_ALPHA_REACH; dx <= RK_ALPHA_REACH; ++dx) {
+        const ivec2 tap = clamp(ivec2(i % size.x, i / size.x) + ivec2(dx, dy), ivec2(0), size - 1);
+        opaque += is_opaque(size_t(tap.y) * size.x + tap.x);
+        clear += noisy.at(tap.x, tap.y).a == 0;
       }
-    if (greatest == 0 && guides.sums[i].emission.w == 0) image.pixels[i] = noisy.pixels[i];
-    if (least == 1) image.pixels[i].a = 1;
+    if (clear == RK_ALPHA_TAPS && guides.sums[i].emission.w == 0) image.pixels[i] = noisy.pixels[i];
+    if (is_opaque(i) && opaque >= RK_OPAQUE_TAPS_NEEDED(film.pixels[i].samples)) image.pixels[i].a = 1;
   });
 }
 
@@ -115,7 +117,7 @@ class OidnDenoiser final : public ImageDenoiser {
     std::ranges::fill(albedos, vec3(1));
     if (!filter(image.size, colors, albedos, normals, false, is_stopped)) return std::nullopt;
     for (size_t i = 0; i < count; ++i) image.pixels[i].a = std::min(colors[i].g, 1.f);
-    keep_certain_pixels(*noisy, guides, image);
+    keep_certain_pixels(film, *noisy, guides, image);
     return image;
   }
 

@@ -1,0 +1,46 @@
+// Moves a denoised picture back towards the film wherever they differ by more than noise explains, as
+// `corrected` in training/network.py. So the picture converges, whatever the network does.
+#include <denoise/inputs.h>
+
+#define BLOCKS global float4 *residuals, global float4 *colors_and_noise
+
+/// Sums each block's residuals with their squares, and its colours with the squares that noise explains. All
+/// are relative to the denoised luminance.
+kernel void measure_residuals(RK_NOISY_PICTURE, float has_variance, global const float4* colors, BLOCKS) {
+  const int left = get_global_id(0) * RK_SCALE_BLOCK, top = get_global_id(1) * RK_SCALE_BLOCK;
+  if (left >= size.x || top >= size.y) return;
+  float4 residual_sums = make_float4(0.0f, 0.0f, 0.0f, 0.0f), color_sums = residual_sums;
+  for (int y = top; y < min(top + RK_SCALE_BLOCK, size.y); ++y)
+    for (int x = left; x < min(left + RK_SCALE_BLOCK, size.x); ++x) {
+      const RkDenoiserInput input = rk_input_at(size, film, guides, guide_samples, of_alpha, x, y);
+      const float3 color = rk_xyz(colors[y * size.x + x]);
+      const float scale = 1.0f / (rk_luminance(color) + 1e-4f * rk_luminance(input.color) + 1e-20f);
+      const float3 residual = (input.color - color) * scale;
+      const float square = rk_square(rk_luminance(residual));
+      // Few samples understate their noise, and many stratified ones overstate it.
+      float noise = 4.0f / sqrt(sqrt(input.samples)) * rk_square(input.error * scale);
+      if (rk_luminance(input.color) == 0.0f) noise = 2.0f * square * fmin(64.0f / input.samples, 1.0f);
+      if (input.samples < 2.0f || has_variance == 0.0f) noise = 2.0f * square;
+      residual_sums += rk_float4(residual, square);
+      color_sums += rk_float4(color * scale, noise);
+    }
+  const int block = get_global_id(1) * rk_blocks_along(size.x) + get_global_id(0);
+  residuals[block] = residual_sums;
+  colors_and_noise[block] = color_sums;
+}
+
+/// First restores the local brightness, and then the pixel's own value. Both shrink as James and Stein's
+/// estimator does.
+kernel void correct(RK_NOISY_PICTURE, global float4* colors, BLOCKS) {
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x >= size.x || y >= size.y) return;
+  const float4 residual = rk_sum_of_blocks(size, residuals, x, y),
+               sums = rk_sum_of_blocks(size, colors_and_noise, x, y);
+  const float bias =
+      fmax(1.0f - 2.0f * residual.w / (rk_square(rk_luminance(rk_xyz(residual))) + 1e-20f), 0.0f);
+  const float3 gain = rk_splat3(1.0f) + rk_xyz(residual) / (rk_xyz(sums) + rk_splat3(1e-6f)) * bias;
+  const float4 color = colors[y * size.x + x];
+  const float3 level = rk_xyz(color) * fmin(fmax(gain, rk_splat3(0.8f)), rk_splat3(1.25f));
+  const float3 own = rk_input_at(size, film, guides, guide_samples, of_alpha, x, y).color;
+  colors[y * size.x + x] = rk_float4(mix(own, level, fmin(sums.w / (residual.w + 1e-20f), 1.0f)), color.w);
+}
