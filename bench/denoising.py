@@ -39,7 +39,9 @@ def compare(scene: Path, options: argparse.Namespace) -> list[float]:
     for samples in SAMPLES:
         stem, words = options.output / f"{scene.stem}-{samples}", ["render", scene, "--spp", samples]
         pictures = [run(options, Path(f"{stem}-noisy.exr"), *words)]
-        pictures += [run(options, Path(f"{stem}-{name}.exr"), *words, "--denoiser", name) for name in DENOISERS]
+        pictures += [
+            run(options, Path(f"{stem}-{name}.exr"), *words, "--denoiser", name) for name in DENOISERS
+        ]
         errors = [error_of(picture, references) for picture in pictures]
         ratios.append(errors[2] / errors[1])
         light = np.minimum(pictures[2], 1).mean() / np.minimum(np.mean(references, 0), 1).mean()
@@ -55,7 +57,9 @@ def main() -> None:
     parser.add_argument("--device", default="auto")
     parser.add_argument("--reference-spp", type=int, default=1024, help="of each of two")
     parser.add_argument("--jobs", type=int, default=1, help="scenes at once")
-    parser.add_argument("--output", type=Path, default=BUILD / "denoising", help="keeps pictures and references")
+    parser.add_argument(
+        "--output", type=Path, default=BUILD / "denoising", help="keeps pictures and references"
+    )
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
     print("| Scene | Samples | Error x 10,000: noisy | Open Image Denoise | Built in | Ratio | Brightness |")

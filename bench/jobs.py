@@ -114,19 +114,6 @@ def kills(bench: Bench) -> str:
     )
 
 
-def denoise(bench: Bench) -> str:
-    bench.render_reference()
-    bench.render("plain-256.exr", "--spp", 256, "--skip-existing")
-    lines = [f"256 plain samples: {bench.errors('plain-256.exr')}"]
-    for name in ("builtin", "oidn"):
-        try:
-            bench.render(f"{name}.exr", "--spp", 16, "--denoiser", name, "-o", f"{name}.png")
-            lines.append(f"16 samples, {name}: {bench.errors(f'{name}.exr')}")
-        except RenderError as error:
-            lines.append(f"16 samples, {name}: {str(error).splitlines()[-1]}")
-    return "\n  ".join(["", *lines])
-
-
 def noise(bench: Bench) -> str:
     bench.render_reference()
     stats = bench.render(
@@ -168,7 +155,7 @@ def devices(bench: Bench) -> str:
 
 
 FIGURES: dict[str, Callable[[Bench], str]] = {
-    figure.__name__: figure for figure in (parts, kills, denoise, noise, turntable, large, devices)
+    figure.__name__: figure for figure in (parts, kills, noise, turntable, large, devices)
 }
 
 
@@ -185,9 +172,7 @@ def main() -> None:
     parser.add_argument("--device", default="auto", help="raykiln's device")
     parser.add_argument("--size", default="960x540", help="of the pictures")
     parser.add_argument("--spp", type=int, default=256, help="samples a pixel")
-    parser.add_argument(
-        "--reference-spp", type=int, default=4096, help="for denoise and noise; references are kept"
-    )
+    parser.add_argument("--reference-spp", type=int, default=4096, help="for noise; references are kept")
     parser.add_argument("--noise", type=float, default=0.1, help="the level")
     parser.add_argument("--kills", type=int, default=50, help="how many")
     parser.add_argument("--interval", type=float, default=1, help="seconds between checkpoints")

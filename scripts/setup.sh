@@ -72,3 +72,16 @@ build() {
     ninja -j "$(nproc)" "$1" | sed -u '/^ninja: no work to do/d; /Re-checking globbed/d'
   ) 9>"$folder/.lock"
 } >&2
+
+# run_with_requirements SCRIPT ARGUMENT...: becomes the Python script, with the requirements.txt beside it.
+run_with_requirements() {
+  local folder tools
+  folder=$(dirname "$1")
+  tools=$root/build/$(basename "$folder")-venv
+  if ! cmp -s "$folder/requirements.txt" "$tools/installed.txt"; then
+    python3 -m venv "$tools"
+    "$tools/bin/pip" install -q --disable-pip-version-check -r "$folder/requirements.txt" >&2
+    cp "$folder/requirements.txt" "$tools/installed.txt"
+  fi
+  exec "$tools/bin/python" -B "$@"
+}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import LUMINANCE, Pixels, alpha_inputs, color_inputs
+from dataset import LUMINANCE, Pixels, alpha_inputs, color_inputs
 from network import Denoiser, corrected
 from torch.nn import functional
 
@@ -20,11 +20,17 @@ def made_up_sums() -> tuple[Pixels, Pixels]:
     albedo = np.where(ball > 0, 0.45 + 0.4 * np.sin(x * [0.9, 0.8, 0.5]), [0.7, 0.6, 0.5]) * is_hit
     normal = np.where(ball > 0, np.dstack([(x - 20) / 12.3, (18 - y) / 12.3, ball]), [0, 0, 1]) * is_hit
     emission = ((abs(x - 44) < 3) & (abs(y - 8) < 2)) * np.array([40, 35, 30]) + ~is_hit * 0.5
-    guides = np.dstack([albedo, (0.8 - 0.6 * ball) * is_hit, normal, (5 - 2 * ball) * is_hit, emission, is_hit])
+    guides = np.dstack(
+        [albedo, (0.8 - 0.6 * ball) * is_hit, normal, (5 - 2 * ball) * is_hit, emission, is_hit]
+    )
 
     samples = np.where(x < 36, 4, 16)
     taken = np.arange(16)[:, None, None, None] < samples
-    paths = (albedo * (0.1 + x / 40) * rng.exponential(size=(16, HEIGHT, WIDTH, 1)) + emission) * taken * ~is_caught
+    paths = (
+        (albedo * (0.1 + x / 40) * rng.exponential(size=(16, HEIGHT, WIDTH, 1)) + emission)
+        * taken
+        * ~is_caught
+    )
     squares = ((paths @ LUMINANCE) ** 2).sum(0)
     caught = rng.binomial(samples, np.clip(abs(x - 20) / 25, 0, 1)) * is_caught
     film = np.dstack([paths.sum(0), samples * ~is_caught, squares, samples, caught, samples * is_caught])
@@ -37,7 +43,9 @@ def write_known_outputs(weights: Path, file: Path) -> None:
     film, guides = made_up_sums()
 
     def denoised(inputs: Pixels, has_variance: float) -> Pixels:
-        padded = functional.pad(torch.from_numpy(inputs).permute(2, 0, 1)[None], (0, -WIDTH % 16, 0, -HEIGHT % 16))
+        padded = functional.pad(
+            torch.from_numpy(inputs).permute(2, 0, 1)[None], (0, -WIDTH % 16, 0, -HEIGHT % 16)
+        )
         with torch.no_grad():
             outputs = model(padded, torch.tensor(has_variance))
         outputs = corrected(padded, outputs) if has_variance else outputs
@@ -48,4 +56,6 @@ def write_known_outputs(weights: Path, file: Path) -> None:
     is_opaque = film[..., 3] >= film[..., 5]
     opaque_taps = np.lib.stride_tricks.sliding_window_view(np.pad(is_opaque, 2, "edge"), (5, 5)).sum((2, 3))
     alpha[is_opaque & (opaque_taps >= np.where(film[..., 5] >= 8, 13, 25))] = 1
-    file.write_bytes(b"".join(values.astype("<f4").tobytes() for values in (film, guides, np.dstack([color, alpha]))))
+    file.write_bytes(
+        b"".join(values.astype("<f4").tobytes() for values in (film, guides, np.dstack([color, alpha])))
+    )

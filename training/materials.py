@@ -24,7 +24,10 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
 
 
 def with_maps(rng: Generator, library: Library, material: Table, color_chance: float) -> Table:
-    files, placement = library.maps(rng), {"size": log_uniform(rng, 0.25, 4), "rotation": 90 * rng.integers(2)}
+    files, placement = (
+        library.maps(rng),
+        {"size": log_uniform(rng, 0.25, 4), "rotation": 90 * rng.integers(2)},
+    )
     if has_color := rng.random() < color_chance:
         material |= {"base_color": 1, "base_color_map": {"file": files["color"], **placement}}
     if rng.random() < (0.35 if has_color else 0.1):
@@ -35,7 +38,11 @@ def with_maps(rng: Generator, library: Library, material: Table, color_chance: f
 
 
 def matte(rng: Generator, library: Library) -> Table:
-    material = {"base_color": random_color(rng), "roughness": rng.uniform(0.4, 1), "specular": rng.integers(2)}
+    material = {
+        "base_color": random_color(rng),
+        "roughness": rng.uniform(0.4, 1),
+        "specular": rng.integers(2),
+    }
     if rng.random() < 0.06:
         material["sheen_color"] = random_color(rng)
     return with_maps(rng, library, material, 0.55)
@@ -47,12 +54,19 @@ def paint(rng: Generator, library: Library) -> Table:
 
 
 def glossy(rng: Generator, library: Library) -> Table:
-    material = {"base_color": random_color(rng), "roughness": rng.choice([0, 1, 1, 1]) * rng.uniform(0.05, 0.4)}
+    material = {
+        "base_color": random_color(rng),
+        "roughness": rng.choice([0, 1, 1, 1]) * rng.uniform(0.05, 0.4),
+    }
     return with_maps(rng, library, material | {"clearcoat": rng.choice([0, 0, 0, 1])}, 0.55)
 
 
 def metal(rng: Generator, library: Library) -> Table:
-    material = {"base_color": random_color(rng) ** 0.4, "metallic": 1, "anisotropy": rng.choice([0, 0, 0, 0.8])}
+    material = {
+        "base_color": random_color(rng) ** 0.4,
+        "metallic": 1,
+        "anisotropy": rng.choice([0, 0, 0, 0.8]),
+    }
     material["roughness"] = rng.choice([0, 1, 1, 1]) * log_uniform(rng, 0.06, 0.6)
     return with_maps(rng, library, material, 0.1)
 
@@ -61,7 +75,10 @@ def glass(rng: Generator, _: Library) -> Table:
     material = {"base_color": 1, "transmission": 1, "ior": rng.uniform(1.3, 1.7)}
     material["roughness"] = rng.choice([0, 0, 0, 1]) * rng.uniform(0.05, 0.4)
     if rng.random() < 0.4:
-        material |= {"attenuation_color": random_color(rng) ** 0.5, "attenuation_distance": rng.uniform(0.1, 1)}
+        material |= {
+            "attenuation_color": random_color(rng) ** 0.5,
+            "attenuation_distance": rng.uniform(0.1, 1),
+        }
         material["scatter_color"] = rng.choice([0, 0, 0, 0.9])
     return material | {"thin_walled": rng.random() < 0.1, "dispersion": 0.5 * (rng.random() < 0.08)}
 

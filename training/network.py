@@ -77,7 +77,9 @@ def doubled(image: Tensor) -> Tensor:
 
 def bilinear_logarithms(like: Tensor) -> Tensor:
     rows, columns = (torch.arange(size, device=like.device) % 2 for size in like.shape[2:])
-    nearness = [(rows == (dy < 0)).float()[:, None] + (columns == (dx < 0)).float() for dy, dx in PARENT_STEPS]
+    nearness = [
+        (rows == (dy < 0)).float()[:, None] + (columns == (dx < 0)).float() for dy, dx in PARENT_STEPS
+    ]
     return math.log(3) * torch.stack(nearness)
 
 
@@ -138,7 +140,9 @@ class Denoiser(nn.Module):  # type: ignore[misc]
 
     def reset(self) -> None:
         for layer in self.layers:
-            nn.init.normal_(layer.weight, std=(0.05 if layer in self.heads else 1.2) / layer.weight[0].numel() ** 0.5)
+            nn.init.normal_(
+                layer.weight, std=(0.05 if layer in self.heads else 1.2) / layer.weight[0].numel() ** 0.5
+            )
             nn.init.zeros_(layer.bias)
 
     def predict(self, features: Tensor) -> list[Tensor]:
@@ -177,5 +181,3 @@ class Denoiser(nn.Module):  # type: ignore[misc]
         values = torch.from_numpy(np.fromfile(file, "<f2").astype(np.float32))
         nn.utils.vector_to_parameters(values, self.parameters())
         return self
-
-

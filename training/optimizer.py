@@ -28,7 +28,9 @@ class Optimizer:
         self.rows, self.columns = max(map(len, self.inner)), max(weight[0].numel() for weight in self.inner)
         self.momentum = torch.zeros(len(self.inner), self.rows, self.columns, device=device)
         rest = [parameter for parameter in self.all if all(parameter is not weight for weight in self.inner)]
-        self.adam = torch.optim.Adam(rest, self.rate, (0.9, 0.99), fused=True, capturable=device.type == "cuda")
+        self.adam = torch.optim.Adam(
+            rest, self.rate, (0.9, 0.99), fused=True, capturable=device.type == "cuda"
+        )
 
     def padded(self, gradient: Tensor) -> Tensor:
         matrix = gradient.flatten(1)
@@ -42,7 +44,9 @@ class Optimizer:
             torch.nn.utils.clip_grad_norm_(self.all, 1)
             gradients = torch.stack([self.padded(weight.grad) for weight in self.inner])
             self.momentum.lerp_(gradients, 1 - MOMENTUM)
-            for weight, update in zip(self.inner, orthogonalized(gradients.lerp(self.momentum, MOMENTUM)), strict=True):
+            for weight, update in zip(
+                self.inner, orthogonalized(gradients.lerp(self.momentum, MOMENTUM)), strict=True
+            ):
                 columns = weight[0].numel()
                 change = update[: len(weight), :columns].reshape(weight.shape) * (0.2 * columns**0.5)
                 weight -= self.rate * (change + WEIGHT_DECAY * weight)

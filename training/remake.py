@@ -1,5 +1,5 @@
 """Remakes the denoiser's weights: generates scenes, renders them, trains, and stores the outputs that a test
-holds the kernels to. It needs PyTorch, NumPy, Pillow and an NVIDIA GPU with 40 GB."""
+holds the kernels to. All examples must fit on an NVIDIA GPU, at 35 MB each."""
 
 import argparse
 import time
@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from examples import VIEWS_PER_WORLD, ExampleJob
+from dataset import VIEWS_PER_WORLD, ExampleJob
 from known_outputs import write_known_outputs
 from library import Library
 from train import Examples, Trainer
@@ -17,9 +17,13 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
     parser.add_argument("--program", type=Path, default=ROOT / "build/raykiln-examples", help="the renderer")
-    parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda", help="a CPU only tries the steps")
+    parser.add_argument(
+        "--device", choices=["cuda", "cpu"], default="cuda", help="a CPU only tries the steps"
+    )
     parser.add_argument("--workers", type=int, default=7, help="renderers that run at once")
     parser.add_argument("--variants", type=int, default=24, help="meshes of each kind")
     parser.add_argument("--reference-spp", type=int, default=640, help="samples of a reference")
@@ -27,8 +31,12 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--train-seconds", type=float, default=400, help="time for training")
     parser.add_argument("--batch", type=int, default=24, help="crops in a step")
     parser.add_argument("--rate", type=float, default=1.2e-3, help="the greatest learning rate")
-    parser.add_argument("--weights", type=Path, default=ROOT / "kernels/denoise/weights.f16", help="the result")
-    parser.add_argument("--outputs", type=Path, default=ROOT / "tests/session/denoised.f32", help="for the test")
+    parser.add_argument(
+        "--weights", type=Path, default=ROOT / "kernels/denoise/weights.f16", help="the result"
+    )
+    parser.add_argument(
+        "--outputs", type=Path, default=ROOT / "tests/session/denoised.f32", help="for the test"
+    )
     return parser.parse_args()
 
 

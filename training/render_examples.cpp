@@ -1,4 +1,4 @@
-// Renders for examples.py, which would otherwise start a process for each of thousands of small pictures.
+// Renders for dataset.py, which would otherwise start a process for each of thousands of small pictures.
 // A line of input is `IS_NEW_WORLD SEED HAS_GUIDES COUNT SAMPLES... FILE`. For each number of samples, the
 // output has the film's bytes, and with guides, their number of samples as an int and then their bytes.
 #include <iostream>

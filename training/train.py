@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import SIDE
+from dataset import SIDE
 from network import COLOR, ERROR, NORMAL, Denoiser
 from optimizer import Optimizer
 from torch import Tensor
@@ -54,8 +54,13 @@ class Examples:
         is_turned, example = choice(2) == 0, choice(len(self.noisy))
         pixel = torch.where(is_turned, columns * SIDE + rows, rows * SIDE + columns)
         # A picture's sides need not be multiples of 16.
-        inside = ((steps[:, None] < CROP - choice(16)) & (steps < CROP - choice(16)) | (choice(3) > 0))[..., None]
-        inputs = self.noisy.view(-1, 16)[(example * NOISE_LEVELS + choice(NOISE_LEVELS)) * SIDE**2 + pixel] * inside
+        inside = ((steps[:, None] < CROP - choice(16)) & (steps < CROP - choice(16)) | (choice(3) > 0))[
+            ..., None
+        ]
+        inputs = (
+            self.noisy.view(-1, 16)[(example * NOISE_LEVELS + choice(NOISE_LEVELS)) * SIDE**2 + pixel]
+            * inside
+        )
         references = self.references.view(-1, 3)[example * SIDE**2 + pixel] * inside
         inputs = inputs.float()
         rotation = self.rotations[choice(len(self.rotations))]
@@ -82,7 +87,9 @@ def loss_of(model: Denoiser, batch: Batch, exposure: Tensor) -> Tensor:
     # Errors of blocks are taken in linear light, which keeps the brightness where light comes as sparks.
     blocks = [displayed(functional.avg_pool2d(image, 16), exposure, black) for image in (outputs, references)]
     drift = (blocks[0] - blocks[1]) ** 2
-    losses = losses + 0.5 * (8 * typical * torch.sqrt(1 + drift / (4 * typical))).mean((1, 2, 3), keepdim=True)
+    losses = losses + 0.5 * (8 * typical * torch.sqrt(1 + drift / (4 * typical))).mean(
+        (1, 2, 3), keepdim=True
+    )
     # Nearly converged pictures count almost as much as noisy ones.
     return (losses * typical**-0.7).mean()
 
@@ -94,7 +101,10 @@ class Trainer:
         self.device, self.batch_size = device, batch_size
         self.model = Denoiser().to(device, memory_format=torch.channels_last)
         self.loss_of = torch.compile(
-            loss_of, dynamic=False, disable=device.type != "cuda", options={"triton.autotune_pointwise": False}
+            loss_of,
+            dynamic=False,
+            disable=device.type != "cuda",
+            options={"triton.autotune_pointwise": False},
         )
 
     def compile_ahead(self) -> None:
@@ -116,13 +126,17 @@ class Trainer:
             for _ in range(12):
                 inputs, has_variance, references, _ = examples.batch(self.batch_size)
                 after, before = (
-                    ((image.clamp(0, 1) ** (1 / 2.2) - references.clamp(0, 1) ** (1 / 2.2)) ** 2).mean((1, 2, 3))
+                    ((image.clamp(0, 1) ** (1 / 2.2) - references.clamp(0, 1) ** (1 / 2.2)) ** 2).mean(
+                        (1, 2, 3)
+                    )
                     for image in (self.model(inputs, has_variance), inputs[:, COLOR])
                 )
                 ratios.append((after + 1e-7) / (before + 1e-7))
         return float(torch.cat(ratios).log().mean().exp())
 
-    def train(self, examples: Examples, held_out: Examples, seconds: float, rate: float, weights: Path) -> None:
+    def train(
+        self, examples: Examples, held_out: Examples, seconds: float, rate: float, weights: Path
+    ) -> None:
         optimizer = Optimizer(self.model)
 
         def step() -> None:
@@ -149,5 +163,8 @@ class Trainer:
             if share >= min(reports / 5, 1):
                 reports += 1
                 self.model.save(weights)
-                print(f"step {steps}: error left {self.error_ratio(held_out):.4f} on held-out scenes, "
-                      f"{self.error_ratio(examples):.4f} on the others", flush=True)
+                print(
+                    f"step {steps}: error left {self.error_ratio(held_out):.4f} on held-out scenes, "
+                    f"{self.error_ratio(examples):.4f} on the others",
+                    flush=True,
+                )

@@ -67,11 +67,17 @@ class World:
         self.scene["material"][name] = kind if isinstance(kind, dict) else kind(self.rng, self.library)
         return name
 
-    def add(self, kind: str, foot: ArrayLike, size: ArrayLike, material: str, turn: ArrayLike = (0, 0, 0)) -> None:
+    def add(
+        self, kind: str, foot: ArrayLike, size: ArrayLike, material: str, turn: ArrayLike = (0, 0, 0)
+    ) -> None:
         is_shape = kind in ("box", "sphere", "backdrop")
-        model = {"shape": kind} if is_shape else {"file": self.library.mesh(kind, self.rng), "smooth_angle": 35}
+        model = (
+            {"shape": kind} if is_shape else {"file": self.library.mesh(kind, self.rng), "smooth_angle": 35}
+        )
         placement = {"position": np.asarray(foot), "scale": np.asarray(size), "rotation": np.asarray(turn)}
-        self.scene["model"].append({"name": f"o{len(self.scene['model'])}", "material": material} | model | placement)
+        self.scene["model"].append(
+            {"name": f"o{len(self.scene['model'])}", "material": material} | model | placement
+        )
 
     def add_things(self, count: int, floating: float) -> None:
         for kind in self.rng.choice([*THINGS, "vase", "cup", "blob", "table"], count):
@@ -97,7 +103,10 @@ class World:
     def add_daylight(self) -> None:
         kind = self.rng.integers(4)
         sky = {"elevation": self.rng.uniform(5, 80), "azimuth": self.rng.uniform(0, 360)}
-        picture = {"map": self.library.maps(self.rng)[self.rng.choice(["color", "roughness"])], "intensity": 4}
+        picture = {
+            "map": self.library.maps(self.rng)[self.rng.choice(["color", "roughness"])],
+            "intensity": 4,
+        }
         self.scene["environment"] = ({"sky": sky}, picture, {"color": self.light_color()})[min(kind, 2)]
         if kind > 0 and self.chance(0.5):
             sun = {"type": "sun", "direction": self.rng.uniform([-1, -1, -1], [1, -0.2, 1])}
@@ -114,7 +123,9 @@ class World:
             light = {"type": kind, "intensity": power, "radius": self.rng.choice([0, 0.02, 0.1])}
             light |= {"direction": aim, "angle": self.rng.uniform(20, 120)} if kind == "spot" else {}
         else:
-            width = log_uniform(self.rng, 0.006, 0.03) if kind == "bulb" else log_uniform(self.rng, 0.03, 0.25)
+            width = (
+                log_uniform(self.rng, 0.006, 0.03) if kind == "bulb" else log_uniform(self.rng, 0.03, 0.25)
+            )
             glow = self.material({"emission": color * power / width**2, "base_color": 0})
             self.add("sphere", position - [0, width / 2, 0], width, glow)
             if kind == "bulb":
@@ -137,23 +148,44 @@ class World:
             return foot + [0, np.ptp(y) / 2, 0]
 
         ends, left = [-length / 2 - WALL, length / 2 + WALL], length * self.rng.uniform(-0.45, 0.1)
-        x = [left, left + (length * self.rng.uniform(0.1, 0.35) if opening == "window" else self.rng.uniform(0.05, 0.4))]
-        y = [height * self.rng.uniform(0.1, 0.4) if opening == "window" else 0.01, height * self.rng.uniform(0.6, 0.95)]
-        spans = [([ends[0], x[0]], [0, height]), ([x[1], ends[1]], [0, height]), (x, [0, y[0]]), (x, [y[1], height])]
+        x = [
+            left,
+            left
+            + (length * self.rng.uniform(0.1, 0.35) if opening == "window" else self.rng.uniform(0.05, 0.4)),
+        ]
+        y = [
+            height * self.rng.uniform(0.1, 0.4) if opening == "window" else 0.01,
+            height * self.rng.uniform(0.6, 0.95),
+        ]
+        spans = [
+            ([ends[0], x[0]], [0, height]),
+            ([x[1], ends[1]], [0, height]),
+            (x, [0, y[0]]),
+            (x, [y[1], height]),
+        ]
         for span in spans if opening else [(ends, [0, height])]:
             put("box", *span, WALL / 2, WALL, material)
         put("box", ends, [0, self.rng.uniform(0.05, 0.15)], 0, 0.03, self.material(materials.paint))
         if opening == "window":
             self.sights.append(put("slats", x, y, 0.04, 0.03, self.material(materials.paint)))
             if self.chance(0.3):
-                put("box", x, y, 0.1, 0.006, self.material({"base_color": 1, "transmission": 1, "roughness": 0}))
+                put(
+                    "box",
+                    x,
+                    y,
+                    0.1,
+                    0.006,
+                    self.material({"base_color": 1, "transmission": 1, "roughness": 0}),
+                )
             if self.chance(0.2):
                 put("curtain", x, y, -0.15, 0.12, self.material(materials.translucent))
         for place in range(0 if opening else self.rng.integers(4)):
             low = [length * self.rng.uniform(-0.5, 0.3), self.rng.uniform(0.1, 1.5)]
             x, y = ([at, at + self.rng.uniform(0.3, 1.8)] for at in low)
             mirror = {"base_color": 0.9, "metallic": 1, "roughness": 0}
-            kind, surface = ("box", mirror) if self.chance(0.3) else (self.rng.choice(["box", "relief"]), None)
+            kind, surface = (
+                ("box", mirror) if self.chance(0.3) else (self.rng.choice(["box", "relief"]), None)
+            )
             name = self.material(surface or materials.any_material)
             self.sights.append(put(kind, x, y, -0.03 - 0.01 * place, 0.04, name))
 
@@ -162,7 +194,9 @@ class World:
         self.add("box", [0, -WALL, 0], np.multiply(width, [1, 0, 1]) + [0, WALL, 0], surface)
 
     def build_room(self) -> None:
-        light = self.rng.choice(["windows", "gap", "roofless", "lamps", "many"], p=[0.3, 0.08, 0.12, 0.42, 0.08])
+        light = self.rng.choice(
+            ["windows", "gap", "roofless", "lamps", "many"], p=[0.3, 0.08, 0.12, 0.42, 0.08]
+        )
         walls = self.material(materials.paint if self.chance(0.6) else materials.matte)
         self.add_floor(self.size + 2 * WALL)
         for side in range(4):
@@ -170,7 +204,12 @@ class World:
             opening = "window" if has_window else "gap" if light == "gap" and side == 0 else None
             self.add_wall(side, walls if self.chance(0.7) else self.material(materials.matte), opening)
         cover = self.rng.uniform(0.1, 0.8) if light == "roofless" else 1.2
-        self.add("box", self.size * [0.6 - cover / 2, 1, 0], self.size * [cover, 0.05, 1.2], self.material(materials.paint))
+        self.add(
+            "box",
+            self.size * [0.6 - cover / 2, 1, 0],
+            self.size * [cover, 0.05, 1.2],
+            self.material(materials.paint),
+        )
         self.add_things(self.rng.integers(15, 60), 0.25)
         if light in ("windows", "gap", "roofless"):
             self.add_daylight()
@@ -198,7 +237,9 @@ class World:
         if self.chance(0.25):
             self.add_daylight()
         for _ in range(self.rng.integers(3)):
-            self.add_lamp(2 * self.point(0.4, 0.8), log_uniform(self.rng, 3, 40), self.rng.choice(["rect", "spot"]))
+            self.add_lamp(
+                2 * self.point(0.4, 0.8), log_uniform(self.rng, 3, 40), self.rng.choice(["rect", "spot"])
+            )
         self.has_alpha = self.chance(0.6)
         self.scene["film"]["transparent"] = self.has_alpha
         self.scene["ground"] = {"height": 0, "color": random_color(self.rng)}

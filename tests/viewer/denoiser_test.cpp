@@ -107,8 +107,6 @@ TEST_P(Denoising, LowersTheErrorAndKeepsTheLightAtRestAndInMotion) {
       flickers[filter] += mean_squared_error(next, std::exchange(orbited, next));
     }
   }
-  printf("%g %g %g %g\n", moving_errors[Denoiser::Filter::neural], moving_errors[Denoiser::Filter::quick],
-         flickers[Denoiser::Filter::neural], flickers[Denoiser::Filter::quick]);
   EXPECT_LT(moving_errors[Denoiser::Filter::neural], moving_errors[Denoiser::Filter::quick]);
   EXPECT_LT(flickers[Denoiser::Filter::neural], flickers[Denoiser::Filter::quick]);
 }

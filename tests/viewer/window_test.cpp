@@ -120,6 +120,35 @@ TEST_P(InAWindow, RendersToAFileAsTheCommandDoes) {
   EXPECT_THAT(read_file(folder / "log"), HasSubstr("resuming from final.ckpt, at 3 spp"));
 }
 
+TEST_P(InAWindow, OneSwitchDenoisesTheViewAndAllThatIsSaved) {
+  const auto grain = [](const FloatImage& shot) {
+    double sum = 0;
+    for (size_t i = 1; i < shot.pixels.size(); ++i)
+      sum += std::abs(std::min(shot.pixels[i].g, 1.f) - std::min(shot.pixels[i - 1].g, 1.f));
+    return sum / double(shot.pixels.size());
+  };
+  folder.write("scene.toml",
+               fmt::format("[render]\nspp = 1\n[environment]\ncolor = 0\n[[model]]\nfile = \"{}\"\n",
+                           (data_folder() / "assets/cornell-box.obj").string()));
+  RunningViewer viewer(folder, {"scene.toml", "--device", device_id()}, {}, "denoise 0\n");
+  ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
+  viewer.send("windowsize WINDOW 500 200");
+  double noisy = 0;
+  ASSERT_TRUE(viewer.shows([&](const FloatImage& shot) {
+    noisy = grain(shot);
+    return shot.size == ivec2(200, 148);
+  }));
+  const FloatImage plain = render({"scene.toml"});
+  // The picture is finished by now, and is denoised all the same.
+  viewer.send("key o");
+  EXPECT_TRUE(viewer.shows([&](const FloatImage& shot) { return grain(shot) < noisy / 3; }));
+  viewer.send("key ctrl+s sleep 0.5 key ctrl+q");
+  ASSERT_EQ(viewer.exit_status(), 0) << viewer.log();
+  const FloatImage saved = render({"scene.toml"});
+  EXPECT_FALSE(saved.pixels == plain.pixels);
+  EXPECT_TRUE(saved.pixels == render({"scene.toml", "--set", "render.denoise=false", "--denoise"}).pixels);
+}
+
 TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
   folder.write("blue.h", "#define BLUE 0.0f\n");
   write_kernel("1.0f");

@@ -68,7 +68,9 @@ class Renderer:
     def image(self, floats: int) -> Pixels:
         return self.read(SIDE * SIDE * floats, "f4").reshape(SIDE, SIDE, floats)
 
-    def noisy(self, scene: Path, is_new_world: bool, seed: int, counts: list[int]) -> list[tuple[Pixels, Pixels]]:
+    def noisy(
+        self, scene: Path, is_new_world: bool, seed: int, counts: list[int]
+    ) -> list[tuple[Pixels, Pixels]]:
         self.ask(int(is_new_world), seed, 1, len(counts), *counts, scene)
         pictures = []
         for _ in counts:
@@ -99,7 +101,9 @@ def save(rng: Generator, file: Path, inputs: list[Pixels], reference: Pixels, is
     noisy = np.stack(inputs)
     if rng.random() < 0.2:  # The viewer's history and --noise give each part of a picture its own count.
         row, column = np.mgrid[:SIDE, :SIDE] / SIDE
-        mask = np.sin(rng.normal(0, 12) * row + rng.normal(0, 12) * column + 2 * np.sin(9 * row)) > rng.random()
+        mask = (
+            np.sin(rng.normal(0, 12) * row + rng.normal(0, 12) * column + 2 * np.sin(9 * row)) > rng.random()
+        )
         level = rng.integers(1, 3)
         noisy[level][mask] = noisy[level - 1][mask]
     if not is_alpha:
@@ -107,7 +111,10 @@ def save(rng: Generator, file: Path, inputs: list[Pixels], reference: Pixels, is
         exposure = 0.3 / float(np.max(np.quantile(light[light > 0], [0.7, 0.97]) / [1, 10], initial=1e-20))
         noisy[..., [0, 1, 2, 3, 12, 13, 14]] *= exposure
         reference = reference * exposure
-    halves = [np.clip(np.nan_to_num(values), -LARGEST_HALF, LARGEST_HALF).astype(np.float16) for values in (noisy, reference)]
+    halves = [
+        np.clip(np.nan_to_num(values), -LARGEST_HALF, LARGEST_HALF).astype(np.float16)
+        for values in (noisy, reference)
+    ]
     np.savez(file, noisy=halves[0], reference=halves[1], is_alpha=is_alpha)
 
 
