@@ -5,6 +5,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from library import Library
@@ -13,7 +14,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from worlds import World
 
-Pixels = NDArray[np.float32]
+Pixels: TypeAlias = NDArray[np.float32]
 
 # A smaller picture would take as many photons.
 SIDE = 512

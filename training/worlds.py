@@ -163,8 +163,8 @@ class World:
             (x, [0, y[0]]),
             (x, [y[1], height]),
         ]
-        for span in spans if opening else [(ends, [0, height])]:
-            put("box", *span, WALL / 2, WALL, material)
+        for across, up in spans if opening else [(ends, [0, height])]:
+            put("box", across, up, WALL / 2, WALL, material)
         put("box", ends, [0, self.rng.uniform(0.05, 0.15)], 0, 0.03, self.material(materials.paint))
         if opening == "window":
             self.sights.append(put("slats", x, y, 0.04, 0.03, self.material(materials.paint)))

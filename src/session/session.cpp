@@ -38,6 +38,12 @@ void denoise_result(RenderResult& result, ImageDenoiser& denoiser, const std::fu
   result.is_complete &= colors.has_value();
   if (!colors) return;
   result.colors = std::move(*colors);
+  // A network treats the channels a little differently, which would tint a grey picture.
+  const auto is_grey = [](const RkFilmPixel& pixel) {
+    return pixel.sum.r == pixel.sum.g && pixel.sum.g == pixel.sum.b;
+  };
+  if (std::ranges::all_of(result.film.pixels, is_grey))
+    for (vec4& color : result.colors.pixels) color = vec4(vec3((color.r + color.g + color.b) / 3), color.a);
   fit_light_layers(result.colors, result.aovs);
   result.metadata["raykiln.denoiser"] = denoiser.name();
 }

@@ -107,7 +107,7 @@ class OidnDenoiser final : public ImageDenoiser {
       albedos[i] = clamp(vec3(guide.albedo + guide.emission) / float(guides.samples), 0.0f, 1.0f);
       normals[i] = vec3(guide.normal) / float(guides.samples);
     });
-    if (!filter(image.size, colors, albedos, normals, true, is_stopped)) return std::nullopt;
+    if (!filter(image.size, colors, albedos, normals, is_stopped)) return std::nullopt;
     const std::optional<FloatImage> noisy = has_alpha(film) ? std::optional(image) : std::nullopt;
     for (size_t i = 0; i < count; ++i) image.pixels[i] = vec4(colors[i], image.pixels[i].a);
     if (!noisy) return image;
@@ -115,7 +115,7 @@ class OidnDenoiser final : public ImageDenoiser {
     // Alpha is denoised as the light on a white surface.
     for (size_t i = 0; i < count; ++i) colors[i] = vec3(std::min(image.pixels[i].a, 1.f));
     std::ranges::fill(albedos, vec3(1));
-    if (!filter(image.size, colors, albedos, normals, false, is_stopped)) return std::nullopt;
+    if (!filter(image.size, colors, albedos, normals, is_stopped)) return std::nullopt;
     for (size_t i = 0; i < count; ++i) image.pixels[i].a = std::min(colors[i].g, 1.f);
     keep_certain_pixels(film, *noisy, guides, image);
     return image;
@@ -124,7 +124,7 @@ class OidnDenoiser final : public ImageDenoiser {
  private:
   /// Returns whether it came to the end.
   bool filter(ivec2 size, std::span<vec3> colors, std::span<const vec3> albedos,
-              std::span<const vec3> normals, bool is_hdr, std::function<bool()> is_stopped) {
+              std::span<const vec3> normals, std::function<bool()> is_stopped) {
     const OidnHandle filter(api_.NewFilter(device_.get(), "RT"), api_.ReleaseFilter);
     check();
     const auto set_image = [&](const char* role, void* buffer) {
@@ -139,7 +139,8 @@ class OidnDenoiser final : public ImageDenoiser {
     };
     const std::array buffers{upload("color", colors), upload("albedo", albedos), upload("normal", normals)};
     set_image("output", buffers[0].get());
-    api_.SetFilterBool(filter.get(), "hdr", is_hdr);
+    // For alpha too, or else its values of 1 would be taken for clipped ones, and shadows would darken.
+    api_.SetFilterBool(filter.get(), "hdr", true);
     api_.SetFilterProgressMonitorFunction(
         filter.get(), [](void* ask, double) { return !(*static_cast<std::function<bool()>*>(ask))(); },
         &is_stopped);
