@@ -8,7 +8,7 @@ from dataset import LUMINANCE, Pixels, alpha_inputs, color_inputs
 from network import Denoiser, corrected
 from torch.nn import functional
 
-WIDTH, HEIGHT, GUIDE_SAMPLES = 53, 37, 4
+WIDTH, HEIGHT, GUIDE_SAMPLES = 53, 37, 32
 
 
 def made_up_sums() -> tuple[Pixels, Pixels]:

@@ -102,7 +102,7 @@ def filtered(signal: Tensor, heads: list[Tensor]) -> Tensor:
 
 def corrected(inputs: Tensor, outputs: Tensor) -> Tensor:
     """Moves denoised colours back towards the inputs wherever they differ by more than noise explains.
-    Training leaves this out."""
+    Training leaves this out, and so do pictures of few samples."""
     own, samples = inputs[:, COLOR], inputs[:, SAMPLES].clamp(min=1)
     scale = 1 / (luminance(outputs) + 1e-4 * luminance(own) + 1e-20)
     residuals = (own - outputs) * scale

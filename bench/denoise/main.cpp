@@ -31,9 +31,10 @@ void measure_denoisers(const compute::DeviceInfo& info) {
   std::mt19937 random(1);
   for (RkFilmPixel& pixel : film.pixels) {
     const float light = std::exponential_distribution<float>()(random);
-    pixel = {.sum = vec4(vec3(light), 4), .luminance_squares = light * light, .samples = 4};
+    pixel = {.sum = vec4(vec3(light), 32), .luminance_squares = light * light, .samples = 32};
   }
-  const GuideImage guides{4, std::vector(film.pixels.size(), RkGuide{vec4(2), {0, 0, 4, 8}, {0, 0, 0, 4}})};
+  const GuideImage guides{32,
+                          std::vector(film.pixels.size(), RkGuide{vec4(16), {0, 0, 32, 64}, {0, 0, 0, 32}})};
 
   const auto device = compute::open_device(info);
   const auto sums = device->upload(film.pixels), guide_sums = device->upload(guides.sums);
@@ -42,7 +43,7 @@ void measure_denoisers(const compute::DeviceInfo& info) {
     if (!is_portable && !info.has_tensor_cores) continue;
     NeuralFilter filter(*device, convolution);
     print_median_time(is_portable ? "on the device, portable" : "on the device, tensor cores",
-                      info.is_gpu ? 51 : 3, [&] {
+                      info.is_gpu ? 51 : 5, [&] {
                         WorkList work;
                         filter.plan({picture_size, sums.get(), guide_sums.get(), guides.samples}, work);
                         work.run();
@@ -50,7 +51,7 @@ void measure_denoisers(const compute::DeviceInfo& info) {
                       });
   }
   const auto time_from_host = [&](const std::unique_ptr<ImageDenoiser>& denoiser) {
-    print_median_time("from and to the host, " + denoiser->name(), 3,
+    print_median_time("from and to the host, " + denoiser->name(), 5,
                       [&] { denoiser->denoise(film, guides, [] { return false; }); });
   };
   time_from_host(make_builtin_denoiser(info));

@@ -4,6 +4,7 @@
 #include <random>
 #include "box_scene.h"
 #include "core/resources.h"
+#include "render/denoise/guides.h"
 #include "render/denoise/neural_filter.h"
 #include "session/devices/aovs.h"
 #include "session/devices/sampling.h"
@@ -87,11 +88,14 @@ TEST_P(ImageDenoising, BuiltInOnlyGetsCleanerAndKeepsTheLight) {
     return 0.3f + 0.03f * std::sin(float(i % side) * 2 + float(i / side % side));
   };
   film.clear({{ivec2(0), ivec2(side)}});
-  guides = {1, std::vector(film.pixels.size(), RkGuide{vec4(0.5f), {0, 0, 1, 4}, {0, 0, 0, 1}})};
   const auto denoiser = make_builtin_denoiser(device().info());
   std::mt19937 random(1);
   double last_error = INFINITY;
   for (const float samples : {4.f, 64.f, 1024.f, 16384.f, 262144.f}) {
+    const float count = float(Guides::samples_for(int(samples)));
+    guides = {int(count),
+              std::vector(film.pixels.size(),
+                          RkGuide{vec4(0.5f * count), vec4(0, 0, 1, 4) * count, {0, 0, 0, count}})};
     for (size_t i = 0; i < film.pixels.size(); ++i) {
       // Each sample is exponentially distributed.
       const float sum = std::gamma_distribution<float>(samples, truth(i))(random);
@@ -112,6 +116,27 @@ TEST_P(ImageDenoising, BuiltInOnlyGetsCleanerAndKeepsTheLight) {
     last_error = error;
     EXPECT_NEAR(light / noisy_light, 1, 0.01) << samples;
   }
+}
+
+TEST_P(ImageDenoising, BuiltInLeavesNoDarkPatchesBetweenSparks) {
+  // An even wall, a fifth of whose light comes as rare sparks.
+  constexpr int side = 160;
+  constexpr float samples = 4, spark = 100;
+  film.clear({{ivec2(0), ivec2(side)}});
+  guides = {4, std::vector(film.pixels.size(), RkGuide{vec4(2), {0, 0, 4, 16}, {0, 0, 0, 4}})};
+  std::mt19937 random(1);
+  for (RkFilmPixel& pixel : film.pixels)
+    for (pixel = {}; pixel.samples < samples; ++pixel.samples) {
+      const float light = random() % 2000 == 0 ? spark : std::exponential_distribution(5.f)(random);
+      pixel.sum += vec4(vec3(light), 1);
+      pixel.luminance_squares += light * light;
+    }
+  const FloatImage smooth = denoised(*make_builtin_denoiser(device().info()));
+  double steepest = 0;
+  for (int y = 16; y < side - 16; ++y)
+    for (int x = 16; x < side - 16; ++x)
+      steepest = std::max(steepest, double(std::abs(smooth.at(x + 4, y).g / smooth.at(x, y).g - 1)));
+  EXPECT_LT(steepest, 0.1);
 }
 
 TEST_P(ImageDenoising, BuiltInIgnoresExposureAndContainsBadValues) {
@@ -175,7 +200,7 @@ TEST_P(DenoiserKernels, GiveTheOutputsOfTheTrainingCode) {
     // A picture of another shape leaves its activations where this one's border must be.
     for (const ivec2 planned : {ivec2(size.y, size.x), size}) {
       WorkList work;
-      filter.plan({planned, sums.get(), guide_sums.get(), 4, true, sums.get()}, work);
+      filter.plan({planned, sums.get(), guide_sums.get(), 32, true, sums.get()}, work);
       work.run();
     }
     const std::vector<vec4> colors = filter.colors().read<vec4>();

@@ -5,6 +5,10 @@
 namespace raykiln {
 namespace {
 
+/// With fewer, a region that rare bright paths have missed by chance would be corrected into a dark patch.
+/// The guides have as many samples as the film until then.
+constexpr int min_samples_to_correct = 32;
+
 size_t area(ivec2 size) { return size_t(size.x) * size.y; }
 
 ivec2 blocks_in(ivec2 size) { return (size + RK_SCALE_BLOCK - 1) / RK_SCALE_BLOCK; }
@@ -42,7 +46,8 @@ void NeuralFilter::plan(const NoisyPicture& picture, WorkList& work) {
     network_.plan(work);
     work.add(cost, [this] { filter_coarse_levels(); });
     work.add(cost, [this, picture, of_alpha] { finish(picture, of_alpha); });
-    if (!of_alpha) work.add(cost, [this, picture] { correct(picture); });
+    if (!of_alpha && picture.guide_samples >= min_samples_to_correct)
+      work.add(cost, [this, picture] { correct(picture); });
   }
 }
 
