@@ -3,6 +3,7 @@
 
 #include "deform_fixture.h"
 #include "render/denoise/guides.h"
+#include "render/denoise/inspector.h"
 #include "render/path/path_tracer.h"
 #include "render/renderer.h"
 
@@ -82,6 +83,20 @@ TEST_P(Playing, GuidesAreBlurredAsTheFilmIs) {
   const auto sums = guides.sums().read<RkGuide>();
   EXPECT_GT(film[1].x, 0.1);
   for (int x = 0; x < 5; ++x) EXPECT_NEAR(sums[x].albedo.x / 32, film[x].x, 1e-5) << x;
+}
+
+TEST_P(Playing, APickSaysWhereThePointLiesAtRest) {
+  Mesh mesh = level_grid(2);
+  mesh.rig = hinged_rig(mesh, 5);
+  Scene scene = scene_of(std::make_shared<Mesh>(mesh), {{glm::mat4(1), glm::mat4(1)}, {0.5f}});
+  look_down(scene, {0.7, 1, 1.2}, 1, {4, 4});
+  const DeviceScene uploaded(device(), scene);
+  Inspector inspector(device(), uploaded);
+  inspector.pick(vec2(0.5f));
+  const RkPick pick = inspector.picked();
+  EXPECT_LT(distance(dvec3(pick.position) + uploaded.origin(), dvec3(0.7, 0.5, 1.2)), 1e-5);
+  EXPECT_LT(distance(dvec3(pick.rest_position) + uploaded.origin(), dvec3(0.7, 0, 1.2)), 1e-5);
+  EXPECT_LT(distance(pick.rest_normal, vec3(0, 1, 0)), 1e-3);
 }
 
 TEST_P(Playing, AMovingMirrorCastsItsCausticFromWhereEachSampleSeesIt) {
