@@ -104,12 +104,14 @@ def corrected(inputs: Tensor, outputs: Tensor) -> Tensor:
     """Moves denoised colours back towards the inputs wherever they differ by more than noise explains.
     Training leaves this out, and so do pictures of few samples."""
     own, samples = inputs[:, COLOR], inputs[:, SAMPLES].clamp(min=1)
-    scale = 1 / (luminance(outputs) + 1e-4 * luminance(own) + 1e-20)
+    least = 0.1 * functional.interpolate(functional.avg_pool2d(luminance(own), BLOCK), scale_factor=BLOCK)
+    scale = (least > 0) / (luminance(outputs) + least + 1e-20)
     residuals = (own - outputs) * scale
     squares = luminance(residuals) ** 2
     noise = 4 * samples**-0.25 * (inputs[:, ERROR] * scale) ** 2
-    noise = torch.where(luminance(own) == 0, 2 * squares * (64 / samples).clamp(max=1), noise)
-    noise = torch.where(samples < 2, 2 * squares, noise)
+    noise = torch.where(
+        (luminance(own) == 0) | (samples < 2), 2 * squares * (64 / samples).clamp(max=1), noise
+    )
     blocks = functional.avg_pool2d(torch.cat([residuals, squares, outputs * scale, noise], 1), BLOCK)
     residuals, squares, colors, noise = (9 * BLOCK**2 * smoothed(blocks)).split([3, 1, 3, 1], 1)
     bias = (1 - 2 * squares / (luminance(residuals) ** 2 + 1e-20)).clamp(min=0)

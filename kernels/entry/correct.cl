@@ -5,22 +5,30 @@
 #define BLOCKS global float4 *residuals, global float4 *colors_and_noise
 
 /// Sums each block's residuals with their squares, and its colours with the squares that noise explains. All
-/// are relative to the denoised luminance.
+/// are relative to the denoised luminance. Black blocks do not count, and black pixels hardly do, or the
+/// trace of light that leaks into them would darken all around.
 kernel void measure_residuals(RK_NOISY_PICTURE, float has_variance, global const float4* colors, BLOCKS) {
   const int left = get_global_id(0) * RK_SCALE_BLOCK, top = get_global_id(1) * RK_SCALE_BLOCK;
   if (left >= size.x || top >= size.y) return;
+  const int right = min(left + RK_SCALE_BLOCK, size.x), bottom = min(top + RK_SCALE_BLOCK, size.y);
+  float light = 0.0f;
+  for (int y = top; y < bottom; ++y)
+    for (int x = left; x < right; ++x)
+      light += rk_luminance(rk_input_at(size, film, guides, guide_samples, of_alpha, x, y).color);
+  const float least = 0.1f * light / (RK_SCALE_BLOCK * RK_SCALE_BLOCK);
   float4 residual_sums = make_float4(0.0f, 0.0f, 0.0f, 0.0f), color_sums = residual_sums;
-  for (int y = top; y < min(top + RK_SCALE_BLOCK, size.y); ++y)
-    for (int x = left; x < min(left + RK_SCALE_BLOCK, size.x); ++x) {
+  for (int y = top; y < bottom && least > 0.0f; ++y)
+    for (int x = left; x < right; ++x) {
       const RkDenoiserInput input = rk_input_at(size, film, guides, guide_samples, of_alpha, x, y);
       const float3 color = rk_xyz(colors[y * size.x + x]);
-      const float scale = 1.0f / (rk_luminance(color) + 1e-4f * rk_luminance(input.color) + 1e-20f);
+      const float scale = 1.0f / (rk_luminance(color) + least + 1e-20f);
       const float3 residual = (input.color - color) * scale;
       const float square = rk_square(rk_luminance(residual));
       // Few samples understate their noise, and many stratified ones overstate it.
       float noise = 4.0f / sqrt(sqrt(input.samples)) * rk_square(input.error * scale);
-      if (rk_luminance(input.color) == 0.0f) noise = 2.0f * square * fmin(64.0f / input.samples, 1.0f);
-      if (input.samples < 2.0f || has_variance == 0.0f) noise = 2.0f * square;
+      // With no variance to go by, the count of samples decides.
+      if (rk_luminance(input.color) == 0.0f || input.samples < 2.0f || has_variance == 0.0f)
+        noise = 2.0f * square * fmin(64.0f / input.samples, 1.0f);
       residual_sums += rk_float4(residual, square);
       color_sums += rk_float4(color * scale, noise);
     }

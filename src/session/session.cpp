@@ -126,15 +126,15 @@ ImageDenoiser* Session::denoiser_for(std::optional<DenoiserChoice> choice,
   if (!choice) return nullptr;
   if (denoiser_ && choice == denoiser_choice_) return denoiser_.get();
   denoiser_.reset();
-  const compute::DeviceInfo beside = device ? *device : compute::choose_devices(settings_.device)[0];
   if (choice == DenoiserChoice::oidn) {
     try {
-      denoiser_ = open_oidn(beside.is_gpu, settings_.threads);
+      // A merge with it needs no device of ours.
+      denoiser_ = open_oidn(device ? device->is_gpu : settings_.device != "cpu", settings_.threads);
     } catch (const Error& failure) {
       throw Error("--denoiser oidn: {}", failure.what());
     }
   } else {
-    start_with_fallback({}, settings_.device, beside,
+    start_with_fallback({}, settings_.device, device ? *device : compute::choose_devices(settings_.device)[0],
                         [&](const auto& chosen) { denoiser_ = make_builtin_denoiser(chosen); });
   }
   log::info("denoising with {}", denoiser_->name());

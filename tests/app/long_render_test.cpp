@@ -242,6 +242,16 @@ TEST_F(LongRender, OpensTheStoredCheckpointOfVersion2) {
   EXPECT_THAT(plane("a.exr", "R"), testing::ElementsAre(10, 20));
 }
 
+TEST_F(LongRender, MergesWithOpenImageDenoiseOnAMachineWithNoDevice) {
+  if (!std::getenv("RAYKILN_OIDN")) GTEST_SKIP() << "RAYKILN_OIDN is not set";
+  succeed(box({"--spp", "2", "--part", "1/1", "-o", "1.exr"}));
+  const Finished merged =
+      run({"merge", "1.exr", "--denoiser", "oidn", "-o", "a.png"},
+          {"env", "OCL_ICD_VENDORS=" + (folder / "none").string(), "CUDA_VISIBLE_DEVICES="});
+  EXPECT_EQ(merged.status, 0) << merged.err;
+  EXPECT_THAT(merged.err, HasSubstr("denoising with Open Image Denoise"));
+}
+
 TEST_F(LongRender, GivesAKernelWithASceneLayersAndDenoising) {
   const auto render = [&](const std::string& file, Words more) {
     more.insert(more.begin(), {"render", cornell_box, "--size", "64x64", "--kernel", "ao", "-o", file});

@@ -139,6 +139,25 @@ TEST_P(ImageDenoising, BuiltInLeavesNoDarkPatchesBetweenSparks) {
   EXPECT_LT(steepest, 0.1);
 }
 
+TEST_P(ImageDenoising, BuiltInLeavesNoDarkRimBesideBlack) {
+  // An even wall that ends inside a block, before a backdrop.
+  constexpr int side = 64, edge = 29;
+  constexpr float samples = 32, light = 0.4f;
+  film.clear({{ivec2(0), ivec2(side)}});
+  guides = {32, std::vector(film.pixels.size(), RkGuide{vec4(16), {0, 0, 32, 128}, {0, 0, 0, 32}})};
+  std::mt19937 random(1);
+  for (size_t i = 0; i < film.pixels.size(); ++i) {
+    const float sum = std::gamma_distribution<float>(samples, light)(random);
+    film.pixels[i] = {.samples = samples};
+    if (i % side < edge) film.pixels[i] = {vec4(vec3(sum), samples), 2 * sum * sum / samples, samples};
+  }
+  const FloatImage smooth = denoised(*make_builtin_denoiser(device().info()));
+  double rim = 0;
+  for (int y = 0; y < side; ++y)
+    for (int x = edge - 6; x < edge; ++x) rim += smooth.at(x, y).g / (6 * side);
+  EXPECT_NEAR(rim / light, 1, 0.03);
+}
+
 TEST_P(ImageDenoising, BuiltInIgnoresExposureAndContainsBadValues) {
   render({48, 48}, 4);
   const auto denoiser = make_builtin_denoiser(device().info());
