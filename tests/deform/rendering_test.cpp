@@ -43,15 +43,20 @@ class Playing : public DeformTest {
                     .up = {0, 0, -1},
                     .orthographic_height = height};
   }
+
+  /// An emissive unit square that goes from x = 0 to x = 4 in a second, half way.
+  static Scene sliding_square() {
+    Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
+    scene.materials[0].emission = vec3(1);
+    animate(scene, {0, TrackTarget::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 4, 0, 0}, 3});
+    look_down(scene, {2.5, 0, 0.5}, 1, {5, 1});
+    set_time(scene, 0.5);
+    return scene;
+  }
 };
 
 TEST_P(Playing, MotionBlurSpreadsAnObjectAndRepeatsExactly) {
-  // An emissive unit square that goes from x = 0 to x = 4 in a second.
-  Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
-  scene.materials[0].emission = vec3(1);
-  animate(scene, {0, TrackTarget::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 4, 0, 0}, 3});
-  look_down(scene, {2.5, 0, 0.5}, 1, {5, 1});
-  set_time(scene, 0.5);
+  Scene scene = sliding_square();
   const auto renderer = make_renderer(device(), scene);
   const auto sharp = image(*renderer, scene, 0, 8);
   EXPECT_NEAR(sharp[2].x, 1, 1e-5);
@@ -69,11 +74,7 @@ TEST_P(Playing, MotionBlurSpreadsAnObjectAndRepeatsExactly) {
 }
 
 TEST_P(Playing, GuidesAreBlurredAsTheFilmIs) {
-  Scene scene = scene_of(std::make_shared<Mesh>(level_grid(1)));
-  scene.materials[0].emission = vec3(1);
-  animate(scene, {0, TrackTarget::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 4, 0, 0}, 3});
-  look_down(scene, {2.5, 0, 0.5}, 1, {5, 1});
-  set_time(scene, 0.5);
+  Scene scene = sliding_square();
   scene.shutter = 1;
   PathTracer tracer(device(), scene);
   const auto film = image(tracer, scene, 0, 32);

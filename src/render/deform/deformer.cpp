@@ -68,8 +68,11 @@ Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, Scene
   size_t rigged = 0;
   for (const DeformingMesh& body : bodies_) rigged += body.rig ? body.placed.packed->vertices.size() : 0;
   buffers.rest_vertices = device.create_buffer(rigged * sizeof(RkRestVertex));
-  for (const DeformingMesh& body : bodies_)
-    if (body.rig) keep_rest_vertices(body, rigged -= body.placed.packed->vertices.size());
+  for (const DeformingMesh& body : bodies_) {
+    if (!body.rig) continue;
+    rigged -= body.placed.packed->vertices.size();
+    keep_rest_vertices(body, rigged);
+  }
 }
 
 void Deformer::keep_rest_vertices(const DeformingMesh& body, uint32_t first_rest) {

@@ -57,7 +57,7 @@ void Denoiser::start(const compute::Buffer& film, const Guides& guides, int samp
                      : is_resized ? max_resized_samples
                                   : max_earlier_samples;
   const float remembered = earlier_.is_filled ? std::max(1 - float(samples) / samples_to_forget, 0.f) : 0;
-  const size_t pixels = size_t(picture.size.x) * picture.size.y;
+  const size_t pixels = area(picture.size);
   const double cost = NeuralFilter::stage_cost * double(pixels);
   work_.add(cost, [this, picture, kept = most * remembered] { gather(picture, kept); });
   if (filter == Filter::quick)
@@ -80,7 +80,7 @@ bool Denoiser::advance(double budget, compute::Texture& frame) {
 }
 
 bool Denoiser::fits_network(ivec2 size) const {
-  return size_t(size.x) * size.y * NeuralFilter::bytes_per_pixel < device_.info().memory_bytes / 2;
+  return area(size) * NeuralFilter::bytes_per_pixel < device_.info().memory_bytes / 2;
 }
 
 bool Denoiser::keeps_up(ivec2 size) {

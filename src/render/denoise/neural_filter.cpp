@@ -9,8 +9,6 @@ namespace {
 /// The guides have as many samples as the film until then.
 constexpr int min_samples_to_correct = 32;
 
-size_t area(ivec2 size) { return size_t(size.x) * size.y; }
-
 ivec2 blocks_in(ivec2 size) { return (size + RK_SCALE_BLOCK - 1) / RK_SCALE_BLOCK; }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/denoise/unet.h"
+#include "render/scene_buffers.h"
 
 namespace raykiln {
 
@@ -33,8 +34,6 @@ class NeuralFilter {
   const compute::Buffer& colors() const { return *colors_; }
 
  private:
-  using BufferPointer = std::unique_ptr<compute::Buffer>;
-
   void prepare(const NoisyPicture& picture, bool of_alpha);
   void filter_coarse_levels();
   void finish(const NoisyPicture& picture, bool of_alpha);

@@ -29,7 +29,7 @@ void QuickFilter::add(WorkList& work, const ViewLight& view, compute::Kernel& ke
 void QuickFilter::plan(const NoisyPicture& picture, const ViewLight& view, float noise_scale,
                        WorkList& work) {
   for (auto* buffer : {&stages_[0], &stages_[1], &colors_})
-    grow_buffer(device_, *buffer, size_t(picture.size.x) * picture.size.y * sizeof(vec4));
+    grow_buffer(device_, *buffer, area(picture.size) * sizeof(vec4));
   add(work, view, *estimate_noise_, [this, &view, noise_scale](compute::Kernel& kernel) {
     kernel.set("shapes", *view.shapes);
     kernel.set("lights", *view.lights);
