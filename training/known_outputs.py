@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from dataset import LUMINANCE, Pixels, alpha_inputs, color_inputs
-from network import Denoiser, corrected
+from network import Denoiser, corrected, corrected_alpha
 from torch.nn import functional
 
 WIDTH, HEIGHT, GUIDE_SAMPLES = 53, 37, 32
@@ -56,6 +56,11 @@ def write_known_outputs(weights: Path, file: Path) -> None:
     is_opaque = film[..., 3] >= film[..., 5]
     opaque_taps = np.lib.stride_tricks.sliding_window_view(np.pad(is_opaque, 2, "edge"), (5, 5)).sum((2, 3))
     alpha[is_opaque & (opaque_taps >= np.where(film[..., 5] >= 8, 13, 25))] = 1
+    own, smooth = (
+        functional.pad(torch.from_numpy(values)[None, None], (0, -WIDTH % 16, 0, -HEIGHT % 16))
+        for values in (alpha_inputs(film, guides / GUIDE_SAMPLES)[..., 0], alpha)
+    )
+    alpha = corrected_alpha(own, smooth)[0, 0, :HEIGHT, :WIDTH].numpy()
     file.write_bytes(
         b"".join(values.astype("<f4").tobytes() for values in (film, guides, np.dstack([color, alpha])))
     )

@@ -108,7 +108,7 @@ def corrected(inputs: Tensor, outputs: Tensor) -> Tensor:
     scale = (least > 0) / (luminance(outputs) + least + 1e-20)
     residuals = (own - outputs) * scale
     squares = luminance(residuals) ** 2
-    noise = 4 * samples**-0.25 * (inputs[:, ERROR] * scale) ** 2
+    noise = torch.minimum(4 * samples**-0.25, 16 * samples**-0.5) * (inputs[:, ERROR] * scale) ** 2
     noise = torch.where(
         (luminance(own) == 0) | (samples < 2), 2 * squares * (64 / samples).clamp(max=1), noise
     )
@@ -117,6 +117,15 @@ def corrected(inputs: Tensor, outputs: Tensor) -> Tensor:
     bias = (1 - 2 * squares / (luminance(residuals) ** 2 + 1e-20)).clamp(min=0)
     level = outputs * (1 + residuals / (colors + 1e-6) * bias).clamp(0.8, 1.25)
     return torch.lerp(own, level, (noise / (squares + 1e-20)).clamp(max=1))
+
+
+def corrected_alpha(own: Tensor, outputs: Tensor) -> Tensor:
+    """The same for alpha, which has no variance: its bias shows as residuals that neighbours share."""
+    residuals = own - outputs
+    padded = functional.pad(residuals, (0, 1, 0, 1))
+    products = torch.cat([residuals, padded[..., :-1, 1:], padded[..., 1:, :-1]], 1) * residuals
+    squares, across, down = smoothed(functional.avg_pool2d(products, BLOCK)).split(1, 1)
+    return outputs + residuals * (2 * (torch.maximum(across, down) / (squares + 1e-22) - 0.05)).clamp(0, 1)
 
 
 class Denoiser(nn.Module):  # type: ignore[misc]

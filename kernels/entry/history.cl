@@ -123,3 +123,11 @@ kernel void antialias(RkCamera view, global const float4* shapes, global const f
   colors[index] = color;
   write_imagef(frame, make_int2(x, y), color);
 }
+
+/// `widths` are those of the source and the target.
+kernel void copy_rectangle(global const uint4* source, global uint4* target, int2 widths, int2 from, int2 to,
+                           int2 size) {
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x < size.x && y < size.y)
+    target[(to.y + y) * widths.y + to.x + x] = source[(from.y + y) * widths.x + from.x + x];
+}

@@ -42,6 +42,7 @@ class JobRunner {
   void fill_whole() {
     Film& film = result_.film;
     const SamplingGoal& goal = job_.goal;
+    if (film.kernel && job_.needs_film()) film.kernel->earlier_images.emplace();
     const bool has_known_counts = film.is_empty && !goal.seconds && !goal.noise;
     const bool is_filled = fill_and_save();
     result_.samples = is_filled && has_known_counts ? SampleCounts{goal.samples, goal.samples,
@@ -125,7 +126,10 @@ class JobRunner {
 
   void read_kernel_image() {
     pool_.on_best([&](DeviceWorker& worker) { result_.colors = worker.read_kernel_image(result_.film); });
-    if (job_.needs_film()) result_.film = film_of(result_.colors, job_.range, result_.samples.least);
+    if (!job_.needs_film()) return;
+    const auto earlier = std::move(result_.film.kernel->earlier_images);
+    result_.film = film_of(result_.colors, job_.range, result_.samples.least);
+    if (earlier) estimate_variance(*earlier, result_.film);
   }
 
   const RenderJob& job_;

@@ -6,6 +6,7 @@
 #include "core/resources.h"
 #include "render/denoise/guides.h"
 #include "render/denoise/neural_filter.h"
+#include "session/denoise/kernel_inputs.h"
 #include "session/devices/aovs.h"
 #include "session/devices/sampling.h"
 #include "support/devices.h"
@@ -116,6 +117,43 @@ TEST_P(ImageDenoising, BuiltInOnlyGetsCleanerAndKeepsTheLight) {
     last_error = error;
     EXPECT_NEAR(light / noisy_light, 1, 0.01) << samples;
   }
+}
+
+TEST_P(ImageDenoising, BuiltInLeavesAConvergedShadowAsItIs) {
+  constexpr int side = 64;
+  constexpr float samples = 4096;
+  const auto shadow = [](size_t i) {
+    return 0.4f + 0.3f * std::sin(0.7f * float(i % side) + 0.3f * float(i / side % side));
+  };
+  film.clear({{ivec2(0), ivec2(side)}});
+  guides = {512, std::vector(film.pixels.size(), RkGuide{vec4(512), {0, 0, 512, 2048}, {0, 0, 0, 512}})};
+  for (size_t i = 0; i < film.pixels.size(); ++i)
+    film.pixels[i] = {
+        .samples = samples, .caught_light = samples * (1 - shadow(i)), .caught_unshadowed = samples};
+  const FloatImage smooth = denoised(*make_builtin_denoiser(device().info()));
+  for (size_t i = 0; i < film.pixels.size(); ++i) ASSERT_NEAR(smooth.pixels[i].a, shadow(i), 1e-4) << i;
+}
+
+TEST(KernelVariance, FollowsFromAnEarlierImage) {
+  constexpr ivec2 size(64);
+  FloatImage earlier(size), later(size);
+  std::mt19937 random(1);
+  // The means of 16 samples whose deviation is 0.4, but for a first row with no noise.
+  std::normal_distribution<float> mean(1, 0.1f);
+  for (size_t i = 0; i < later.pixels.size(); ++i) {
+    const bool is_noisy = i >= 2 * size_t(size.x);
+    earlier.pixels[i] = vec4(is_noisy ? mean(random) : 1);
+    later.pixels[i] = (earlier.pixels[i] + (is_noisy ? mean(random) : 1)) / 2.f;
+  }
+  Film film = film_of(later, {{ivec2(0), size}}, 32);
+  estimate_variance({{16, earlier}, {31, later}}, film);
+  const auto variance = [](const RkFilmPixel& pixel) {
+    return pixel.luminance_squares / 32 - std::pow(pixel.sum.g / 32, 2);
+  };
+  EXPECT_NEAR(variance(film.pixels[5]), 0, 1e-6);
+  double sum = 0;
+  for (const RkFilmPixel& pixel : film.pixels) sum += variance(pixel);
+  EXPECT_NEAR(sum / (62 * 64), 0.5 * 0.4 * 0.4, 0.005);
 }
 
 TEST_P(ImageDenoising, BuiltInLeavesNoDarkPatchesBetweenSparks) {

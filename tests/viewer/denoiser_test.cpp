@@ -1,5 +1,6 @@
 #include "render/denoise/denoiser.h"
 
+#include <random>
 #include "core/resources.h"
 #include "document/assembler.h"
 #include "io/file_cache.h"
@@ -109,6 +110,29 @@ TEST_P(Denoising, LowersTheErrorAndKeepsTheLightAtRestAndInMotion) {
   }
   EXPECT_LT(moving_errors[Denoiser::Filter::neural], moving_errors[Denoiser::Filter::quick]);
   EXPECT_LT(flickers[Denoiser::Filter::neural], flickers[Denoiser::Filter::quick]);
+}
+
+TEST_P(Denoising, GivesTheSamePixelsInTiles) {
+  constexpr ivec2 size(24, 500);
+  std::mt19937 random(1);
+  std::vector<RkFilmPixel> pixels(size_t(size.x) * size.y);
+  for (RkFilmPixel& pixel : pixels) {
+    const float sum = std::gamma_distribution<float>(32, 0.5f)(random);
+    pixel = {vec4(vec3(sum), float(random() % 32)), 2 * sum * sum / 32, 32};
+  }
+  const auto film = device().upload(pixels);
+  const auto guides =
+      device().upload(std::vector(pixels.size(), RkGuide{vec4(16), {0, 0, 32, 128}, {0, 0, 0, 32}}));
+  for (const ivec2 shape : {size, ivec2(size.y, size.x)}) {
+    const auto denoised = [&](size_t tile_pixels) {
+      TiledFilter filter(device(), tile_pixels);
+      WorkList work;
+      filter.plan({shape, film.get(), guides.get(), 32, true, film.get()}, work);
+      while (!work.is_done()) work.run(0);
+      return filter.colors().read<vec4>();
+    };
+    EXPECT_TRUE(denoised(pixels.size()) == denoised(pixels.size() * 4 / 5));
+  }
 }
 
 }  // namespace

@@ -24,7 +24,10 @@ bool have_same_size(const RkCamera& a, const RkCamera& b) {
 
 }  // namespace
 
-Denoiser::Denoiser(compute::Device& device) : device_(device), neural_(device), quick_(device) {
+Denoiser::Denoiser(compute::Device& device, std::optional<size_t> tile_pixels)
+    : device_(device),
+      neural_(device, tile_pixels.value_or(device.info().memory_bytes / 2 / NeuralFilter::bytes_per_pixel)),
+      quick_(device) {
   const auto program = device.build({.resource = "entry/history.cl", .fast_math = true});
   gather_ = program->kernel("gather");
   rebuild_film_ = program->kernel("rebuild_film");
@@ -79,10 +82,6 @@ bool Denoiser::advance(double budget, compute::Texture& frame) {
   return work_.is_done();
 }
 
-bool Denoiser::fits_network(ivec2 size) const {
-  return area(size) * NeuralFilter::bytes_per_pixel < device_.info().memory_bytes / 2;
-}
-
 bool Denoiser::keeps_up(ivec2 size) {
   if (timing_.end && timing_.end->done()) {
     // The first launches may have waited for a compiler.
@@ -91,7 +90,8 @@ bool Denoiser::keeps_up(ivec2 size) {
     timing_ = {};
   }
   const double cost = UNet::multiplications_per_pixel * size.x * size.y * (has_alpha_ ? 2 : 1);
-  return device_.info().has_tensor_cores || cost < max_moving_seconds * best_rate_;
+  return !neural_.needs_tiles(size) &&
+         (device_.info().has_tensor_cores || cost < max_moving_seconds * best_rate_);
 }
 
 void Denoiser::reserve() {

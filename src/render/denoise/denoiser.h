@@ -2,6 +2,7 @@
 
 #include "render/denoise/guides.h"
 #include "render/denoise/quick_filter.h"
+#include "render/denoise/tiled_filter.h"
 
 namespace raykiln {
 
@@ -12,7 +13,8 @@ class Denoiser {
   enum class History { discard, reuse };
   enum class Filter { neural, quick };
 
-  explicit Denoiser(compute::Device& device);
+  /// The network takes `tile_pixels` at once: by default, what half of the device's memory holds.
+  explicit Denoiser(compute::Device& device, std::optional<size_t> tile_pixels = {});
 
   /// Call it whenever the film restarts.
   void begin_view(const Camera& camera, ivec2 size, History history, bool has_alpha);
@@ -23,8 +25,6 @@ class Denoiser {
   /// `frame`, and returns true.
   bool advance(double budget, compute::Texture& frame);
 
-  /// Whether the device has the memory for the network.
-  bool fits_network(ivec2 size) const;
   /// Whether the network is fast enough for every frame of a moving view. That is measured as it runs.
   bool keeps_up(ivec2 size);
 
@@ -47,7 +47,7 @@ class Denoiser {
   void launch(compute::Kernel& kernel);
 
   compute::Device& device_;
-  NeuralFilter neural_;
+  TiledFilter neural_;
   QuickFilter quick_;
   std::unique_ptr<compute::Kernel> gather_, rebuild_film_, antialias_;
   View now_, earlier_;

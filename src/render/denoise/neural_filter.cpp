@@ -26,6 +26,8 @@ NeuralFilter::NeuralFilter(compute::Device& device, Convolution convolution)
   const auto correction = device.build({.resource = "entry/correct.cl", .fast_math = true});
   measure_residuals_ = correction->kernel("measure_residuals");
   correct_ = correction->kernel("correct");
+  measure_alpha_ = correction->kernel("measure_alpha");
+  correct_alpha_ = correction->kernel("correct_alpha");
 }
 
 void NeuralFilter::plan(const NoisyPicture& picture, WorkList& work) {
@@ -44,8 +46,8 @@ void NeuralFilter::plan(const NoisyPicture& picture, WorkList& work) {
     network_.plan(work);
     work.add(cost, [this] { filter_coarse_levels(); });
     work.add(cost, [this, picture, of_alpha] { finish(picture, of_alpha); });
-    if (!of_alpha && picture.guide_samples >= min_samples_to_correct)
-      work.add(cost, [this, picture] { correct(picture); });
+    if (picture.guide_samples >= min_samples_to_correct)
+      work.add(cost, [this, picture, of_alpha] { correct(picture, of_alpha); });
   }
 }
 
@@ -104,16 +106,18 @@ void NeuralFilter::finish(const NoisyPicture& picture, bool of_alpha) {
   device_.launch(kernel, thread_per_pixel(picture.size));
 }
 
-void NeuralFilter::correct(const NoisyPicture& picture) {
-  for (compute::Kernel* kernel : {measure_residuals_.get(), correct_.get()}) {
-    bind_picture(*kernel, picture, false);
+void NeuralFilter::correct(const NoisyPicture& picture, bool of_alpha) {
+  compute::Kernel& measure = of_alpha ? *measure_alpha_ : *measure_residuals_;
+  compute::Kernel& apply = of_alpha ? *correct_alpha_ : *correct_;
+  for (compute::Kernel* kernel : {&measure, &apply}) {
+    bind_picture(*kernel, picture, of_alpha);
     kernel->set("colors", *colors_);
     kernel->set("residuals", *residuals_);
-    kernel->set("colors_and_noise", *blocks_);
+    if (!of_alpha) kernel->set("colors_and_noise", *blocks_);
   }
-  measure_residuals_->set("has_variance", float(picture.has_variance));
-  device_.launch(*measure_residuals_, thread_per_pixel(blocks_in(picture.size)));
-  device_.launch(*correct_, thread_per_pixel(picture.size));
+  if (!of_alpha) measure.set("has_variance", float(picture.has_variance));
+  device_.launch(measure, thread_per_pixel(blocks_in(picture.size)));
+  device_.launch(apply, thread_per_pixel(picture.size));
 }
 
 }  // namespace raykiln

@@ -37,7 +37,7 @@ class NeuralFilter {
   void prepare(const NoisyPicture& picture, bool of_alpha);
   void filter_coarse_levels();
   void finish(const NoisyPicture& picture, bool of_alpha);
-  void correct(const NoisyPicture& picture);
+  void correct(const NoisyPicture& picture, bool of_alpha);
   static void bind_picture(compute::Kernel& kernel, const NoisyPicture& picture, bool of_alpha);
   void bind_level(compute::Kernel& kernel, int level);
   ivec2 size_of(int level) const { return {network_.planes(level).width, network_.planes(level).height}; }
@@ -45,7 +45,7 @@ class NeuralFilter {
   compute::Device& device_;
   UNet network_;
   std::unique_ptr<compute::Kernel> measure_blocks_, prepare_, reduce_, filter_level_, finish_color_,
-      finish_alpha_, measure_residuals_, correct_;
+      finish_alpha_, measure_residuals_, correct_, measure_alpha_, correct_alpha_;
   BufferPointer blocks_, residuals_, colors_;
   /// An RkRatio for each pixel of each level, before and after its filter. The finest level has no second.
   std::array<BufferPointer, UNet::levels> ratios_, filtered_;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <functional>
-#include <vector>
+#include <list>
 
 namespace raykiln {
 
@@ -10,27 +10,33 @@ namespace raykiln {
 class WorkList {
  public:
   /// `cost` is in multiplications.
-  void add(double cost, std::function<void()> work) { items_.push_back({cost, std::move(work)}); }
+  void add(double cost, std::function<void()> work) {
+    items_.push_back({cost, [work = std::move(work)](WorkList&) { work(); }});
+  }
+  /// Work that can be planned only when all before it is queued.
+  void add_later(std::function<void(WorkList&)> plan) { items_.push_back({0, std::move(plan)}); }
 
   /// Queues one more at least, and then as many as `budget` pays for. Returns their cost.
   double run(double budget = INFINITY) {
     double spent = 0;
-    for (; !is_done() && (spent == 0 || spent + items_[next_].cost <= budget); ++next_) {
-      items_[next_].work();
-      spent += items_[next_].cost;
+    while (!is_done() && (spent == 0 || spent + items_.front().cost <= budget)) {
+      WorkList planned;
+      items_.front().work(planned);
+      spent += items_.front().cost;
+      items_.pop_front();
+      items_.splice(items_.begin(), planned.items_);
     }
     return spent;
   }
-  bool is_done() const { return next_ == items_.size(); }
+  bool is_done() const { return items_.empty(); }
 
  private:
   struct Item {
     double cost;
-    std::function<void()> work;
+    std::function<void(WorkList&)> work;
   };
 
-  std::vector<Item> items_;
-  size_t next_ = 0;
+  std::list<Item> items_;
 };
 
 }  // namespace raykiln

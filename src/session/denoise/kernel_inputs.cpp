@@ -27,6 +27,31 @@ bool shows_albedo(const Film& film, const GuideImage& guides) {
 
 }  // namespace
 
+void estimate_variance(const std::map<int, FloatImage>& earlier_images, Film& film) {
+  const float samples = film.pixels[0].samples;
+  const auto later = earlier_images.upper_bound(int(0.75f * samples));
+  if (later == earlier_images.begin()) return;
+  const auto earlier_samples = float(std::prev(later)->first);
+  const FloatImage& earlier = std::prev(later)->second;
+  const ivec2 size = film.size();
+  const auto mean_at = [&](ivec2 p) {
+    return luminance(vec3(film.pixels[size_t(p.y) * size.x + p.x].sum)) / samples;
+  };
+  parallel_for(film.pixels.size(), 1 << 14, [&](size_t i) {
+    const ivec2 pixel(i % size.x, i / size.x);
+    // One difference is a poor estimate, so the neighbours' help.
+    float squares = 0;
+    for (int tap = 0; tap < 9; ++tap) {
+      const ivec2 other = clamp(pixel + ivec2(tap % 3, tap / 3) - 1, ivec2(0), size - 1);
+      const float change = mean_at(other) - luminance(vec3(earlier.at(other.x, other.y)));
+      squares += change * change / 9;
+    }
+    // Stratified samples converge faster than independent ones, and leave about half of that.
+    const float variance = 0.5f * squares / (1 / earlier_samples - 1 / samples), mean = mean_at(pixel);
+    film.pixels[i].luminance_squares = samples * (variance + mean * mean);
+  });
+}
+
 void fit_guides(const Film& film, GuideImage& guides) {
   const bool keeps_albedo = shows_albedo(film, guides);
   parallel_for(film.pixels.size(), 1 << 16, [&](size_t i) {

@@ -8,4 +8,8 @@ namespace raykiln {
 /// albedo nor its emission.
 void fit_guides(const Film& film, GuideImage& guides);
 
+/// Such a kernel keeps no variance. This gives its film one, by how far the image has changed since it had
+/// fewer samples.
+void estimate_variance(const std::map<int, FloatImage>& earlier_images, Film& film);
+
 }  // namespace raykiln

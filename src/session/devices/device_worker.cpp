@@ -1,6 +1,7 @@
 #include "session/devices/device_worker.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/log.h"
@@ -151,8 +152,17 @@ bool DeviceWorker::fill_kernel(Film& film, int samples, Signals& signals) {
   start_kernel(film);
   // A kernel draws the whole image, whatever the region.
   const double pixels = double(scene_->render.size.x) * scene_->render.size.y;
-  const bool is_done =
-      signals.halt == Halt::no && take_samples(samples, signals, double(film.range.region.pixels()) / pixels);
+  const double path_weight = double(film.range.region.pixels()) / pixels;
+  auto& earlier = film.kernel->earlier_images;
+  bool is_done = signals.halt == Halt::no;
+  for (int reached = pipeline_.renderer().samples(); is_done && reached < samples;) {
+    if (earlier && reached > 0 && (earlier->empty() || std::has_single_bit(unsigned(reached)))) {
+      (*earlier)[reached] = read_kernel_image(film);
+      if (earlier->size() > 2) earlier->erase(earlier->begin());
+    }
+    reached = earlier ? int(std::min(std::bit_ceil(unsigned(reached) + 1), unsigned(samples))) : samples;
+    is_done = take_samples(reached, signals, path_weight);
+  }
   film.kernel->samples = double(pipeline_.renderer().stats().paths) / pixels;
   return is_done;
 }

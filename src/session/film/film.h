@@ -9,6 +9,8 @@ namespace raykiln {
 struct KernelState {
   double samples = 0;  ///< With a fraction while one is under way.
   std::string memory;  ///< As CustomRenderer::save_state gave it; only while a checkpoint is read or written.
+  /// Its image at the last two powers of two, by samples, if they are wanted. They tell how noisy it is.
+  std::optional<std::map<int, FloatImage>> earlier_images;
 };
 
 /// A render's sums in the host's memory. Each pixel holds the samples from `first_sample` on, in order and

@@ -161,10 +161,9 @@ bool InteractiveRender::denoise(compute::Texture& frame) {
   Denoiser& denoiser = pipeline.denoiser();
   const bool keeps_up = denoiser.keeps_up(size_);
   if (!done_.denoiser_is_at_work) {
-    const bool fits = denoiser.fits_network(size_);
-    done_.awaits_network = fits && !keeps_up && (is_changed_ || level_ > 0);
+    done_.awaits_network = !keeps_up && (is_changed_ || level_ > 0);
     denoiser.start(pipeline.tracer()->film(), pipeline.guides(), pipeline.renderer().samples(),
-                   fits && !done_.awaits_network ? Denoiser::Filter::neural : Denoiser::Filter::quick);
+                   done_.awaits_network ? Denoiser::Filter::quick : Denoiser::Filter::neural);
   }
   const double budget =
       is_changed_ || keeps_up ? INFINITY : double(pacer_.slice_paths()) * multiplications_per_path;
