@@ -1,5 +1,6 @@
 // From a kernel's linear image to the screen's colours, texel for texel. VIEW is a ViewMode, TONE_MAP a
-// ToneMap; those, TRANSPARENT, BACKDROP and OUTLINE are constants, since software rasterisers pay for every branch.
+// ToneMap; those, TRANSPARENT, BACKDROP, OUTLINE and COUNTS are constants, since software
+// rasterisers pay for every branch.
 uniform sampler2D frame;
 uniform sampler2D mask;
 uniform sampler2D backdrop;  // A colour is a picture of one texel.
@@ -32,12 +33,18 @@ vec3 noise_color(float error) {
 void main() {
   ivec2 texel = ivec2(gl_FragCoord.xy);
   vec4 value = texelFetch(frame, texel, 0);
+  float sum = value.r + value.g + value.b + value.a;
+  bool is_finite = !isnan(sum) && !isinf(sum);
+  // An occlusion query counts the rest.
+  if (COUNTS && is_finite) discard;
   vec3 shown;
   if (VIEW == 0) shown = image_color(value);
   if (VIEW == 1) shown = encode_srgb(clamp(value.rgb, 0.0, 1.0));
   if (VIEW == 2) shown = (0.5 + 0.5 * value.rgb) * value.a;
   if (VIEW == 3) shown = vec3(exp2(-value.r / middle_depth) * value.a);
   if (VIEW == 4) shown = noise_color(value.r);
+  if (VIEW == 5) shown = mix(vec3(0.19), encode_srgb(clamp(value.rgb * gain, 0.0, 1.0)), value.a);
+  if (!is_finite) shown = non_finite_color(isnan(sum));
   if (OUTLINE) {
     int reach = max(int(1.0 / pixel_size + 0.5), 1);
     float around = selected_at(texel + ivec2(reach, 0)) + selected_at(texel - ivec2(reach, 0)) +

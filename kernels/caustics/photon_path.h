@@ -7,6 +7,7 @@
 #include <integrator/boundaries.h>
 #include <math/packing.h>
 #include <medium/medium.h>
+#include <shading/shaders.h>
 
 // A photon follows mirrors and glass, and may land on each rough surface after the first of them.
 

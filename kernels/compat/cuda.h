@@ -60,6 +60,7 @@ RK_INLINE void mem_fence(int) { __threadfence(); }
 RK_ATOMICS(int)
 RK_ATOMICS(uint)
 #undef RK_ATOMICS
+RK_INLINE float rk_atomic_add(volatile float* sum, float term) { return atomicAdd((float*)sum, term); }
 
 #if RK_WARPS
 RK_INLINE int rk_lane() {

@@ -65,6 +65,12 @@ RK_INLINE float4 rk_load4(global const float4* address) {
   return (float4)(x, y, z, w);
 }
 
+RK_INLINE float rk_atomic_add(volatile global float* sum, float term) {
+  float earlier;
+  asm volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(earlier) : "l"((ulong)sum), "f"(term) : "memory");
+  return earlier;
+}
+
 RK_INLINE int rk_lane(void) {
   int lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
@@ -116,5 +122,15 @@ RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) {
 }
 
 RK_INLINE float4 rk_load4(global const float4* address) { return *address; }
+
+// OpenCL 1.2 has atomics for integers alone.
+RK_INLINE float rk_atomic_add(volatile global float* sum, float term) {
+  uint seen = as_uint(*sum), expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg((volatile global uint*)sum, expected, as_uint(as_float(expected) + term));
+  } while (seen != expected);
+  return as_float(seen);
+}
 
 #endif

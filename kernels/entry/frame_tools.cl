@@ -12,3 +12,7 @@ kernel void crop(write_only image2d_t frame, int2 size, int2 corner, read_only i
   if (pixel.x < size.x && pixel.y < size.y)
     write_imagef(frame, pixel, read_imagef(whole, whole_sampler, convert_float2(corner + pixel) + 0.5f));
 }
+
+kernel void copy_positions(global const float4* source, global float4* target, uint count) {
+  if (get_global_id(0) < count) target[get_global_id(0)] = source[get_global_id(0)];
+}

@@ -11,18 +11,38 @@
 #define RK_BUFFER_MEMBER(type, member, parameter) global type* member;
 #define RK_BUFFER_VALUE(type, member, parameter) , parameter
 
+#ifndef RK_HAS_SHADERS
+#define RK_HAS_SHADERS 0
+#endif
+
+// The host defines this for a user's kernel, and for the built-in ones that are launched as such.
+#ifdef RK_HAS_LAUNCH
+#define RK_LAUNCH_PARAMETERS , RkLaunch rk_launch_state RK_LAUNCH_BUFFERS(RK_BUFFER_PARAMETER)
+#define RK_LAUNCH_MEMBERS \
+  RkLaunch launch;        \
+  RK_LAUNCH_BUFFERS(RK_BUFFER_MEMBER)
+#define RK_LAUNCH_VALUES , rk_launch_state RK_LAUNCH_BUFFERS(RK_BUFFER_VALUE)
+#else
+#define RK_LAUNCH_PARAMETERS
+#define RK_LAUNCH_MEMBERS
+#define RK_LAUNCH_VALUES
+#endif
+
 /// The kernel parameters that carry the scene.
-#define RK_SCENE RkWorld rk_world RK_SCENE_BUFFERS(RK_BUFFER_PARAMETER)
+#define RK_SCENE                                         \
+  RkWorld rk_world RK_SCENE_BUFFERS(RK_BUFFER_PARAMETER) \
+  RK_LAUNCH_PARAMETERS
 
 typedef struct {
   RkWorld world;
   RK_SCENE_BUFFERS(RK_BUFFER_MEMBER)
+  RK_LAUNCH_MEMBERS
   uint rays;  ///< Traced by this thread, and not yet counted.
 } RkScene;
 
 /// Initialises an RkScene from the parameters of RK_SCENE.
 #define RK_OPEN_SCENE \
-  { rk_world RK_SCENE_BUFFERS(RK_BUFFER_VALUE), 0u }
+  { rk_world RK_SCENE_BUFFERS(RK_BUFFER_VALUE) RK_LAUNCH_VALUES, 0u }
 
 typedef struct {
   float3 origin;

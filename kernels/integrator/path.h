@@ -1,6 +1,7 @@
 #pragma once
 
 #include <integrator/scatter.h>
+#include <shading/shaders.h>
 
 // Light transport, one step of one path at a time. It traces nothing itself: entry/path_loop.cl and
 // entry/wavefront_*.cl decide when the rays are traced.

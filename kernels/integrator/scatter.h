@@ -58,8 +58,8 @@ RK_INLINE float3 rk_sampled_light(const RkScene* scene, const RkPath* path, floa
   float3 found =
       path->throughput * scattering.value * light.weight * rk_light_sample_weight(light, scattering.density);
   if (RK_HAS_MEDIA && solid != 0u && light.distance < RK_FAR)
-    found *= rk_transmittance(rk_load_medium(scene, solid),
-                              rk_ray(position, light.direction, fmax(light.distance, 0.0f)));
+    found *= rk_medium_transmittance(rk_load_medium(scene, solid),
+                                     rk_ray(position, light.direction, fmax(light.distance, 0.0f)));
   return rk_clamp_indirect(scene, found, rk_path_depth(path) + 1);
 }
 

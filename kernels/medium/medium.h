@@ -10,7 +10,7 @@
   X(RK_MEDIUM_HOMOGENEOUS, rk_beer_transmittance, rk_sample_homogeneous)
 
 /// The share of light that is left at the ray's reach.
-RK_INLINE float3 rk_transmittance(RkMedium medium, RkRay ray) {
+RK_INLINE float3 rk_medium_transmittance(RkMedium medium, RkRay ray) {
 #define RK_CASE(value, transmittance, sample) \
   if (medium.kind == value) return transmittance(medium, ray);
   RK_MEDIUM_KINDS(RK_CASE)

@@ -2,6 +2,7 @@
 
 #include <shading/attributes.h>
 #include <shading/decals.h>
+#include <shading/shader_call.h>
 #include <shading/surface_point.h>
 #include <shading/tangents.h>
 
@@ -188,6 +189,7 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   surface.slot_kind = RK_HAS_THIN_DIELECTRICS ? slot->kind : RK_SLOT_PLAIN;
   surface.pane_thickness = slot->pane_thickness;
   surface.primitive = hit.primitive;
+  surface.barycentrics = make_float2(hit.u, hit.v);
   RkFrame frame = rk_set_up_geometry(scene, ray, hit, triangle, &surface);
   const RkVertexAttributes attributes =
       rk_interpolate_attributes(scene, triangle, surface.object, hit.u, hit.v);
@@ -195,6 +197,9 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
     frame = rk_derived_frame(scene, triangle, surface.object, &attributes, frame.z,
                              scene->materials[surface.material].flags);
   rk_set_up_material(scene, attributes, frame, &surface);
+#if RK_HAS_SHADERS
+  rk_apply_shader(scene, &surface);
+#endif
   if (RK_HAS_PROJECTIONS) rk_apply_decals(scene, &attributes, &surface);
   // The rays of a decal must also clear its wall, whose larger triangles round more coarsely.
   if (RK_HAS_CUTOUTS && (surface.flags & (RK_MATERIAL_MASK | RK_MATERIAL_BLEND))) surface.ray_offset *= 8.0f;

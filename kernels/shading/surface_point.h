@@ -15,22 +15,24 @@ typedef struct {
   float3 emission;  ///< Towards the ray's origin.
   float metallic, roughness, ior, transmission;
 
+  float3 specular_color;
+  float specular;
+  float3 tangent;  ///< The direction of anisotropy.
+  float anisotropy;
+  float clearcoat, clearcoat_roughness;
+  float3 sheen_color;
+  float sheen_roughness;
+
   // The rest is not part of <raykiln.h>'s promise.
   uint flags;
   uint primitive;
+  float2 barycentrics;
   uint slot_kind;
   float pane_thickness;
   float ray_offset;          ///< How far from the triangle a ray must start to be sure of missing it.
   float3 terminator_offset;  ///< To the curved surface that the vertex normals describe.
   float3 color_factor;       ///< The factor of `base_color` that comes from textures and vertices.
-  float3 specular_color;
-  float specular;
-  float3 tangent;  ///< The direction of anisotropy.
-  float anisotropy;
   float3 coat_normal;
-  float clearcoat, clearcoat_roughness;
-  float3 sheen_color;
-  float sheen_roughness;
   float iridescence, film_thickness;
   float3 diffuse_transmission_color;
   float diffuse_transmission;

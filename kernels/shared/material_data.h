@@ -123,4 +123,6 @@ typedef struct RK_ALIGNED {
   // For the `whitted` kernel.
   RkFloat3 phong_diffuse, phong_specular;
   float phong_exponent;
+  uint shader;              ///< Among the scene's shaders, counted from 1; or 0.
+  uint first_shader_value;  ///< Each of its arguments is one of the scene's shader values.
 } RkMaterial;

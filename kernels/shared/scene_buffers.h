@@ -14,6 +14,7 @@
   X(const RkMaterial, materials, rk_materials)                                    \
   X(const RkSolid, solids, rk_solid_materials) /* By rank. The first is air. */   \
   X(const RkMap, maps, rk_maps)                                                   \
+  X(const float4, shader_values, rk_shader_values)                                \
   X(const RkDecal, decals, rk_decals)                                             \
   X(const uint, texels, rk_texels)                                                \
   X(const RkLight, lights, rk_lights)                                             \

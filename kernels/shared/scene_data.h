@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shared/camera_data.h>
+#include <shared/launch_data.h>
 #include <shared/light_data.h>
 #include <shared/material_data.h>
 #include <shared/mesh_data.h>
@@ -44,7 +45,10 @@ typedef struct RK_ALIGNED {
   uint camera_solids[2];     ///< The halves of the RkSolidList at the camera.
   uint first_optional_node;  ///< The intersectable nodes from here on hold many lights that sampling finds
                              ///< well.
-  uint unused[2];
+  uint light_count;
+  RkFloat3 origin;  ///< The point of the world that is (0, 0, 0) here.
+  RkFloat3 centre;  ///< Of the models' bounds.
+  uint unused[3];
 } RkWorld;
 
 /// Ray counters: pairs of low and high words, many so that threads seldom share one.

@@ -78,3 +78,6 @@ vec3 tone_map_over(vec3 color, float alpha, vec3 backdrop, int mode) {
   vec4 front = tone_map_straight(color, alpha, mode);
   return clamp(vec3(front) * front.w + backdrop * (1.0f - min(displayable(alpha), 1.0f)), 0.0f, 1.0f);
 }
+
+// Magenta for NaN, and cyan for infinity.
+vec3 non_finite_color(bool is_nan) { return is_nan ? vec3(1.0f, 0.0f, 1.0f) : vec3(0.0f, 1.0f, 1.0f); }

@@ -51,12 +51,24 @@ class CommandLine {
                [this](const std::string& text) { options_.session.device = text; });
     add_process_options(merge);
 
+    CLI::App& compare =
+        add_command(Command::compare, "compare", "Measure a picture's error against a reference");
+    compare.add_option("PICTURE", inputs_, "The picture, and then the reference")->type_name("FILE");
+    add_option(compare, "-o,--output", "FILE", "A picture of the difference",
+               [this](const std::string& text) {
+                 if (!is_writable_image(text))
+                   throw UsageError("-o {}: the name must end in .png, .jpg, .exr, .hdr or .ppm", text);
+                 options_.render.outputs.emplace_back(text);
+               });
+    add_process_options(compare);
+
     CLI::App& info =
         add_command(Command::info, "info", "Show a scene's counts, bounds, cameras and materials");
     add_scene_options(info);
     CLI::App& devices =
         add_command(Command::devices, "devices", "List the devices, and why a back end is missing");
-    for (CLI::App* command : {&info, &devices}) command->add_flag("--json", options_.json, "Print JSON");
+    for (CLI::App* command : {&compare, &info, &devices})
+      command->add_flag("--json", options_.json, "Print JSON");
   }
 
   std::optional<Options> parse(Words words) {
@@ -135,6 +147,12 @@ class CommandLine {
   void add_device_options(CLI::App& command) {
     add_option(command, "--device", "DEVICE", "auto, cuda[:N], opencl[:N], cpu, all, or a list with commas",
                [this](const std::string& text) { options_.session.device = text; });
+    command.add_flag_callback(
+        "--check",
+        [this] {
+          options_.overrides.push_back({"kernel.check", "true", "--check"});
+        },
+        "Find a kernel's writes outside its buffers, and show its NaNs");
     add_option(command, "--stats", "FILE", "Write counts and timings as JSON",
                [this](const std::string& text) { options_.stats = text; });
   }
@@ -228,6 +246,8 @@ class CommandLine {
       throw UsageError("{} needs a scene file, a model or a kernel", command.get_name());
     if (options_.command == Command::merge && inputs_.empty())
       throw UsageError("merge needs the parts' EXR files");
+    if (options_.command == Command::compare && inputs_.size() != 2)
+      throw UsageError("compare needs two pictures: yours, and then the reference");
     options_.inputs.assign(inputs_.begin(), inputs_.end());
   }
 

@@ -8,6 +8,7 @@ namespace raykiln {
 int view_command(const Options& options);
 int render_command(const Options& options);
 int merge_command(const Options& options);
+int compare_command(const Options& options);
 int info_command(const Options& options);
 int devices_command(const Options& options);
 

@@ -30,6 +30,8 @@ int run_command(const Options& options) {
       return render_command(options);
     case Command::merge:
       return merge_command(options);
+    case Command::compare:
+      return compare_command(options);
     case Command::info:
       return info_command(options);
     case Command::devices:

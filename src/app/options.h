@@ -6,7 +6,7 @@
 
 namespace raykiln {
 
-enum class Command { view, render, merge, info, devices };
+enum class Command { view, render, merge, compare, info, devices };
 
 /// What the command line asks for.
 struct Options {

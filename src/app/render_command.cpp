@@ -41,6 +41,9 @@ void record(const RenderReport& report, RunStats& stats) {
   stats.images = report.images;
   stats.busy_share = report.busy_share;
   stats.devices = report.devices;
+  if (!report.devices.empty()) stats.passes = report.devices[0].passes;
+  stats.non_finite_samples = report.non_finite_samples;
+  stats.non_finite_pixels = report.non_finite_pixels;
   for (const DeviceReport& device : report.devices) {
     RenderStats& all = stats.render;
     all = {std::max(all.build_seconds, device.render.build_seconds),

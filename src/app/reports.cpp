@@ -70,6 +70,11 @@ std::string stats_json(const RunStats& stats) {
                  {"compile", stats.render.compile_seconds},
                  {"render", stats.render_seconds},
                  {"total", stats.total_seconds}}}};
+  for (const PassTime& pass : stats.passes)
+    json["passes"].push_back(
+        {{"entry", pass.entry}, {"launches", std::llround(pass.launches)}, {"seconds", pass.seconds}});
+  if (!stats.passes.empty())
+    json["non_finite"] = {{"samples", stats.non_finite_samples}, {"pixels", stats.non_finite_pixels}};
   if (!stats.window) json["pictures"] = stats.images;
   if (stats.busy_share) json["busy_share"] = *stats.busy_share;
   for (const DeviceReport& report : stats.devices)
@@ -84,6 +89,10 @@ std::string stats_json(const RunStats& stats) {
     for (const auto& [name, value] : stats.window->figures) json["viewer"][name] = value;
   }
   return json_text(json);
+}
+
+std::string errors_json(const ImageErrors& errors) {
+  return json_text({{"relative_mse", errors.relative_mse}, {"rmse", errors.rmse}, {"psnr", errors.psnr}});
 }
 
 std::string info_json(const Assembly& assembly) {

@@ -2,6 +2,7 @@
 
 #include "compute/devices.h"
 #include "document/assembler.h"
+#include "io/image_comparison.h"
 #include "session/devices/device_worker.h"
 
 // The JSON that the program prints or writes. Scripts rely on its keys.
@@ -16,6 +17,8 @@ struct RunStats {
   int spp = 0;
   RenderStats render;
   double load_seconds = 0, render_seconds = 0, total_seconds = 0;
+  std::vector<PassTime> passes;  ///< Of a kernel other than the path tracer, as are the next two.
+  uint64_t non_finite_samples = 0, non_finite_pixels = 0;
 
   int images = 0;  ///< From here on, only from `render`.
   std::vector<DeviceReport> devices;
@@ -30,6 +33,7 @@ struct RunStats {
 };
 
 std::string stats_json(const RunStats& stats);
+std::string errors_json(const ImageErrors& errors);
 std::string info_json(const Assembly& assembly);
 std::string devices_json(const compute::DeviceList& list);
 

@@ -22,6 +22,8 @@ int view_command(const Options& options) {
                          .load_seconds = report.load_seconds,
                          .render_seconds = report.render_seconds,
                          .total_seconds = since_start.seconds(),
+                         .passes = report.passes,
+                         .non_finite_pixels = report.non_finite_pixels,
                          .window = RunStats::Window{report.frames, report.is_shared, report.figures}};
     if (options.stats) write_stats(*options.stats, stats_json(stats), report.inputs);
     return report.has_failed ? 1 : 0;

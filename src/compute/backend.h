@@ -52,6 +52,7 @@ class ProgramBase : public Program {
       : name_(source.name),
         files_(source.files),
         runs_in_bands_(source.runs_in_bands),
+        words_(source.words),
         signatures_(std::move(signatures)),
         log_(std::move(log)) {}
 
@@ -59,6 +60,7 @@ class ProgramBase : public Program {
   const std::vector<Signature>& signatures() const override { return signatures_; }
   const std::vector<Path>& files() const override { return files_; }
   bool runs_in_bands() const override { return runs_in_bands_; }
+  const SourceWords& words() const override { return words_; }
 
  protected:
   const Signature& signature_of(std::string_view entry) const;
@@ -67,6 +69,7 @@ class ProgramBase : public Program {
   std::string name_;
   std::vector<Path> files_;
   bool runs_in_bands_;
+  SourceWords words_;
   std::vector<Signature> signatures_;
   std::string log_;
 };

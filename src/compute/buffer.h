@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,8 @@ class Buffer {
   virtual void read_bytes(std::span<std::byte> target, size_t offset) const = 0;
   /// Fills it with zeros, and does not wait.
   virtual void clear() = 0;
+  /// A buffer over some of this one's memory, which must outlive it. `offset` is a multiple of 4096.
+  virtual std::unique_ptr<Buffer> part(size_t offset, size_t bytes) = 0;
 
   template <class Range>
   void write(const Range& items, size_t first_item = 0) {

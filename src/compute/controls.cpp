@@ -145,7 +145,9 @@ KernelControl read_control(const compute::Parameter& parameter) {
   if (parameter.kind == compute::ParameterKind::number) return CommentReader(parameter).read();
   const bool is_buffer = parameter.kind == compute::ParameterKind::buffer;
   return {.parameter = parameter,
-          .widget = is_buffer ? Widget::buffer_file : Widget::texture_file,
+          .widget = is_buffer                                           ? Widget::buffer_file
+                    : parameter.kind == compute::ParameterKind::texture ? Widget::texture_file
+                                                                        : Widget::image,
           .description = parameter.comment};
 }
 

@@ -12,7 +12,7 @@ namespace raykiln {
 /// A parameter of a user's kernel that the user gives a value, with what its comment says about it:
 /// `= 4 [0.1, 20] log, then any text`, `= (1, 0.5, 0.2, 1) color`, `= true`.
 struct KernelControl {
-  enum class Widget { drag, slider, checkbox, color, buffer_file, texture_file };
+  enum class Widget { drag, slider, checkbox, color, buffer_file, texture_file, image };
 
   compute::Parameter parameter;
   Widget widget = Widget::drag;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -59,6 +60,7 @@ struct ProgramSource {
   std::string resource;  ///< Under kernels/, such as "entry/wavefront.cl".
   Path file;
   std::string text;
+  /// One whose name is in angle brackets is a generated header: `#include` gives its value as it stands.
   std::map<std::string, std::string> defines;
   /// A thread's registers under NVIDIA's OpenCL, which ignores RK_BLOCK's second number. 0: no limit.
   int max_registers = 0;
@@ -69,6 +71,8 @@ struct ProgramSource {
   /// Prepares it for LaunchShape::band, unless the source could tell bands from a whole launch.
   bool wants_bands = false;
 };
+
+using SourceWords = std::set<std::string, std::less<>>;
 
 class Program {
  public:
@@ -84,6 +88,9 @@ class Program {
   virtual const std::vector<Path>& files() const = 0;
   /// Whether a launch may be split into bands of rows, with the same result.
   virtual bool runs_in_bands() const = 0;
+  /// The identifiers of its own files and defines, and `##` if they paste tokens. Built-in headers do not
+  /// count.
+  virtual const SourceWords& words() const = 0;
 };
 
 }  // namespace raykiln::compute

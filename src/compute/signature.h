@@ -41,6 +41,7 @@ struct Signature {
   std::string entry;
   std::string place;
   std::vector<Parameter> parameters;
+  std::string comment;  ///< The one that stands right before it.
 
   const Parameter* find(std::string_view name) const {
     for (const Parameter& parameter : parameters)

@@ -21,6 +21,7 @@ class FileWatch {
 
   explicit FileWatch(double interval_seconds) : interval_seconds_(interval_seconds) {}
 
+  void set_interval(double seconds) { interval_seconds_ = seconds; }
   /// A change that has not been reported yet is kept, for files that were watched before.
   void watch(const std::vector<Path>& files);
   /// A change is reported once the files have stood still for an interval, since saving takes steps.

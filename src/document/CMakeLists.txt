@@ -1,1 +1,1 @@
-raykiln_folder(document USES scene)
+raykiln_folder(document USES scene compute)

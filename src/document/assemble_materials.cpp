@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "compute/source/shader.h"
 #include "document/assembly_steps.h"
 #include "document/names.h"
 #include "document/settings.h"
@@ -14,8 +15,8 @@ namespace {
 using MaterialsByName = std::map<std::string, std::vector<uint32_t>>;
 
 bool needs_tangents(const Material& material) {
-  return material.anisotropy != 0 || material.map(MapSlot::normal).image ||
-         material.map(MapSlot::clearcoat_normal).image;
+  return material.anisotropy != 0 || (material.shader && material.shader->mentions("tangent")) ||
+         material.map(MapSlot::normal).image || material.map(MapSlot::clearcoat_normal).image;
 }
 
 /// `own` are the objects as their model has them. The names in `materials` are those of its file.
@@ -104,6 +105,7 @@ void amend_material(const SceneDescription& description, const Section& section,
   material.id = id;
   assign_maps(description, section, files, users, material, assembly.scene);
   apply_section(section, &material);
+  assign_shader(section, files, users, material, assembly.scene);
   if (section.has("base_color")) material.phong.diffuse = material.base_color;
   if (section.has("alpha") && !section.has("alpha_mode") && material.alpha < 1 &&
       material.alpha_mode == AlphaMode::opaque)

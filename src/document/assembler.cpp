@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/resources.h"
 #include "document/assembly_steps.h"
 #include "document/names.h"
 #include "document/settings.h"
@@ -58,9 +59,14 @@ void add_lights(const SceneDescription& description, SceneFiles& files, std::vec
 /// A define is code too: it can put anything into a built-in kernel.
 void warn_of_code(const SceneDescription& description, Scene& scene) {
   const Section& kernel = description.get({SectionKind::kernel});
-  if (kernel.has("file") && kernel.values.at("file").origin.in_file())
+  const auto scene_file = kernel.has("file") ? kernel.values.at("file").origin.file : nullptr;
+  if (scene_file && !lies_within(*scene_file, data_folder() / "kernels/examples"))
     return scene.warnings.push_back(
         kernel.message("file", "this scene runs a kernel of its own, which is code"));
+  for (const Section* material : description.all(SectionKind::material))
+    if (!material->get<Path>("shader").empty() && material->values.at("shader").origin.in_file())
+      return scene.warnings.push_back(
+          material->message("shader", "this scene runs a shader of its own, which is code"));
   const Section& defines = description.get({SectionKind::defines});
   for (const auto& [name, given] : defines.values)
     if (given.origin.in_file())
@@ -127,7 +133,7 @@ std::vector<Path> files_of(const SceneDescription& description, const std::vecto
   for (const Section& section : description.sections())
     for (const auto& [key, given] : section.values) {
       const Setting* setting = find_setting(section.id.kind, key);
-      if (!setting || !setting->form.names_a_file(given.value)) continue;
+      if (!setting || !setting->form.names_a_file(given.value) || setting->form.is_output) continue;
       const Path file = files.emplace_back(section.get<Path>(key));
       if (section.id.name == map_set_key && section.id.kind == SectionKind::map)
         for (const MapFile& map : map_files_in(file)) files.push_back(map.file);

@@ -81,4 +81,7 @@ class SceneAssembler {
   std::optional<std::pair<SkySettings, BakedSky>> sky_;
 };
 
+/// Those of the scene's shaders, and those that they include.
+std::vector<Path> shader_files(const Scene& scene);
+
 }  // namespace raykiln

@@ -39,6 +39,12 @@ struct MaterialUsers {
 void assign_maps(const SceneDescription& description, const Section& section, SceneFiles& files,
                  const MaterialUsers& users, Material& material, Scene& scene);
 
+/// Gives the material the shader of its section or its preset, with the arguments.
+void assign_shader(const Section& section, SceneFiles& files, const MaterialUsers& users, Material& material,
+                   Scene& scene);
+/// The numbers that `shader_args` gives a parameter, if any.
+std::optional<Numbers> shader_argument(const Section& section, std::string_view name);
+
 void place_decals(const SceneDescription& description, SceneFiles& files, Assembly& assembly);
 
 /// A file may keep a section for a part that its model has since lost, but an option is meant now.

@@ -1,5 +1,6 @@
 #include "document/model_editor.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "document/assembly_steps.h"

@@ -29,8 +29,12 @@ class SceneFiles {
   virtual std::shared_ptr<const MapSet> map_set(const Path& place) = 0;
   virtual std::shared_ptr<const LightProfile> light_profile(const Path& file) = 0;
   virtual std::shared_ptr<const std::string> bytes(const Path& file) = 0;
-  /// An image or, if `raw_size` has 1 to 3 numbers, raw float32 values.
-  virtual std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) = 0;
+  /// An .npy file, or a picture as RGBA. It is null for any other file.
+  virtual std::shared_ptr<const NumberArray> array(const Path& file, bool srgb) = 0;
+  /// A picture, an .npy file or, if `raw_size` has 1 to 3 numbers, raw float32 values. `channels` may be 0.
+  virtual std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, int channels,
+                                               bool srgb) = 0;
+  virtual std::shared_ptr<const Shader> shader(const Path& file, bool confines_includes) = 0;
 };
 
 }  // namespace raykiln

@@ -47,6 +47,8 @@ std::string ValueForm::describe() const {
       return "a path in quotes";
     case ValueType::renames:
       return "a table of names in quotes";
+    case ValueType::arguments:
+      return "a table of numbers, as in { size = 2, tint = [1, 0.5, 0] }";
     case ValueType::choice:
     case ValueType::choices: {
       if (choices.size() > max_described_choices) return "a name from the list";
@@ -78,6 +80,7 @@ bool ValueForm::accepts(const Value& value) const {
     case ValueType::file:
       return text && (may_be_empty || !text->empty());
     case ValueType::renames:
+    case ValueType::arguments:
       return std::holds_alternative<Words>(value) && std::get<Words>(value).size() % 2 == 0;
     case ValueType::choice:
       return text && is_choice(*text);
@@ -98,22 +101,22 @@ bool ValueForm::names_a_file(const Value& value) const {
 }
 
 std::string ValueForm::format(const Value& value) const {
-  if (type != ValueType::renames) return format_value(value);
+  if (!is_table()) return format_value(value);
   const auto& words = std::get<Words>(value);
   std::string text;
   for (size_t i = 0; i + 1 < words.size(); i += 2)
-    text += fmt::format("{}{} = {}", i > 0 ? ", " : "", format_value(words[i]), format_value(words[i + 1]));
+    text += fmt::format("{}{} = {}", i > 0 ? ", " : "",
+                        type == ValueType::renames ? format_value(words[i]) : words[i],
+                        type == ValueType::renames ? format_value(words[i + 1]) : words[i + 1]);
   return fmt::format("{{ {} }}", text);
 }
 
 std::string_view alternative_key(SectionKind kind, std::string_view key) {
   using K = SectionKind;
   static constexpr std::tuple<K, std::string_view, std::string_view> pairs[] = {
-      {K::camera, "fov", "focal_length"},
-      {K::camera, "aperture", "f_stop"},
-      {K::model, "file", "shape"},
-      {K::material, "preset", "from"},
-      {K::environment, "map", "studio"}};
+      {K::camera, "fov", "focal_length"}, {K::camera, "aperture", "f_stop"}, {K::model, "file", "shape"},
+      {K::material, "preset", "from"},    {K::environment, "map", "studio"}, {K::kernel, "grid", "threads"},
+      {K::pass, "grid", "threads"}};
   for (const auto& [own, first, second] : pairs)
     if (own == (kind == K::view ? K::camera : kind) && (key == first || key == second))
       return key == first ? second : first;

@@ -18,9 +18,10 @@ enum class ValueType {
   real,
   text,  ///< A whole number may stand for its digits, as an index.
   file,
-  choice,   ///< One of `choices`, as text.
-  choices,  ///< `Words`, each one of `choices`.
-  renames,  ///< A table of names, as `Words` in pairs.
+  choice,     ///< One of `choices`, as text.
+  choices,    ///< `Words`, each one of `choices`.
+  renames,    ///< A table of names, as `Words` in pairs.
+  arguments,  ///< A table of numbers, as `Words` in pairs: a name, and its numbers in TOML's syntax.
 };
 
 enum class Widget {
@@ -53,11 +54,13 @@ struct ValueForm {
   std::vector<std::string_view> choices;
   bool or_file = false;       ///< A path may stand in place of the numbers.
   bool may_be_empty = false;  ///< Of a path.
+  bool is_output = false;     ///< The file is written, and not read.
 
   /// "3 numbers from 0 to 1".
   std::string describe() const;
   bool accepts(const Value& value) const;
   bool names_a_file(const Value& value) const;
+  bool is_table() const { return type == ValueType::renames || type == ValueType::arguments; }
   /// In TOML's syntax.
   std::string format(const Value& value) const;
 };

@@ -263,6 +263,14 @@ std::vector<Setting> material_keys() {
       {"preset", preset, "Starts from this [preset](materials.md#presets). The other keys change it.",
        "none"},
       {"from", form::text(), "Starts from this material of a model, as its file has it.", "none"},
+      {"shader",
+       {.type = ValueType::file, .may_be_empty = true},
+       R"(A [shader](shaders.md) that changes the surface. `""` removes a preset's.)",
+       "none"},
+      {"shader_args",
+       {.type = ValueType::arguments},
+       "Its parameters, as in `{ veins = 3 }`.",
+       "their comments'"},
       stored<&M::base_color>("base_color", tint, "The colour of a surface, a metal or a glass."),
       stored<&M::metallic>("metallic", share, "1 is a metal."),
       stored<&M::roughness>("roughness", share, "0 is polished."),
@@ -397,6 +405,9 @@ std::vector<Setting> pass_keys() {
       {"entry", form::text(), "The kernel function.", "`\"render\"`"},
       {"block", extent, "Threads in a block or work-group.", "chosen for the device"},
       {"grid", extent, "The number of blocks.", "enough for the picture"},
+      {"threads", extent, "In place of `grid`: the number of threads. One number is a 1D launch.",
+       "one for each pixel"},
+      {"once", form::flag(), "Runs it only in the first sample after a restart.", "`false`"},
       {"shared_bytes", form::bytes(), "CUDA's dynamic shared memory, or OpenCL's `local` parameter.", "`0`"},
   };
 }
@@ -406,6 +417,9 @@ std::vector<Setting> kernel_keys() {
   keys.insert(keys.begin(), {{"name", form::choice({"path", "whitted", "ao", "normals", "heat"}),
                               "A built-in kernel.", "`\"path\"`"},
                              {"file", form::file(), "A `.cl` or `.cu` file of your own.", "none"}});
+  keys.push_back({"check", form::flag(), "Finds writes outside its buffers, as `--check` does.", "`false`"});
+  keys.push_back({"print_pixel", form::whole({0, 2147483647}, 1, 2),
+                  "Limits `printf` to the thread with these coordinates.", "all threads"});
   return keys;
 }
 
@@ -415,12 +429,24 @@ std::vector<Setting> argument_keys() {
        {.fewest = 1, .most = 4, .range = {-3.4e38, 3.4e38}},
        "A number or a vector. `NAME = 3` is short for this.",
        "none"},
-      {"buffer", form::file(), "A buffer that holds this file's bytes.", "none"},
+      {"buffer", form::file(), "A buffer from an `.npy` file or a picture, or with any other file's bytes.",
+       "none"},
       {"bytes", form::bytes(), "A buffer of this many zero bytes.", "none"},
       {"bytes_per_pixel", form::whole({1, 65536}), "A buffer of this many zero bytes for each pixel.",
        "none"},
-      {"texture", form::file(), "A texture from a picture or, with `size`, from raw float32 values.", "none"},
-      {"size", form::whole({1, 1 << 27}, 1, 3), "A raw texture's texels along each of its axes.", "none"},
+      {"texture", form::file(),
+       "A texture from a picture, an `.npy` file or, with `size`, from raw float32 values.", "none"},
+      {"size", form::whole({1, 1 << 27}, 1, 3),
+       "A raw texture's texels along each of its axes; or an image's or a buffer's pixels.", "the picture's"},
+      {"channels", form::whole({1, 4}),
+       "The numbers for each texel of a texture, or of a picture in a buffer.",
+       "see [kernels.md](kernels.md)"},
+      {"keep", form::flag(), "A buffer or an image keeps its contents through restarts and frames.",
+       "`false`"},
+      {"save",
+       {.type = ValueType::file, .is_output = true},
+       "After a render it goes to this `.npy`, `.bin` or picture.",
+       "none"},
       {"filter", form::choice({"linear", "nearest"}), "How a texture is read between texels.",
        "`\"linear\"`"},
       {"wrap",
@@ -428,7 +454,8 @@ std::vector<Setting> argument_keys() {
        "What lies beyond a texture's edge. CUDA takes one for each axis.",
        R"(`"repeat"`; `"clamp"` if not normalized)"},
       {"normalized", form::flag(), "Coordinates run from 0 to 1, and are not in texels.", "`true`"},
-      {"srgb", form::flag(), "Decodes an 8-bit or 16-bit picture from sRGB.", "`true`"},
+      {"srgb", form::flag(), "An 8-bit or 16-bit picture holds sRGB, and not the values themselves.",
+       "`true`"},
   };
 }
 

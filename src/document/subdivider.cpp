@@ -29,7 +29,7 @@ SubdivisionSettings subdivision_of(const Section& section, SceneFiles& files) {
     settings.crease_angle = bilinear_crease_angle;
   if (model.displacement.empty() || model.subdivide == 0) return settings;
   settings.height_map =
-      load_for(section, "displacement", [&] { return files.texels(model.displacement, {}, false); });
+      load_for(section, "displacement", [&] { return files.texels(model.displacement, {}, 0, false); });
   settings.height_scale = model.displacement_scale;
   settings.height_middle = model.displacement_middle;
   return settings;

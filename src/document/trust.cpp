@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/resources.h"
+#include "scene/kernel_settings.h"
 
 namespace raykiln {
 namespace {
@@ -18,6 +19,7 @@ std::string subject_of(const Section& section, std::string_view key) {
   return fmt::format("{} {}",
                      section.id.kind == SectionKind::model    ? "model"
                      : section.id.kind == SectionKind::kernel ? "kernel"
+                     : key == "shader" || key == "save"       ? key
                                                               : "bytes",
                      file.string());
 }
@@ -37,7 +39,7 @@ bool has_consent(const Trust& trust, const Section& section, std::string_view ke
 bool is_bundled(const Path& file) {
   if (lies_within(file, data_folder() / "kernels/examples")) return true;
   std::error_code ignored;
-  for (const char* folder : {"kernels/examples/", "kernels/entry/"})
+  for (const char* folder : {"kernels/examples/", "kernels/examples/shaders/", "kernels/entry/"})
     if (const auto text = find_resource(folder + file.filename().string());
         text && file_size(file, ignored) == text->size() && read_file(file) == *text)
       return true;
@@ -54,6 +56,8 @@ bool kernel_consent_covers(const SceneDescription& description, const Path& scen
                                              : lies_within(real_folder_of(file), real_folder_of(scene_file));
 }
 
+bool has_shader(const Section& section) { return !section.get<Path>("shader").empty(); }
+
 /// Even a bundled kernel overwrites other memory if it is given a buffer that is too small.
 bool gives_buffers(const SceneDescription& description) {
   return std::ranges::any_of(description.sections(), [](const Section& section) {
@@ -65,12 +69,17 @@ bool gives_buffers(const SceneDescription& description) {
 
 Path Trust::scene_without_consent(const SceneDescription& description) const {
   const Section& kernel = description.get({SectionKind::kernel});
-  if (covers_all || !kernel.has("file")) return {};
+  if (covers_all) return {};
   const auto lacks_consent = [&](const Section& section, std::string_view key) {
     const Origin& origin = origin_of(section, key);
     return origin.in_file() && !has_consent(*this, section, key) &&
            !kernel_consent_covers(description, *origin.file);
   };
+  for (const Section* material : description.all(SectionKind::material))
+    if (has_shader(*material) && lacks_consent(*material, "shader") &&
+        !is_bundled(material->get<Path>("shader")))
+      return *origin_of(*material, "shader").file;
+  if (!kernel.has("file")) return {};
   if (lacks_consent(kernel, "file") && (gives_buffers(description) || !is_bundled(kernel.get<Path>("file"))))
     return *origin_of(kernel, "file").file;
   const Section& defines = description.get({SectionKind::defines});
@@ -86,6 +95,12 @@ bool Trust::allows_bytes(const SceneDescription& description, const Section& arg
   return covers_all || !origin.in_file() ||
          lies_within(argument.get<Path>(key), real_folder_of(*origin.file)) ||
          has_consent(*this, argument, key) || kernel_consent_covers(description, *origin.file);
+}
+
+bool Trust::allows_saving(const SceneDescription& description, const Section& argument) const {
+  const Origin& origin = origin_of(argument, "save");
+  return covers_all || !origin.in_file() || has_consent(*this, argument, "save") ||
+         kernel_consent_covers(description, *origin.file);
 }
 
 bool Trust::allows_any_reference(const Section& model) const {
@@ -106,6 +121,9 @@ std::set<Permit> Trust::permits_for(const SceneDescription& description, const P
     if (kind == SectionKind::kernel && has_kernel && may_run) allow(section, "file");
     if (kind == SectionKind::defines && has_kernel && may_run)
       for (const auto& [name, given] : section.values) allow(section, name);
+    if (kind == SectionKind::material && has_shader(section) && may_run) allow(section, "shader");
+    if (kind == SectionKind::argument && section.has("save") && allows_saving(description, section))
+      allow(section, "save");
     if (kind == SectionKind::model && section.has("file") && allows_any_reference(section))
       allow(section, "file");
     if (const std::string_view key = raw_file_key(section);
@@ -121,7 +139,9 @@ bool is_plain_number(std::string_view value) {
 
 std::string_view raw_file_key(const Section& argument) {
   if (argument.id.kind != SectionKind::argument) return {};
-  return argument.has("buffer") ? "buffer" : argument.has("texture") && argument.has("size") ? "texture" : "";
+  const bool is_raw_texture =
+      argument.has("texture") && (argument.has("size") || is_array_file(argument.get<Path>("texture")));
+  return argument.has("buffer") ? "buffer" : is_raw_texture ? "texture" : "";
 }
 
 }  // namespace raykiln

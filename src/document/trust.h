@@ -8,7 +8,8 @@
 // the rules for what it may do; docs/limits.md gives them to users.
 namespace raykiln {
 
-/// One thing that a scene file may do: run a kernel or a define, read a file, or let a model read any file.
+/// One thing that a scene file may do: run a kernel, a shader or a define, read or save a file, or let a
+/// model read any file.
 struct Permit {
   Path scene_file;
   std::string subject;
@@ -22,11 +23,13 @@ struct Trust {
   std::set<Path> folders;    ///< As `real_folder_of` gives them. Folders within them are not covered.
   std::set<Permit> permits;  ///< What scenes were allowed when the user's viewer saved them.
 
-  /// The scene file whose code may not run on a CPU device, nor include files from outside the kernel's
+  /// The scene file whose code may not run on a CPU device, nor include files from outside its own
   /// folder. It is empty if there is no such code.
   Path scene_without_consent(const SceneDescription& description) const;
   /// Whether a kernel may have the raw bytes of the file that this key of an argument names.
   bool allows_bytes(const SceneDescription& description, const Section& argument, std::string_view key) const;
+  /// Whether an argument's `save` may replace a file, or lie outside the scene's folder.
+  bool allows_saving(const SceneDescription& description, const Section& argument) const;
   /// Whether this model may refer to files anywhere.
   bool allows_any_reference(const Section& model) const;
 

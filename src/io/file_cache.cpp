@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstring>
 
+#include "compute/source/shader.h"
 #include "core/error.h"
 #include "document/names.h"
+#include "io/array_files.h"
 #include "io/ies_file.h"
 #include "io/image_reader.h"
 #include "io/input_file.h"
@@ -20,28 +21,6 @@ namespace {
 std::filesystem::file_time_type modified_time(const Path& file) {
   std::error_code ignored;
   return last_write_time(file, ignored);
-}
-
-Texels read_raw_texels(const Path& file, Numbers size) {
-  Texels texels{.dimensions = int(size.size()), .channels = 1};
-  const std::string typed_size = format_value(size);
-  size.resize(3, 1);
-  texels.size = from_value<ivec3>(size);
-  const std::string bytes = read_file(file);
-  const double expected = size[0] * size[1] * size[2] * sizeof(float);
-  if (double(bytes.size()) != expected)
-    throw Error("{} has {} bytes, but float32 texels of size {} take {}", file.string(), bytes.size(),
-                typed_size, expected);
-  texels.values.resize(bytes.size() / sizeof(float));
-  std::memcpy(texels.values.data(), bytes.data(), bytes.size());
-  return texels;
-}
-
-Texels read_image_texels(const Path& file, bool srgb) {
-  if (lowercase_extension(file) == ".raw") throw Error("{} has no header, so give its size", file.string());
-  const FloatImage image = read_float_image(file, srgb);
-  const auto* values = reinterpret_cast<const float*>(image.pixels.data());
-  return {.size = ivec3(image.size, 1), .values = {values, values + 4 * image.pixels.size()}};
 }
 
 }  // namespace
@@ -60,7 +39,8 @@ auto FileCache::cached(const Path& file, const std::string& manner, const Read& 
   Entry entry{nullptr, {{file, modified_time(file)}}};
   const auto contents = std::make_shared<const Contents>(read());
   entry.contents = contents;
-  if constexpr (std::is_same_v<Contents, Model> || std::is_same_v<Contents, MapSet>)
+  if constexpr (std::is_same_v<Contents, Model> || std::is_same_v<Contents, MapSet> ||
+                std::is_same_v<Contents, Shader>)
     for (const Path& source : contents->files) entry.sources.emplace_back(source, modified_time(source));
   const std::lock_guard lock(mutex_);
   return std::static_pointer_cast<const Contents>(entries_.try_emplace(key, entry).first->second.contents);
@@ -113,10 +93,20 @@ std::shared_ptr<const std::string> FileCache::bytes(const Path& file) {
   return cached(file, "bytes", [&] { return read_file(file); });
 }
 
-std::shared_ptr<const Texels> FileCache::texels(const Path& file, const Numbers& raw_size, bool srgb) {
-  return cached(file, fmt::format("texels {} {}", format_value(raw_size), srgb), [&] {
-    return raw_size.empty() ? read_image_texels(file, srgb) : read_raw_texels(file, raw_size);
-  });
+std::shared_ptr<const NumberArray> FileCache::array(const Path& file, bool srgb) {
+  if (!is_array_file(file) && !is_picture_file(file)) return nullptr;
+  return cached(file, fmt::format("array {}", srgb), [&] { return read_array(file, srgb); });
+}
+
+std::shared_ptr<const Texels> FileCache::texels(const Path& file, const Numbers& raw_size, int channels,
+                                                bool srgb) {
+  return cached(file, fmt::format("texels {} {} {}", format_value(raw_size), channels, srgb),
+                [&] { return read_texels(file, raw_size, channels, srgb); });
+}
+
+std::shared_ptr<const Shader> FileCache::shader(const Path& file, bool confines_includes) {
+  return cached(file, fmt::format("shader {}", confines_includes),
+                [&] { return read_shader({.file = file, .confines_includes = confines_includes}); });
 }
 
 void FileCache::copy_unchanged(const FileCache& other) {

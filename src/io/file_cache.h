@@ -22,7 +22,10 @@ class FileCache final : public SceneFiles {
   std::shared_ptr<const MapSet> map_set(const Path& place) override;
   std::shared_ptr<const LightProfile> light_profile(const Path& file) override;
   std::shared_ptr<const std::string> bytes(const Path& file) override;
-  std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, bool srgb) override;
+  std::shared_ptr<const NumberArray> array(const Path& file, bool srgb) override;
+  std::shared_ptr<const Texels> texels(const Path& file, const Numbers& raw_size, int channels,
+                                       bool srgb) override;
+  std::shared_ptr<const Shader> shader(const Path& file, bool confines_includes) override;
 
   /// Takes over what `other` has read, but for what has changed on disk since.
   void copy_unchanged(const FileCache& other);

@@ -10,6 +10,11 @@ bool is_writable_image(const Path& path);
 /// Whether the extension's format has alpha. The others show a transparent image over black.
 bool image_keeps_alpha(const Path& path);
 
+/// Whether the file is an EXR or an HDR, which are neither tone-mapped nor sRGB.
+inline bool holds_linear_values(const Path& path) {
+  return lowercase_extension(path) == ".exr" || lowercase_extension(path) == ".hdr";
+}
+
 /// Throws the Error that `write_image` would for this name and size, so that long work need not start.
 void check_image_writable(const Path& path, ivec2 size);
 

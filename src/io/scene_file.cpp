@@ -48,7 +48,7 @@ Words split_key(std::string_view key) {
     return parts;
   // These keys hold tables, whose own key comes after them.
   const auto holds_table = [&](const std::string& word) {
-    return parts[0] == "material" ? word == map_set_key || find_map_key(word)
+    return parts[0] == "material" ? word == map_set_key || word == "shader_args" || find_map_key(word)
                                   : parts[0] == "model" && word == "materials";
   };
   if (const auto table = std::find_if(parts.begin() + 2, parts.end() - 1, holds_table);

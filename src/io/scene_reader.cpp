@@ -111,6 +111,19 @@ std::optional<Value> renames_of(const TomlNode& node) {
   return node.kind == NodeKind::table ? std::optional<Value>(pairs) : std::nullopt;
 }
 
+/// The pairs of a table of numbers.
+std::optional<Value> arguments_of(const TomlNode& node) {
+  Words pairs;
+  for (const TomlNode& child : node.children) {
+    const auto* flag = std::get_if<bool>(&child.value);
+    if (child.kind != NodeKind::value || !is_identifier(child.key) ||
+        !(flag || std::holds_alternative<Numbers>(child.value)))
+      return std::nullopt;
+    pairs.insert(pairs.end(), {child.key, format_value(flag ? Value(Numbers{double(*flag)}) : child.value)});
+  }
+  return node.kind == NodeKind::table ? std::optional<Value>(pairs) : std::nullopt;
+}
+
 class SceneReader {
  public:
   SceneReader(Path folder, SceneDescription& description)
@@ -301,6 +314,8 @@ class SceneReader {
       value = node_text(node);
     } else if (form.type == ValueType::renames) {
       value = renames_of(node);
+    } else if (form.type == ValueType::arguments) {
+      value = arguments_of(node);
     } else if (form.or_file && node.kind == NodeKind::value &&
                std::holds_alternative<std::string>(node.value)) {
       value = node.value;
@@ -327,7 +342,7 @@ class SceneReader {
     }
     if (form.names_a_file(*value)) value = resolve_path(std::get<std::string>(*value)).string();
     if (!node.origin.in_file()) clear_conflicting_keys(id, node.key);
-    if (form.type == ValueType::renames)
+    if (form.is_table())
       value = with_renames(description_.get(id).get<Words>(node.key), std::get<Words>(*value));
     description_.edit(id).values[node.key] = {*value, node.origin};
   }
@@ -344,13 +359,22 @@ class SceneReader {
     if (id.kind == SectionKind::camera && key == "name") description_.clear_camera_placement();
     if (id.kind == SectionKind::kernel && (key == "name" || key == "file")) clear({"name", "file"});
     if (id.kind == SectionKind::kernel && key == "name") {
-      clear({"entry", "block", "grid", "shared_bytes"});
+      clear({"entry", "block", "grid", "threads", "once", "shared_bytes"});
       description_.remove_if([](const Section& section) {
         return section.id.kind > SectionKind::kernel && section.origin.in_file();
       });
     }
     if (id.kind == SectionKind::argument && (key == "value" || key == "buffer" || key.starts_with("bytes")))
-      description_.edit(id).values.clear();
+      std::erase_if(description_.edit(id).values, [&](const auto& other) {
+        const bool is_given_with_it =
+            !other.second.origin.in_file() &&
+            (other.first == "size" || other.first == "channels" || other.first == "srgb");
+        return key == "value" || !(other.first == "keep" || other.first == "save" || is_given_with_it);
+      });
+    if (id.kind == SectionKind::material && (key == "shader" || key == "preset") &&
+        description_.get(id).has("shader_args") &&
+        description_.get(id).values.at("shader_args").origin.in_file())
+      clear({"shader_args"});
     if (id.kind == SectionKind::argument && key == "texture")
       clear({"value", "buffer", "bytes", "bytes_per_pixel"});
   }

@@ -1,5 +1,6 @@
 #include "io/texture_file.h"
 
+#include "core/error.h"
 #include "core/log.h"
 #include "core/parallel.h"
 #include "io/archive/temporary_folder.h"

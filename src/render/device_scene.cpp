@@ -6,9 +6,11 @@
 
 #include "core/parallel.h"
 #include "core/stopwatch.h"
+#include "render/custom/kernel_devices.h"
 #include "render/feature_switches.h"
 #include "render/upload/packed_camera.h"
 #include "render/upload/packed_materials.h"
+#include "render/upload/packed_shaders.h"
 #include "render/upload/packed_sky.h"
 #include "shared/albedo_tables.h"
 
@@ -154,6 +156,7 @@ void DeviceScene::update_and_merge(const Scene& scene, bool waits) {
 }
 
 void DeviceScene::apply(const Scene& scene, bool has_new_geometry) {
+  check_consent(scene.kernel, device_.info());
   const bool everything = !std::exchange(is_whole_, false);
   if (everything) {
     geometry_ = {};
@@ -246,6 +249,7 @@ bool DeviceScene::update_objects(const Scene& scene, const ListDiff& objects) {
 
 void DeviceScene::update_materials(const Scene& scene) {
   PackedMaterials packed = pack_materials(scene, origin(), solids_.ranks());
+  store(buffers_.shader_values, pack_shaders(scene, packed.materials));
   store(buffers_.materials, packed.materials);
   store(buffers_.solids, packed.solids);
   store(buffers_.maps, packed.maps);
@@ -287,7 +291,7 @@ void DeviceScene::store_lights(const Scene& scene) {
   store(buffers_.light_links, packed.links);
   store(buffers_.profiles, packed.profiles);
   light_sources_ = packed.sources;
-  light_count_ = packed.lights.size();
+  world_.light_count = packed.lights.size();
   world_.light_groups = packed.groups;
   world_.light_table_size = packed.table.size();
   world_.intersectable_nodes = packed.intersectable_nodes;
@@ -308,6 +312,8 @@ void DeviceScene::update_view(const Scene& scene) {
   world_.camera_solids[1] = uint32_t(solids >> 32);
   world_.clamp = scene.render.clamp;
   world_.backdrop = backdrop_.update(device_, scene, sky_bin_values_, buffers_.backdrop);
+  world_.origin = origin();
+  world_.centre = scene.bounds.empty() ? dvec3(0) : scene.bounds.centre() - origin();
   world_.radius = scene.bounds.empty() ? 1 : length(scene.bounds.size()) / 2;
 }
 

@@ -56,12 +56,13 @@ class DeviceScene {
   /// The point of the world that kernels see as (0, 0, 0).
   dvec3 origin() const { return geometry_.plan().origin; }
   const DeviceGeometry& geometry() const { return geometry_; }
+  bool has_triangles_of(size_t object) const { return placed_.objects[object].first_triangle != RK_NONE; }
   /// Null if no mesh deforms. An update may make a new one.
   Deformer* deformer() const { return deformer_.get(); }
   /// Whether a medium scatters, so that a path can take more steps than it has bounces.
   bool scatters() const { return scatters_; }
   std::span<const LightSource> light_sources() const { return light_sources_; }
-  size_t light_count() const { return light_count_; }
+  size_t light_count() const { return world_.light_count; }
   const RkWorld& world() const { return world_; }
   /// As PackedSky::bins.
   const compute::Buffer& sky_bins() const { return *sky_bins_; }
@@ -123,7 +124,6 @@ class DeviceScene {
   DeviceBackdrop backdrop_;
   std::vector<vec2> sky_bin_values_;
   std::vector<LightSource> light_sources_;
-  size_t light_count_ = 0;
   RkWorld world_{};
 
   SceneBuffers buffers_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/upload/packed_materials.h"
+#include "render/upload/packed_shaders.h"
 
 namespace raykiln {
 
@@ -41,7 +42,10 @@ bool may_change_switches(const SceneDiff& diff) {
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
   const auto any = [&](bool (*needs)(const Material&)) { return any_material(scene, needs); };
   const bool has_panes_or_outlines = !plan.slot_kinds.empty();
-  return {{instance_switch, std::to_string(!plan.shared.empty())},
+  const std::string shaders = shader_source(scene);
+  return {{shader_header, shaders},
+          {"RK_HAS_SHADERS", std::to_string(!shaders.empty())},
+          {instance_switch, std::to_string(!plan.shared.empty())},
           {"RK_HAS_CAUSTICS", std::to_string(any(casts_caustics))},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) || has_panes_or_outlines)},
           {"RK_HAS_THIN_DIELECTRICS", std::to_string(any(is_thin_glass) || has_panes_or_outlines)},
@@ -61,8 +65,14 @@ Defines without_layers(Defines switches) {
   return switches;
 }
 
+Defines without_shaders(Defines switches) {
+  switches.erase(shader_header);
+  switches.erase("RK_HAS_SHADERS");
+  return switches;
+}
+
 Defines feature_switches(bool on) {
-  Defines switches = feature_switches(Scene(), GeometryPlan());
+  Defines switches = without_shaders(feature_switches(Scene(), GeometryPlan()));
   for (auto& [name, value] : switches) value = std::to_string(on);
   if (on) switches["RK_GROUP_LAYERS"] = std::to_string(light_groups(Scene()).size());
   return switches;

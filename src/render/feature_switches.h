@@ -24,6 +24,8 @@ bool may_change_switches(const SceneDiff& diff);
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan);
 /// For a program that writes no film, so that one build serves renders with layers and without.
 Defines without_layers(Defines switches);
+/// For a program that only traces, so that editing a shader does not build it again.
+Defines without_shaders(Defines switches);
 /// All of them on, or all off.
 Defines feature_switches(bool on);
 

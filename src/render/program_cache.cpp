@@ -38,6 +38,18 @@ ProgramCache::ProgramPointer ProgramCache::get(const compute::ProgramSource& sou
   }
 }
 
+bool ProgramCache::has(const compute::ProgramSource& source) const {
+  const std::lock_guard lock(mutex_);
+  return is_built(source);
+}
+
+bool ProgramCache::is_built(const compute::ProgramSource& source) const {
+  return std::ranges::any_of(entries_, [&](const Entry& entry) {
+    return is_same_variant(entry.source, source) &&
+           entry.program.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
+}
+
 void ProgramCache::replace(const compute::ProgramSource& source, ProgramPointer program) {
   std::promise<ProgramPointer> promise;
   promise.set_value(std::move(program));
@@ -55,15 +67,10 @@ std::vector<compute::ProgramSource> ProgramCache::missing_for(const Defines& swi
       continue;
     for (auto& [name, value] : source.defines)
       if (switches.contains(name)) value = switches.at(name);
-    const auto is_built = [&](const Entry& other) {
-      return is_same_variant(other.source, source) &&
-             other.program.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    };
     const auto is_listed = [&](const compute::ProgramSource& other) {
       return is_same_variant(other, source);
     };
-    if (std::ranges::none_of(entries_, is_built) && std::ranges::none_of(missing, is_listed))
-      missing.push_back(std::move(source));
+    if (!is_built(source) && std::ranges::none_of(missing, is_listed)) missing.push_back(std::move(source));
   }
   return missing;
 }

@@ -21,6 +21,7 @@ class ProgramCache {
 
   /// Builds it, unless it has it.
   ProgramPointer get(const compute::ProgramSource& source);
+  bool has(const compute::ProgramSource& source) const;
   /// For a source whose file has changed. Its other variants are forgotten.
   void replace(const compute::ProgramSource& source, ProgramPointer program);
 
@@ -36,6 +37,8 @@ class ProgramCache {
     std::shared_future<ProgramPointer> program;
   };
 
+  /// The mutex must be held.
+  bool is_built(const compute::ProgramSource& source) const;
   /// The sources of a variant that are not built yet.
   std::vector<compute::ProgramSource> missing_for(const Defines& switches) const;
 

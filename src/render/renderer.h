@@ -24,6 +24,8 @@ struct SampleRange {
   int first_sample = 0;  ///< The index of the first sample, for a share of a render.
   /// Lets the first samples use what was learned about the last scene, so that they come sooner.
   bool is_interactive = false;
+  int frame = 0;         ///< Its number in a sequence, for a user's kernel.
+  bool forgets = false;  ///< Such a kernel starts even the memory that it keeps afresh.
 };
 
 /// The `time` and `mouse` of a user's kernel.

@@ -10,6 +10,8 @@
 
 namespace raykiln {
 
+struct Shader;
+
 enum class Wrap { repeat, clamp, mirror, border };
 
 struct TextureMap {
@@ -112,6 +114,8 @@ struct Material {
   vec2 iridescence_thickness{100, 400};  ///< Nanometres. Without a map, the second applies.
 
   PhongTerms phong;
+  std::shared_ptr<const Shader> shader;
+  std::vector<std::vector<double>> shader_values;  ///< For each of its controls.
   std::array<TextureMap, size_t(MapSlot::count)> maps;
   std::vector<AnimatedValue<Material>> animated;
   Id id = 0;

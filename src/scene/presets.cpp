@@ -122,6 +122,10 @@ std::span<const Preset> presets() {
       {"cloth", "Wood, cloth and wax", cloth({0.42f, 0.36f, 0.27f}, vec3(0.25f), 0.6f), add_weave},
       {"velvet", "Wood, cloth and wax", cloth({0.07f, 0.003f, 0.02f}, {0.75f, 0.2f, 0.3f}, 0.4f)},
       {"wax", "Wood, cloth and wax", cloudy(1.44f, {0.998f, 0.985f, 0.93f}, 0.35f, 0.08f)},
+      {"wood", "Shaders", plastic({0.42f, 0.22f, 0.09f}, 0.4f), nullptr, "wood.cl"},
+      {"marble", "Shaders", plastic({0.82f, 0.81f, 0.78f}, 0.12f), nullptr, "marble.cl"},
+      {"brushed-metal", "Shaders", metal({0.75f, 0.75f, 0.76f}, 0.32f), nullptr, "brushed-metal.cl"},
+      {"checker", "Shaders", plastic(vec3(0.8f), 0.35f), nullptr, "checker.cl"},
       {"glow", "Light", {.base_color = vec3(0), .specular = 0, .emission = {4, 3.4f, 2.5f}}},
   };
   return all;

@@ -14,6 +14,7 @@ struct Preset {
   Material values;
   /// Gives it its textures, if it has any.
   void (*add_maps)(Material&) = nullptr;
+  std::string_view shader;  ///< Its file in kernels/examples/shaders, if it has one.
 
   /// For an object of these extents.
   Material material_for(dvec3 extents) const;

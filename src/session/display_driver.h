@@ -8,7 +8,7 @@ namespace raykiln {
 
 class DeviceScene;
 
-enum class ViewMode { color, albedo, normal, depth, noise };
+enum class ViewMode { color, albedo, normal, depth, noise, memory };
 
 /// A texture of a graphics API that kernels write.
 class DisplayTexture {
@@ -29,6 +29,8 @@ struct DisplayImage {
   uint64_t revision = 0;  ///< Of the scene that it shows.
   bool is_first = false;  ///< Since the scene changed.
   bool is_denoised = false;
+  int samples = 0;
+  uint64_t restarts = 0;  ///< As ViewStats::restarts.
 };
 
 /// Takes a session's interactive images to a window. All but `wake` is called on the thread that updates the

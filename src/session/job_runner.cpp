@@ -8,6 +8,7 @@
 #include "session/devices/sampling.h"
 #include "session/film/checkpoint.h"
 #include "session/film/light_layers.h"
+#include "session/kernel_outputs.h"
 
 namespace raykiln {
 namespace {
@@ -125,7 +126,10 @@ class JobRunner {
   }
 
   void read_kernel_image() {
-    pool_.on_best([&](DeviceWorker& worker) { result_.colors = worker.read_kernel_image(result_.film); });
+    pool_.on_best([&](DeviceWorker& worker) {
+      result_.colors = worker.read_kernel_image(result_.film);
+      read_kernel_outputs(*worker.pipeline().custom(), job_, result_);
+    });
     if (!job_.needs_film()) return;
     const auto earlier = std::move(result_.film.kernel->earlier_images);
     result_.film = film_of(result_.colors, job_.range, result_.samples.least);
@@ -168,6 +172,13 @@ void compile_for(const RenderJob& job, DevicePool& pool) {
 RenderResult run_job(const RenderJob& job, Film film, DevicePool& pool, const Callbacks& callbacks) {
   const Stopwatch watch;
   pool.set_scene(job.scene);
+  if (job.follows_gap && film.kernel)
+    pool.on_best([](DeviceWorker& worker) {
+      if (worker.pipeline().custom()->plan().remembers())
+        throw UsageError(
+            "the kernel keeps memory from frame to frame, so --part and --skip-existing cannot leave any "
+            "out; --checkpoint can resume it");
+    });
   // The AOVs come first, so that a signal finds them ready.
   auto aovs = trace_aovs(pool, job.range.region, job.aovs, job.scene.render.spp, callbacks.is_stopped);
   RenderResult result{.aovs = std::move(aovs).value_or(ImagePlanes()),

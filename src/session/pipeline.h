@@ -25,11 +25,12 @@ class RenderPipeline {
   DeviceScene* device_scene() const;
 
   // Each is compiled when it is first asked for, and different ones may be asked for at the same time. All
-  // but the denoiser need a device scene, and are made anew after its switches change.
+  // but the denoiser and the memory view need a device scene, and are made anew after its switches change.
   Denoiser& denoiser();
   Guides& guides();
   void restart_guides(const SampleRange& range);
   Inspector& inspector();
+  MemoryView& memory_view() { return memory_view_ ? *memory_view_ : memory_view_.emplace(device_); }
   compute::Kernel& aov_kernel() { return scene_kernel(aov_kernel_, "entry/aovs.cl", "trace_aovs"); }
   compute::Kernel& coverage_kernel() {
     return scene_kernel(coverage_kernel_, "entry/coverage.cl", "count_coverage");
@@ -47,6 +48,7 @@ class RenderPipeline {
   std::optional<Denoiser> denoiser_;
   std::optional<Guides> guides_;
   std::optional<Inspector> inspector_;
+  std::optional<MemoryView> memory_view_;
   std::unique_ptr<compute::Kernel> aov_kernel_, coverage_kernel_;
 };
 

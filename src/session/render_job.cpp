@@ -12,6 +12,7 @@ void check_kernel_supports(const RenderJob& job) {
   const std::string name = kernel.file.empty() ? kernel.name : kernel.file.string();
   if (job.goal.noise && !kernel.is_path_tracer())
     throw UsageError("--noise: this needs the path tracer, and the kernel is {}", name);
+  if (kernel.checks && kernel.is_path_tracer()) throw UsageError("--check: this needs a kernel of your own");
   if (job.has_light_layers() && !kernel.is_path_tracer())
     throw UsageError("--aov: components and lights need the path tracer, and the kernel is {}", name);
   // Each costs every path in flight some memory.

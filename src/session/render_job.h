@@ -35,6 +35,8 @@ struct RenderJob {
   std::optional<Path> checkpoint;
   std::optional<double> checkpoint_interval;  ///< Absent: soon at first, and then every minute.
   Fingerprint fingerprint;                    ///< Of the checkpoint.
+  std::map<std::string, SaveTarget> saves;    ///< As `save_targets`.
+  bool follows_gap = false;                   ///< Frames of its sequence before it were left out.
   ImageMetadata metadata;                     ///< Beyond that of `describe_view`.
 
   bool has_light_layers() const { return aovs.contains("components") || aovs.contains("lights"); }

@@ -57,6 +57,7 @@ void hand_over(size_t job, RenderResult result, ImageDenoiser* denoiser, OutputD
     result.film = {};
     result.guides = {};
   }
+  result.aovs.merge(result.kernel_layers);
   describe_samples(result.samples, result.metadata);
   if (!result.is_complete) result.metadata[incomplete_mark] = "true";
   const std::string failure = result.failure;
@@ -181,6 +182,8 @@ RenderReport Session::render(size_t jobs, const JobSource& job_at, OutputDriver&
       first_busy_seconds = pool_->reports()[0].busy_seconds;
     }
     report.samples = result.samples.least;
+    report.non_finite_samples += result.non_finite_samples;
+    report.non_finite_pixels += result.non_finite_pixels;
     ++report.images;
     writing.push_back(std::async(std::launch::async, hand_over, index, std::move(result), denoiser,
                                  std::ref(output), callbacks.is_stopped));

@@ -22,7 +22,8 @@ struct SessionSettings {
 /// What one call of Session::render did.
 struct RenderReport {
   int images = 0;
-  int samples = 0;                    ///< The least of any pixel of the last image.
+  int samples = 0;  ///< The least of any pixel of the last image.
+  uint64_t non_finite_samples = 0, non_finite_pixels = 0;
   std::vector<DeviceReport> devices;  ///< Since they were opened.
   std::optional<double> busy_share;   ///< Of the first device, from a sequence's first image to its end.
 };

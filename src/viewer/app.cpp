@@ -6,6 +6,7 @@ App::App(const display::Window& window, const std::string& device, Trust trust)
     : workspace(notices, display::Window::wake, std::move(trust)),
       display(window, notices),
       session({device}, &display),
+      comparison(window, notices),
       image_writing(display::Window::wake) {}
 
 void App::select(std::optional<SectionId> item, std::string material) {

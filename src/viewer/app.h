@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/interactive/interactive_view.h"
+#include "viewer/comparison.h"
 #include "viewer/draw/gl_display.h"
 #include "viewer/draw/thumbnails.h"
 #include "viewer/edit/model_edits.h"
@@ -9,6 +10,7 @@
 #include "viewer/edit/walls.h"
 #include "viewer/frame_log.h"
 #include "viewer/preferences.h"
+#include "viewer/printed_lines.h"
 #include "viewer/render_window.h"
 
 namespace raykiln::viewer {
@@ -18,6 +20,10 @@ enum class Tool { move, turn, scale };
 /// How the scene is being looked at. None of it is saved with the scene.
 struct ViewOptions {
   ViewMode mode = ViewMode::color;
+  std::optional<MemoryChoice> memory;
+  float memory_exposure = 0;
+  uint64_t forgettings = 0;        ///< As ViewRequest's.
+  bool picks_print_pixel = false;  ///< The next click in the image does.
   Tool tool = Tool::move;
   bool is_raster = false, has_wires = false, shows_boxes = false, shows_cage = true;
   int box_level = 4;
@@ -105,6 +111,8 @@ struct App {
   Session session;
   InteractiveView& interactive = session.interactive();
   RenderWindow render_window{session, notices};  ///< The interactive view rests while it is open or at work.
+  Comparison comparison;
+  std::optional<PrintedLines> printed;  ///< From the first user's kernel on.
   Thumbnails thumbnails;
   Walls walls;
   FrameLog frame_log;
@@ -122,7 +130,8 @@ struct App {
   Task<Path> image_writing;
   bool is_quitting = false;
 
-  bool has_image = false;  ///< Of the scene that is open, from the device.
+  bool has_image = false;        ///< Of the scene that is open, from the device.
+  size_t non_finite_pixels = 0;  ///< In the image of a kernel other than the path tracer.
   std::optional<ivec2> probed_pixel;
   vec4 probed_value{0};
   std::optional<UnseenEdit> unseen_material_edit;

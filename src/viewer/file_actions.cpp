@@ -21,13 +21,6 @@ bool joins_a_scene(const Path& file) {
          std::count(environment_extensions.begin(), environment_extensions.end(), lowercase_extension(file));
 }
 
-/// The scene's own file, or else the first that was opened.
-Path main_file(App& app) {
-  const Path& stored = app.workspace.document().stored().file;
-  const std::vector<Path>& inputs = app.workspace.opened_inputs();
-  return absolute(!stored.empty() ? stored : inputs.empty() ? "scene" : inputs[0]);
-}
-
 /// Beside the scene and named after it, unless that is a texture or another of its files.
 Path suggested_image(App& app) {
   const FileSet inputs = app.inputs();
@@ -38,6 +31,7 @@ Path suggested_image(App& app) {
 
 /// How the window shows its image, which may reach beyond the render's frame.
 FilmSettings shown_film(const App& app, const ShownImage& shown) {
+  if (shown.mode == ViewMode::memory) return {.exposure = app.view.memory_exposure, .tonemap = ToneMap::none};
   if (shown.mode != ViewMode::color) return {.tonemap = ToneMap::none};
   const ivec2 frame = app.scene().render.size;
   return covering(app.scene().film, double(frame.x) / frame.y, double(shown.size.x) / shown.size.y);
@@ -82,6 +76,12 @@ Words extensions_beginning_with(const Path& suggested) {
 }
 
 }  // namespace
+
+Path main_file(App& app) {
+  const Path& stored = app.workspace.document().stored().file;
+  const std::vector<Path>& inputs = app.workspace.opened_inputs();
+  return absolute(!stored.empty() ? stored : inputs.empty() ? "scene" : inputs[0]);
+}
 
 void unless_edits_are_lost(App& app, std::function<void()> action) {
   if (app.workspace.document().has_unsaved_edits())

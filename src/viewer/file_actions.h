@@ -5,6 +5,9 @@
 // What the File menu does. Those that ask for something return at once, and go on when it is answered.
 namespace raykiln::viewer {
 
+/// The scene's own file, or else the first that was opened.
+Path main_file(App& app);
+
 /// Does it now or, if there are unsaved edits, once the user has saved them or given them up.
 void unless_edits_are_lost(App& app, std::function<void()> action);
 

@@ -71,6 +71,7 @@ std::shared_ptr<const RenderedImage> FinalRender::take_image() {
 }
 
 void FinalRender::show(RenderResult result, bool is_final) {
+  result.saved.clear();
   RenderedImage image{.result = std::move(result), .film = film_, .is_final = is_final};
   image.shown = encode_for_display(image.result.colors, film_);
   const std::lock_guard lock(mutex_);

@@ -1,5 +1,6 @@
 #include "viewer/render_window.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "core/duration_text.h"

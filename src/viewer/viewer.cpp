@@ -54,7 +54,8 @@ class Viewer {
   void run();
   ViewerReport report();
   bool is_busy() const {
-    return app_.workspace.is_busy() || app_.interactive.is_busy() || app_.render_window.render();
+    return app_.workspace.is_busy() || app_.interactive.is_busy() || app_.comparison.is_busy() ||
+           app_.render_window.render();
   }
 
  private:
@@ -63,6 +64,8 @@ class Viewer {
   /// Returns whether there is something new to draw.
   bool update();
   void follow_workspace();
+  /// Keeps up with what it prints, and with the comparison.
+  void follow_kernel(const InteractiveRender& live, const ViewRequest& request);
   /// Begins a frame of the interface, with as much input as one can take.
   void lay_out();
   void draw_frame(bool updates);
@@ -82,7 +85,7 @@ class Viewer {
   std::optional<CrashRecovery> recovery_{std::in_place};
 
   int frames_owed_ = settling_frames;
-  bool has_new_image_ = false;
+  bool has_new_image_ = false, has_other_news_ = false;
   uint64_t openings_ = 0, assemblies_ = 0, opening_revision_ = 0;
   uint64_t asked_opening_ = 0;  ///< The last for which the user was asked for consent.
   std::string title_, drawn_state_;
@@ -106,6 +109,7 @@ void Viewer::run() {
   recovery_.reset();
   if (app_.image_writing.is_pending()) app_.attempt([&] { app_.image_writing.take(); });
   remember();
+  app_.printed.reset();
 }
 
 bool Viewer::is_ticking() const {
@@ -114,8 +118,10 @@ bool Viewer::is_ticking() const {
 
 double Viewer::seconds_to_wait() const {
   if (frames_owed_ > 0) return 0;
-  double seconds = app_.interactive.custom() ? kernel_watch_seconds : tick_seconds;
+  double seconds =
+      app_.interactive.custom() || app_.workspace.watches_shaders() ? kernel_watch_seconds : tick_seconds;
   if (quit_after_) seconds = std::min(seconds, *quit_after_ - since_start_.seconds());
+  seconds = std::min(seconds, app_.comparison.seconds_to_next_work().value_or(seconds));
   return std::min(seconds, app_.interactive.seconds_to_next_work().value_or(seconds));
 }
 
@@ -131,6 +137,8 @@ void Viewer::follow_workspace() {
     app_.click_action.reset();
     app_.pick_request.reset();
     app_.dropped_picture.reset();
+    app_.view.memory.reset();
+    app_.comparison.stop();
     app_.timeline.open();
     if (app_.interactive.render()) app_.interactive.render()->forget_scene();
     if (!workspace.opened_inputs().empty()) app_.preferences.add_recent(workspace.opened_inputs()[0]);
@@ -141,6 +149,19 @@ void Viewer::follow_workspace() {
     if (selection.item) selection.mask = selection_mask_of(workspace.assembly(), *selection.item);
     frames_owed_ = std::max(frames_owed_, 1);
   }
+}
+
+void Viewer::follow_kernel(const InteractiveRender& live, const ViewRequest& request) {
+  Comparison& comparison = app_.comparison;
+  bool is_new = app_.printed && app_.printed->poll();
+  const size_t points = comparison.curve().size();
+  const bool has_worked = app_.attempt([&] {
+    is_new |= comparison.update(app_.workspace, live, request);
+    if (comparison.is_on() && app_.display.image() && !interface_.is_dragging_camera())
+      comparison.measure(*app_.display.image(), live, app_.scene().film);
+  });
+  if (!has_worked) comparison.stop();
+  has_other_news_ |= is_new || points != comparison.curve().size();
 }
 
 bool Viewer::update() {
@@ -158,18 +179,23 @@ bool Viewer::update() {
     recovery_->prepare(app_.workspace);
     const ViewOptions& view = app_.view;
     app_.display.set_draws_vertices(view.is_raster);
-    const bool is_new = interactive.update(
-        app_.scene(), app_.workspace.revision(),
-        {.size = viewport.pixels.size,
-         .mode = view.mode,
-         .denoises = app_.denoises(),
-         .mask = &app_.selection.mask,
-         .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
-         .is_paused = window_.is_minimised() || app_.render_window.is_open || app_.render_window.render(),
-         .is_resting = view.is_paused,
-         .only_picks = view.is_raster,
-         .is_in_use = since_input_.seconds() < working_seconds,
-         .is_profiled = view.shows_statistics});
+    if (!app_.printed && !app_.scene().kernel.file.empty()) app_.printed.emplace(display::Window::wake);
+    const ViewRequest request{
+        .size = viewport.pixels.size,
+        .mode = view.mode,
+        .memory = view.memory,
+        .fixed_size = app_.comparison.picture_size(),
+        .forgettings = view.forgettings,
+        .denoises = app_.denoises(),
+        .mask = &app_.selection.mask,
+        .live = {float(since_opening_.seconds()), viewport.kernel_mouse},
+        .is_paused = window_.is_minimised() || app_.render_window.is_open || app_.render_window.render(),
+        .is_resting = view.is_paused || app_.comparison.is_rendering(),
+        .only_picks = view.is_raster,
+        .is_in_use = since_input_.seconds() < working_seconds,
+        .is_profiled = view.shows_statistics};
+    const bool is_new = interactive.update(app_.scene(), app_.workspace.revision(), request);
+    if (interactive.render() && !interactive.has_faulted()) follow_kernel(*interactive.render(), request);
     if (is_new && app_.display.image()->revision >= opening_revision_) app_.has_image = true;
     has_new_image_ = has_new_image_ || is_new;
     if (interactive.awaits_consent() && !quit_after_ && std::exchange(asked_opening_, openings_) != openings_)
@@ -184,7 +210,7 @@ bool Viewer::update() {
                                   live && live->is_finished(), interactive.is_busy());
   if (state != drawn_state_) frames_owed_ = std::max(frames_owed_, settling_frames);
   drawn_state_ = std::move(state);
-  return has_new_image_;
+  return has_new_image_ || std::exchange(has_other_news_, false);
 }
 
 void Viewer::lay_out() {
@@ -295,6 +321,8 @@ ViewerReport Viewer::report() {
   report.size = stats.size;
   report.samples = stats.samples;
   report.render = stats.render;
+  report.passes = app_.interactive.custom() ? stats.passes : std::vector<PassTime>();
+  report.non_finite_pixels = app_.non_finite_pixels;
   report.render_seconds = stats.seconds;
   report.is_shared = app_.display.image() && app_.display.image()->color->is_shared();
   if (const auto shared = app_.display.vertices().is_shared())

@@ -4,6 +4,7 @@
 
 #include "document/assembler.h"
 #include "io/scene_file.h"
+#include "render/custom/pass_clock.h"
 #include "render/renderer.h"
 
 namespace raykiln::viewer {
@@ -25,6 +26,8 @@ struct ViewerReport {
   ivec2 size{0};
   int samples = 0;
   RenderStats render;
+  std::vector<PassTime> passes;
+  size_t non_finite_pixels = 0;
   double load_seconds = 0, render_seconds = 0;
   int frames = 0;
   bool is_shared = false;

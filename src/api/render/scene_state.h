@@ -31,9 +31,15 @@ class HostFiles final : public engine::SceneFiles {
     return disk.light_profile(file);
   }
   std::shared_ptr<const std::string> bytes(const engine::Path& file) override { return disk.bytes(file); }
+  std::shared_ptr<const engine::NumberArray> array(const engine::Path& file, bool srgb) override {
+    return disk.array(file, srgb);
+  }
+  std::shared_ptr<const engine::Shader> shader(const engine::Path& file, bool confines_includes) override {
+    return disk.shader(file, confines_includes);
+  }
   std::shared_ptr<const engine::Texels> texels(const engine::Path& file, const engine::Numbers& raw_size,
-                                               bool srgb) override {
-    return disk.texels(file, raw_size, srgb);
+                                               int channels, bool srgb) override {
+    return disk.texels(file, raw_size, channels, srgb);
   }
 
   engine::FileCache disk;

@@ -128,6 +128,11 @@ void CudaBuffer::read_bytes(std::span<std::byte> target, size_t offset) const {
   context_.finish();
 }
 
+std::unique_ptr<Buffer> CudaBuffer::part(size_t offset, size_t bytes) {
+  check_buffer_range(*this, offset, bytes);
+  return std::make_unique<CudaBuffer>(context_, *address_ + offset, bytes);
+}
+
 void CudaBuffer::clear() {
   if (bytes_ > 0)
     context_.check(context_.api().cuMemsetD8Async(*address_, 0, bytes_, context_.stream()),

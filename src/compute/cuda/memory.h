@@ -16,6 +16,9 @@ class CudaBuffer final : public Buffer {
   CudaBuffer(Context& context, size_t bytes);
   /// Has no memory until `move_to`.
   CudaBuffer(Context& context, const GraphicsBuffer& buffer);
+  CudaBuffer(const Context& context, CUdeviceptr address, size_t bytes) : context_(context), bytes_(bytes) {
+    move_to(address);
+  }
 
   const Context& context() const { return context_; }
   const ArgumentCell& address() const { return address_; }
@@ -25,6 +28,7 @@ class CudaBuffer final : public Buffer {
   void write_bytes(std::span<const std::byte> source, size_t offset) override;
   void read_bytes(std::span<std::byte> target, size_t offset) const override;
   void clear() override;
+  std::unique_ptr<Buffer> part(size_t offset, size_t bytes) override;
 
  private:
   void* begin_mapping(Access access) override;

@@ -135,6 +135,15 @@ void ClBuffer::read_bytes(std::span<std::byte> target, size_t offset) const {
                        "clEnqueueReadBuffer");
 }
 
+std::unique_ptr<Buffer> ClBuffer::part(size_t offset, size_t bytes) {
+  const cl_buffer_region region{offset, std::max<size_t>(bytes, 1)};
+  check_buffer_range(*this, offset, region.size);
+  cl_int status = CL_SUCCESS;
+  OwnedMemory memory(clCreateSubBuffer(handle(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+  check(status, "clCreateSubBuffer");
+  return std::make_unique<ClBuffer>(context_, std::move(memory), bytes);
+}
+
 void ClBuffer::clear() {
   if (bytes_ == 0) return;
   const cl_uint zero = 0;

@@ -13,8 +13,10 @@ class MemoryObject {
   cl_command_queue queue() const { return context_.queue.get(); }
   cl_mem handle() const { return memory_.get(); }
 
- private:
+ protected:
   Context& context_;
+
+ private:
   OwnedMemory memory_;
   CountedBytes counted_;
 };
@@ -23,11 +25,15 @@ class ClBuffer final : public Buffer, public MemoryObject {
  public:
   ClBuffer(Context& context, size_t bytes);
   ClBuffer(Context& context, const GraphicsBuffer& buffer);
+  /// Its memory is counted elsewhere.
+  ClBuffer(Context& context, OwnedMemory memory, size_t bytes)
+      : MemoryObject(context, std::move(memory), 0), bytes_(bytes) {}
 
   size_t bytes() const override { return bytes_; }
   void write_bytes(std::span<const std::byte> source, size_t offset) override;
   void read_bytes(std::span<std::byte> target, size_t offset) const override;
   void clear() override;
+  std::unique_ptr<Buffer> part(size_t offset, size_t bytes) override;
 
  private:
   void* begin_mapping(Access access) override;

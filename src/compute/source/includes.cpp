@@ -86,7 +86,8 @@ bool has_include_guard(const std::vector<SourceLine>& lines) {
 
 class IncludeExpander {
  public:
-  explicit IncludeExpander(Backend backend) : backend_(backend) {}
+  IncludeExpander(Backend backend, bool drops_built_in)
+      : backend_(backend), drops_built_in_(drops_built_in) {}
 
   ExpandedSource run(const ProgramSource& source) {
     result_.name = !source.resource.empty() ? "kernels/" + source.resource
@@ -160,6 +161,11 @@ class IncludeExpander {
   void add_defines(const std::map<std::string, std::string>& defines) {
     result_.text += "#line 1 \"<defines>\"\n";
     for (const auto& [name, value] : defines) {
+      if (name.starts_with('<')) {
+        generated_[name] = value;
+        continue;
+      }
+      note_words(tokenize(value));
       const Tokens tokens = tokenize(name);
       if (tokens[0].kind != Token::Kind::word || !(tokens.size() == 2 || tokens[1].is("(")))
         throw Error("\"{}\" cannot be the name of a define", name);
@@ -170,6 +176,11 @@ class IncludeExpander {
       result_.text += line + '\n';
       if (reads_grid_rows(tokenize(value))) result_.runs_in_bands = false;
     }
+  }
+
+  void note_words(TokenSpan tokens) {
+    for (const Token& token : tokens)
+      if (token.kind == Token::Kind::word || token.is("##")) result_.words.emplace(token.text);
   }
 
   void mark_line(const SourceFile& file, int line) {
@@ -193,6 +204,7 @@ class IncludeExpander {
     const std::string text = with_plain_line_ends(without_byte_order_mark(file.text));
     const Tokens tokens = tokenize(text);
     const std::vector<SourceLine> lines = split_lines(tokens);
+    if (open_files_.empty() || file.origin != SourceFile::Origin::built_in) note_words(tokens);
     // The prelude defines the names that are looked for.
     const bool is_prelude =
         file.origin == SourceFile::Origin::built_in && file.name.native().starts_with("kernels/compat/");
@@ -244,7 +256,14 @@ class IncludeExpander {
     std::string name(spelling.substr(1, close - 1));
     std::replace(name.begin(), name.end(), '\\', '/');
 
+    if (name.starts_with("generated/") && parent.origin == SourceFile::Origin::built_in) {
+      const std::string& text = generated_["<" + name + ">"];
+      result_.text += text;
+      result_.is_built_in &= text.empty();
+      return true;
+    }
     const auto file = open_included(parent, name, quoted);
+    if (file && drops_built_in_ && file->origin == SourceFile::Origin::built_in) return true;
     if (!file && !confined_to_) return false;
     if (!file)
       add_confined_include(name, quoted);
@@ -274,6 +293,8 @@ class IncludeExpander {
   }
 
   Backend backend_;
+  bool drops_built_in_;
+  std::map<std::string, std::string> generated_;
   std::optional<Path> confined_to_;
   std::set<size_t> toolkit_includes_;  ///< Their offsets in the text.
   ExpandedSource result_;
@@ -286,7 +307,11 @@ class IncludeExpander {
 }  // namespace
 
 ExpandedSource expand_includes(const ProgramSource& source, Backend backend) {
-  return IncludeExpander(backend).run(source);
+  return IncludeExpander(backend, false).run(source);
+}
+
+ExpandedSource expand_own_includes(const ProgramSource& source) {
+  return IncludeExpander(Backend::opencl, true).run(source);
 }
 
 }  // namespace raykiln::compute

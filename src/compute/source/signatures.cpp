@@ -80,12 +80,13 @@ std::string type_name(const Words& words) {
 
 std::string place_of(const Token& token) { return fmt::format("{}:{}", token.file, token.line); }
 
-void add_comment(Parameter& parameter, const Token& comment) {
+template <class Declaration>
+void add_comment(Declaration& declaration, const Token& comment) {
   std::string_view text = comment.text.substr(2);
   if (comment.text.starts_with("/*") && text.ends_with("*/")) text.remove_suffix(2);
   text.remove_prefix(std::min(text.find_first_not_of("/*!<"), text.size()));  // Doxygen's marks.
-  if (!parameter.comment.empty()) parameter.comment += ' ';
-  parameter.comment += trim(text);
+  if (!declaration.comment.empty()) declaration.comment += ' ';
+  declaration.comment += trim(text);
 }
 
 class SignatureReader {
@@ -149,6 +150,12 @@ class SignatureReader {
 
     Signature signature{std::string(name->text), place_of(*name),
                         read_parameters(TokenSpan(tokens_).subspan(open + 1, close - open - 1))};
+    size_t first = start;
+    while (first > 0 &&
+           (tokens_[first - 1].kind == Token::Kind::word || tokens_[first - 1].kind == Token::Kind::quoted))
+      --first;
+    if (first > 0 && tokens_[first - 1].kind == Token::Kind::comment)
+      add_comment(signature, tokens_[first - 1]);
     // The last parameter's comment stands after the bracket, or even after the brace.
     for (size_t i = close + 1; i <= body + 1 && i < tokens_.size() && !signature.parameters.empty(); ++i)
       if (tokens_[i].kind == Token::Kind::comment && !tokens_[i].starts_line &&

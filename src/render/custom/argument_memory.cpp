@@ -23,87 +23,137 @@ class DeviceTexture final : public compute::InteropResource<compute::Texture> {
   std::unique_ptr<compute::Texture> texture_;
 };
 
-compute::Sampler sampler_of(const TextureArgument& texture) {
-  using enum compute::Addressing;
-  constexpr std::array by_wrap{repeat, clamp, mirror, border};
-  return {texture.linear_filter,
-          texture.normalized,
-          {by_wrap[int(texture.wrap[0])], by_wrap[int(texture.wrap[1])], by_wrap[int(texture.wrap[2])]}};
-}
-
 }  // namespace
 
-ArgumentMemory::ArgumentMemory(compute::Device& device, compute::TextureFactory make_texture)
-    : device_(device), make_texture_(std::move(make_texture)) {
+std::string read_memory(std::span<const DeviceMemory> parts) {
+  std::string bytes;
+  for (const DeviceMemory& part : parts) {
+    bytes.resize(bytes.size() + part.layout.bytes);
+    const auto target = std::as_writable_bytes(std::span(bytes)).last(part.layout.bytes);
+    part.buffer ? part.buffer->read_bytes(target, 0) : part.image->read_bytes(target);
+  }
+  return bytes;
+}
+
+ArgumentMemory::ArgumentMemory(compute::Device& device, FrameTools& tools,
+                               compute::TextureFactory make_texture)
+    : device_(device), tools_(tools), make_texture_(std::move(make_texture)) {
   if (!make_texture_)
     make_texture_ = [&device](const compute::TextureShape& shape, std::span<const float> values) {
       return std::make_unique<DeviceTexture>(device, shape, values);
     };
 }
 
-void ArgumentMemory::reset(const LaunchPlan& plan, size_t pixels) {
-  std::map<std::string, HeldBuffer> old_buffers = std::exchange(buffers_, {});
-  std::map<std::string, HeldTexture> old_textures = std::exchange(textures_, {});
-  for (const PassPlan& pass : plan.passes) {
-    for (const PassPlan::Given& given : pass.given) {
-      if (const auto* buffer = std::get_if<BufferArgument>(&given.argument.value)) {
-        const auto [place, is_new] = buffers_.try_emplace(given.key, std::move(old_buffers[given.key]));
-        if (is_new) reset_buffer(place->second, *buffer, pixels);
-        place->second.may_have_changed |= !given.parameter->is_const;
-      } else if (const auto* texture = std::get_if<TextureArgument>(&given.argument.value)) {
-        HeldTexture& held =
-            textures_.try_emplace(given.key, std::move(old_textures[given.key])).first->second;
-        if (held.texels == texture->texels) continue;
-        const Texels& texels = *texture->texels;
-        held = {};
-        held = {texture->texels,
-                make_texture_({texels.dimensions, texels.size, texels.channels}, texels.values)};
-      }
+void ArgumentMemory::reset(const LaunchPlan& plan, ivec2 picture_size, size_t guarded_threads) {
+  all_.clear();
+  std::erase_if(held_, [&](const auto& held) {
+    return std::ranges::count(plan.memory, held.first, &MemoryPlan::key) == 0;
+  });
+  for (const MemoryPlan& memory : plan.memory) {
+    Held& held = held_[memory.key];
+    const auto* texture = std::get_if<TextureArgument>(&memory.argument.value);
+    const MemoryLayout layout = texture
+                                    ? MemoryLayout{.bytes = std::span(texture->texels->values).size_bytes(),
+                                                   .picture_size = texture->texels->size}
+                                    : layout_of(memory.argument, *memory.parameter, picture_size);
+    if (held.argument.value != memory.argument.value || held.layout != layout)
+      held = {memory.argument, layout};
+    if (texture && !held.texture) {
+      const Texels& texels = *texture->texels;
+      held.texture = make_texture_({texels.dimensions, texels.size, texels.channels}, texels.values);
     }
+    if (memory.kind == MemoryPlan::Kind::buffer) reset_buffer(held, memory, guarded_threads);
+    if (memory.kind == MemoryPlan::Kind::image) reset_image(held, memory);
+    held.is_forgotten = false;
+    if (!texture) all_.push_back({memory.key, layout, held.buffer(), held.image.get()});
   }
 }
 
-void ArgumentMemory::reset_buffer(HeldBuffer& held, const BufferArgument& argument, size_t pixels) {
-  const size_t bytes =
-      argument.contents ? argument.contents->size() : argument.bytes + argument.bytes_per_pixel * pixels;
-  if (!held.buffer || held.buffer->bytes() != bytes) {
-    held = {};
-    held.buffer = device_.create_buffer(bytes);
+void ArgumentMemory::forget() {
+  for (auto& [key, held] : held_) held.is_forgotten = true;
+}
+
+void ArgumentMemory::reset_buffer(Held& held, const MemoryPlan& plan, size_t guarded_threads) {
+  if (guarded_threads > 0 ? !held.guarded : !held.plain) {
+    held = {held.argument, held.layout, true, true};
+    if (guarded_threads > 0)
+      held.guarded = std::make_unique<GuardedBuffer>(device_, held.layout.bytes, guarded_threads);
+    else
+      held.plain = device_.create_buffer(held.layout.bytes);
   }
-  if (held.may_have_changed || held.contents != argument.contents)
-    argument.contents ? held.buffer->write(*argument.contents) : held.buffer->clear();
-  held.contents = argument.contents;
-  held.may_have_changed = false;
+  if (held.may_have_changed && (held.is_forgotten || !plan.keeps())) {
+    const auto& contents = std::get<BufferArgument>(plan.argument.value).contents;
+    if (const auto numbers = converted_contents(plan.argument, *plan.parameter))
+      held.buffer()->write(*numbers);
+    else
+      contents ? held.buffer()->write(*contents) : held.buffer()->clear();
+    held.may_have_changed = false;
+  }
+  held.may_have_changed |= plan.is_written;
 }
 
-std::vector<compute::Buffer*> ArgumentMemory::writable_buffers(const LaunchPlan& plan) const {
-  std::vector<compute::Buffer*> buffers;
-  for (const PassPlan& pass : plan.passes)
-    for (const PassPlan::Given& given : pass.given) {
-      if (!std::holds_alternative<BufferArgument>(given.argument.value) || given.parameter->is_const)
-        continue;
-      compute::Buffer* buffer = buffers_.at(given.key).buffer.get();
-      if (std::ranges::count(buffers, buffer) == 0) buffers.push_back(buffer);
-    }
-  return buffers;
+void ArgumentMemory::reset_image(Held& held, const MemoryPlan& plan) {
+  const auto start = [&](std::unique_ptr<compute::Texture>& image, bool keeps) {
+    if (image && keeps && !held.is_forgotten) return;
+    if (!image) image = device_.create_texture({.size = {held.layout.picture_size, 1}});
+    tools_.clear(*image);
+  };
+  start(held.image, plan.keeps());
+  plan.has_last ? start(held.last_image, true) : held.last_image.reset();
 }
 
-std::map<std::string, compute::ScopedMap<compute::Texture>> ArgumentMemory::map_textures() {
-  std::map<std::string, compute::ScopedMap<compute::Texture>> maps;
-  for (const auto& [key, held] : textures_) maps.emplace(key, held.interop->acquire());
+void ArgumentMemory::keep_last_images() {
+  for (const auto& [key, held] : held_)
+    if (held.last_image) tools_.crop(*held.image, ivec2(0), *held.last_image);
+}
+
+void ArgumentMemory::check_guards(const PassPlan& pass) {
+  std::string faults;
+  for (const PassPlan::Bound& bound : pass.bound) {
+    const Held& held = held_.at(bound.key);
+    if (!held.guarded || bound.aspect != PassPlan::Bound::Aspect::contents) continue;
+    if (const auto damage = held.guarded->find_damage())
+      faults += fmt::format("{}{}: kernel '{}' wrote outside buffer '{}', which has {} bytes: {}",
+                            faults.empty() ? "" : "; ", bound.parameter->place, pass.pass.entry,
+                            bound.parameter->name, held.layout.bytes, *damage);
+  }
+  if (!faults.empty()) throw Error("{}", faults);
+}
+
+const DeviceMemory* find_memory(std::span<const DeviceMemory> all, std::string_view key) {
+  const auto found = std::ranges::find(all, key, &DeviceMemory::key);
+  return found == all.end() ? nullptr : &*found;
+}
+
+ArgumentMemory::MappedTextures ArgumentMemory::map_textures() {
+  MappedTextures maps;
+  for (const auto& [key, held] : held_)
+    if (held.texture) maps.emplace(key, held.texture->acquire());
   return maps;
 }
 
 void ArgumentMemory::bind(const PassPlan& pass, compute::Kernel& kernel,
-                          const std::map<std::string, compute::ScopedMap<compute::Texture>>& textures) const {
-  for (const PassPlan::Given& given : pass.given) {
-    const std::string& name = given.parameter->name;
-    if (const auto* numbers = std::get_if<NumberArgument>(&given.argument.value))
-      kernel.set_bytes(name, encode_numbers(given.parameter->number, numbers->values));
-    else if (const auto* texture = std::get_if<TextureArgument>(&given.argument.value))
-      kernel.set(name, *textures.at(given.key), sampler_of(*texture));
+                          const MappedTextures& textures) const {
+  using Aspect = PassPlan::Bound::Aspect;
+  for (const auto& [parameter, values] : pass.given)
+    kernel.set_bytes(parameter->name, encode_numbers(parameter->number, values));
+  for (const auto& [parameter, key, aspect, sampler] : pass.bound) {
+    const std::string& name = parameter->name;
+    const Held& held = held_.at(key);
+    if (aspect == Aspect::size)
+      kernel.set(name, held.layout.picture_size);
+    else if (aspect == Aspect::bytes)
+      kernel.set(name, uint64_t(held.layout.bytes));
+    else if (held.buffer())
+      kernel.set(name, *held.buffer());
+    else if (parameter->kind == compute::ParameterKind::written_image)
+      kernel.set(name, *held.image);
     else
-      kernel.set(name, *buffers_.at(given.key).buffer);
+      kernel.set(name,
+                 held.texture                      ? *textures.at(key)
+                 : aspect == Aspect::last_contents ? *held.last_image
+                                                   : *held.image,
+                 sampler);
   }
 }
 

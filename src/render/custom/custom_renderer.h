@@ -1,6 +1,9 @@
 #pragma once
 
 #include "compute/controls.h"
+#include "render/custom/kernel_source.h"
+#include "render/custom/memory_view.h"
+#include "render/custom/pass_clock.h"
 #include "render/renderer.h"
 
 namespace raykiln {
@@ -29,13 +32,25 @@ class CustomRenderer : public Renderer {
   virtual const std::vector<KernelControl>& controls() const = 0;
   /// Whether the kernel takes `time` or `mouse`, so that its image is never finished.
   virtual bool is_live() const = 0;
+  /// If not, a move of the camera cannot change its image.
+  virtual bool uses_camera() const = 0;
+  /// Whether its source has this identifier.
+  virtual bool mentions(std::string_view word) const = 0;
+  virtual const LaunchPlan& plan() const = 0;
   /// The compiler's, and those for forgiven arguments. They are fit for log::write_lines.
   virtual std::vector<std::string> warnings() const = 0;
 
   /// Null for a kernel without <raykiln.h>.
   virtual DeviceScene* device_scene() const = 0;
 
-  /// All that later samples depend on: the whole image, the accumulator and the buffers that the kernel can
+  /// Its buffers and images, as of the first sample after the last restart.
+  virtual const std::vector<DeviceMemory>& memory() const = 0;
+  /// Since the passes last changed. It does not wait.
+  virtual const std::vector<PassTime>& pass_times() = 0;
+  /// Those that <raykiln.h> was given since the restart. Waits for the device.
+  virtual uint64_t non_finite_samples() const = 0;
+
+  /// All that later samples depend on: the whole image, the accumulator and the memory that the kernel can
   /// write. Call it between samples, after the first.
   virtual std::string save_state(compute::Texture& frame) = 0;
   /// Goes on from a state that was saved after so many samples, on any device. Call it after `restart`.
@@ -50,9 +65,6 @@ class CustomRenderer : public Renderer {
   /// them, it throws an Error and the old one goes on.
   virtual void replace_program(std::unique_ptr<compute::Program> program) = 0;
 };
-
-/// A user's kernel file, and those that it includes or looks for. None for a built-in kernel.
-std::vector<Path> kernel_files(const KernelSettings& kernel);
 
 /// What `make_renderer` gives unless `scene.kernel.is_path_tracer()`.
 std::unique_ptr<CustomRenderer> make_custom_renderer(compute::Device& device, const Scene& scene,

@@ -6,6 +6,15 @@ FrameTools::FrameTools(compute::Device& device) : device_(device) {
   const auto program = device.build({.resource = "entry/frame_tools.cl"});
   clear_ = program->kernel("clear");
   crop_ = program->kernel("crop");
+  copy_ = program->kernel("copy_positions");
+}
+
+void FrameTools::copy(const compute::Buffer& source, compute::Buffer& target) {
+  const auto count = uint32_t(source.bytes() / sizeof(vec4));
+  copy_->set("source", source);
+  copy_->set("target", target);
+  copy_->set("count", count);
+  device_.launch(*copy_, {.threads = {count, 1, 1}, .block = ivec3(128, 1, 1)});
 }
 
 void FrameTools::clear(compute::Texture& frame) { launch(*clear_, frame); }

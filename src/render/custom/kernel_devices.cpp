@@ -40,10 +40,9 @@ bool needs_consent(const KernelSettings& kernel, const compute::DeviceInfo& devi
 void check_consent(const KernelSettings& kernel, const compute::DeviceInfo& device) {
   if (needs_consent(kernel, device))
     throw Error(
-        "{} brings code of its own for {}, which would run with your rights on this CPU device. If you trust "
-        "the "
+        "{} brings code of its own{}, which would run with your rights on this CPU device. If you trust the "
         "scene, add --trust, or answer the question that the viewer or a terminal asks",
-        kernel.scene_without_consent.string(), kernel.file.string());
+        kernel.scene_without_consent.string(), kernel.file.empty() ? "" : " for " + kernel.file.string());
 }
 
 bool is_device_failure(const std::exception& error) {

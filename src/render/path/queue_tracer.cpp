@@ -1,5 +1,7 @@
 #include "render/path/queue_tracer.h"
 
+#include "render/feature_switches.h"
+
 namespace raykiln {
 
 compute::LaunchShape persistent_shape(const compute::Kernel& kernel, uint32_t items) {
@@ -16,7 +18,8 @@ compute::ProgramSource wavefront_source(std::string resource, const Defines& def
 }
 
 QueueTracer::QueueTracer(ProgramCache& programs, const Defines& defines) {
-  const auto program = programs.get(wavefront_source("entry/wavefront_trace.cl", defines, RK_TRACE_BLOCKS));
+  const auto program =
+      programs.get(wavefront_source("entry/wavefront_trace.cl", without_shaders(defines), RK_TRACE_BLOCKS));
   bounces = program->kernel("trace_bounces");
   shadows = program->kernel("trace_shadows");
 }

@@ -33,7 +33,8 @@ class WavefrontSchedule final : public Schedule {
         shadows_(StateQueue::of_shadows(defines)) {
     auto tracer = std::async(std::launch::async, [&] { return QueueTracer(programs, defines); });
     auto by_pixel = std::async(std::launch::async, [&] {
-      return programs.get(wavefront_source("entry/wavefront_camera.cl", defines, RK_TRACE_BLOCKS));
+      return programs.get(
+          wavefront_source("entry/wavefront_camera.cl", without_shaders(defines), RK_TRACE_BLOCKS));
     });
     auto finisher = std::async(has_glass(defines) ? std::launch::async : std::launch::deferred, [&] {
       return programs.get({.resource = "entry/wavefront_finish.cl", .defines = defines, .fast_math = true});

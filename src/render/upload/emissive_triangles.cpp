@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "render/upload/packed_materials.h"
+#include "render/upload/packed_shaders.h"
 #include "scene/map_luminance.h"
 
 namespace raykiln {
@@ -32,7 +33,8 @@ void add_emissive_triangles(const Scene& scene, size_t index, dvec3 origin, cons
   for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
     const uint32_t material_index = object.materials[mesh.slot_of(i)];
     const Material& material = scene.materials[material_index];
-    if (!material.is_emissive()) continue;
+    // A light sample runs no shader, so only rays may find such light.
+    if (!material.is_emissive() || may_shade(material, "emission")) continue;
     // The corners keep the order that the device has them in. Only merged objects are turned over there.
     uvec3 corners = mesh.triangles[i];
     if (mirroring && !objects.instanced[index]) std::swap(corners.y, corners.z);

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "core/error.h"
+#include "render/upload/packed_shaders.h"
 
 namespace raykiln {
 namespace {
@@ -27,7 +28,7 @@ bool is_smooth(const Material& material) { return material.roughness * material.
 
 /// Whether it is smooth at any point.
 bool is_thin_dielectric(const Material& material) {
-  return is_thin_glass(material) && !material.unlit && !has_extra_lobes(material) &&
+  return is_thin_glass(material) && !material.unlit && !material.shader && !has_extra_lobes(material) &&
          (is_smooth(material) || material.map(MapSlot::roughness).image);
 }
 
@@ -228,7 +229,7 @@ bool is_pane_glass(const Material& material) {
   constexpr std::array varying{MapSlot::normal, MapSlot::specular, MapSlot::specular_color,
                                MapSlot::transmission};
   return is_solid_glass(material) && material.transmission >= 1 && material.metallic <= 0 &&
-         is_smooth(material) && material.ior >= lowest_glass_ior && !material.unlit &&
+         is_smooth(material) && material.ior >= lowest_glass_ior && !material.unlit && !material.shader &&
          !has_extra_lobes(material) && !scatters_inside(material) &&
          std::ranges::none_of(varying, [&](MapSlot slot) { return bool(material.map(slot).image); });
 }
@@ -242,7 +243,8 @@ bool is_cutout(const Material& material) {
 bool has_extra_lobes(const Material& material) {
   return material.clearcoat > 0 || material.anisotropy > 0 || material.iridescence > 0 ||
          material.diffuse_transmission > 0 || max_component(material.sheen_color) > 0 ||
-         max_component(material.mirror) > 0;
+         max_component(material.mirror) > 0 || may_shade(material, "clearcoat") ||
+         may_shade(material, "anisotropy") || may_shade(material, "sheen_color");
 }
 
 bool has_extra_maps(const Material& material) {

@@ -200,6 +200,7 @@ bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weigh
   const uint64_t rays = renderer.stats().rays;
   report_.render.rays += rays - std::exchange(rays_counted_, rays);
   report_.render.paths += pacer_.finished_paths() - paths_before;
+  if (pipeline_.custom()) report_.passes = pipeline_.custom()->pass_times();
   report_.busy_seconds = pacer_.busy_seconds();
   report_.bytes = std::max(report_.bytes, device_->allocated_bytes());
   return renderer.samples() >= samples;

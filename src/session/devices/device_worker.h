@@ -33,6 +33,7 @@ struct DeviceReport {
   double seconds = 0;       ///< With work queued and no compiler running, by the host's clock.
   double busy_seconds = 0;  ///< By its own clock.
   bool has_failed = false;
+  std::vector<PassTime> passes;  ///< Of a kernel other than the path tracer.
 };
 
 /// One device with a pipeline, which adds samples to a film a tile at a time.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compute/source/shader.h"
 #include "document/settings.h"
 #include "render/custom/custom_renderer.h"
 
@@ -29,6 +30,7 @@ Path place_of(const Path& file, const Path& model_folder) {
 
 bool is_left_out(const Section& section, const Setting* setting, const Value& value) {
   if (!setting) return false;
+  if (setting->form.is_output || setting->key == "print_pixel") return true;
   if (section.id.kind == SectionKind::film) return setting->key != "transparent" || value == Value(false);
   if (section.id.kind != SectionKind::render) return false;
   return setting->key == "spp" || setting->key == "denoise" ||
@@ -45,7 +47,8 @@ std::string format_section(const Section& section) {
                         is_file ? digest_of_file(section.get<Path>(key)) : format_value(given.value));
   }
   // Other tables mean something even when they are empty.
-  if (text.empty() && (section.id.kind == SectionKind::render || section.id.kind == SectionKind::film))
+  if (text.empty() && (section.id.kind == SectionKind::argument || section.id.kind == SectionKind::render ||
+                       section.id.kind == SectionKind::film))
     return "";
   return fmt::format("[{}]\n{}", section.path(), text);
 }
@@ -80,6 +83,9 @@ Fingerprint scene_fingerprint(const SceneDescription& description, const Assembl
     if (const std::string contents = digest_of_file(file);
         file != assembly.scene.kernel.file && contents != "missing")
       details += contents;
+  for (const Material& material : assembly.scene.materials)
+    if (material.shader && material.shader->files.size() > 1)
+      for (const Path& file : material.shader->files) details += digest_of_file(file);
   if (const vec3 gain = assembly.scene.film.gain(); tints_backdrop(assembly.scene) && gain != vec3(1))
     details += fmt::format("gain {} {}", assembly.scene.film.exposure, assembly.scene.film.white_balance);
   return {digest(text), details.empty() ? "" : digest(details)};

@@ -37,7 +37,7 @@ bool InteractiveRender::is_denoising() const {
 bool InteractiveRender::shows_selection() const {
   // The marks are counted in the latest scene, which the renderer may not have yet.
   const size_t count = mask_.of_materials ? scene_.materials.size() : scene_.objects.size();
-  return pipeline()->device_scene() && count > 0 && mask_.flags.size() == count;
+  return pipeline()->device_scene() && follows_camera() && count > 0 && mask_.flags.size() == count;
 }
 
 int InteractiveRender::goal() const { return level_ > 0 ? 1 : is_live() ? INT32_MAX : scene_.render.spp; }
@@ -96,10 +96,24 @@ void InteractiveRender::queue_work(Batch& batch) {
     if (!sweep(quantity, done_.inspected_rows, *targets.color)) return;
     is_finished_ = true;
   }
+  show_memory(image);
+  image.samples = pipeline()->renderer().samples();
+  image.restarts = stats_.restarts;
   image.is_first = is_changed_;
   if (is_changed_) batch.paced_pixels = pixels();
   done_.is_new = false;
   batch.image = std::move(image);
+}
+
+void InteractiveRender::show_memory(DisplayImage& image) {
+  if (!request_.memory || !pipeline()->custom() || image.mode != ViewMode::color) return;
+  const DeviceMemory* memory = find_memory(pipeline()->custom()->memory(), request_.memory->key);
+  if (!memory) return;
+  std::shared_ptr<DisplayTexture>& target = targets_[level_].memory;
+  if (!target) target = display_.create_texture(*device_, size_);
+  builder_.pipeline()->memory_view().draw(*memory, *request_.memory, *target->acquire());
+  image.color = target;
+  image.mode = ViewMode::memory;
 }
 
 bool InteractiveRender::sweep(Inspector::Quantity quantity, int& rows, DisplayTexture& texture) {

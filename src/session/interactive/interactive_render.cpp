@@ -1,5 +1,6 @@
 #include "session/interactive/interactive_render.h"
 
+#include "compute/source/shader.h"
 #include "render/custom/kernel_devices.h"
 
 namespace raykiln {
@@ -73,7 +74,7 @@ bool InteractiveRender::take_failure_to_start() {
 
 void InteractiveRender::forget_scene() {
   builder_.forget_scene();
-  awaits_scene_ = true;
+  awaits_scene_ = forgets_ = true;
   full_size_ = ivec2(0);
   problem_.clear();
 }
@@ -87,11 +88,35 @@ std::optional<double> InteractiveRender::seconds_to_next_work() const {
   return std::nullopt;
 }
 
-bool InteractiveRender::has_fixed_size() const {
-  if (!pipeline()) return false;
-  const auto& passes = builder_.scene().kernel.passes;
-  return std::any_of(passes.begin(), passes.end(),
-                     [](const KernelPass& pass) { return pass.grid.has_value(); });
+std::optional<ivec2> InteractiveRender::fixed_size() const {
+  const CustomRenderer* custom = pipeline() ? pipeline()->custom() : nullptr;
+  const auto has_grid = [](const PassPlan& pass) { return pass.pass.grid.has_value(); };
+  const bool is_fixed =
+      custom && (custom->plan().remembers() || std::ranges::any_of(custom->plan().passes, has_grid));
+  return is_fixed ? builder_.scene().render.size : request_.fixed_size;
+}
+
+bool InteractiveRender::may_lower_resolution() const {
+  const auto has_threads = [](const PassPlan& pass) { return pass.pass.threads && !pass.pass.once; };
+  const CustomRenderer* custom = pipeline()->custom();
+  return !fixed_size() && !scene_.kernel.print_pixel &&
+         !(custom && std::ranges::any_of(custom->plan().passes, has_threads));
+}
+
+bool InteractiveRender::follows_camera() const {
+  return !pipeline() || !pipeline()->custom() || pipeline()->custom()->uses_camera() ||
+         mode() != ViewMode::color;
+}
+
+void InteractiveRender::note_reloaded_shader(const Scene& next) {
+  for (size_t i = 0; i < std::min(scene_.materials.size(), next.materials.size()); ++i) {
+    const Shader *old = scene_.materials[i].shader.get(), *now = next.materials[i].shader.get();
+    if (!old || !now || now->modified <= old->modified || old->files.empty() ||
+        old->files[0] != now->files.at(0))
+      continue;
+    reload_time_ = now->modified;
+    reloaded_file_ = now->files[0];
+  }
 }
 
 bool InteractiveRender::is_live() const {
@@ -110,20 +135,25 @@ void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBu
   RenderPipeline& pipeline = *builder_.pipeline();
   const bool is_renewed = update_kind == AsyncRendererBuilder::Update::renderer;
   const bool has_scene_update = update_kind != AsyncRendererBuilder::Update::none;
-  const ivec2 full_size = has_fixed_size() ? builder_.scene().render.size : request.size;
   const SceneDiff diff = has_scene_update ? SceneDiff(scene_, builder_.scene()) : SceneDiff();
-  const bool is_relit = is_renewed || diff.changes_radiance();
-  const bool is_moved = full_size != full_size_ || diff.camera || diff.size;
-  const bool is_shown_otherwise =
-      request.mode != request_.mode || request.denoises != request_.denoises || diff.sample_count;
+  forgets_ |= request.forgettings != request_.forgettings;
+  const bool is_relit = is_renewed || forgets_ || diff.changes_radiance();
+  const bool is_shown_otherwise = request.mode != request_.mode || request.memory != request_.memory ||
+                                  request.denoises != request_.denoises || diff.sample_count;
   // A user's kernel keeps its image in the frame, which the other views draw over.
   const bool has_lost_frame = pipeline.custom() && request.mode != request_.mode;
   const bool is_selection_changed = is_renewed || *request.mask != mask_;
 
   request_ = request;
+  const ivec2 full_size = fixed_size().value_or(request.size);
+  const bool is_moved = full_size != full_size_ || (diff.camera && follows_camera()) || diff.size;
+  if (is_renewed) {
+    reload_time_ = builder_.take_reload_time();
+    reloaded_file_ = builder_.scene().kernel.file;
+  }
+  if (diff.materials.any()) note_reloaded_shader(builder_.scene());
   if (has_scene_update) scene_ = builder_.scene();
   if (pipeline.tracer()) pipeline.tracer()->stage_clock().enable(request.is_profiled);
-  if (is_renewed) reload_time_ = builder_.take_reload_time();
   if (is_selection_changed) {
     mask_ = *request.mask;
     if (pipeline.device_scene()) pipeline.inspector().set_selection(mask_);
@@ -143,7 +173,7 @@ void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBu
   problem_.clear();
   since_change_.restart();
   is_changed_ = true;
-  restart(has_fixed_size() ? 0 : resolution_.choose(full_size),
+  restart(may_lower_resolution() ? resolution_.choose(full_size) : 0,
           is_relit ? Denoiser::History::discard : Denoiser::History::reuse);
 }
 
@@ -160,8 +190,13 @@ void InteractiveRender::restart(int level, Denoiser::History history) {
   fitted.film = covering(scene_.film, aspect_of(scene_.render.size), aspect_of(full_size_));
   // Each restart gets other noise, so that earlier views add something new. Later sample indices would do
   // that too, but the path tracer learns about the lights before it takes those.
-  if (pipeline.tracer()) fitted.render.seed += 0x9e3779b9u * restarts_++;
-  const SampleRange range{.region = {ivec2(0), size_}, .is_interactive = true};
+  if (pipeline.tracer()) fitted.render.seed += 0x9e3779b9u * uint32_t(stats_.restarts);
+  const SampleRange range{.region = {ivec2(0), size_},
+                          .is_interactive = true,
+                          .frame = int(stats_.restarts++ % INT32_MAX),
+                          .forgets = std::exchange(forgets_, false)};
+  stats_.device_seconds = 0;
+  stats_.samples = 0;
   if (pipeline.restart(fitted, range)) pipeline.inspector().set_selection(mask_);
   if (pipeline.tracer()) {
     pipeline.restart_guides(range);
@@ -189,6 +224,8 @@ void InteractiveRender::close_batch() {
   if (batch.has_pick) picked_ = builder_.pipeline()->inspector().picked();
   if (batch.image) show(batch);
   if (batch.has_traced) stats_.seconds = done_.since_restart.seconds();
+  if (batch.has_traced) stats_.device_seconds += seconds;
+  if (pipeline()->custom()) stats_.passes = pipeline()->custom()->pass_times();
   stats_.samples = pipeline()->renderer().samples();
   stats_.size = size_;
   if (request_.is_profiled)
@@ -197,7 +234,7 @@ void InteractiveRender::close_batch() {
     done_.profiled_rays.reset();
   if (reload_time_ && !done_.is_new) {
     const std::chrono::duration<double> delay = FileWatch::Time::clock::now() - *reload_time_;
-    const std::string name = log::printable(scene_.kernel.file.filename().string());
+    const std::string name = log::printable(reloaded_file_.filename().string());
     display_.notify(log::Level::info, fmt::format("Reloaded {} in {:.2f} s", name, delay.count()));
     stats_.reload_seconds = delay.count();
     reload_time_.reset();
@@ -220,7 +257,7 @@ void InteractiveRender::profile(double seconds) {
     stats_.rays_per_second =
         glm::mix(stats_.rays_per_second, double(stats_.render.rays - earlier_rays) / seconds,
                  stats_.rays_per_second > 0 ? smoothing : 1);
-  std::map<std::string, double> stages{{"kernel", seconds}};
+  std::map<std::string, double> stages;
   if (pipeline()->tracer()) stages = pipeline()->tracer()->stage_clock().take();
   for (auto& [stage, smoothed] : stats_.stage_seconds) smoothed *= 1 - smoothing;
   for (const auto& [stage, taken] : stages) stats_.stage_seconds[stage] += smoothing * taken;

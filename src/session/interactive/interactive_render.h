@@ -9,6 +9,9 @@ namespace raykiln {
 struct ViewRequest {
   ivec2 size{1};  ///< Of the area that it fills, in pixels.
   ViewMode mode = ViewMode::color;
+  std::optional<MemoryChoice> memory;  ///< Of a user's kernel, to show in place of its colours.
+  std::optional<ivec2> fixed_size;     ///< Of the image, whatever the area's.
+  uint64_t forgettings = 0;            ///< With each rise, a user's kernel starts what it keeps afresh.
   bool denoises = true;
   const SelectionMask* mask = nullptr;
   LiveInputs live;          ///< The mouse is in pixels of `size`.
@@ -23,9 +26,12 @@ struct ViewStats {
   RenderStats render;  ///< Read from the device only while profiling, and by `final_stats`.
   int samples = 0;
   ivec2 size{0};
-  double seconds = 0;  ///< Since the restart, until the last work was done.
+  double seconds = 0;         ///< Since the restart, until the last work was done.
+  double device_seconds = 0;  ///< Of that work alone.
+  uint64_t restarts = 0;
   double rays_per_second = 0;
-  std::optional<double> reload_seconds;         ///< From the last saving of a kernel to its image.
+  std::optional<double> reload_seconds;  ///< From the last saving of a kernel or shader to its image.
+  std::vector<PassTime> passes;
   std::map<std::string, double> stage_seconds;  ///< Of a batch, smoothed.
 };
 
@@ -43,8 +49,10 @@ class InteractiveRender {
   /// How soon `update` has more to do, unless it wakes the window first. None: only files need watching.
   std::optional<double> seconds_to_next_work() const;
 
-  /// Whether the image keeps the scene's own size, because the kernel's grid is fixed.
-  bool has_fixed_size() const;
+  /// The image's size, if it cannot follow the window's: a kernel's grid is fixed, or it remembers pixels.
+  std::optional<ivec2> fixed_size() const;
+  /// Whether moving the camera changes the image.
+  bool follows_camera() const;
   bool is_finished() const { return is_finished_ && !batch_; }
   bool is_live() const;
   /// Whether it could not go without waiting. After a fault, NVIDIA's OpenCL never lets go of the device.
@@ -72,7 +80,7 @@ class InteractiveRender {
  private:
   /// The textures of one size of image.
   struct Targets {
-    std::shared_ptr<DisplayTexture> color, selection;
+    std::shared_ptr<DisplayTexture> color, selection, memory;
   };
   /// Work on the device's queue.
   struct Batch {
@@ -111,6 +119,10 @@ class InteractiveRender {
   /// These two return whether the image is whole.
   bool present(compute::Texture& frame, bool denoises);
   bool denoise(compute::Texture& frame);
+  /// Draws the chosen memory, if the kernel has it, and makes it the image.
+  void show_memory(DisplayImage& image);
+  bool may_lower_resolution() const;
+  void note_reloaded_shader(const Scene& next);
   bool wants_work() const;
   ViewMode mode() const;
   bool is_denoising() const;
@@ -131,7 +143,6 @@ class InteractiveRender {
   AsyncRendererBuilder::Update pending_update_ = AsyncRendererBuilder::Update::none;
   ivec2 full_size_{0}, size_{0};
   int level_ = 0;
-  uint32_t restarts_ = 0;
   Stopwatch since_change_;
   Convergence done_;
   bool is_finished_ = true;  ///< At this level.
@@ -146,6 +157,8 @@ class InteractiveRender {
   std::optional<vec2> wanted_pick_;
   std::optional<RkPick> picked_;
   std::optional<FileWatch::Time> reload_time_;
+  Path reloaded_file_;
+  bool forgets_ = false;
   ViewStats stats_;
 
   std::optional<Batch> batch_;

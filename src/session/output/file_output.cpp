@@ -41,6 +41,13 @@ void check_distinct_names(const std::vector<FrameFiles>& frames, const std::opti
       claim("-o", output, is_video_file(output) ? Use{nullptr, "video"} : Use{&frame, "picture"});
   for (const FrameFiles& frame : frames)
     if (frame.checkpoint) claim("--checkpoint", *frame.checkpoint, {&frame, "checkpoint"});
+  for (const FrameFiles& frame : frames)
+    for (const auto& [key, target] : frame.saves) {
+      if (uses.contains(written_file(target.file)))
+        throw UsageError("kernel.args.{}.save: another file of this job goes to {}", key,
+                         target.file.string());
+      claim("save", target.file, {&frame, "kernel's memory"});
+    }
   if (report) claim("--stats", *report, {nullptr, "report"});
 }
 
@@ -67,6 +74,10 @@ void check_outputs(const std::vector<FrameFiles>& frames, const FileSet& inputs,
   std::set<std::pair<Path, Path>> tried;
   for (const FrameFiles& frame : frames) {
     if (frame.checkpoint) check_is_no_input(*frame.checkpoint, inputs);
+    for (const auto& [key, target] : frame.saves) {
+      check_is_no_input(target.file, inputs);
+      check_save_target(target);
+    }
     for (const Path& output : frame.outputs) {
       check_is_no_input(output, inputs);
       if (tried.emplace(output.parent_path(), output.extension()).second)
@@ -96,8 +107,25 @@ void FileOutput::write(size_t job, RenderResult result) {
   for (auto& [name, values] : result.aovs) channels.push_back({name, values.data()});
 
   std::string failures;
-  for (const Path& output : outputs) {
+  const auto attempt = [&](const auto& write) {
     try {
+      write();
+    } catch (const Error& error) {
+      failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
+    }
+  };
+  for (SavedMemory& memory : result.saved)
+    attempt([&] {
+      Path& file = memory.target.file;
+      // Nothing in these files marks them as incomplete, so the name must.
+      if (!result.is_complete)
+        file = name_for_incomplete(file.replace_extension(".partial" + file.extension().string()), inputs_);
+      write_memory(memory);
+      log::info("wrote {}: {} of shape {}", file.string(), memory.array.scalar.name(),
+                memory.array.shape_text());
+    });
+  for (const Path& output : outputs)
+    attempt([&] {
       const Path file = result.is_complete ? output : name_for_incomplete(output, inputs_);
       // PPM is chosen for its plain header.
       const bool is_bare = result.is_complete && lowercase_extension(file) == ".ppm";
@@ -107,10 +135,7 @@ void FileOutput::write(size_t job, RenderResult result) {
       write_image(file, result.colors, film, is_bare ? ImageMetadata() : metadata_for(file, result.metadata),
                   channels);
       log::info("wrote {}: {}", file.string(), format_samples(result));
-    } catch (const Error& error) {
-      failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
-    }
-  }
+    });
   if (!failures.empty()) throw Error("{}", failures);
 }
 

@@ -8,6 +8,7 @@ namespace raykiln {
 struct FrameFiles {
   std::vector<Path> outputs;
   std::optional<Path> checkpoint;
+  std::map<std::string, SaveTarget> saves;
 };
 
 /// Throws now what writing the frames would throw after the work. No file may be one of the inputs, or serve

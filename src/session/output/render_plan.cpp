@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/log.h"
 #include "document/assembly_steps.h"
@@ -74,6 +75,7 @@ void RenderPlan::load() {
   // Only now is it known what the models refer to.
   inputs_.add(files_of(description_, assembly_.models));
   inputs_.add(kernel_files(kernel_));
+  inputs_.add(shader_files(assembly_.scene));
   check_files();
   warn_of_lost_alpha(request_.outputs, assembly_.scene.film);
   if (sequence_.turn != Turn::none) frame_turntable();
@@ -151,6 +153,18 @@ FrameFiles RenderPlan::files_for(const Frame& frame) const {
   for (const Path& pattern : request_.outputs)
     files.outputs.push_back(frame_file_name(pattern, sequence_, frame));
   if (request_.checkpoint) files.checkpoint = frame_file_name(*request_.checkpoint, sequence_, frame);
+  // A name with no number is for the state after the last frame.
+  const Frame last{sequence_.frames ? std::optional(sequence_.frames->last) : std::nullopt,
+                   sequence_.cameras.empty() ? std::nullopt : std::optional(sequence_.cameras.size() - 1)};
+  for (auto [key, target] : save_targets(assembly_.scene.kernel)) {
+    const Path pattern = std::exchange(target.file, frame_file_name(target.file, sequence_, frame));
+    const auto is_replaced_by = [&](const Frame& later) {
+      return (later.number != frame.number || later.camera != frame.camera) &&
+             frame_file_name(pattern, sequence_, later) == target.file;
+    };
+    if (!is_replaced_by({last.number, frame.camera}) && !is_replaced_by({frame.number, last.camera}))
+      files.saves[key] = target;
+  }
   return files;
 }
 
@@ -195,6 +209,12 @@ RenderJob RenderPlan::job(size_t index) {
   pose_frame(job.scene, sequence_, frame);
   if (frame.number) job.metadata["raykiln.frame"] = std::to_string(*frame.number);
   job.checkpoint = files_for(frame).checkpoint;
+  job.saves = files_for(frame).saves;
+  job.range.frame = frame.number.value_or(0);
+  job.range.forgets = index == 0 || frames_[index - 1].camera != frame.camera;
+  job.follows_gap =
+      frame.number && *frame.number != (job.range.forgets ? sequence_.frames->first
+                                                          : frames_[index - 1].number.value_or(0) + 1);
   if (job.checkpoint || shares_samples()) job.fingerprint = fingerprint_of(frame);
   if (shares_samples()) {
     const Part part = *request_.part;

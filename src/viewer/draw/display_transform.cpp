@@ -32,12 +32,26 @@ void DisplayTransform::bind_backdrop(const Backdrop& backdrop) {
   glActiveTexture(GL_TEXTURE0);
 }
 
-void DisplayTransform::apply(const ShownImage& image, const Look& look) {
+void DisplayTransform::apply(const ShownImage& image, const Look& look) { run(image, look, false); }
+
+size_t DisplayTransform::count_non_finite(const ShownImage& image, const Look& look) {
+  GLuint query = 0, count = 0;
+  glGenQueries(1, &query);
+  glBeginQuery(GL_SAMPLES_PASSED, query);
+  run(image, look, true);
+  glEndQuery(GL_SAMPLES_PASSED);
+  glGetQueryObjectuiv(query, GL_QUERY_RESULT, &count);
+  glDeleteQueries(1, &query);
+  return count;
+}
+
+void DisplayTransform::run(const ShownImage& image, const Look& look, bool counts) {
   look_ = look;
   const std::string constants = fmt::format(
-      "const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, BACKDROP = {}, OUTLINE = {};",
+      "const int VIEW = {}, TONE_MAP = {};\nconst bool TRANSPARENT = {}, BACKDROP = {}, OUTLINE = {}, COUNTS "
+      "= {};",
       int(image.mode), int(look.film.tonemap), look.film.transparent, look.film.backdrop.has_value(),
-      image.selection_name != 0);
+      image.selection_name != 0, counts);
   if (!programs_.contains(constants))
     programs_.emplace(constants,
                       display::ShaderProgram({display::shader_resource("shaders/viewport.vert")},

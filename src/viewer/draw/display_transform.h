@@ -21,12 +21,15 @@ class DisplayTransform {
   };
 
   void apply(const ShownImage& image, const Look& look);
+  /// The pixels that are NaN or infinite. It draws over the image, so call `apply` next. It waits for GL.
+  size_t count_non_finite(const ShownImage& image, const Look& look);
   const Look& look() const { return look_; }
   /// Stretches it over this part of the window, which counts from the bottom as GL does.
   void draw(const Region& area) const;
   ivec2 size() const { return size_; }
 
  private:
+  void run(const ShownImage& image, const Look& look, bool counts);
   void resize(ivec2 size);
   void bind_backdrop(const Backdrop& backdrop);
 

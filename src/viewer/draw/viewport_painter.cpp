@@ -18,16 +18,28 @@ void ViewportPainter::warm_up() {
   glFinish();
 }
 
-void ViewportPainter::update_image(const App& app, bool is_new, const Region& area, float unit) {
+void ViewportPainter::update_image(App& app, bool is_new, const Region& area, float unit) {
   const ShownImage* image = app.display.image();
   if (!image) return;
   const Camera& camera = app.scene().camera;
   const ivec2 frame = app.scene().render.size;
   const FilmSettings film =
-      covering(app.scene().film, double(frame.x) / frame.y, double(area.size.x) / area.size.y);
+      image->mode == ViewMode::memory
+          ? FilmSettings{.exposure = app.view.memory_exposure}
+          : covering(app.scene().film, double(frame.x) / frame.y, double(area.size.x) / area.size.y);
   const DisplayTransform::Look look{film, float(distance(camera.position, camera.target)),
                                     float(area.size.y) / float(image->size.y) / unit};
-  if (is_new || look.film != display_transform_.look().film) display_transform_.apply(*image, look);
+  const bool has_new_look = look.film != display_transform_.look().film;
+  if (is_new)
+    app.non_finite_pixels = app.interactive.custom() ? display_transform_.count_non_finite(*image, look) : 0;
+  if (is_new || has_new_look) display_transform_.apply(*image, look);
+
+  const ShownImage* reference = app.comparison.image();
+  if (!reference ||
+      (std::exchange(reference_images_, app.comparison.images()) == app.comparison.images() && !has_new_look))
+    return;
+  reference_transform_.apply(
+      *reference, {app.comparison.is_tone_mapped() ? FilmSettings{.tonemap = ToneMap::none} : film});
 }
 
 bool ViewportPainter::can_stand_in(const Scene& scene) const {
@@ -50,6 +62,13 @@ bool ViewportPainter::paint(const App& app, const Region& area, ivec2 size) {
   glClearColor(0.19f, 0.19f, 0.19f, 1);
   glClear(GL_COLOR_BUFFER_BIT | (is_raster || boxed ? GL_DEPTH_BUFFER_BIT : 0));
   if (!is_raster && app.has_image) display_transform_.draw(place);
+  if (!is_raster && app.has_image && app.comparison.image()) {
+    const int left = int(app.comparison.wipe * float(place.size.x));
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(place.corner.x + left, place.corner.y, place.size.x - left, place.size.y);
+    reference_transform_.draw(place);
+    glDisable(GL_SCISSOR_TEST);
+  }
   if (!is_raster && !boxed) {
     raster_.reset();
     return true;

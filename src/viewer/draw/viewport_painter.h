@@ -14,7 +14,7 @@ class ViewportPainter {
   /// Has the driver compile the shaders of an ordinary image, with and without an outline.
   void warm_up();
   /// Takes the live image if it is new, or if the film has changed. `unit` is the interface's scale.
-  void update_image(const App& app, bool is_new, const Region& area, float unit);
+  void update_image(App& app, bool is_new, const Region& area, float unit);
   /// `area` is in pixels from the top left of a framebuffer of `size`. Returns whether all was drawn.
   bool paint(const App& app, const Region& area, ivec2 size);
 
@@ -23,7 +23,8 @@ class ViewportPainter {
   bool can_stand_in(const Scene& scene) const;
 
   bool is_software_;
-  DisplayTransform display_transform_;
+  DisplayTransform display_transform_, reference_transform_;
+  uint64_t reference_images_ = 0;
   std::optional<RasterPreview> raster_;  ///< Only while it is shown, since it holds all meshes.
 };
 

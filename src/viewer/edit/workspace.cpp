@@ -164,6 +164,7 @@ void Workspace::take(Loaded loaded, const Stopwatch& since_edit) {
 
 std::vector<Path> Workspace::files() const {
   std::vector<Path> files = files_of(assembled_, assembly_.models);
+  std::ranges::copy(shader_files(scene()), std::back_inserter(files));
   if (!document_.stored().file.empty()) files.push_back(document_.stored().file);
   return files;
 }
@@ -174,7 +175,11 @@ std::unique_ptr<FileCache> Workspace::copy_files() const {
   return files;
 }
 
-void Workspace::watch_files() { watch_.watch(files()); }
+void Workspace::watch_files() {
+  watches_shaders_ = !shader_files(scene()).empty();
+  watch_.set_interval(watches_shaders_ ? 0.04 : 0.2);
+  watch_.watch(files());
+}
 
 void Workspace::trust_folder_of(const Path& file) {
   raykiln::trust_folder_of(file, trust_);

@@ -36,6 +36,9 @@ class Workspace {
   /// The scene's own file, and those that it and its models name.
   std::vector<Path> files() const;
 
+  /// If so, `update` should be called often, since their author waits for the picture.
+  bool watches_shaders() const { return watches_shaders_; }
+
   /// What has been read of the scene's files and is unchanged, for another thread to assemble it from.
   std::unique_ptr<FileCache> copy_files() const;
 
@@ -118,6 +121,7 @@ class Workspace {
   std::optional<Stopwatch> object_edit_;
 
   FileWatch watch_{0.2};
+  bool watches_shaders_ = false;
   std::optional<Request> next_opening_, opening_;
   Path loading_name_;
   Task<Loaded> loading_, assembling_;

@@ -26,7 +26,7 @@ void draw_menu(App& app, const Menu& menu) {
 void draw_progress(const App& app, const InteractiveRender& live) {
   const int samples = live.stats().samples, goal = app.scene().render.spp;
   if (app.view.is_raster) return text("Raster preview");
-  if (app.display.image()->mode != ViewMode::color && app.display.image()->mode != ViewMode::noise)
+  if (const ViewMode mode = app.display.image()->mode; mode > ViewMode::color && mode < ViewMode::noise)
     return text("First hits");
   if (live.is_live()) return text(app.view.is_paused ? "Paused" : "Live");
   const vec2 corner = from_im(ImGui::GetCursorScreenPos()) + vec2(0, scaled(6)), size(scaled(90), scaled(5));
@@ -45,6 +45,8 @@ std::string describe_pixel(const App& app, ViewMode mode) {
   if (mode == ViewMode::depth)
     return place + (value.w > 0 ? fmt::format("depth {:.5g}", value.x) : "background");
   if (mode == ViewMode::noise) return place + fmt::format("error {:.2f}%", 100 * value.x);
+  if (mode == ViewMode::memory)
+    return place + fmt::format("{:.7g}   {:.7g}   {:.7g}", value.x, value.y, value.z);
   const char* names = mode == ViewMode::normal ? "XYZ" : "RGB";
   return place +
          fmt::format("{} {:.3f}   {} {:.3f}   {} {:.3f}", names[0], value.x, names[1], value.y, names[2],
@@ -104,8 +106,9 @@ void draw_status_bar(App& app, vec2 corner, vec2 size) {
     draw_progress(app, *live);
     if (size.x > scaled(900)) {
       ImGui::SameLine(scaled(300));
-      text(app.probed_pixel ? describe_pixel(app, app.display.image()->mode)
-                            : "Drag to orbit, click to select, F1 for all keys");
+      text(app.probed_pixel         ? describe_pixel(app, app.display.image()->mode)
+           : live->follows_camera() ? "Drag to orbit, click to select, F1 for all keys"
+                                    : "F1 shows the keys");
     }
     if (size.x > scaled(560))
       text_ending_at(size.x - scaled(10), device.is_gpu ? device.name : "On the processor");
@@ -126,7 +129,7 @@ void draw_toolbar(App& app, const Viewport& viewport) {
   ImGui::PopStyleVar();
   ImGui::PushStyleColor(ImGuiCol_Button, 0u);
   command_button(app, "Render", "Renders the final picture");
-  if (app.view.mode != ViewMode::color || app.view.is_raster)
+  if (app.view.mode != ViewMode::color || app.view.memory || app.view.is_raster)
     command_button(app, "Picture", "Back to the rendered picture");
   command_button(app, "Denoise", "Smooths away the noise, in the view and in the pictures that you save");
   if (app.selection.item) {

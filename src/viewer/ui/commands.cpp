@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "viewer/file_actions.h"
+#include "viewer/kernel_actions.h"
 
 namespace raykiln::viewer::ui {
 namespace {
@@ -49,6 +50,18 @@ void change_depth(App& app, int step) {
   }
 }
 
+bool has_own_kernel(App& app) { return app.interactive.custom(); }
+
+/// After the last comes the picture again.
+void show_next_memory(App& app) {
+  const std::vector<DeviceMemory>& all = app.interactive.custom()->memory();
+  const DeviceMemory* shown = app.view.memory ? find_memory(all, app.view.memory->key) : nullptr;
+  const size_t next = shown ? shown - all.data() + 1 : 0;
+  app.view.mode = ViewMode::color;
+  app.view.memory = next < all.size() ? std::optional(MemoryChoice{all[next].key}) : std::nullopt;
+  app.notices.info("Showing " + (app.view.memory ? app.view.memory->key : "the picture"));
+}
+
 void copy_command_line(App& app) {
   const std::string line = render_command_line(app);
   ImGui::SetClipboardText(line.c_str());
@@ -64,9 +77,10 @@ Command mode_command(const char* label, std::string_view keys) {
   return {label, keys,
           [](App& s) {
             s.view.mode = mode;
+            s.view.memory.reset();
             s.view.is_raster = false;
           },
-          nullptr, [](App& s) { return s.view.mode == mode && !s.view.is_raster; }};
+          nullptr, [](App& s) { return s.view.mode == mode && !s.view.memory && !s.view.is_raster; }};
 }
 
 template <Tool tool>
@@ -85,6 +99,7 @@ Command switch_command(const char* label, std::string_view keys) {
 std::vector<Command> file_commands() {
   return {
       {"Open…", "Ctrl+O", ask_to_open, always},
+      {"New kernel…", "Ctrl+N", ask_for_new_kernel, always},
       {"Trust the scene's folder…", "Ctrl+T", ask_to_trust},
       grouped({"Save", "Ctrl+S", [](App& s) { save_scene(s); }}),
       {"Save as…", "Ctrl+Shift+S", [](App& s) { ask_to_save_scene(s); }},
@@ -105,7 +120,10 @@ std::vector<Command> edit_commands() {
       tool_command<Tool::turn>("Rotate", "R"),
       tool_command<Tool::scale>("Scale", "S"),
       {"Select nothing", "Escape",
-       [](App& s) { s.click_action ? s.click_action.reset() : s.select(std::nullopt); }},
+       [](App& s) {
+         if (!std::exchange(s.view.picks_print_pixel, false))
+           s.click_action ? s.click_action.reset() : s.select(std::nullopt);
+       }},
   };
   std::ranges::copy(item_commands(), std::back_inserter(commands));
   std::ranges::copy(material_commands(), std::back_inserter(commands));
@@ -132,6 +150,13 @@ std::vector<Command> developer_commands() {
       mode_command<ViewMode::noise>("Noise", "5"),
       switch_command<view, &ViewOptions::shows_boxes>("The BVH's boxes", "K"),
       switch_command<view, &ViewOptions::shows_statistics>("Statistics", "I"),
+      grouped({"The next buffer or image", "6", show_next_memory, has_own_kernel}),
+      {"Start afresh", "F5", [](App& s) { ++s.view.forgettings; }},
+      {"Print at a pixel…", "X", [](App& s) { s.view.picks_print_pixel = true; }, has_own_kernel},
+      grouped({"Compare with the path tracer", "V",
+               [](App& s) { s.comparison.is_traced() ? s.comparison.stop() : compare_with_tracer(s); },
+               nullptr, [](App& s) { return s.comparison.is_traced(); }}),
+      {"Compare with a picture…", "Shift+V", ask_for_reference},
       grouped({"Less depth", "[", [](App& s) { change_depth(s, -1); }}),
       {"More depth", "]", [](App& s) { change_depth(s, 1); }},
       {"Whitted shadows", "S", [](App& s) { toggle_argument(s, "shadows"); }, is_whitted},

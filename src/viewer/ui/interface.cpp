@@ -96,7 +96,8 @@ void Interface::lay_out(App& app) {
 void Interface::place_viewport(const App& app, vec2 corner, vec2 size) {
   const Scene& scene = app.scene();
   const InteractiveRender* live = app.interactive.render();
-  viewport_.size = live && live->has_fixed_size() ? fitted_into(size, scene.render.size) : size;
+  const std::optional<ivec2> fixed = live ? live->fixed_size() : std::nullopt;
+  viewport_.size = fixed ? fitted_into(size, *fixed) : size;
   viewport_.corner = corner + floor((size - viewport_.size) / 2.f);
   viewport_.pixels = {ivec2(viewport_.corner), ivec2(viewport_.size)};
   viewport_.unit = scaled(1);
@@ -106,10 +107,14 @@ void Interface::place_viewport(const App& app, vec2 corner, vec2 size) {
 
 void Interface::draw_over_image(App& app, const display::InputQueue& input) {
   const Scene& scene = app.scene();
-  const bool has_geometry = !scene.objects.empty() && !scene.kernel.plain;
+  const InteractiveRender* live = app.interactive.render();
+  const bool has_geometry =
+      !scene.objects.empty() && !scene.kernel.plain && (!live || live->follows_camera());
   if (app.preferences.shows_frame && has_geometry) dim_outside_frame(viewport_, scene.render.size);
   viewport_input_.update(app, input, viewport_);
   if (app.view.shows_panels && has_geometry) draw_toolbar(app, viewport_);
+  draw_kernel_overlays(app, viewport_);
+  if (app.comparison.is_on()) draw_comparison(app, viewport_);
   if (app.view.shows_statistics) draw_statistics(app, viewport_);
 }
 

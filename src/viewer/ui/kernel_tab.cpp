@@ -1,4 +1,5 @@
 #include "viewer/file_actions.h"
+#include "viewer/kernel_actions.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/section_editor.h"
 #include "viewer/ui/value_widgets.h"
@@ -20,43 +21,22 @@ void choose_kernel(App& app) {
   }
   ImGui::Separator();
   if (list_row("Open a kernel…", false)) ask_to_add(app, "Open a kernel", kernel_extensions);
+  if (list_row("New kernel…", false)) ask_for_new_kernel(app);
   ImGui::EndCombo();
-}
-
-ValueForm form_of(const KernelControl& control) {
-  using Kind = compute::NumberType::Kind;
-  const compute::NumberType& type = control.parameter.number;
-  ValueForm form{.type = type.kind == Kind::floating ? ValueType::real : ValueType::whole,
-                 .fewest = type.components,
-                 .most = type.components,
-                 .one_for_all = true,
-                 .range = {-3.4e38, 3.4e38}};
-  const double count = std::exp2(8 * type.bytes);
-  if (type.kind == Kind::signed_integer) form.range = {-count / 2, count / 2 - 1};
-  if (type.kind == Kind::unsigned_integer) form.range = {0, count - 1};
-  if (control.widget == KernelControl::Widget::color) form.widget = Widget::color;
-  if (control.widget == KernelControl::Widget::slider && control.range) {
-    form.widget = control.logarithmic ? Widget::log_slider : Widget::slider;
-    form.slider = {(*control.range)[0], (*control.range)[1]};
-  }
-  return form;
 }
 
 void edit_number_argument(App& app, const KernelControl& control, const SectionId& id) {
   Numbers numbers = app.workspace.description().get(id).get("value", control.default_value);
-  numbers.resize(control.parameter.number.components, numbers.empty() ? 0 : numbers[0]);
-  const bool is_flag = control.widget == KernelControl::Widget::checkbox;
-  Value value = is_flag ? Value(numbers[0] != 0) : Value(numbers);
-  if (!edit_value(form_of(control), value, 1)) return;
+  if (!edit_numbers(control, numbers)) return;
   Section& section = app.workspace.edit(id);
   section.values.clear();
-  section.set("value", is_flag ? Value(Numbers{double(std::get<bool>(value))}) : value);
+  section.set("value", numbers);
 }
 
 void edit_file_argument(App& app, const SectionId& id, const std::string& key) {
   const Section& section = app.workspace.description().get(id);
-  const bool is_zeroed = section.has("bytes") || section.has("bytes_per_pixel");
   const Path file = section.get<Path>(key);
+  const bool is_zeroed = file.empty() && key == "buffer";
   const vec2 corner = from_im(ImGui::GetCursorScreenPos()) + from_im(ImGui::GetStyle().FramePadding);
   const bool is_pressed = ImGui::Button("##file", {-FLT_MIN, 0});
   const std::string label = is_zeroed ? "Zeros" : file.empty() ? "Choose a file…" : file.filename().string();
@@ -68,7 +48,10 @@ void edit_file_argument(App& app, const SectionId& id, const std::string& key) {
                       absolute(file.empty() ? "x" : file).parent_path(),
                       [&app, id, key](const Path& chosen) {
                         Section& changed = app.workspace.edit(id);
-                        if (!changed.has(key)) changed.values.clear();
+                        if (!changed.has(key))
+                          std::erase_if(changed.values, [](const auto& given) {
+                            return given.first != "keep" && given.first != "save";
+                          });
                         changed.set(key, chosen);
                       }};
 }
@@ -96,9 +79,7 @@ void edit_argument(App& app, const KernelControl& control) {
   const SectionId id{SectionKind::argument, parameter.name};
   const bool is_given = app.workspace.description().find(id) != nullptr;
   const bool is_texture = control.widget == KernelControl::Widget::texture_file;
-  const std::string help =
-      fmt::format("{}{}{} {}", control.description, control.description.empty() ? "" : "\n", parameter.type,
-                  parameter.name);
+  const std::string help = help_for(control);
   ImGui::PushID(parameter.name.c_str());
   property_label(parameter.name, help, is_given);
   if (is_texture || control.widget == KernelControl::Widget::buffer_file)
@@ -115,14 +96,19 @@ void edit_argument(App& app, const KernelControl& control) {
 
 void draw_kernel_tab(App& app) {
   choose_kernel(app);
-  if (app.scene().kernel.is_path_tracer())
-    return wrapped_text("Drop a .cl or .cu file on the window to run it. Its parameters appear here.",
-                        display::label_color);
-  const CustomRenderer* custom = app.interactive.custom();
-  if (!custom) return;
-  if (custom->controls().empty())
-    wrapped_text("This kernel has no parameters of its own.", display::label_color);
-  for (const KernelControl& control : custom->controls()) edit_argument(app, control);
+  if (app.scene().kernel.is_path_tracer()) {
+    wrapped_text("Drop a .cl or .cu file on the window to run it. Its parameters appear here.",
+                 display::label_color);
+  } else if (const CustomRenderer* custom = app.interactive.custom()) {
+    if (custom->controls().empty())
+      wrapped_text("This kernel has no parameters of its own.", display::label_color);
+    // Memory that the kernel declares itself has nothing to choose.
+    for (const KernelControl& control : custom->controls())
+      if (control.widget != KernelControl::Widget::image &&
+          (control.parameter.kind == compute::ParameterKind::number || !control.description.starts_with('=')))
+        edit_argument(app, control);
+  }
+  draw_kernel_tools(app);
 }
 
 }  // namespace raykiln::viewer::ui

@@ -94,6 +94,7 @@ void edit_values(App& app, Material material) {
   editor.edit({"base_color", "metallic", "roughness", "transmission"});
   const Keys glass{"ior", "attenuation_color", "attenuation_distance"};
   if (material.transmission > 0) editor.edit(glass);
+  if (material.shader && folding_heading("Shader", true)) edit_shader(app, material);
   if (folding_heading("Textures", true)) edit_maps(app, material);
 
   const auto group = [&](const char* label, const Keys& keys) {
@@ -109,6 +110,7 @@ void edit_values(App& app, Material material) {
         {"clearcoat", "clearcoat_roughness", "clearcoat_normal_scale", "sheen_color", "sheen_roughness",
          "iridescence", "iridescence_ior", "iridescence_thickness"});
   if (folding_heading("Glow, coverage and more", false)) editor.edit_the_rest();
+  if (!material.shader && folding_heading("Add a shader", false)) edit_shader(app, material);
 }
 
 }  // namespace

@@ -27,8 +27,8 @@ void draw_problem(App& app, const Viewport& viewport) {
     wrapped_text("Your settings are still here: Ctrl+S saves them.", display::label_color);
   else if (app.interactive.awaits_consent())
     wrapped_text("Ctrl+T asks the question again.", display::label_color);
-  else if (app.has_image && app.interactive.custom())
-    wrapped_text("The last good kernel is shown.", display::label_color);
+  else if (app.has_image && (app.interactive.custom() || app.workspace.watches_shaders()))
+    wrapped_text("The last good picture is shown.", display::label_color);
   ImGui::End();
 }
 
@@ -52,6 +52,11 @@ void draw_statistics(App& app, const Viewport& viewport) {
   if (!stats.stage_seconds.empty()) heading("Time by stage");
   for (const auto& [stage, seconds] : stats.stage_seconds)
     figure_line(label_of(stage), fmt::format("{:.2f} ms", 1e3 * seconds));
+  if (app.interactive.custom()) {
+    heading("Time by pass");
+    for (const PassTime& pass : stats.passes)
+      figure_line(pass.entry, fmt::format("{:.2f} ms", 1e3 * pass.recent_seconds));
+  }
   ImGui::End();
 }
 
@@ -64,6 +69,7 @@ void draw_messages(App& app, const Viewport& viewport) {
     activity = "Tracing the first picture";
   if (app.click_action)
     activity = app.click_action->hint + (app.click_action->lasts ? "; Escape ends this" : "; Escape cancels");
+  if (app.view.picks_print_pixel) activity = "Click the pixel that is to print; Escape cancels";
   const std::vector<Notices::Notice>& notices = app.notices.shown;
   if (activity.empty() && notices.empty() && !app.view.shows_boxes) return;
 

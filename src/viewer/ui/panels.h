@@ -19,6 +19,13 @@ void edit_subdivision(App& app, const SectionId& item);
 /// For a model, an object or a material.
 void edit_materials_of(App& app, const SectionId& item);
 void edit_maps(App& app, const Material& material);
+void edit_shader(App& app, const Material& material);
+
+/// The widget of a kernel's or a shader's number. Returns whether it changed them.
+bool edit_numbers(const KernelControl& control, Numbers& numbers);
+std::string help_for(const KernelControl& control);
+/// The lower part of the kernel tab: memory, times, debugging and comparing.
+void draw_kernel_tools(App& app);
 
 /// The presets by family. Returns the one that was pressed.
 std::optional<std::string> choose_preset(App& app);
@@ -35,6 +42,10 @@ void draw_welcome(App& app, const Viewport& viewport);
 // These lie over the image.
 void draw_toolbar(App& app, const Viewport& viewport);
 void draw_statistics(App& app, const Viewport& viewport);
+/// What a kernel has printed, and its count of NaNs.
+void draw_kernel_overlays(App& app, const Viewport& viewport);
+/// The wipe, and the plot of error.
+void draw_comparison(App& app, const Viewport& viewport);
 /// Notices, progress, and whatever keeps the image from being made.
 void draw_messages(App& app, const Viewport& viewport);
 

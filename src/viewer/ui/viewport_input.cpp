@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "viewer/kernel_actions.h"
 #include "viewer/scene_actions.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/widgets.h"
@@ -50,6 +51,22 @@ void ViewportInput::update(App& app, const display::InputQueue& input, Viewport&
   viewport.hovered_place = is_hovered ? std::optional(place) : std::nullopt;
   if (is_hovered)
     viewport.kernel_mouse = {place * vec2(viewport.pixels.size), io.MouseDown[0], io.MouseDown[1]};
+  else
+    viewport.kernel_mouse.z = viewport.kernel_mouse.w = 0;
+
+  const InteractiveRender* live = app.interactive.render();
+  if (app.view.picks_print_pixel && live) {
+    if (is_hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (is_hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+      print_at(app, ivec2(min(place, 0.99999f) * vec2(live->fixed_size().value_or(viewport.pixels.size))));
+    return;
+  }
+  // The mouse is the kernel's alone.
+  if (live && !live->follows_camera() && !app.view.is_raster) {
+    drag_ = Drag::none;
+    app.dragged_material.reset();
+    return;
+  }
 
   const auto hovered_light = app.view.shows_panels ? draw_markers(app, viewport) : std::nullopt;
   if (app.dragged_material && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {

@@ -2,6 +2,7 @@
 
 #include "core/resources.h"
 #include "viewer/file_actions.h"
+#include "viewer/kernel_actions.h"
 #include "viewer/ui/panels.h"
 #include "viewer/ui/swatches.h"
 #include "viewer/ui/widgets.h"
@@ -9,27 +10,38 @@
 namespace raykiln::viewer::ui {
 namespace {
 
-std::vector<Path> bundled_scenes() {
+void offer_bundled(App& app, const char* title, const char* folder, float tile_width) {
   std::vector<Path> files;
   std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "scenes", missing))
+  for (const auto& entry : std::filesystem::directory_iterator(data_folder() / folder, missing))
     if (is_scene_file(entry.path())) files.push_back(entry.path());
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
-void offer_files(App& app, const char* title, const std::vector<Path>& files, bool are_bundled) {
   if (files.empty()) return;
+  std::sort(files.begin(), files.end());
   heading(title);
   ImGui::PushID(title);
-  TileGrid grid(are_bundled ? 220 : 140, 1.6f);
-  for (const Path& file : std::span(files).first(std::min<size_t>(files.size(), are_bundled ? 10 : 5))) {
+  TileGrid grid(tile_width, 1.6f);
+  for (const Path& file : files) {
     const std::string stem = file.stem().string();
-    if (grid.tile(are_bundled ? app.thumbnails.bundled("scenes/" + stem)
-                              : app.thumbnails.of_file(recent_thumbnail_file(file)),
-                  are_bundled ? title_of(stem) : file.filename().string()))
+    const std::string name = stem == "restir"    ? "ReSTIR"
+                             : stem == "bake-ao" ? "Bake AO"
+                             : stem == "sdf"     ? "SDF"
+                                                 : title_of(stem);
+    if (grid.tile(app.thumbnails.bundled(Path(folder).filename() / stem), name))
       app.attempt([&] { open_files(app, {file}); });
-    if (!are_bundled) tooltip(file.string());
+  }
+  ImGui::PopID();
+}
+
+void offer_recent(App& app) {
+  const std::vector<Path> files = app.preferences.recent_files;
+  if (files.empty()) return;
+  heading("Recent");
+  ImGui::PushID("recent");
+  TileGrid grid(140, 1.6f);
+  for (const Path& file : std::span(files).first(std::min<size_t>(files.size(), 5))) {
+    if (grid.tile(app.thumbnails.of_file(recent_thumbnail_file(file)), file.filename().string()))
+      app.attempt([&] { open_files(app, {file}); });
+    tooltip(file.string());
   }
   ImGui::PopID();
 }
@@ -46,9 +58,12 @@ void draw_welcome(App& app, const Viewport& viewport) {
   text("raykiln", display::accent_color);
   ImGui::PopFont();
   wrapped_text("Drop a model, a scene or a kernel on this window.", display::label_color);
-  if (button_row({"Open a file…"})) ask_to_open(app);
-  offer_files(app, "Try a scene", bundled_scenes(), true);
-  offer_files(app, "Recent", std::vector(app.preferences.recent_files), false);
+  const auto pressed = button_row({"Open a file…", "New kernel…"});
+  if (pressed == 0u) ask_to_open(app);
+  if (pressed == 1u) ask_for_new_kernel(app);
+  offer_bundled(app, "Try a scene", "scenes", 220);
+  offer_bundled(app, "Try a kernel", "kernels/examples", 86);
+  offer_recent(app);
   ImGui::End();
   ImGui::PopStyleVar(2);
 }

@@ -1,0 +1,8 @@
+#pragma once
+
+// The scene's material shaders. A program that calls rk_surface includes this, or <raykiln.h>.
+#if RK_HAS_SHADERS
+#include <raykiln.h>
+
+#include <generated/shaders.h>
+#endif
