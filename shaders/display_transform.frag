@@ -33,7 +33,7 @@ vec3 noise_color(float error) {
 void main() {
   ivec2 texel = ivec2(gl_FragCoord.xy);
   vec4 value = texelFetch(frame, texel, 0);
-  float sum = value.r + value.g + value.b + value.a;
+  float sum = dot(value, vec4(0.25));
   bool is_finite = !isnan(sum) && !isinf(sum);
   // An occlusion query counts the rest.
   if (COUNTS && is_finite) discard;

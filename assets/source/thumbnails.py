@@ -51,6 +51,10 @@ def jobs(chequers: Path) -> dict[str, list[str]]:
             for name in STUDIOS
         },
         **{f"scenes/{file.stem}": [str(file), "--size", "400x250"] for file in ROOT.glob("scenes/*.toml")},
+        **{
+            f"examples/{file.stem}": [str(file), "--size", "240x150"]
+            for file in ROOT.glob("kernels/examples/*.toml")
+        },
     }
 
 
@@ -60,9 +64,8 @@ def main() -> None:
     def render(name: str, words: list[str]) -> None:
         file = folder / f"{name}.jpg"
         file.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(
-            [sys.argv[1], "render", *words, "--spp", "2048", "--denoise", "-q", "-o", str(file)], check=True
-        )
+        quality = ["--spp", "256"] if name.startswith("examples/") else ["--spp", "2048", "--denoise"]
+        subprocess.run([sys.argv[1], "render", *words, *quality, "-q", "-o", str(file)], check=True)
 
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(4) as pool:
         chequers = Path(scratch) / "chequers.pgm"

@@ -1,7 +1,7 @@
 // Direct light by ReSTIR (Bitterli and others 2020), which survives motion:  raykiln SCENE --kernel restir.cl
 // Each pixel keeps one good light sample. It picks that from new ones, and from those that its surface and
 // the surfaces nearby had at the last launch. With `candidates = 1` and `taps = 0` it is plain light
-// sampling.
+// sampling. Perfect mirrors and clear glass get no light this way.
 #include <raykiln.h>
 
 #define MOST_TAPS 8
@@ -12,10 +12,14 @@ typedef struct {
   float4 normal;    // w: how many launches it has learned from
 } Reservoir;
 
-/// What samples are picked by: the light that arrives, if nothing is in the way.
-static float target(const RkScene* scene, RkLightPoint point, float4 position, float4 normal) {
-  const RkLightSample light = rk_light_from(scene, point, rk_xyz(position));
-  return rk_luminance(light.weight) * fmax(dot(light.direction, rk_xyz(normal)), 0.0f);
+/// What samples are picked by: the light that is reflected, if nothing is in the way. The small addition lets
+/// a black surface keep samples too, as its neighbours expect. With no BSDF, it is the light that arrives.
+static float target(const RkScene* scene, RkLightPoint point, const Reservoir* at, const RkBsdf* bsdf) {
+  const RkLightSample light = rk_light_from(scene, point, rk_xyz(at->position));
+  const float cosine = fmax(dot(light.direction, rk_xyz(at->normal)), 0.0f);
+  return rk_luminance(
+      light.weight *
+      (bsdf ? rk_evaluate_bsdf(scene, bsdf, light.direction).value + 0.003f * cosine : rk_splat3(cosine)));
 }
 
 /// Until the end, the reservoir's weight is the sum of all that it was offered.
@@ -46,14 +50,13 @@ kernel void render(
   if (rk_is_hit(hit)) {
     own.position = rk_float4(surface.position, 0.0f);
     own.normal = rk_float4(surface.normal, 1.0f);
+    const RkBsdf bsdf = rk_bsdf(&scene, &surface, ray);
     Reservoir fresh = own;
     for (int i = 0; i < candidates; ++i) {
       const RkLightPoint light = rk_choose_light_point(&scene, surface.position, &random);
-      offer(&fresh, light,
-            target(&scene, light, own.position, own.normal) / (light.probability * (float)candidates),
+      offer(&fresh, light, target(&scene, light, &own, &bsdf) / (light.probability * (float)candidates),
             rk_random(&random));
     }
-    const float fresh_target = target(&scene, fresh.light, own.position, own.normal);
 
     const float3 was_at = rk_last_position(&scene, &surface);
     const RkPicturePoint was = rk_to_last_pixel(&scene, was_at);
@@ -70,26 +73,22 @@ kernel void render(
     }
 
     // Pairwise multiple importance sampling (Bitterli 2022) keeps it unbiased: each tap is weighed against
-    // the new samples.
+    // the new samples. The last launch's BSDFs are gone, so those weights go by the light that arrives.
+    const float fresh_here = target(&scene, fresh.light, &own, 0) + 1e-30f;
     float fresh_share = count > 0 ? 0.0f : 1.0f;
     for (int i = 0; i < count; ++i) {
       const Reservoir other = last[found[i]];
-      const float share = other.normal.w / learned,
-                  here = target(&scene, other.light, own.position, own.normal);
-      const float there = learned * target(&scene, other.light, other.position, other.normal);
-      if (here > 0.0f)
-        offer(&own, other.light, share * there / (there + here) * here * other.position.w,
-              rk_random(&random));
-      fresh_share +=
-          share * fresh_target /
-          (fresh_target + learned * target(&scene, fresh.light, other.position, other.normal) + 1e-30f);
+      const float share = other.normal.w / learned, there = learned * target(&scene, other.light, &other, 0);
+      const float weight = share * there / (there + target(&scene, other.light, &own, 0) + 1e-30f);
+      offer(&own, other.light, weight * target(&scene, other.light, &own, &bsdf) * other.position.w,
+            rk_random(&random));
+      fresh_share += share * fresh_here / (fresh_here + learned * target(&scene, fresh.light, &other, 0));
     }
     offer(&own, fresh.light, fresh_share * fresh.position.w, rk_random(&random));
-    own.position.w /= target(&scene, own.light, own.position, own.normal) + 1e-30f;
+    own.position.w /= target(&scene, own.light, &own, &bsdf) + 1e-30f;
     own.normal.w = fmin(learned + 1.0f, memory);
 
     const RkLightSample light = rk_light_from(&scene, own.light, surface.position);
-    const RkBsdf bsdf = rk_bsdf(&scene, &surface, ray);
     if (own.position.w > 0.0f)
       color += rk_evaluate_bsdf(&scene, &bsdf, light.direction).value * light.weight * own.position.w *
                rk_transmittance(&scene, rk_shadow_ray(&surface, light));

@@ -133,7 +133,7 @@ class CommandLine {
     add_option(command, "--set", "KEY=VALUE", "Any key of the scene file, as in camera.fov=30",
                [this](const std::string& text) { sets_.push_back(parse_override(text)); });
     command.add_flag("--trust", options_.trusts,
-                     "Let the scene run its kernel on a CPU, and read files anywhere");
+                     "Let the scene run its kernel and shaders on a CPU, and read files anywhere");
     add_process_options(command);
   }
 

@@ -20,7 +20,7 @@ ByteImage encode_for_display(const FloatImage& image, const FilmSettings& film) 
   parallel_for(image.pixels.size(), 16384, [&](size_t i) {
     const vec3 color = vec3(image.pixels[i]) * gain;
     const float alpha = image.pixels[i].w;
-    const float sum = color.r + color.g + color.b + alpha;
+    const float sum = dot(image.pixels[i], vec4(0.25f));
     const vec4 shown =
         !std::isfinite(sum) ? vec4(glsl::non_finite_color(std::isnan(sum)), 1)
         : film.transparent  ? glsl::tone_map_straight(color, alpha, mode)

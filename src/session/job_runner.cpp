@@ -55,7 +55,8 @@ class JobRunner {
       auto guides = trace_guides(pool_, job_.range, samples, callbacks_.is_stopped);
       if (!guides) return;
       result_.guides = std::move(*guides);
-      if (!job_.scene.kernel.is_path_tracer()) fit_guides(film, result_.guides);
+      if (!job_.scene.kernel.is_path_tracer())
+        shows_view_ ? fit_guides(film, result_.guides) : flatten_guides(result_.guides);
     }
     result_.is_complete = true;
   }
@@ -129,6 +130,7 @@ class JobRunner {
     pool_.on_best([&](DeviceWorker& worker) {
       result_.colors = worker.read_kernel_image(result_.film);
       read_kernel_outputs(*worker.pipeline().custom(), job_, result_);
+      shows_view_ = worker.pipeline().custom()->uses_camera();
     });
     if (!job_.needs_film()) return;
     const auto earlier = std::move(result_.film.kernel->earlier_images);
@@ -140,6 +142,7 @@ class JobRunner {
   DevicePool& pool_;
   const Callbacks& callbacks_;
   RenderResult& result_;
+  bool shows_view_ = true;
 };
 
 }  // namespace

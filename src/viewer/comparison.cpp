@@ -36,6 +36,7 @@ void Comparison::start_with_picture(const Path& file) {
   display::set_plain_sampling(GL_TEXTURE_2D);
   shown_picture_ = {{.size = colors.size}, picture_texture_.name()};
   picture_ = std::move(picture);
+  ++references_;
   name_ = file.filename().string();
 }
 
@@ -44,6 +45,7 @@ void Comparison::start_with_tracer(const compute::DeviceInfo& device) {
   if (!session_) session_.emplace(SessionSettings{device.id()}, &display_);
   if (samples == 0) samples = device.is_gpu ? gpu_reference_samples : cpu_reference_samples;
   is_traced_ = true;
+  scene_.render.spp = 0;
   name_ = "Path tracer";
 }
 
@@ -87,7 +89,8 @@ bool Comparison::update(const Workspace& workspace, const InteractiveRender& liv
     return false;
   }
   if (std::exchange(scene_revision_, workspace.revision()) != workspace.revision() ||
-      scene_.render.spp != samples || revision_ == 0) {
+      scene_.render.spp != samples) {
+    references_ += scene_.render.spp != samples;
     scene_ = workspace.scene();
     scene_.kernel = {.scene_without_consent = scene_.kernel.scene_without_consent};
     scene_.render.spp = samples;

@@ -44,6 +44,8 @@ class Comparison {
   const ShownImage* image() const {
     return is_traced_ ? display_.image() : picture_ ? &shown_picture_ : nullptr;
   }
+  /// It rises with each other reference, for which the live image must start again.
+  uint64_t references() const { return references_; }
   uint64_t images() const { return images_; }
   const std::vector<Point>& curve() const { return curve_; }
   const std::vector<Point>& earlier_curve() const { return earlier_curve_; }
@@ -56,7 +58,7 @@ class Comparison {
   std::optional<Session> session_;
   bool is_traced_ = false;
   Scene scene_;
-  uint64_t scene_revision_ = 0, revision_ = 0, images_ = 0, restarts_ = 0;
+  uint64_t scene_revision_ = 0, revision_ = 0, images_ = 0, references_ = 0, restarts_ = 0;
   SelectionMask no_selection_;
   std::optional<FloatImage> traced_;  ///< Once it has all of its samples.
 

@@ -48,8 +48,13 @@ void write_shown_image(App& app, const Path& file) {
   });
 }
 
+/// The switch is for views of the scene. A kernel that takes no camera makes something else.
+bool denoises_render(const App& app) {
+  return app.denoises() && (!app.interactive.custom() || app.interactive.custom()->uses_camera());
+}
+
 void start_final_render(App& app, const Path& file) {
-  RenderRequest request = app.preferences.final_render.request_for(file, app.scene(), app.denoises());
+  RenderRequest request = app.preferences.final_render.request_for(file, app.scene(), denoises_render(app));
   request.inputs = app.workspace.files();
   app.render_window.start(
       std::make_unique<FinalRender>(request, app.workspace.shown_description(), app.workspace.copy_files(),
@@ -223,7 +228,7 @@ std::string render_command_line(App& app) {
     words->insert(words->end(), {"--device", device});
   const FinalRenderOptions& options = app.preferences.final_render;
   const Path file = suggested_render(app, options.kind);
-  const RenderRequest request = options.request_for(file, app.scene(), app.denoises());
+  const RenderRequest request = options.request_for(file, app.scene(), denoises_render(app));
   if (request.denoiser && !app.scene().render.denoise) words->emplace_back("--denoise");
   if (!request.aovs.empty())
     words->insert(words->end(), {"--aov", fmt::format("{}", fmt::join(request.aovs, ","))});

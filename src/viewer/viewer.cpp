@@ -186,6 +186,7 @@ bool Viewer::update() {
         .memory = view.memory,
         .fixed_size = app_.comparison.picture_size(),
         .forgettings = view.forgettings,
+        .repeats = app_.comparison.references(),
         .denoises = app_.denoises(),
         .mask = &app_.selection.mask,
         .live = {float(since_opening_.seconds()), viewport.kernel_mouse},

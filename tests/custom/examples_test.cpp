@@ -111,6 +111,114 @@ TEST_P(Examples, ThePathTracerGivesClosedFormRadiance) {
   EXPECT_NEAR(mean_of(draw(sunny, 4)).y, 0.5 * 3 / M_PI, 1e-4);
 }
 
+TEST_P(Examples, ThePathTracerAgreesWithTheBuiltInOne) {
+  const Path file = folder.write("glass.toml", R"(render = { size = [16, 16], caustics = "paths" }
+      camera = { position = [0, 1, 3], target = [0, 0.5, 0] }
+      film.transparent = true
+      environment.color = 0.2
+      material.tea = { preset = "glass", attenuation_color = [0.8, 0.4, 0.1], attenuation_distance = 0.5 }
+      material.wall = { base_color = 0.8 }
+      model = [{ shape = "sphere", material = "tea" }, { shape = "box", material = "wall", scale = 6, position = [0, -5, -4] }]
+      light = [{ type = "point", position = [0.8, 1.2, 0], radius = 0.3, intensity = 2 },
+               { type = "rect", position = [-1, 1, 0], direction = [1, 0, -1], size = 0.6, intensity = 4 }])");
+  std::unique_ptr<Renderer> own, built_in;
+  for (const char* bounces : {"render.bounces=1", "render.bounces=6"}) {
+    const Scene mine = load({file, example("path.cl")}, {bounces});
+    Scene theirs = load({file}, {bounces});
+    if (!own) own = make_renderer(device(), mine);
+    if (!built_in) built_in = make_renderer(device(), theirs);
+    const Pixels found = draw(*own, mine, 1024);
+    EXPECT_EQ(found[0].a, 0);
+    // Where glass shows no backdrop.
+    const auto lower = [](const Pixels& all) { return mean_of({all.begin() + 128, all.end()}); };
+    const vec4 expected = lower(draw(*built_in, theirs, 1024));
+    for (int c = 0; c < 3; ++c) EXPECT_NEAR(lower(found)[c] / expected[c], 1, 0.02) << bounces << c;
+  }
+}
+
+TEST_P(Examples, TheLightTracerAgreesWithThePathTracer) {
+  for (const char* lens : {"camera.aperture=0", "camera.aperture=0.3", "camera.orthographic_height=1.5"}) {
+    const vec4 found = mean_of(
+        draw(box_scene(example("light-tracer.cl"), {"kernel.threads=1024", "camera.fov=20", lens}), 256));
+    const vec4 expected = mean_of(draw(box_scene(example("path.cl"), {"camera.fov=20", lens}), 512));
+    for (int c = 0; c < 3; ++c) EXPECT_NEAR(found[c] / expected[c], 1, 0.01) << lens;
+  }
+}
+
+TEST_P(Examples, RestirKeepsItsGainAndItsBrightnessInMotion) {
+  Scene scene = floor_scene(example("restir.cl"), {"environment.color=0", "render.size=[48,48]",
+                                                   "kernel.args.candidates=1", "kernel.args.radius=4"});
+  // Most face away, which the light tree does not know.
+  for (int i = 0; i < 16; ++i)
+    scene.lights.push_back({.type = LightType::spot,
+                            .position = {0.1 * (i % 4), 2, 0.1 * (i >> 2)},
+                            .direction = {0, i % 8 == 0 ? -1 : 1, 0},
+                            .angle = 120,
+                            .id = Id(i + 1)});
+  Scene plain = scene;
+  plain.kernel.args["taps"].value = NumberArgument{{0}};
+  const auto renderer = make_renderer(device(), scene);
+  Pixels found;
+  vec4 sum(0);
+  constexpr int frames = 256;
+  for (int frame = 0; frame < frames; ++frame) {
+    scene.camera.up = {std::sin(0.1 * frame), 0, std::cos(0.1 * frame)};
+    sum += mean_of(found = draw(*renderer, scene));
+  }
+  plain.camera = scene.camera;
+  const Pixels single = draw(*renderer, plain), truth = draw(*renderer, plain, 1024);
+  const auto error = [&](const Pixels& image) {
+    return std::inner_product(image.begin(), image.end(), truth.begin(), 0.0, std::plus(),
+                              [](vec4 a, vec4 b) { return std::pow(a.y - b.y, 2); });
+  };
+  EXPECT_LT(error(found), error(single) / 10);
+  EXPECT_NEAR(sum.y / frames / mean_of(truth).y, 1, 0.02);
+}
+
+TEST_P(Examples, TheBakerFindsTheOcclusionOfASphere) {
+  const Scene scene = load({folder.write("ball.toml", R"(render.size = [33, 33]
+      model = [{ shape = "plane", scale = 3.3 }, { shape = "sphere", position = [1, 0.5, 0] }]
+      kernel.args.reach = 10)"),
+                            example("bake-ao.cl")});
+  const auto renderer = make_custom_renderer(device(), scene);
+  const Pixels texels = draw(*renderer, scene, 256);
+  EXPECT_FALSE(renderer->uses_camera());
+  // A sphere of radius r, whose centre is h high and d away, hides r^2 h / d^3.
+  EXPECT_NEAR(texels[16 * 33 + 26].x, 0.75, 0.01);
+  EXPECT_NEAR(texels[16 * 33 + 16].x, 1 - 0.25 / std::pow(2, 1.5), 0.01);
+  EXPECT_GT(texels[0].x, 0.98f);
+}
+
+TEST_P(Examples, PaintStaysAndFades) {
+  const Scene scene =
+      load({example("paint.toml")},
+           {"render.size=[32,32]", "kernel.args={fountain=false,swirl=0,fading=0.05,brush=3}"});
+  const auto renderer = make_renderer(device(), scene);
+  const Pixels painted = draw(*renderer, scene, 1, {.mouse = {8.5f, 4.5f, 1, 0}}),
+               later = draw(*renderer, scene, 2);
+  EXPECT_NEAR(painted[4 * 32 + 8].x, 1, 1e-5);
+  EXPECT_EQ(painted[4 * 32 + 12], vec4(0, 0, 0, 1));
+  EXPECT_NEAR(later[4 * 32 + 8].x, 0.95 * 0.95, 1e-4);
+  EXPECT_EQ(draw(*renderer, scene, 1, {.mouse = {8.5f, 4.5f, 0, 1}})[4 * 32 + 8].x, 0);
+}
+
+TEST_P(Examples, TheTunnelMovesAndFollowsTheMouse) {
+  const Scene scene = load({example("shadertoy.toml")}, {"render.size=[32,32]"});
+  const auto renderer = make_renderer(device(), scene);
+  const Pixels start = draw(*renderer, scene), turned = draw(*renderer, scene, 1, {.mouse = {20, 6, 1, 0}});
+  EXPECT_LT(luminance(start[16 * 32 + 16]), 1e-3f) << "its far end";
+  EXPECT_GT(luminance(mean_of(start)), 0.05f);
+  EXPECT_LT(distance(turned[6 * 32 + 12], start[16 * 32 + 8]), 1e-3f);
+  EXPECT_GT(distance(draw(*renderer, scene, 1, {.time = 1})[16 * 32 + 4], start[16 * 32 + 4]), 0.01f);
+}
+
+TEST_P(Examples, TheTemplatesDrawSomething) {
+  const Path templates = data_folder() / "kernels/templates";
+  EXPECT_NEAR(mean_of(draw(floor_scene(templates / "scene.cl", {"environment.color=0"}))).y, 0.05, 1e-5);
+  const vec4 cloud = mean_of(draw_plain(templates / "picture.cl"));
+  EXPECT_NEAR(cloud.y / cloud.x, 0.45, 1e-4);
+}
+
 TEST_P(Examples, AccumulatingDoesNotDrift) {
   const Path kernel = folder.write("sum.cl", R"(#include <raykiln.h>
     kernel void render(write_only image2d_t frame, global float4* accumulator, RK_SCENE) {
@@ -149,7 +257,13 @@ TEST_P(Examples, EveryKernelOfTheManualDrawsAnImage) {
 }
 
 TEST(ExampleSources, AreAsShortAsPromised) {
-  for (const auto& [name, limit] : {std::pair{"ao.cl", 25}, {"path.cl", 60}}) {
+  for (const auto& [name, limit] : {std::pair{"ao.cl", 25},
+                                    {"path.cl", 60},
+                                    {"restir.cl", 120},
+                                    {"light-tracer.cl", 60},
+                                    {"bake-ao.cl", 80},
+                                    {"paint.cl", 50},
+                                    {"shadertoy.cl", 50}}) {
     const std::string text = read_file(example(name));
     EXPECT_LE(std::count(text.begin(), text.end(), '\n'), limit) << name;
   }
@@ -158,17 +272,22 @@ TEST(ExampleSources, AreAsShortAsPromised) {
 TEST(ExampleSources, CompileAsCuda) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
   Defines switches = feature_switches(false);
-  switches[instance_switch] = "1";
-  const compute::ProgramSource sources[] = {{.file = example("spheres.cu")},
-                                            {.resource = "entry/frame_tools.cl"},
-                                            {.file = example("ao.cl")},
-                                            {.file = example("path.cl")}};
+  switches[instance_switch] = switches["RK_HAS_LAUNCH"] = "1";
+  const compute::ProgramSource sources[] = {
+      {.file = example("spheres.cu")},   {.resource = "entry/frame_tools.cl"},
+      {.file = example("ao.cl")},        {.file = example("path.cl")},
+      {.file = example("restir.cl")},    {.file = example("light-tracer.cl")},
+      {.file = example("bake-ao.cl")},   {.file = example("paint.cl")},
+      {.file = example("shadertoy.cl")}, {.resource = "entry/memory_view.cl"},
+      {.resource = "entry/guards.cl"}};
   for (compute::ProgramSource source : sources) {
     source.defines = switches;
     source.fast_math = source.wants_bands = true;
     const compute::CompiledCuda compiled = compute::compile_cuda(source);
     EXPECT_EQ(compiled.log, "");
-    EXPECT_EQ(compiled.signatures.at(0).find("frame")->kind, compute::ParameterKind::written_image);
+    if (!source.file.empty()) {
+      EXPECT_EQ(compiled.signatures.back().find("frame")->kind, compute::ParameterKind::written_image);
+    }
   }
 }
 

@@ -93,7 +93,7 @@ TEST(LaunchPlan, EveryMismatchIsNamedWithItsPlace) {
       {"local float* scratch", "", "kernel.shared_bytes"},
       {"int rk_mine", "", "reserved"},
       {"Thing thing", "", "'Thing thing' has a type that raykiln cannot fill"},
-      {"write_only image2d_t out", "", "the only such is called 'frame'"}};
+      {"read_only image2d_t rk_last_out", "", "refers to 'out', which is no buffer, texture or image"}};
   for (const auto& [parameter, argument, message] : cases)
     EXPECT_THAT(refusal(std::string("write_only image2d_t frame, ") + parameter, argument),
                 HasSubstr(message));

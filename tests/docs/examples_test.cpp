@@ -105,7 +105,8 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
       if (!kernel.file.empty()) folder.write(kernel.file.filename(), kernel_for(kernel));
     }
     // Each of these would compile another variant of the kernels, and tests/render looks at their images.
-    if (GetParam() == "docs/materials.md") return succeed({"info", "example.toml"});
+    if (GetParam() == "docs/materials.md" || GetParam() == "docs/shaders.md")
+      return succeed({"info", "example.toml"});
     Words words{"render", "--trust", "-o", "example.png"};
     words.insert(words.end(), inputs.begin(), inputs.end());
     try_raykiln(words);
@@ -115,6 +116,9 @@ class Examples : public ProgramFixture, public testing::WithParamInterface<std::
     const bool is_whole = text.ends_with("\n}\n");
     const char* name = is_whole ? "mine.cl" : "fragment.cl";
     folder.write(name, is_whole ? text : complete_kernel(text));
+    if (text.find("void shade(") != std::string::npos)
+      return try_raykiln({"render", "scenes/cornell-box.toml", "--kernel", "normals", "--set",
+                          "material.white.shader=mine.cl", "-o", "shader.png"});
     // tests/custom looks at the images of the tutorial's kernels.
     if (GetParam() != "docs/tutorial.md")
       try_raykiln({"render", "scenes/cornell-box.toml", name, "-o", "kernel.png"});

@@ -5,6 +5,7 @@
 #include "core/resources.h"
 #include "docs/page.h"
 #include "support/archive_bytes.h"
+#include "support/npy_bytes.h"
 
 namespace raykiln::docs {
 namespace {
@@ -46,6 +47,7 @@ std::optional<std::string> stand_in_for(const Path& name) {
   if (kind == ".cu") return read_file(data_folder() / "kernels/examples/spheres.cu");
   if (kind == ".png") return read_file(data_folder() / "assets/fluting.png");
   if (kind == ".hdr") return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + std::string(8, '\x80');
+  if (kind == ".npy") return npy_bytes<float>("'<f4'", "(2,)", {1, 2});
   if (kind == ".bin" || kind == ".raw") return std::string(sizeof(float) * 64 * 64 * 64, '\0');
   return std::nullopt;
 }

@@ -1,9 +1,8 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(ARCHIVE_WRITER REQUIRED IMPORTED_TARGET libarchive)
 
-# The parsers of two folders are compiled in directly, which spares a sanitized build all the device code.
-file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/compute/source/*.cpp)
-add_library(fuzz_targets STATIC harness/targets.cpp harness/mutation.cpp ${parsers}
+# The checkpoint's parser is compiled in directly, which spares a sanitized build all the renderer.
+add_library(fuzz_targets STATIC harness/targets.cpp harness/mutation.cpp
             ${PROJECT_SOURCE_DIR}/src/session/film/checkpoint.cpp ${PROJECT_SOURCE_DIR}/src/session/film/film.cpp)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fuzz_targets PUBLIC raykiln_io PRIVATE PkgConfig::xxhash PkgConfig::ARCHIVE_WRITER)

@@ -15,7 +15,12 @@ ivec4 saved_pixel(const Path& file, int x, int y) { return decode_image(read_fil
 
 TEST(Develop, ExposesAndEncodes) {
   EXPECT_EQ(developed({0.5f, 0.001f, 7, 0}, {0, ToneMap::none}), ivec4(188, 3, 255, 255));
-  EXPECT_EQ(developed({0.125f, -1, NAN, 1}, {2, ToneMap::none}), ivec4(188, 0, 0, 255));
+  EXPECT_EQ(developed({0.125f, -1, 0, 1}, {2, ToneMap::none}), ivec4(188, 0, 0, 255));
+}
+
+TEST(Develop, ShowsNanAndInfinityInLoudColours) {
+  EXPECT_EQ(developed({0.125f, 0, NAN, 1}, {}), ivec4(255, 0, 255, 255));
+  EXPECT_EQ(developed({0, -INFINITY, 0, 0}, {.transparent = true}), ivec4(0, 255, 255, 255));
 }
 
 TEST(Develop, NeutralKeepsBaseColours) {
@@ -34,7 +39,7 @@ TEST(Develop, EveryCurveRisesFromBlackToWhiteAndKeepsGrey) {
        {ToneMap::natural, ToneMap::neutral, ToneMap::agx, ToneMap::aces, ToneMap::none}) {
     EXPECT_EQ(developed(vec4(0), {0, curve}).x, 0);
     EXPECT_NEAR(developed(vec4(0.18f), {0, curve}).x, 118, 14);
-    EXPECT_GE(developed(vec4(INFINITY), {0, curve}).x, 254);
+    EXPECT_GE(developed(vec4(3e38f), {8, curve}).x, 254);
     int last = 0;
     for (int stop = -12; stop < 12; ++stop) {
       const ivec4 grey = developed(vec4(1), {float(stop), curve});

@@ -81,7 +81,7 @@ TEST_F(SceneFile, NamesThePlaceKeyAndValueOfAMistake) {
       {"[[light]]\nname = 'a'\n[[light]]\nname = 'a'", "scene.toml:4: light.name = 'a': that name is taken"},
       {"[environment]\nmap = 'a.hdr'\nsky = {}", "either a map or a sky"},
       {"[kernel.args]\nn = 'three'", "kernel.args.n = 'three': expected numbers"},
-      {"[kernel.args]\nn = { bytes = 4, srgb = true }", "only a texture has this key"},
+      {"[kernel.args]\nn = { bytes = 4, normalized = true }", "it cannot go with bytes"},
       {"[kernel.defines]\n'A B' = 1", "no name for a macro"},
       {"\xFF\xFE[", "save the file as UTF-8"},
   };
@@ -123,16 +123,17 @@ shared_bytes = 64
   EXPECT_EQ(std::get<BufferArgument>(kernel.args.at("points").value).contents->size(), sizeof smoke);
   EXPECT_EQ(std::get<BufferArgument>(kernel.args.at("scratch").value).bytes_per_pixel, 16u);
   const auto& photo = std::get<TextureArgument>(kernel.args.at("photo").value);
-  EXPECT_FALSE(photo.linear_filter);
-  EXPECT_EQ(photo.wrap[1], Wrap::clamp);
+  EXPECT_EQ(kernel.args.at("photo").options.linear_filter, false);
+  EXPECT_EQ(kernel.args.at("photo").options.normalized, false);
   EXPECT_EQ(photo.texels->values, std::vector<float>(8, 0.25f));
   const auto& volume = std::get<TextureArgument>(kernel.args.at("smoke").value);
-  EXPECT_THAT(volume.wrap, ElementsAre(Wrap::clamp, Wrap::mirror, Wrap::border));
+  EXPECT_EQ(kernel.args.at("smoke").options.wrap, (std::array{Wrap::clamp, Wrap::mirror, Wrap::border}));
   EXPECT_THAT(volume.texels->values, testing::ElementsAreArray(smoke));
   EXPECT_THAT(
       kernel.passes,
-      ElementsAre(KernelPass{"first", ivec3(8, 4, 1), ivec3(5, 1, 1), 0, {{"on", {NumberArgument{{0}}}}}},
-                  KernelPass{"render", ivec3(8, 4, 1), {}, 64}));
+      ElementsAre(
+          KernelPass{"first", ivec3(8, 4, 1), ivec3(5, 1, 1), {}, false, 0, {{"on", {NumberArgument{{0}}}}}},
+          KernelPass{"render", ivec3(8, 4, 1), {}, {}, false, 64}));
   EXPECT_THAT(refusal("kernel.args.t = { texture = 'smoke.raw', size = 5 }"), HasSubstr("has 24 bytes, but"));
 }
 
@@ -206,6 +207,7 @@ Value random_value(const ValueForm& form, const Path& folder, std::mt19937& rand
   if (form.type == ValueType::choice) return choice();
   if (form.type == ValueType::choices) return Words{choice(), choice()};
   if (form.type == ValueType::renames) return Words{"a b", "é", "c.d", "e"};
+  if (form.type == ValueType::arguments) return Words{"a", "0.1", "b_2", "[1, -2]"};
   std::uniform_real_distribution<double> number(std::max(form.range.low, -1e6),
                                                 std::min(form.range.high, 1e6));
   Numbers numbers(form.most);

@@ -1,4 +1,6 @@
+#include "compute/source/shader.h"
 #include "core/resources.h"
+#include "io/array_files.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
 #include "io/trust_file.h"
@@ -51,6 +53,39 @@ TEST_F(Trusting, AKernelNeedsConsentUnlessTheUserNamesIt) {
   scene(names_kernel + "defines = { STEPS = 4, sin = 'evil()' }");
   EXPECT_TRUE(may_run({file, folder / "download/k.cl"}));
   EXPECT_FALSE(may_run({file, own})) << "a define is code too";
+}
+
+TEST_F(Trusting, AShaderNeedsTheSameConsentAsAKernel) {
+  const std::string signature = "void shade(const RkScene* scene, RkSurface* surface) {}\n";
+  folder.write("private/secret.h", "#define SECRET 1\n");
+  folder.write("download/s.cl", "#include \"../private/secret.h\"\n" + signature);
+  const std::string model = "model.a = { shape = 'box', material = 'm' }\n";
+  const Path file = scene(model + "material.m.shader = 's.cl'");
+  EXPECT_FALSE(may_run({file}));
+  EXPECT_THAT(load_scene({file}).materials.at(0).shader->code,
+              AllOf(HasSubstr("#error"), testing::Not(HasSubstr("SECRET"))));
+  EXPECT_THAT(load_scene({file}, {}, all).materials.at(0).shader->code, HasSubstr("SECRET"));
+  EXPECT_TRUE(may_run({file}, {.permits = all.permits_for(describe_scene({file}), file)}));
+  EXPECT_TRUE(may_run({scene(model + "material.m.preset = 'marble'")}));
+  folder.write("download/marble.cl", read_file(data_folder() / "kernels/examples/shaders/marble.cl"));
+  EXPECT_TRUE(may_run({scene(model + "material.m.shader = 'marble.cl'")}));
+}
+
+TEST_F(Trusting, AStrangersSceneSavesOnlyNewFilesInItsOwnFolder) {
+  const auto target = [&](const std::string& name, const Trust& trust = {}) {
+    return load_scene({scene(names_kernel + "args.a = { bytes = 4, save = '" + name + "' }")}, {}, trust)
+        .kernel.args.at("a")
+        .save;
+  };
+  EXPECT_THAT(error_text([&] { target("../private/photo.ppm"); }), HasSubstr("outside the scene's folder"));
+  EXPECT_NO_THROW(check_save_target(target("new.npy")));
+  folder.write("download/old.png", "mine");
+  EXPECT_THAT(error_text([&] { check_save_target(target("old.png")); }), HasSubstr("--trust"));
+  EXPECT_THAT(error_text([&] { check_save_target(target(".profile")); }), HasSubstr("must end in"));
+  EXPECT_NO_THROW(check_save_target(target("../private/photo.ppm", all)));
+  folder.write("private/a.npy", "");
+  EXPECT_THAT(error_text([&] { load_scene({scene(names_kernel + "args.a.texture = '../private/a.npy'")}); }),
+              HasSubstr("outside the scene's folder"));
 }
 
 TEST_F(Trusting, BundledKernelsNeedNoneUnlessAStrangerSizesTheirBuffers) {

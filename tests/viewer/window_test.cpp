@@ -172,6 +172,63 @@ TEST_P(InAWindow, ReloadsAKernelAndKeepsTheLastGoodOne) {
   expect_stats_of_this_device();
 }
 
+TEST_P(InAWindow, KeepsPaintWhileDraggingAndShowsBuffers) {
+  folder.write(kernel_name(), R"(#include <compat/prelude.h>
+kernel void render(write_only image2d_t frame, int sample, float4 mouse,
+                   global float4* ink) {  // = { bytes_per_pixel = 16, keep = true }
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x >= 16 || y >= 16) return;
+  global float4* own = ink + (y * 16 + x);
+  *own = make_float4(fmax(own->x, mouse.z), own->y + (sample == 0 ? 0.25f : 0.0f), 1.0f, 1.0f);
+  write_imagef(frame, make_int2(x, y), make_float4(own->x, own->y, x == 0 ? sqrt(-own->w) : 0.0f, 1.0f));
+  if (sample == 0) printf("hello from %d %d\n", x, y);
+})");
+  RunningViewer viewer(folder, {kernel_name(), "--device", device_id(), "--size", "16x16", "--stats",
+                                "stats.json", "--set", "kernel.print_pixel=3,4"});
+  ASSERT_TRUE(viewer.shows(is_all({0, 0.25, 0}))) << viewer.log();
+  viewer.send(
+      "mousemove --window WINDOW 100 300 mousedown 1 sleep 0.3 mousemove_relative 80 30 sleep 0.3 mouseup 1");
+  // Green counts the restarts.
+  ASSERT_TRUE(viewer.shows(is_all({1, 0.25, 0})));
+  EXPECT_FALSE(viewer.has_unsaved_edits());
+  viewer.send("key 6");
+  ASSERT_TRUE(viewer.shows(is_all({1, 0.25, 1})));
+  viewer.send("key 1 key F5");
+  ASSERT_TRUE(viewer.shows([](const FloatImage& shot) {
+    return shot.size == ivec2(16) && shot.pixels[0] == vec4(1, 0, 1, 1) && shot.pixels[1].x == 0;
+  }));
+  viewer.send("key ctrl+q");
+  EXPECT_EQ(viewer.exit_status(), 0);
+  EXPECT_THAT(read_file(folder / "stats.json"), HasSubstr("\"pixels\": 16"));
+}
+
+TEST_P(InAWindow, StartsANewKernelAndReloadsAShader) {
+  const auto write_shader = [&](const char* color) {
+    folder.write("color.h", fmt::format("#define COLOR make_float3({})\n", color));
+  };
+  write_shader("1.0f, 0.0f, 0.0f");
+  folder.write("s.cl",
+               "#include \"color.h\"\nvoid shade(const RkScene* scene, RkSurface* surface) { "
+               "surface->emission = COLOR; }\n");
+  folder.write("scene.toml", R"(camera = { position = [0, 0.5, 0.6], target = [0, 0.5, 0], fov = 10 }
+      film.tonemap = "none"
+      environment.color = 0
+      render.spp = 1
+      kernel.name = "normals"
+      material.m = { shader = "s.cl", base_color = 0 }
+      model = [{ shape = "box", material = "m" }])");
+  RunningViewer viewer(folder, {"scene.toml", "--device", device_id(), "--trust"});
+  ASSERT_TRUE(viewer.shows(is_all({0.5, 0.5, 1}))) << viewer.log();
+  viewer.send("key ctrl+n sleep 0.5 key Return");
+  ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
+  EXPECT_TRUE(exists(folder / "kernel.cl"));
+  write_shader("no_such_name, 0.0f, 0.0f");
+  EXPECT_TRUE(viewer.says("no_such_name"));
+  write_shader("0.0f, 1.0f, 0.0f");
+  ASSERT_TRUE(viewer.shows(is_all({0, 1, 0}))) << viewer.log();
+  EXPECT_TRUE(viewer.says("Reloaded s.cl in"));
+}
+
 TEST_P(InAWindow, LosesNoEditToAKernelThatFaults) {
   if (device().info().is_gpu && !may_fault_a_gpu()) GTEST_SKIP() << gpu_faults_hint;
   // The device has two of GL's textures when it faults: the frame, and an input.

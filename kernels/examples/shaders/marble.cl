@@ -4,7 +4,7 @@
 void shade(const RkScene* scene, RkSurface* surface,
            float size,           // = 0.5 [0.01, 10] log, of the pattern
            float veins,          // = 3 [0, 10] how many cross that size
-           float turbulence,     // = 1 [0, 3]
+           float turbulence,     // = 0.55 [0, 3]
            float3 vein_color) {  // = (0.07, 0.08, 0.1) color
   const float3 p = rk_object_position(scene, surface) / size;
   const float bend = turbulence * rk_fractal_noise(p * 1.3f, 6), cloud = rk_noise(p * 2.1f + rk_splat3(7.0f));

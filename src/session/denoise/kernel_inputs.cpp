@@ -52,6 +52,11 @@ void estimate_variance(const std::map<int, FloatImage>& earlier_images, Film& fi
   });
 }
 
+void flatten_guides(GuideImage& guides) {
+  const auto count = float(guides.samples);
+  std::ranges::fill(guides.sums, RkGuide{vec4(count), {0, 0, count, count}, {0, 0, 0, count}});
+}
+
 void fit_guides(const Film& film, GuideImage& guides) {
   const bool keeps_albedo = shows_albedo(film, guides);
   parallel_for(film.pixels.size(), 1 << 16, [&](size_t i) {

@@ -137,7 +137,8 @@ void InteractiveRender::take_changes(const ViewRequest& request, AsyncRendererBu
   const bool has_scene_update = update_kind != AsyncRendererBuilder::Update::none;
   const SceneDiff diff = has_scene_update ? SceneDiff(scene_, builder_.scene()) : SceneDiff();
   forgets_ |= request.forgettings != request_.forgettings;
-  const bool is_relit = is_renewed || forgets_ || diff.changes_radiance();
+  const bool is_relit =
+      is_renewed || forgets_ || request.repeats != request_.repeats || diff.changes_radiance();
   const bool is_shown_otherwise = request.mode != request_.mode || request.memory != request_.memory ||
                                   request.denoises != request_.denoises || diff.sample_count;
   // A user's kernel keeps its image in the frame, which the other views draw over.

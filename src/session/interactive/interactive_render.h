@@ -12,6 +12,7 @@ struct ViewRequest {
   std::optional<MemoryChoice> memory;  ///< Of a user's kernel, to show in place of its colours.
   std::optional<ivec2> fixed_size;     ///< Of the image, whatever the area's.
   uint64_t forgettings = 0;            ///< With each rise, a user's kernel starts what it keeps afresh.
+  uint64_t repeats = 0;                ///< With each rise, the image starts again.
   bool denoises = true;
   const SelectionMask* mask = nullptr;
   LiveInputs live;          ///< The mouse is in pixels of `size`.

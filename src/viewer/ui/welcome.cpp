@@ -62,7 +62,7 @@ void draw_welcome(App& app, const Viewport& viewport) {
   if (pressed == 0u) ask_to_open(app);
   if (pressed == 1u) ask_for_new_kernel(app);
   offer_bundled(app, "Try a scene", "scenes", 220);
-  offer_bundled(app, "Try a kernel", "kernels/examples", 86);
+  offer_bundled(app, "Try a kernel", "kernels/examples", 100);
   offer_recent(app);
   ImGui::End();
   ImGui::PopStyleVar(2);

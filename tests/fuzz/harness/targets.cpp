@@ -8,12 +8,14 @@
 #include <fstream>
 
 #include "compute/source/includes.h"
+#include "compute/source/private_names.h"
 #include "compute/source/signatures.h"
 #include "io/gltf/meshopt_codec.h"
 #include "io/ies_file.h"
 #include "io/image/decoders.h"
 #include "io/image/tags.h"
 #include "io/load_scene.h"
+#include "io/npy_file.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
 #include "session/film/checkpoint.h"
@@ -168,7 +170,20 @@ void parse_light_profile(std::string_view bytes) {
           "a profile lies between 0 and 1");
 }
 
-constexpr Target all_targets[] = {{"dds", parse_dds},
+void parse_array(std::string_view bytes) {
+  const NumberArray array = parse_npy(bytes);
+  if (array.scalar.kind == Scalar::Kind::record) return;
+  promise(parse_npy(encode_npy(array)).bytes == array.bytes, "an array survives saving");
+  promise(converted(array, {}).count() == array.count(), "any numbers can be floats");
+}
+
+void rename_shader(std::string_view bytes) {
+  promise(compute::with_private_names(bytes, "") == bytes, "only the suffix is added");
+}
+
+constexpr Target all_targets[] = {{"npy", parse_array},
+                                  {"shader", rename_shader},
+                                  {"dds", parse_dds},
                                   {"ies", parse_light_profile},
                                   {"ktx2", parse_ktx2},
                                   {"tiff", parse_tiff},
