@@ -125,7 +125,7 @@ RK_INLINE float4 rk_load4(global const float4* address) { return *address; }
 
 // OpenCL 1.2 has atomics for integers alone.
 RK_INLINE float rk_atomic_add(volatile global float* sum, float term) {
-  uint seen = as_uint(*sum), expected;
+  uint seen = 0u, expected;
   do {
     expected = seen;
     seen = atomic_cmpxchg((volatile global uint*)sum, expected, as_uint(as_float(expected) + term));
