@@ -103,8 +103,10 @@ TEST_P(KernelHeader, FindsWhereAPointWasAtTheLastLaunch) {
   start();
   Mesh rigged = *scene.objects[1].mesh;
   Rig rig{rigged.positions};
-  for (size_t i = 0; i < rigged.positions.size(); ++i)
+  for (size_t i = 0; i < rigged.positions.size(); ++i) {
+    rig.skin.end_list();
     rig.shifts.add_list(std::vector<MorphShift>{{{0, 1, 0}, 0, vec4(0), vec4(0)}});
+  }
   rigged.rig = std::make_shared<const Rig>(std::move(rig));
   scene.objects[1].mesh = std::make_shared<const Mesh>(std::move(rigged));
   scene.objects[1].pose.weights = {0};
