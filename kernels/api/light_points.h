@@ -48,11 +48,9 @@ RK_INLINE RkLightPoint rk_choose_light_point(const RkScene* scene, float3 from, 
   return rk_pick_light_point(scene, from, true, random);
 }
 
-/// The sample as seen from any position, as if its light had been the only choice. Any bytes are safe.
-RK_INLINE RkLightSample rk_light_from(const RkScene* scene, RkLightPoint point, float3 from) {
-  const float2 u = make_float2(fmin(fmax(point.u, 0.0f), RK_ONE_MINUS_EPSILON),
-                               fmin(fmax(point.v, 0.0f), RK_ONE_MINUS_EPSILON));
-  const uint index = point.light - 1u, bin = index - scene->world.light_count;
+/// Resampling calls it in many places, and each inlined copy would add a quarter of a second of compiling.
+RK_NOINLINE RkLightSample rk_sample_light_at(const RkScene* scene, uint index, float2 u, float3 from) {
+  const uint bin = index - scene->world.light_count;
   RkLightSample sample = rk_no_light();
   if (index < scene->world.light_count) {
     const RkLight light = scene->lights[index];
@@ -65,4 +63,11 @@ RK_INLINE RkLightSample rk_light_from(const RkScene* scene, RkLightPoint point, 
     sample.weight = rk_sky_at(scene, rk_sky_uv(scene, sample.direction)) * (4.0f * RK_PI);
   }
   return sample;
+}
+
+/// The sample as seen from any position, as if its light had been the only choice. Any bytes are safe.
+RK_INLINE RkLightSample rk_light_from(const RkScene* scene, RkLightPoint point, float3 from) {
+  const float2 u = make_float2(fmin(fmax(point.u, 0.0f), RK_ONE_MINUS_EPSILON),
+                               fmin(fmax(point.v, 0.0f), RK_ONE_MINUS_EPSILON));
+  return rk_sample_light_at(scene, point.light - 1u, u, from);
 }

@@ -1,4 +1,7 @@
 // One step of every path of a batch. Paths that go on are packed into the next queue.
+#if RK_HAS_SHADERS
+#define RK_READS_SHADED
+#endif
 #include <integrator/step_sums.h>
 #include <integrator/wavefront.h>
 
@@ -8,9 +11,10 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batc
                                     global const uint* RK_RESTRICT listed, global RkQueueSizes* sizes,
                                     int step, global const float4* RK_RESTRICT hits,
                                     global const uint* RK_RESTRICT hit_instances,
+                                    global const RkShaded* RK_RESTRICT shaded,
                                     RK_PATH_SUMS RK_QUEUE_IN(RK_PATH_STATE) RK_QUEUE_OUT(RK_PATH_STATE)
                                         RK_QUEUE_OUT(RK_SHADOW_STATE)) {
-  const RkScene scene = RK_OPEN_SCENE;
+  RkScene scene = RK_OPEN_SCENE;
   const RkCells cells = RK_OPEN_CELLS;
   const RkPhotons photons = RK_OPEN_PHOTONS;
   const RkPathSums found_so_far = RK_OPEN_PATH_SUMS;
@@ -27,6 +31,9 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batc
       const int2 pixel = rk_pixel_of_path(batch, listed, path.number);
       const RkRandom random = rk_random_of_path(&scene, batch, pixel, path.number);
       if (step == 0) path = rk_begin_path(&scene, index, pixel, random);
+#ifdef RK_READS_SHADED
+      scene.shaded = shaded + index;
+#endif
 
       found = rk_step(&scene, cells, &photons, &path, rk_load_hit(index, hits, hit_instances), random);
       rk_add_step(found_so_far, path.number, &found, step == 0);

@@ -3,6 +3,7 @@
 #include <math/vectors.h>
 #include <shared/scene_buffers.h>
 #include <shared/scene_data.h>
+#include <shared/shaded.h>
 
 // The host defines each RK_HAS_ switch as 0 or 1, so that a scene does not pay for what it lacks. They are
 // listed in src/render/feature_switches.cpp.
@@ -38,6 +39,10 @@ typedef struct {
   RK_SCENE_BUFFERS(RK_BUFFER_MEMBER)
   RK_LAUNCH_MEMBERS
   uint rays;  ///< Traced by this thread, and not yet counted.
+#ifdef RK_READS_SHADED
+  global const RkShaded*
+      shaded;  ///< What a shader has made of this thread's hit. See entry/wavefront_shaders.cl.
+#endif
 } RkScene;
 
 /// Initialises an RkScene from the parameters of RK_SCENE.

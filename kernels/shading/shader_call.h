@@ -5,6 +5,12 @@
 
 #if RK_HAS_SHADERS
 
+#define RK_KEEP_SHADED_ROW(vector, scalar) shaded.vector = rk_float4(surface.vector, surface.scalar);
+#define RK_TAKE_SHADED_ROW(vector, scalar) \
+  surface->vector = rk_xyz(shaded.vector); \
+  surface->scalar = shaded.vector.w;
+
+#ifndef RK_READS_SHADED
 /// The host generates it, after the shaders themselves. See shading/shaders.h.
 RK_INLINE void rk_run_shader(const RkScene* scene, RkSurface* surface, uint shader,
                              global const float4* values);
@@ -38,23 +44,34 @@ RK_INLINE void rk_limit_shaded_values(RkSurface* surface, float3 unshaded_normal
 }
 
 /// The surface's normals still face its triangle's front. A shader gets them on the ray's side.
+RK_INLINE RkShaded rk_shade(const RkScene* scene, RkSurface surface) {
+  global const RkMaterial* material = scene->materials + surface.material;
+  const float side = surface.from_behind ? -1.0f : 1.0f;
+  const float3 unshaded_normal = surface.normal;
+  surface.normal *= side;
+  surface.geometric_normal *= side;
+  rk_run_shader(scene, &surface, material->shader, scene->shader_values + material->first_shader_value);
+  surface.normal *= side;
+  rk_limit_shaded_values(&surface, unshaded_normal);
+  RkShaded shaded;
+  RK_SHADED_ROWS(RK_KEEP_SHADED_ROW)
+  shaded.rest = make_float4(surface.ior, surface.clearcoat, surface.clearcoat_roughness, 0.0f);
+  return shaded;
+}
+#endif
+
 RK_INLINE void rk_apply_shader(const RkScene* scene, RkSurface* surface) {
   global const RkMaterial* material = scene->materials + surface->material;
-  const uint shader = material->shader;
-  if (shader == 0u) return;
-  const float side = surface->from_behind ? -1.0f : 1.0f;
-  const RkSurface unshaded = *surface;
-  surface->normal *= side;
-  surface->geometric_normal *= side;
-  rk_run_shader(scene, surface, shader, scene->shader_values + material->first_shader_value);
-  surface->normal *= side;
-  // Later rays and lookups depend on these.
-  surface->position = unshaded.position;
-  surface->geometric_normal = unshaded.geometric_normal;
-  surface->from_behind = unshaded.from_behind;
-  surface->object = unshaded.object;
-  surface->material = unshaded.material;
-  rk_limit_shaded_values(surface, unshaded.normal);
+  if (material->shader == 0u) return;
+#ifdef RK_READS_SHADED
+  const RkShaded shaded = *scene->shaded;
+#else
+  const RkShaded shaded = rk_shade(scene, *surface);
+#endif
+  RK_SHADED_ROWS(RK_TAKE_SHADED_ROW)
+  surface->ior = shaded.rest.x;
+  surface->clearcoat = shaded.rest.y;
+  surface->clearcoat_roughness = shaded.rest.z;
   surface->color_factor = surface->base_color / fmax(rk_float3(material->base_color), rk_splat3(1e-3f));
 }
 

@@ -180,7 +180,9 @@ RK_INLINE void rk_set_up_material(const RkScene* scene, RkVertexAttributes attri
   }
 }
 
-RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
+/// With the material's values and maps. The normals still face the triangle's front.
+RK_INLINE RkSurface rk_unshaded_surface(const RkScene* scene, RkRay ray, RkHit hit,
+                                        RkVertexAttributes* attributes, float3* unmapped_normal) {
   const RkTriangle triangle = scene->triangles[hit.primitive];
   global const RkSlot* slot = rk_slot(scene, triangle.slot, hit.instance);
   RkSurface surface;
@@ -191,12 +193,19 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   surface.primitive = hit.primitive;
   surface.barycentrics = make_float2(hit.u, hit.v);
   RkFrame frame = rk_set_up_geometry(scene, ray, hit, triangle, &surface);
-  const RkVertexAttributes attributes =
-      rk_interpolate_attributes(scene, triangle, surface.object, hit.u, hit.v);
+  *attributes = rk_interpolate_attributes(scene, triangle, surface.object, hit.u, hit.v);
   if (RK_HAS_PROJECTIONS && (scene->materials[surface.material].flags & RK_MATERIAL_DERIVES_TANGENTS))
-    frame = rk_derived_frame(scene, triangle, surface.object, &attributes, frame.z,
+    frame = rk_derived_frame(scene, triangle, surface.object, attributes, frame.z,
                              scene->materials[surface.material].flags);
-  rk_set_up_material(scene, attributes, frame, &surface);
+  rk_set_up_material(scene, *attributes, frame, &surface);
+  *unmapped_normal = frame.z;
+  return surface;
+}
+
+RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
+  RkVertexAttributes attributes;
+  float3 unmapped_normal;
+  RkSurface surface = rk_unshaded_surface(scene, ray, hit, &attributes, &unmapped_normal);
 #if RK_HAS_SHADERS
   rk_apply_shader(scene, &surface);
 #endif
@@ -209,10 +218,10 @@ RK_INLINE RkSurface rk_surface(const RkScene* scene, RkRay ray, RkHit hit) {
   surface.normal *= side;
   // Only for metal, which is all reflection: it would flatten a matte surface's relief.
   if (surface.metallic > 0.5f)
-    surface.normal = rk_reflect_outwards(surface.normal, frame.z * side, ray.direction);
+    surface.normal = rk_reflect_outwards(surface.normal, unmapped_normal * side, ray.direction);
   surface.normal = rk_face_viewer(surface.normal, -ray.direction);
   surface.coat_normal = rk_face_viewer(
-      rk_reflect_outwards(surface.coat_normal * side, frame.z * side, ray.direction), -ray.direction);
+      rk_reflect_outwards(surface.coat_normal * side, unmapped_normal * side, ray.direction), -ray.direction);
   if (surface.from_behind && !(surface.flags & RK_MATERIAL_DOUBLE_SIDED)) surface.emission = rk_splat3(0.0f);
   return surface;
 }

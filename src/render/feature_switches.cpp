@@ -26,6 +26,8 @@ bool has_glass(const Defines& switches) {
   return switches.at("RK_HAS_SOLIDS") == "1" || switches.at("RK_HAS_THIN_DIELECTRICS") == "1";
 }
 
+bool has_shaders(const Defines& switches) { return switches.at("RK_HAS_SHADERS") == "1"; }
+
 int film_layers(const Scene& scene) {
   return scene.render.has_light_layers ? RK_COMPONENT_LAYERS + int(light_groups(scene).size()) : 0;
 }

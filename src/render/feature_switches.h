@@ -12,6 +12,7 @@ inline constexpr const char* instance_switch = "RK_HAS_INSTANCES";
 bool may_use_photons(const Scene& scene);
 /// Whether these switches are those of a scene with glass, where a path can have free bounces.
 bool has_glass(const Defines& switches);
+bool has_shaders(const Defines& switches);
 
 /// The sums that each pixel has beyond its RkFilmPixel.
 int film_layers(const Scene& scene);
@@ -24,7 +25,7 @@ bool may_change_switches(const SceneDiff& diff);
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan);
 /// For a program that writes no film, so that one build serves renders with layers and without.
 Defines without_layers(Defines switches);
-/// For a program that only traces, so that editing a shader does not build it again.
+/// For a program that can do without them, so that editing a shader does not build it again.
 Defines without_shaders(Defines switches);
 /// All of them on, or all off.
 Defines feature_switches(bool on);

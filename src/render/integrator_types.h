@@ -8,5 +8,6 @@ namespace raykiln {
 #include "shared/guide_data.h"
 #include "shared/photon_data.h"
 #include "shared/reservoir_data.h"
+#include "shared/shaded.h"
 
 }  // namespace raykiln

@@ -63,9 +63,11 @@ CrashRecovery::~CrashRecovery() {
   active_recovery = nullptr;
 }
 
-void CrashRecovery::prepare(Workspace& workspace) {
+void CrashRecovery::prepare(Workspace& workspace, bool is_camera_moving) {
   const Document& document = workspace.document();
   const Path& kernel = workspace.scene().kernel.file;
+  // Formatting a scene with thousands of lights takes longer than a frame.
+  if (is_camera_moving && kernel == kernel_) return;
   const bool has_edits = document.has_unsaved_edits();
   const std::lock_guard lock(mutex_);
   if (kernel == kernel_ && (has_edits ? unsaved_ == document.description() : !unsaved_)) return;

@@ -19,7 +19,7 @@ class CrashRecovery {
   ~CrashRecovery();
 
   /// Call it after edits, and before the device sees them.
-  void prepare(Workspace& workspace);
+  void prepare(Workspace& workspace, bool is_camera_moving);
 
  private:
   void write();

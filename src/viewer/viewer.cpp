@@ -176,7 +176,7 @@ bool Viewer::update() {
   InteractiveView& interactive = app_.interactive;
   const Viewport& viewport = interface_.viewport();
   if (app_.workspace.has_scene() && viewport.pixels.size.x > 0) {
-    recovery_->prepare(app_.workspace);
+    recovery_->prepare(app_.workspace, interface_.is_dragging_camera());
     const ViewOptions& view = app_.view;
     app_.display.set_draws_vertices(view.is_raster);
     if (!app_.printed && !app_.scene().kernel.file.empty()) app_.printed.emplace(display::Window::wake);

@@ -4,6 +4,7 @@
 #include "core/resources.h"
 #include "custom/kernel_fixture.h"
 #include "render/feature_switches.h"
+#include "render/path/path_tracer.h"
 #include "render/upload/packed_shaders.h"
 
 namespace raykiln {
@@ -79,6 +80,29 @@ TEST_P(Shaders, ChangeThePathTracersSurfaces) {
   }
 }
 
+TEST_P(Shaders, ChangeEachMemberInTheWavefrontAsInTheLoop) {
+  const Path shader = folder.write("all.cl", R"(#include <raykiln.h>
+    void shade(const RkScene* scene, RkSurface* s) {
+      const float3 a = rk_white_noise(s->position * 3.0f), b = rk_white_noise(s->position * 5.0f);
+      s->base_color = a, s->emission = 0.1f * b, s->specular_color = b, s->sheen_color = a * b;
+      s->normal += 0.2f * a, s->tangent += b, s->ior = 1.2f + a.y;
+      s->metallic = a.x * b.x, s->roughness = 0.3f + 0.5f * b.y, s->specular = a.z, s->anisotropy = b.z;
+      s->clearcoat = b.x, s->clearcoat_roughness = 0.3f + 0.5f * a.y, s->sheen_roughness = 0.3f + 0.5f * a.x;
+      s->transmission = 0.5f * a.z * b.y;
+    })");
+  const Scene scene = floor_scene({"material.floor.shader=" + shader.string(), "render.size=[24,24]",
+                                   "model.box={position=[0.6,0,0],scale=0.8,material='floor'}"});
+  PathTracer loop(device(), scene, nullptr, Scheduling::loop),
+      wavefront(device(), scene, nullptr, Scheduling::wavefront);
+  const Pixels expected = draw(loop, scene), found = draw(wavefront, scene);
+  // Rounding sends a rare path another way.
+  size_t alike = 0;
+  for (size_t i = 0; i < found.size(); ++i)
+    alike += distance(found[i], expected[i]) < 2e-3f * length(expected[i]);
+  EXPECT_GT(alike, 0.99 * 24 * 24);
+  EXPECT_NE(found[0], found[20 * 24]);
+}
+
 TEST_P(Shaders, ReachUsersKernelsAndNameTheirFaults) {
   const Path kernel = folder.write("albedo.cl", R"(#include <raykiln.h>
     static float3 shade(RkSurface surface) { return surface.base_color; }
@@ -137,7 +161,8 @@ TEST(ShaderSource, CostsOtherScenesNothingAndCompilesAsCuda) {
   EXPECT_EQ(shader_source({.materials = {Material()}}), "");
   EXPECT_TRUE(scene.kernel.scene_without_consent.empty());
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
-  for (const char* entry : {"entry/wavefront_shade.cl", "entry/trace_photons.cl"})
+  for (const char* entry :
+       {"entry/wavefront_shade.cl", "entry/wavefront_shaders.cl", "entry/trace_photons.cl"})
     EXPECT_EQ(
         compute::compile_cuda({.resource = entry, .defines = feature_switches(scene, {}), .fast_math = true})
             .log,

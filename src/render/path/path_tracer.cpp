@@ -30,10 +30,11 @@ void PathTracer::compile(const Scene& scene) {
   may_use_photons_ |= may_use_photons(scene);
   // The first sample will need both, and a GPU's host has the cores to compile all at once.
   const bool starts_all = may_use_photons(scene) && photons_.has_sources() && device_.info().is_gpu;
-  for (BackgroundProgram* program : {&trainer_.program(), &photons_.program()}) {
-    program->set_defines(without_layers(defines));
+  // Training only steers samples, so it can do without the shaders, and need not be compiled for each edit.
+  trainer_.program().set_defines(without_shaders(without_layers(defines)));
+  photons_.program().set_defines(without_layers(defines));
+  for (BackgroundProgram* program : {&trainer_.program(), &photons_.program()})
     if (starts_all) program->start();
-  }
   schedule_ = wavefront_ ? make_wavefront_schedule(*scene_.programs(), defines, clock_)
                          : make_loop_schedule(*scene_.programs(), defines, clock_);
   if (!resolve_) {
@@ -60,8 +61,11 @@ bool PathTracer::has_later_programs() {
 }
 
 bool PathTracer::has_same_source(const Scene& scene) const {
+  // The first shader, and the loss of the last, change which programs the wavefront has.
+  const bool is_shaded =
+      std::ranges::any_of(scene.materials, [](const Material& one) { return bool(one.shader); });
   return scene.kernel.is_path_tracer() && defines_for(scene) == defines_ &&
-         (may_use_photons_ || !may_use_photons(scene));
+         (!wavefront_ || is_shaded == has_shaders(defines_)) && (may_use_photons_ || !may_use_photons(scene));
 }
 
 bool PathTracer::is_quick_change(const Scene& scene) const {

@@ -5,6 +5,7 @@
 #include "render/feature_switches.h"
 #include "render/path/queue_tracer.h"
 #include "render/path/state_queue.h"
+#include "render/upload/packed_shaders.h"
 
 namespace raykiln {
 namespace {
@@ -28,6 +29,7 @@ class WavefrontSchedule final : public Schedule {
         clock_(clock),
         instance_bytes_(defines.at("RK_HAS_INSTANCES") == "1" ? sizeof(uint32_t) : 0),
         backdrop_bytes_(defines.at("RK_HAS_BACKDROP") == "1" ? sizeof(vec2) : 0),
+        shaded_bytes_(has_shaders(defines) ? sizeof(RkShaded) : 0),
         layer_bytes_(film_layers(defines) * sizeof(vec4)),
         paths_{StateQueue::of_paths(defines), StateQueue::of_paths(defines)},
         shadows_(StateQueue::of_shadows(defines)) {
@@ -36,35 +38,44 @@ class WavefrontSchedule final : public Schedule {
       return programs.get(
           wavefront_source("entry/wavefront_camera.cl", without_shaders(defines), RK_TRACE_BLOCKS));
     });
-    auto finisher = std::async(has_glass(defines) ? std::launch::async : std::launch::deferred, [&] {
+    auto shaders = std::async(has_shaders(defines) ? std::launch::async : std::launch::deferred, [&] {
+      return programs.get(
+          {.resource = "entry/wavefront_shaders.cl", .defines = without_layers(defines), .fast_math = true});
+    });
+    // It would hold the shaders, and is the slowest to compile.
+    const bool finishes = has_glass(defines) && !has_shaders(defines);
+    auto finisher = std::async(finishes ? std::launch::async : std::launch::deferred, [&] {
       return programs.get({.resource = "entry/wavefront_finish.cl", .defines = defines, .fast_math = true});
     });
-    shade_ =
-        programs.get(wavefront_source("entry/wavefront_shade.cl", defines, RK_SHADE_BLOCKS))->kernel("shade");
+    Defines without_code = defines;
+    without_code.erase(shader_header);
+    shade_ = programs.get(wavefront_source("entry/wavefront_shade.cl", without_code, RK_SHADE_BLOCKS))
+                 ->kernel("shade");
     const auto program = by_pixel.get();
     trace_camera_ = program->kernel("trace_camera");
     add_to_film_ = program->kernel("add_to_film");
     tracer_.emplace(tracer.get());
-    if (has_glass(defines)) finish_ = finisher.get()->kernel("finish_paths");
+    if (has_shaders(defines)) run_shaders_ = shaders.get()->kernel("run_shaders");
+    if (finishes) finish_ = finisher.get()->kernel("finish_paths");
   }
 
   void bind(const DeviceScene& scene, const RenderSettings& settings) override {
-    for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
-      scene.bind(*kernel);
+    for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), tracer_->shadows.get(), shade_.get(),
+                           run_shaders_.get(), finish_.get()})
+      if (kernel) scene.bind(*kernel);
     last_step_ = settings.bounces + scene.world().glass_bounces + (scene.scatters() ? RK_MAX_SCATTERS : 0);
     finishing_step_ = finish_ && !scene.scatters() ? settings.bounces + steps_before_finishing : INT_MAX;
-    if (finish_) scene.bind(*finish_);
     const size_t bytes = (last_step_ + 2) * sizeof(RkQueueSizes);
     if (!sizes_ || sizes_->bytes() != bytes) sizes_ = device_.create_buffer(bytes);
-    for (Kernel* kernel : {tracer_->bounces.get(), tracer_->shadows.get(), shade_.get()})
-      kernel->set("sizes", *sizes_);
+    for (Kernel* kernel : {tracer_->bounces.get(), tracer_->shadows.get(), shade_.get(), run_shaders_.get()})
+      if (kernel) kernel->set("sizes", *sizes_);
   }
 
   uint32_t capacity() const override {
     const compute::DeviceInfo& info = device_.info();
     // A path has a place in both queues, a hit, and up to two shadow rays with their sums.
     const size_t bytes_per_path = 2 * paths_[0].item_bytes() + 2 * shadows_.item_bytes() + instance_bytes_ +
-                                  3 * sizeof(vec4) + backdrop_bytes_ + 2 * layer_bytes_;
+                                  3 * sizeof(vec4) + backdrop_bytes_ + shaded_bytes_ + 2 * layer_bytes_;
     return std::min(info.compute_units * paths_per_compute_unit, info.memory_bytes / 8 / bytes_per_path);
   }
 
@@ -80,9 +91,10 @@ class WavefrontSchedule final : public Schedule {
       cells.bind(*kernel);
       photons.bind(*kernel);
     }
-    for (Kernel* kernel : {trace_camera_.get(), shade_.get(), add_to_film_.get()})
-      kernel->set("batch", batch);
-    for (Kernel* kernel : {trace_camera_.get(), shade_.get()}) kernel->set("listed", listed);
+    for (Kernel* kernel : {trace_camera_.get(), shade_.get(), add_to_film_.get(), run_shaders_.get()})
+      if (kernel) kernel->set("batch", batch);
+    for (Kernel* kernel : {trace_camera_.get(), shade_.get(), run_shaders_.get()})
+      if (kernel) kernel->set("listed", listed);
     clock_.begin("camera rays");
     device_.launch(*trace_camera_, one_thread_each(paths));
     for (int step = 0; step <= last_step_; ++step) {
@@ -113,6 +125,10 @@ class WavefrontSchedule final : public Schedule {
     if (step > 0) {
       now.bind_input(*tracer_->bounces);
       launch_step("bounce rays", *tracer_->bounces, step, paths);
+    }
+    if (run_shaders_) {
+      now.bind_input(*run_shaders_);
+      launch_step("shaders", *run_shaders_, step, paths);
     }
     now.bind_input(*shade_);
     next.bind_output(*shade_);
@@ -159,7 +175,11 @@ class WavefrontSchedule final : public Schedule {
     renew(sums_, shadows_per_path * sizeof(vec4));
     renew(layer_sums_, shadows_per_path * layer_bytes_);
     renew(backdrop_sums_, backdrop_bytes_);
-    for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), shade_.get()}) {
+    renew(shaded_, shaded_bytes_);
+    for (Kernel* kernel : {shade_.get(), run_shaders_.get()})
+      if (kernel) kernel->set("shaded", *shaded_);
+    for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), shade_.get(), run_shaders_.get()}) {
+      if (!kernel) continue;
       kernel->set("hits", *hits_);
       kernel->set("hit_instances", *hit_instances_);
     }
@@ -173,15 +193,15 @@ class WavefrontSchedule final : public Schedule {
 
   compute::Device& device_;
   StageClock& clock_;
-  size_t instance_bytes_, backdrop_bytes_, layer_bytes_;
+  size_t instance_bytes_, backdrop_bytes_, shaded_bytes_, layer_bytes_;
   std::array<StateQueue, 2> paths_;
   StateQueue shadows_;
   std::optional<QueueTracer> tracer_;
-  std::unique_ptr<Kernel> trace_camera_, shade_, finish_, add_to_film_;
+  std::unique_ptr<Kernel> trace_camera_, run_shaders_, shade_, finish_, add_to_film_;
   int last_step_ = 0, finishing_step_ = 0;
 
   uint32_t reserved_ = 0, shadows_per_path_ = 1;
-  BufferPointer sizes_, hits_, hit_instances_, sums_, layer_sums_, backdrop_sums_;
+  BufferPointer sizes_, hits_, hit_instances_, shaded_, sums_, layer_sums_, backdrop_sums_;
 };
 
 }  // namespace

@@ -75,15 +75,15 @@ void outline_decal(const App& app, const Viewport& viewport) {
 }  // namespace
 
 std::optional<SectionId> draw_markers(const App& app, const Viewport& viewport) {
-  // Beyond so many, their outlines would hide the picture.
-  constexpr size_t max_outlined_lights = 32;
+  // Beyond so many, their outlines or their dots would hide the picture. The sidebar still lists them.
+  constexpr size_t max_outlined_lights = 32, max_marked_lights = 200;
   const std::vector<PlacedLight>& lights = app.workspace.assembly().lights;
   std::optional<SectionId> hovered;
   ImDrawList* list = ImGui::GetBackgroundDrawList();
   for (const PlacedLight& placed : lights) {
     const Light& light = placed.light;
     const bool is_selected = placed.section == app.selection.item, is_sun = light.type == LightType::sun;
-    if (!placed.visible || (is_sun && !is_selected)) continue;
+    if (!placed.visible || (!is_selected && (is_sun || lights.size() > max_marked_lights))) continue;
     const Camera& camera = viewport.camera;
     const dvec3 position = is_sun ? camera.target : light.position;
     const ImU32 color = is_selected ? display::accent_color : IM_COL32(255, 255, 255, 150);
@@ -93,7 +93,7 @@ std::optional<SectionId> draw_markers(const App& app, const Viewport& viewport) 
       outline_light(Pen(viewport, color), light, position, reach, is_selected);
 
     const auto point = viewport.point_of(position);
-    if (!point) continue;
+    if (!point || clamp(*point, viewport.corner, viewport.corner + viewport.size) != *point) continue;
     list->AddCircle(im(*point), scaled(light_marker_radius), IM_COL32(0, 0, 0, 90), 0, scaled(3));
     list->AddCircle(im(*point), scaled(light_marker_radius), color, 0, scaled(1.25f));
     list->AddCircleFilled(im(*point), scaled(2), color);
