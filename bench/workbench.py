@@ -91,7 +91,7 @@ def reloads(options: argparse.Namespace) -> None:
         print(f"Seconds from saving {name} to its picture:", *time_reloads(options))
     shader = Path(shutil.copy(EXAMPLES / "shaders/marble.cl", options.output)).resolve()
     source = shader.read_text()
-    for scene, material in (("cornell-box", "white"), ("product", "ground")):
+    for scene, material in (("cornell-box", "white"), ("product", "walnut")):
         words = [str(ROOT / f"scenes/{scene}.toml"), "--set", f"material.{material}.shader={shader}"]
         with open_viewer(options, (1280, 720), words) as viewer:
             for count in range(1, 4):

@@ -7,14 +7,15 @@
 #include "opencl.h"
 #endif
 
-#define RK_ALIGNED __attribute__((aligned(16)))
-
-// For the function that does a long kernel's work. PoCL compiles a kernel's own body several times over, but
-// on a GPU a call would move the scene's pointers out of registers.
+// RK_KERNEL_BODY is for the function that does a long kernel's work. PoCL compiles a kernel's own body
+// several times over, but on a GPU a call would move the scene's pointers out of registers.
 #if !defined(__CUDACC__) && (defined(__x86_64__) || defined(__aarch64__))
 #define RK_KERNEL_BODY RK_NOINLINE
+// PoCL puts a struct argument at any multiple of 8 bytes, so an aligned one could shift all that follow.
+#define RK_ALIGNED
 #else
 #define RK_KERNEL_BODY RK_INLINE
+#define RK_ALIGNED __attribute__((aligned(16)))
 #endif
 
 /// For structs in buffers: it has 12 bytes under both APIs, which `float3` has not.

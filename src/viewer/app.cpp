@@ -19,11 +19,14 @@ void App::select(std::optional<SectionId> item, std::string material) {
 }
 
 bool App::denoises() const {
-  return workspace.description().get({SectionKind::render}).get("denoise", preferences.denoises);
+  // The view shows a kernel's own pixels, so its renders do too unless the scene says otherwise.
+  return workspace.description()
+      .get({SectionKind::render})
+      .get("denoise", preferences.denoises && scene().kernel.is_path_tracer());
 }
 
 void App::set_denoising(bool is_on) {
-  preferences.denoises = is_on;
+  if (scene().kernel.is_path_tracer()) preferences.denoises = is_on;
   workspace.edit({SectionKind::render}).set("denoise", is_on);
 }
 

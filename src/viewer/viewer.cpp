@@ -20,7 +20,7 @@ namespace {
 constexpr double edit_timeout_seconds = 0.02;
 /// Progress and tool tips are redrawn this often, and files are looked at this often or, for a kernel,
 /// faster.
-constexpr double tick_seconds = 0.25, kernel_watch_seconds = 0.045;
+constexpr double tick_seconds = 0.25, kernel_watch_seconds = 0.023;
 /// For this long after an input, the user counts as working.
 constexpr double working_seconds = 1;
 /// ImGui takes this many frames more to lay out what an input has opened.

@@ -135,6 +135,21 @@ TEST_P(Arguments, TexturesAreFilteredAndWrappedAsAsked) {
   }
 }
 
+TEST_P(Arguments, ArriveWhereverTheSceneStandsAmongThem) {
+  // PoCL calls a kernel that asks for no thread's index, with an odd or an even number of them on the stack.
+  for (const char* extra : {"", "int rk_threads,"}) {
+    const std::string source = fmt::format(R"(#include <raykiln.h>
+      kernel void render(write_only image2d_t frame, int width, int height, int sample, int rk_frame,
+                         int rk_launch, {} RK_SCENE, int last) {{
+        write_imagef(frame, make_int2(0, 0), make_float4(rk_world.bounces, width, last, 1.0f));
+      }})",
+                                           extra);
+    EXPECT_THAT(draw(load_kernel(source, "render = { size = [1, 1], bounces = 3 }\nkernel.args.last = 5")),
+                ElementsAre(vec4(3, 1, 5, 1)))
+        << extra;
+  }
+}
+
 TEST_P(Arguments, ImagesAndVolumesKeepTheirOrder) {
   std::vector<float> volume(24);
   std::iota(volume.begin(), volume.end(), 0.f);

@@ -21,8 +21,8 @@ Token first_token(std::string_view text) {
   const auto take = [&](Token::Kind kind, size_t length) { return Token{kind, text.substr(0, length)}; };
   const unsigned char first = text[0];
   if (first == '\n') return take(Token::Kind::line_end, 1);
-  if (text.starts_with("//")) return take(Token::Kind::comment, length_until(text, '\n'));
-  if (text.starts_with("/*"))
+  if (first == '/' && text.starts_with("//")) return take(Token::Kind::comment, length_until(text, '\n'));
+  if (first == '/' && text.starts_with("/*"))
     return take(Token::Kind::comment, std::min(text.find("*/", 2), text.size()) + 2);
   if (first == '"' || first == '\'') {
     const size_t length = length_until(text, text[0]);
@@ -36,7 +36,7 @@ Token first_token(std::string_view text) {
     return take(is_number ? Token::Kind::number : Token::Kind::word, n);
   }
   for (const std::string_view symbol : {"...", "##", "&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "::"})
-    if (text.starts_with(symbol)) return take(Token::Kind::symbol, symbol.size());
+    if (symbol[0] == text[0] && text.starts_with(symbol)) return take(Token::Kind::symbol, symbol.size());
   return take(Token::Kind::symbol, 1);
 }
 
@@ -47,7 +47,7 @@ Tokens tokenize(std::string_view source) {
   int line = 1;
   bool follows_space = false, starts_line = true;
   while (!source.empty()) {
-    if (source.starts_with("\\\n")) {
+    if (source[0] == '\\' && source.starts_with("\\\n")) {
       source.remove_prefix(2);
       ++line;
       starts_line = true;

@@ -66,7 +66,7 @@ class AsyncRendererBuilder {
   bool has_device_failure_ = false;
   std::optional<Scene> attempted_;  ///< Building for this is under way, or has failed.
   std::vector<Path> failed_files_;
-  FileWatch watch_{0.04};
+  FileWatch watch_{0.02};
   std::optional<FileWatch::Time> save_time_, reload_time_;
   /// It gives null if it has only prepared the present pipeline.
   Task<std::unique_ptr<RenderPipeline>> building_;

@@ -131,7 +131,8 @@ void draw_toolbar(App& app, const Viewport& viewport) {
   command_button(app, "Render", "Renders the final picture");
   if (app.view.mode != ViewMode::color || app.view.memory || app.view.is_raster)
     command_button(app, "Picture", "Back to the rendered picture");
-  command_button(app, "Denoise", "Smooths away the noise, in the view and in the pictures that you save");
+  if (app.scene().kernel.is_path_tracer())
+    command_button(app, "Denoise", "Smooths away the noise, in the view and in the pictures that you save");
   if (app.selection.item) {
     ImGui::SameLine(0, scaled(18));
     command_button(app, "Move", "Drag an arrow, or the middle");
