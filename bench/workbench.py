@@ -95,10 +95,10 @@ def reloads(options: argparse.Namespace) -> None:
         words = [str(ROOT / f"scenes/{scene}.toml"), "--set", f"material.{material}.shader={shader}"]
         with open_viewer(options, (1280, 720), words) as viewer:
             for count in range(1, 4):
+                time.sleep(options.pause)
                 # No cache has seen this number.
                 shader.write_text(source.replace("1.3f", f"1.{time.time_ns() % 10**6:06}f"))
                 viewer.await_message("Reloaded marble.cl in", count)
-                time.sleep(0.5)
             seconds = [line.split()[-2] for line in viewer.log().splitlines() if "marble.cl in" in line]
         print(f"Seconds from saving a shader of {scene} to its picture:", *seconds)
 
@@ -113,6 +113,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=list(figures), choices=figures)
     parser.add_argument("--size", default="1920x1080", help="at which ReSTIR's error is measured")
     parser.add_argument("--spp", type=int, default=1024, help="of the references")
+    parser.add_argument("--pause", type=float, default=4, help="seconds between a shader's edits")
     parser.add_argument("--program", type=Path, default=ROOT / "build/raykiln")
     parser.add_argument("--output", type=Path, default=ROOT / "build/workbench")
     options = parser.parse_args()

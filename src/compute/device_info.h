@@ -25,6 +25,8 @@ struct DeviceInfo {
   size_t memory_bytes = 0;
   size_t max_buffer_bytes = 0;
 
+  /// NVIDIA's OpenCL holds up calls on a device while it compiles for it.
+  bool compiler_blocks() const { return backend == Backend::opencl && is_gpu; }
   /// As `--device` spells it.
   std::string id() const { return backend_name(backend) + (":" + std::to_string(index)); }
 };

@@ -10,7 +10,10 @@ BackgroundProgram::BackgroundProgram(std::shared_ptr<ProgramCache> programs, std
 void BackgroundProgram::set_defines(const Defines& defines) {
   if (std::exchange(source_.defines, defines) == defines) return;
   kernels_.clear();
-  program_ = {};
+  if (program_.valid()) outdated_.push_back(std::exchange(program_, {}));
+  std::erase_if(outdated_, [](const auto& old) {
+    return old.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
 }
 
 void BackgroundProgram::start() {

@@ -11,6 +11,7 @@ class BackgroundProgram {
 
   /// Kernels that were made with other defines are dropped.
   void set_defines(const Defines& defines);
+  const std::string& resource() const { return source_.resource; }
   /// Begins to compile, and does not wait.
   void start();
   /// Starts it, and waits only briefly, so that a window keeps responding.
@@ -22,6 +23,8 @@ class BackgroundProgram {
   std::shared_ptr<ProgramCache> programs_;
   compute::ProgramSource source_;
   std::shared_future<ProgramCache::ProgramPointer> program_;
+  /// Dropping one that still compiles would wait for it.
+  std::vector<std::shared_future<ProgramCache::ProgramPointer>> outdated_;
   std::map<std::string, std::unique_ptr<compute::Kernel>> kernels_;
 };
 

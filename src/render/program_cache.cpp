@@ -50,6 +50,20 @@ bool ProgramCache::is_built(const compute::ProgramSource& source) const {
   });
 }
 
+void ProgramCache::defer(const std::string& resource, const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  deferred_[resource] = name;
+}
+
+bool ProgramCache::is_deferred(const compute::ProgramSource& source) const {
+  const auto found = deferred_.find(source.resource);
+  return found != deferred_.end() && std::ranges::any_of(entries_, [&](const Entry& entry) {
+           compute::ProgramSource other = entry.source;
+           other.defines[found->second] = source.defines.at(found->second);
+           return is_same_variant(other, source);
+         });
+}
+
 void ProgramCache::replace(const compute::ProgramSource& source, ProgramPointer program) {
   std::promise<ProgramPointer> promise;
   promise.set_value(std::move(program));
@@ -70,7 +84,8 @@ std::vector<compute::ProgramSource> ProgramCache::missing_for(const Defines& swi
     const auto is_listed = [&](const compute::ProgramSource& other) {
       return is_same_variant(other, source);
     };
-    if (!is_built(source) && std::ranges::none_of(missing, is_listed)) missing.push_back(std::move(source));
+    if (!is_built(source) && !is_deferred(source) && std::ranges::none_of(missing, is_listed))
+      missing.push_back(std::move(source));
   }
   return missing;
 }

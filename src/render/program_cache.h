@@ -28,6 +28,8 @@ class ProgramCache {
   /// Builds each program that takes these switches, with these values.
   void compile_variant(const Defines& switches);
   bool has_variant(const Defines& switches) const;
+  /// The two above leave out this program wherever it lacks only another value of that switch.
+  void defer(const std::string& resource, const std::string& name);
   /// Frees the variants that differ from these switches in any but the `free` one.
   void keep_variants(const Defines& switches, const std::string& free);
 
@@ -39,12 +41,14 @@ class ProgramCache {
 
   /// The mutex must be held.
   bool is_built(const compute::ProgramSource& source) const;
+  bool is_deferred(const compute::ProgramSource& source) const;
   /// The sources of a variant that are not built yet.
   std::vector<compute::ProgramSource> missing_for(const Defines& switches) const;
 
   compute::Device& device_;
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
+  std::map<std::string, std::string> deferred_;
 };
 
 }  // namespace raykiln

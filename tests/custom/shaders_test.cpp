@@ -103,6 +103,40 @@ TEST_P(Shaders, ChangeEachMemberInTheWavefrontAsInTheLoop) {
   EXPECT_NE(found[0], found[20 * 24]);
 }
 
+TEST_P(Shaders, AreDraftedWithoutPhotonsAfterAnEdit) {
+  if (device().info().compiler_blocks()) GTEST_SKIP() << "a draft would stall while the rest compiles";
+  // Only photons can bring this lamp's light by the mirror.
+  const auto scene_with = [&](const std::string& color) {
+    const Path shader = folder.write(
+        color + ".cl",
+        "#include <raykiln.h>\nvoid shade(const RkScene* scene, RkSurface* s) { s->base_color = rk_splat3(" +
+            color + "); }");
+    return floor_scene({"material.floor.shader=" + shader.string(), "environment.color=0", "render.bounces=2",
+                        "material.other={metallic=1,roughness=0,base_color=1}",
+                        "material.other.shader=" + shader.string(),
+                        "model.box={position=[0,2,0],scale=2,material='other'}",
+                        "light.lamp={type='spot',position=[0,1.5,0],direction=[0,1,0],angle=60}"});
+  };
+  PathTracer tracer(device(), scene_with("1.0f"));
+  const auto brightness = [&](const Scene& scene) {
+    const auto frame = device().create_texture({.size = {8, 8, 1}});
+    tracer.restart(scene, {.region = {{0, 0}, {8, 8}}, .is_interactive = true});
+    tracer.advance({.paths = 64, .sample_limit = 1}, *frame);
+    tracer.present(*frame);
+    return mean_of_half(read_pixels(*frame), true).x;
+  };
+  const float first = brightness(scene_with("1.0f"));
+  EXPECT_GT(first, 0.01f);
+  const Scene edited = scene_with("0.5f");
+  tracer.preparation_for(edited)();
+  EXPECT_TRUE(tracer.is_quick_change(edited));
+  EXPECT_EQ(brightness(edited), 0);
+  while (!tracer.can_improve_draft()) {
+  }
+  EXPECT_NEAR(brightness(edited) / first, 0.25, 0.05);
+  EXPECT_FALSE(tracer.can_improve_draft());
+}
+
 TEST_P(Shaders, ReachUsersKernelsAndNameTheirFaults) {
   const Path kernel = folder.write("albedo.cl", R"(#include <raykiln.h>
     static float3 shade(RkSurface surface) { return surface.base_color; }

@@ -3,8 +3,17 @@
 #include <algorithm>
 #include "core/stopwatch.h"
 #include "render/feature_switches.h"
+#include "render/upload/packed_shaders.h"
 
 namespace raykiln {
+namespace {
+
+Scene without_photons(Scene scene) {
+  scene.render.caustics = Caustics::paths;
+  return scene;
+}
+
+}  // namespace
 
 PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCache* cache,
                        Scheduling scheduling)
@@ -15,6 +24,9 @@ PathTracer::PathTracer(compute::Device& device, const Scene& scene, GeometryCach
       photons_(device, scene_),
       wavefront_(scheduling == Scheduling::best ? device.info().is_gpu
                                                 : scheduling == Scheduling::wavefront) {
+  // The photons' program is the slowest that holds the shaders, so an edited one is drafted without it.
+  if (!device.info().compiler_blocks())
+    scene_.programs()->defer(photons_.program().resource(), shader_header);
   compile(scene);
 }
 
@@ -42,7 +54,7 @@ void PathTracer::compile(const Scene& scene) {
     resolve_ = program->kernel("resolve");
     show_noise_ = program->kernel("show_noise");
   }
-  if (starts_all) compile_ahead();
+  if (starts_all && !is_draft_) compile_ahead();
   defines_ = defines;
   compile_seconds_ += watch.seconds();
 }
@@ -78,12 +90,19 @@ std::function<void()> PathTracer::preparation_for(const Scene& scene) const {
 
 void PathTracer::restart(const Scene& scene, const SampleRange& range) {
   scene_.update_and_merge(scene);
-  if (defines_for(scene) != defines_) compile(scene);
+  const Defines defines = defines_for(scene);
+  const bool has_new_shader = defines.at(shader_header) != defines_.at(shader_header);
+  is_draft_ = (has_new_shader || (is_draft_ && !can_improve_draft())) && range.is_interactive &&
+              !device_.info().compiler_blocks() && may_use_photons(scene) && photons_.has_sources();
+  if (defines != defines_) compile(scene);
   schedule_->bind(scene_, scene.render);
   trainer_.restart(scene);
   scene_.reset_rays();
   blurred_ = scene.shutter > 0 && duration(scene) > 0 ? std::optional(scene) : std::nullopt;
-  photons_.restart(scene, blurred_.has_value(), range.is_interactive);
+  if (is_draft_)
+    photons_.restart(without_photons(scene), blurred_.has_value(), false);
+  else
+    photons_.restart(scene, blurred_.has_value(), range.is_interactive);
   resume(range, {}, {});
 }
 

@@ -34,6 +34,10 @@ class PathTracer final : public Renderer {
   /// Compiles now what would be compiled in the background once it is needed.
   void compile_ahead();
 
+  /// After a shader has changed, an interactive image does without photons until their program is compiled.
+  /// This says that a restart would bring them back.
+  bool can_improve_draft() { return is_draft_ && photons_.program().is_ready(); }
+
   /// The scene, if it has motion blur.
   const std::optional<Scene>& blurred_scene() const { return blurred_; }
   StageClock& stage_clock() { return clock_; }
@@ -62,7 +66,7 @@ class PathTracer final : public Renderer {
   DeviceScene scene_;
   LightTrainer trainer_;
   PhotonMapper photons_;
-  bool wavefront_, may_use_photons_ = false;
+  bool wavefront_, may_use_photons_ = false, is_draft_ = false;
   Defines defines_;
   std::unique_ptr<Schedule> schedule_;
   std::unique_ptr<compute::Kernel> resolve_, show_noise_;

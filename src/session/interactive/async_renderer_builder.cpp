@@ -12,11 +12,6 @@ namespace {
 /// The tables of a larger environment map take too long to make between two frames.
 constexpr size_t max_quick_map_texels = 1 << 20;
 
-/// NVIDIA's OpenCL holds up calls on a device while it compiles for it.
-bool compiler_blocks(const compute::Device& device) {
-  return device.info().backend == compute::Backend::opencl && device.info().is_gpu;
-}
-
 std::unique_ptr<RenderPipeline> build_pipeline(compute::Device& device, const Scene& scene,
                                                const CustomOptions& options) {
   auto pipeline = std::make_unique<RenderPipeline>(device, scene, options);
@@ -27,7 +22,7 @@ std::unique_ptr<RenderPipeline> build_pipeline(compute::Device& device, const Sc
   if (PathTracer* tracer = pipeline->tracer()) {
     parts.push_back(std::async(policy, [&] { pipeline->denoiser(); }));
     parts.push_back(std::async(policy, [&] { pipeline->guides(); }));
-    if (compiler_blocks(device)) tracer->compile_ahead();
+    if (device.info().compiler_blocks()) tracer->compile_ahead();
   }
   DeviceScene* uploaded = pipeline->device_scene();
   if (uploaded) {
@@ -36,7 +31,7 @@ std::unique_ptr<RenderPipeline> build_pipeline(compute::Device& device, const Sc
   }
   for (std::future<void>& part : parts) part.get();
   // Later, it would stop the image. See `work_ahead`.
-  if (pipeline->tracer() && compiler_blocks(device))
+  if (pipeline->tracer() && device.info().compiler_blocks())
     uploaded->programs()->compile_variant(uploaded->defines_with_instances());
   device.finish();  // Nothing that this thread queued may outlast it.
   return pipeline;
@@ -89,7 +84,7 @@ AsyncRendererBuilder::Update AsyncRendererBuilder::update(const Scene& scene, ui
 }
 
 bool AsyncRendererBuilder::blocks_device() const {
-  return compiling_.is_running() && compiler_blocks(device_);
+  return compiling_.is_running() && device_.info().compiler_blocks();
 }
 
 bool AsyncRendererBuilder::is_working() const {

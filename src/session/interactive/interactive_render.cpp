@@ -61,6 +61,8 @@ void InteractiveRender::step(const Scene& scene, uint64_t revision, const ViewRe
   display_.share_vertices(*device_, pipeline()->device_scene(), scene_);
   if (level_ > 0 && is_finished_ && since_change_.seconds() >= settling_seconds)
     restart(DynamicResolution::refined(level_), Denoiser::History::reuse);
+  if (PathTracer* tracer = pipeline()->tracer(); tracer && !done_.is_new && tracer->can_improve_draft())
+    restart(level_, Denoiser::History::reuse);
   // A CPU device pauses while the window draws a refined image, which could else hold up input for twice
   // as long. That costs nothing, since both use the same cores.
   if (has_new_image_ && !is_changed_ && !device_->info().is_gpu) return;

@@ -91,9 +91,9 @@ void draw_kernel_overlays(App& app, const Viewport& viewport) {
          display::warning_color);
     ImGui::End();
   }
-  if (const std::optional<ivec2>& pixel = app.scene().kernel.print_pixel) {
-    const vec2 middle = viewport.corner +
-                        (vec2(*pixel) + 0.5f) / vec2(app.interactive.render()->stats().size) * viewport.size;
+  if (const std::optional<ivec2>& pixel = app.scene().kernel.print_pixel; pixel && app.display.image()) {
+    const vec2 middle =
+        viewport.corner + (vec2(*pixel) + 0.5f) / vec2(app.display.image()->size) * viewport.size;
     ImGui::GetBackgroundDrawList()->AddRect(im(middle - scaled(5)), im(middle + scaled(5)),
                                             display::accent_color, 0, 0, scaled(1.5f));
   }
