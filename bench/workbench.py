@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 from exr_reader import read_colors
+
 from viewer import ROOT, open_viewer, time_reloads
 
 EXAMPLES = ROOT / "kernels/examples"
@@ -39,7 +40,8 @@ def light_tracer(options: argparse.Namespace) -> None:
     mine, built_in = (picture.reshape(8, 32, 8, 32, 3).mean((1, 3, 4)) for picture in pictures)
     worst = abs(mine / built_in - 1).max()
     print(
-        f"Light tracer over the path tracer: {mine.mean() / built_in.mean():.4f}; worst of 64 squares: {worst:.2%}"
+        f"Light tracer over the path tracer: {mine.mean() / built_in.mean():.4f}; "
+        f"worst of 64 squares: {worst:.2%}"
     )
 
 
@@ -67,7 +69,8 @@ def restir_error(options: argparse.Namespace) -> None:
     mine, single = (relative_mse(options, picture, reference) for picture in pictures)
     light = read_colors(pictures[0]).mean() / read_colors(reference).mean()
     print(
-        f"ReSTIR's error: {mine:.4g}; one light sample's: {single:.4g}; ratio: {mine / single:.3f}; brightness: {light:.4f}"
+        f"ReSTIR's error: {mine:.4g}; one light sample's: {single:.4g}; "
+        f"ratio: {mine / single:.3f}; brightness: {light:.4f}"
     )
 
 
@@ -80,7 +83,8 @@ def restir_rate(options: argparse.Namespace) -> None:
     seen, launch = stats["viewer"], stats["passes"][0]
     print(
         f"ReSTIR while orbiting at {seen['drag_rows_least']:.0f} rows, {stats['interop']}: "
-        f"{1 / seen['drag_seconds_median']:.0f} frames a second (5th percentile {1 / seen['drag_seconds_p95']:.0f}); "
+        f"{1 / seen['drag_seconds_median']:.0f} frames a second "
+        f"(5th percentile {1 / seen['drag_seconds_p95']:.0f}); "
         f"a launch takes {1e3 * launch['seconds'] / launch['launches']:.1f} ms"
     )
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
+from crops import Examples
 from dataset import VIEWS_PER_WORLD, ExampleJob
-from examples import Examples
 from known_outputs import write_known_outputs
 from library import Library
 from train import Trainer
@@ -47,7 +47,9 @@ def render_examples(options: argparse.Namespace, folder: Path, trainer: Trainer)
     library = Library(folder / "library", options.variants)
     library.write()
     deadline = time.time() + options.render_seconds
-    job = ExampleJob(options.program, options.device, library, folder, options.reference_spp, options.seed, deadline)
+    job = ExampleJob(
+        options.program, options.device, library, folder, options.reference_spp, options.seed, deadline
+    )
     with ProcessPoolExecutor(options.workers) as pool:
         workers = pool.map(job.run, range(options.workers))
         trainer.compile_ahead()

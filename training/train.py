@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from augmentation import augmented
-from examples import Examples
+from crops import Examples
 from network import COLOR, Denoiser
 from optimizer import Optimizer
 from torch import Tensor

@@ -253,10 +253,12 @@ class CommandLine {
 
   std::string complaint_about(const std::string& word, const CLI::App& command) const {
     if (!word.starts_with('-')) return fmt::format("`raykiln {}` takes no files", command.get_name());
+    Words owners;
     for (const CLI::App* other : app_.get_subcommands({}))
-      if (other != &command && other->get_option_no_throw(word))
-        return fmt::format("this is an option of `raykiln {}`, and not of `raykiln {}`", other->get_name(),
-                           command.get_name());
+      if (other != &command && other->get_option_no_throw(word)) owners.push_back(other->get_name());
+    if (!owners.empty())
+      return fmt::format("this is an option of `raykiln {}`, and not of `raykiln {}`",
+                         fmt::join(owners, "` and `raykiln "), command.get_name());
     Words names;
     for (const CLI::Option* option : command.get_options())
       for (const std::string& name : option->get_lnames()) names.push_back("--" + name);

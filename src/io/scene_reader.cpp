@@ -115,11 +115,13 @@ std::optional<Value> renames_of(const TomlNode& node) {
 std::optional<Value> arguments_of(const TomlNode& node) {
   Words pairs;
   for (const TomlNode& child : node.children) {
-    const auto* flag = std::get_if<bool>(&child.value);
+    const bool is_flag = std::holds_alternative<bool>(child.value);
     if (child.kind != NodeKind::value || !is_identifier(child.key) ||
-        !(flag || std::holds_alternative<Numbers>(child.value)))
+        !(is_flag || std::holds_alternative<Numbers>(child.value)))
       return std::nullopt;
-    pairs.insert(pairs.end(), {child.key, format_value(flag ? Value(Numbers{double(*flag)}) : child.value)});
+    pairs.insert(pairs.end(),
+                 {child.key,
+                  format_value(is_flag ? Value(Numbers{double(std::get<bool>(child.value))}) : child.value)});
   }
   return node.kind == NodeKind::table ? std::optional<Value>(pairs) : std::nullopt;
 }

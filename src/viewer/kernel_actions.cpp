@@ -76,8 +76,14 @@ void ask_to_save_memory(App& app, const std::string& key) {
 }
 
 void ask_for_reference(App& app) {
-  ask_for_file(app, "Choose a reference", picture_extensions,
-               [&app](const Path& file) { app.comparison.start_with_picture(file); });
+  ask_for_file(app, "Choose a reference", picture_extensions, [&app](const Path& file) {
+    app.comparison.start_with_picture(file);
+    // A view of another shape would be widened to hold the render's frame.
+    const glm::i64vec2 size = *app.comparison.picture_size(), frame = app.scene().render.size;
+    if (size.x * frame.y == size.y * frame.x) return;
+    app.workspace.edit({SectionKind::render}).set("size", ivec2(size));
+    app.notices.info(fmt::format("The render's size is now the picture's, {} × {}", size.x, size.y));
+  });
 }
 
 void compare_with_tracer(App& app) { app.comparison.start_with_tracer(app.interactive.usable_device()); }

@@ -43,7 +43,7 @@ TEST_F(CommandLine, GivesStatus2AndQuotesAWrongOption) {
       {{"--kernel", "phong"}, "--kernel phong: "},
       {{"--set", "camera.fow=3"}, "did you mean \"fov\"?"},
       {{"--bounce", "3"}, "--bounce: there is no such option; did you mean --bounces?"},
-      {{"--json"}, "an option of `raykiln info`"},
+      {{"--json"}, "an option of `raykiln compare` and `raykiln info`"},
       {{"-o", "b.gif"}, "-o b.gif: "},
       {{"--seed"}, "--seed"},
       {{cornell_box}, "only one scene file"},

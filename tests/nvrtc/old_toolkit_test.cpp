@@ -22,6 +22,7 @@ class OldToolkit : public testing::Test {
   static void expect_to_compile(compute::ProgramSource source, int architecture) {
     source.defines = feature_switches(true);
     source.defines["RK_VALUES"] = "3";
+    source.defines["RK_HAS_LAUNCH"] = "1";
     source.fast_math = true;
     const compute::CompiledCuda compiled = compute::compile_cuda(source, architecture);
     EXPECT_EQ(compiled.compiler, "NVRTC 11.8");

@@ -19,8 +19,8 @@ inline void ensure_display() {
   const std::string write_end = std::to_string(ends[1]);
   if (fork() == 0) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    execlp("Xvfb", "Xvfb", "-displayfd", write_end.c_str(), "-screen", "0", "1280x800x24", "-nolisten", "tcp",
-           "-noreset", nullptr);
+    execlp("Xvfb", "Xvfb", "-displayfd", write_end.c_str(), "-screen", "0", "1280x1024x24", "-nolisten",
+           "tcp", "-noreset", nullptr);
     _exit(1);
   }
   close(ends[1]);

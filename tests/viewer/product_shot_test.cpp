@@ -78,7 +78,7 @@ TEST_P(AProductShot, IsMadeFromABareModelInTheWindowAlone) {
   give_preset(4, 0, {448, 422}, "gold");
   give_preset(2, 8, {448, 444}, "glass");
   give_preset(3, 0, {548, 672}, "whisky");
-  give_preset(1, 12, {548, 540}, "walnut");
+  give_preset(1, 8, {548, 472}, "walnut");
   click(light_tab, tab_row);
   click(515, 687);
   await_edit("background = 1");

@@ -229,6 +229,23 @@ TEST_P(InAWindow, StartsANewKernelAndReloadsAShader) {
   EXPECT_TRUE(viewer.says("Reloaded s.cl in"));
 }
 
+TEST_P(InAWindow, FramesTheViewAsAReferencePictureOfAnotherShape) {
+  folder.write("scene.toml", R"(camera = { position = [1, 1.5, 2], target = [0, 0.5, 0] }
+      render = { size = [48, 12], spp = 4 }
+      film.tonemap = "none"
+      kernel.name = "normals"
+      model = [{ shape = "box" }])");
+  const FloatImage reference = render({"scene.toml"});
+  RunningViewer viewer(folder, {"scene.toml", "--device", device_id()});
+  ASSERT_TRUE(viewer.shows([](const FloatImage&) { return true; })) << viewer.log();
+  viewer.send("key shift+v sleep 0.5 type " + (folder / "out.exr").string());
+  viewer.send("key Return");
+  EXPECT_TRUE(viewer.shows([&](const FloatImage& shot) {
+    return std::ranges::equal(shot.pixels, reference.pixels,
+                              [](vec3 a, vec3 b) { return distance(a, b) < 0.02f; });
+  })) << viewer.log();
+}
+
 TEST_P(InAWindow, LosesNoEditToAKernelThatFaults) {
   if (device().info().is_gpu && !may_fault_a_gpu()) GTEST_SKIP() << gpu_faults_hint;
   // The device has two of GL's textures when it faults: the frame, and an input.

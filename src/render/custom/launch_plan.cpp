@@ -85,8 +85,8 @@ class LaunchPlanner {
     for (const compute::Signature* entry : entries) add_controls(*entry);
     for (size_t i = 0; i < entries.size(); ++i) plan_pass(i, *entries[i]);
     for (size_t i = 0; i < entries.size(); ++i) plan_references(i, *entries[i]);
-    std::ranges::stable_partition(plan_.memory,
-                                  [](const MemoryPlan& memory) { return memory.key == accumulator_key; });
+    std::stable_partition(plan_.memory.begin(), plan_.memory.end(),
+                          [](const MemoryPlan& memory) { return memory.key == accumulator_key; });
     if (!plan_.uses(Automatic::frame))
       throw Error("{}: kernel '{}' has no parameter 'frame', so it cannot make a picture",
                   entries.back()->place, entries.back()->entry);

@@ -47,7 +47,7 @@ void InteractiveRender::queue_batch() {
                            : !device_->info().is_gpu ? cpu_slice_seconds
                            : request_.is_in_use      ? busy_gpu_slice_seconds
                                                      : calm_gpu_slice_seconds);
-  Batch batch{device_->record()};
+  Batch batch{.start = device_->record(), .earlier_compile_seconds = device_->compile_seconds()};
   if (const auto place = std::exchange(wanted_pick_, std::nullopt); place && pipeline()->device_scene()) {
     builder_.pipeline()->inspector().pick(*place);
     batch.has_pick = true;

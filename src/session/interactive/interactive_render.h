@@ -89,6 +89,7 @@ class InteractiveRender {
     std::optional<DisplayImage> image;
     bool has_pick = false, has_traced = false;
     uint64_t paced_pixels = 0;  ///< Of a whole image, whose time the governor is told.
+    double earlier_compile_seconds = 0;
   };
   /// How far the present image has come.
   struct Convergence {

@@ -157,10 +157,11 @@ FrameFiles RenderPlan::files_for(const Frame& frame) const {
   const Frame last{sequence_.frames ? std::optional(sequence_.frames->last) : std::nullopt,
                    sequence_.cameras.empty() ? std::nullopt : std::optional(sequence_.cameras.size() - 1)};
   for (auto [key, target] : save_targets(assembly_.scene.kernel)) {
-    const Path pattern = std::exchange(target.file, frame_file_name(target.file, sequence_, frame));
+    const Path file = frame_file_name(target.file, sequence_, frame),
+               pattern = std::exchange(target.file, file);
     const auto is_replaced_by = [&](const Frame& later) {
       return (later.number != frame.number || later.camera != frame.camera) &&
-             frame_file_name(pattern, sequence_, later) == target.file;
+             frame_file_name(pattern, sequence_, later) == file;
     };
     if (!is_replaced_by({last.number, frame.camera}) && !is_replaced_by({frame.number, last.camera}))
       files.saves[key] = target;

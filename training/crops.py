@@ -50,5 +50,7 @@ class Examples:
         inside = (steps[:, None] < CROP - choice(16)) & (steps < CROP - choice(16)) | (choice(3) > 0)
         inputs = self.noisy.view(-1, 16)[(example * NOISE_LEVELS + choice(NOISE_LEVELS)) * SIDE**2 + pixel]
         references = self.references.view(-1, 3)[example * SIDE**2 + pixel]
-        inputs, references = ((image * inside[..., None]).permute(0, 3, 1, 2) for image in (inputs, references))
+        inputs, references = (
+            (image * inside[..., None]).permute(0, 3, 1, 2) for image in (inputs, references)
+        )
         return inputs, references, self.is_alpha[example.flatten()]
