@@ -26,6 +26,10 @@ bool has_glass(const Defines& switches) {
   return switches.at("RK_HAS_SOLIDS") == "1" || switches.at("RK_HAS_THIN_DIELECTRICS") == "1";
 }
 
+bool has_shaders(const Scene& scene) {
+  return any_material(scene, [](const Material& material) { return bool(material.shader); });
+}
+
 bool has_shaders(const Defines& switches) { return switches.at("RK_HAS_SHADERS") == "1"; }
 
 int film_layers(const Scene& scene) {
@@ -44,9 +48,8 @@ bool may_change_switches(const SceneDiff& diff) {
 Defines feature_switches(const Scene& scene, const GeometryPlan& plan) {
   const auto any = [&](bool (*needs)(const Material&)) { return any_material(scene, needs); };
   const bool has_panes_or_outlines = !plan.slot_kinds.empty();
-  const std::string shaders = shader_source(scene);
-  return {{shader_header, shaders},
-          {"RK_HAS_SHADERS", std::to_string(!shaders.empty())},
+  return {{shader_header, shader_source(scene)},
+          {"RK_HAS_SHADERS", std::to_string(has_shaders(scene))},
           {instance_switch, std::to_string(!plan.shared.empty())},
           {"RK_HAS_CAUSTICS", std::to_string(any(casts_caustics))},
           {"RK_HAS_CUTOUTS", std::to_string(any(is_cutout) || has_panes_or_outlines)},

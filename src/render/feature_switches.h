@@ -12,6 +12,7 @@ inline constexpr const char* instance_switch = "RK_HAS_INSTANCES";
 bool may_use_photons(const Scene& scene);
 /// Whether these switches are those of a scene with glass, where a path can have free bounces.
 bool has_glass(const Defines& switches);
+bool has_shaders(const Scene& scene);
 bool has_shaders(const Defines& switches);
 
 /// The sums that each pixel has beyond its RkFilmPixel.

@@ -17,6 +17,7 @@ size_t length_until(std::string_view text, char stop) {
   return std::min(n, text.size());
 }
 
+/// It looks at one letter before each `starts_with`, whose calls would take most of the time.
 Token first_token(std::string_view text) {
   const auto take = [&](Token::Kind kind, size_t length) { return Token{kind, text.substr(0, length)}; };
   const unsigned char first = text[0];

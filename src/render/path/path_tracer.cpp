@@ -45,8 +45,10 @@ void PathTracer::compile(const Scene& scene) {
   // Training only steers samples, so it can do without the shaders, and need not be compiled for each edit.
   trainer_.program().set_defines(without_shaders(without_layers(defines)));
   photons_.program().set_defines(without_layers(defines));
-  for (BackgroundProgram* program : {&trainer_.program(), &photons_.program()})
-    if (starts_all) program->start();
+  if (starts_all) {
+    trainer_.program().start();
+    photons_.program().start();
+  }
   schedule_ = wavefront_ ? make_wavefront_schedule(*scene_.programs(), defines, clock_)
                          : make_loop_schedule(*scene_.programs(), defines, clock_);
   if (!resolve_) {
@@ -74,10 +76,9 @@ bool PathTracer::has_later_programs() {
 
 bool PathTracer::has_same_source(const Scene& scene) const {
   // The first shader, and the loss of the last, change which programs the wavefront has.
-  const bool is_shaded =
-      std::ranges::any_of(scene.materials, [](const Material& one) { return bool(one.shader); });
   return scene.kernel.is_path_tracer() && defines_for(scene) == defines_ &&
-         (!wavefront_ || is_shaded == has_shaders(defines_)) && (may_use_photons_ || !may_use_photons(scene));
+         (!wavefront_ || has_shaders(scene) == has_shaders(defines_)) &&
+         (may_use_photons_ || !may_use_photons(scene));
 }
 
 bool PathTracer::is_quick_change(const Scene& scene) const {

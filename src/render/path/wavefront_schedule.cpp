@@ -22,6 +22,12 @@ constexpr int min_steps_to_save = 32;
 /// So many steps after the last bounce, only paths that are trapped in glass are left.
 constexpr int steps_before_finishing = 2;
 
+/// Those that the scene does not need are null.
+void set_in_each(std::initializer_list<Kernel*> kernels, const char* name, const auto& value) {
+  for (Kernel* kernel : kernels)
+    if (kernel) kernel->set(name, value);
+}
+
 class WavefrontSchedule final : public Schedule {
  public:
   WavefrontSchedule(ProgramCache& programs, const Defines& defines, StageClock& clock)
@@ -42,7 +48,7 @@ class WavefrontSchedule final : public Schedule {
       return programs.get(
           {.resource = "entry/wavefront_shaders.cl", .defines = without_layers(defines), .fast_math = true});
     });
-    // It would hold the shaders, and is the slowest to compile.
+    // The finishing kernel would hold the shaders, and is slow to compile.
     const bool finishes = has_glass(defines) && !has_shaders(defines);
     auto finisher = std::async(finishes ? std::launch::async : std::launch::deferred, [&] {
       return programs.get({.resource = "entry/wavefront_finish.cl", .defines = defines, .fast_math = true});
@@ -67,8 +73,8 @@ class WavefrontSchedule final : public Schedule {
     finishing_step_ = finish_ && !scene.scatters() ? settings.bounces + steps_before_finishing : INT_MAX;
     const size_t bytes = (last_step_ + 2) * sizeof(RkQueueSizes);
     if (!sizes_ || sizes_->bytes() != bytes) sizes_ = device_.create_buffer(bytes);
-    for (Kernel* kernel : {tracer_->bounces.get(), tracer_->shadows.get(), shade_.get(), run_shaders_.get()})
-      if (kernel) kernel->set("sizes", *sizes_);
+    set_in_each({tracer_->bounces.get(), tracer_->shadows.get(), shade_.get(), run_shaders_.get()}, "sizes",
+                *sizes_);
   }
 
   uint32_t capacity() const override {
@@ -91,10 +97,8 @@ class WavefrontSchedule final : public Schedule {
       cells.bind(*kernel);
       photons.bind(*kernel);
     }
-    for (Kernel* kernel : {trace_camera_.get(), shade_.get(), add_to_film_.get(), run_shaders_.get()})
-      if (kernel) kernel->set("batch", batch);
-    for (Kernel* kernel : {trace_camera_.get(), shade_.get(), run_shaders_.get()})
-      if (kernel) kernel->set("listed", listed);
+    set_in_each({trace_camera_.get(), shade_.get(), add_to_film_.get(), run_shaders_.get()}, "batch", batch);
+    set_in_each({trace_camera_.get(), shade_.get(), run_shaders_.get()}, "listed", listed);
     clock_.begin("camera rays");
     device_.launch(*trace_camera_, one_thread_each(paths));
     for (int step = 0; step <= last_step_; ++step) {
@@ -176,19 +180,14 @@ class WavefrontSchedule final : public Schedule {
     renew(layer_sums_, shadows_per_path * layer_bytes_);
     renew(backdrop_sums_, backdrop_bytes_);
     renew(shaded_, shaded_bytes_);
-    for (Kernel* kernel : {shade_.get(), run_shaders_.get()})
-      if (kernel) kernel->set("shaded", *shaded_);
-    for (Kernel* kernel : {trace_camera_.get(), tracer_->bounces.get(), shade_.get(), run_shaders_.get()}) {
-      if (!kernel) continue;
-      kernel->set("hits", *hits_);
-      kernel->set("hit_instances", *hit_instances_);
-    }
-    for (Kernel* kernel : {tracer_->shadows.get(), shade_.get(), add_to_film_.get(), finish_.get()}) {
-      if (!kernel) continue;
-      kernel->set("sums", *sums_);
-      kernel->set("layer_sums", *layer_sums_);
-      kernel->set("backdrop_sums", *backdrop_sums_);
-    }
+    set_in_each({shade_.get(), run_shaders_.get()}, "shaded", *shaded_);
+    const auto with_hits = {trace_camera_.get(), tracer_->bounces.get(), shade_.get(), run_shaders_.get()};
+    set_in_each(with_hits, "hits", *hits_);
+    set_in_each(with_hits, "hit_instances", *hit_instances_);
+    const auto with_sums = {tracer_->shadows.get(), shade_.get(), add_to_film_.get(), finish_.get()};
+    set_in_each(with_sums, "sums", *sums_);
+    set_in_each(with_sums, "layer_sums", *layer_sums_);
+    set_in_each(with_sums, "backdrop_sums", *backdrop_sums_);
   }
 
   compute::Device& device_;

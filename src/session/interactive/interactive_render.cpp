@@ -226,11 +226,13 @@ void InteractiveRender::close_batch() {
   if (batch.paced_pixels > 0) resolution_.measure(double(batch.paced_pixels), seconds);
   if (batch.has_pick) picked_ = builder_.pipeline()->inspector().picked();
   if (batch.image) show(batch);
-  if (batch.has_traced) stats_.seconds = done_.since_restart.seconds();
-  // PoCL compiles at a kernel's first launch.
-  const double compiling =
-      device_->info().is_gpu ? 0 : device_->compile_seconds() - batch.earlier_compile_seconds;
-  if (batch.has_traced) stats_.device_seconds += compiling < seconds ? seconds - compiling : seconds;
+  if (batch.has_traced) {
+    stats_.seconds = done_.since_restart.seconds();
+    // PoCL compiles at a kernel's first launch.
+    const double compiling =
+        device_->info().is_gpu ? 0 : device_->compile_seconds() - batch.earlier_compile_seconds;
+    stats_.device_seconds += compiling < seconds ? seconds - compiling : seconds;
+  }
   if (pipeline()->custom()) stats_.passes = pipeline()->custom()->pass_times();
   stats_.samples = pipeline()->renderer().samples();
   stats_.size = size_;
