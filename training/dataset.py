@@ -126,7 +126,6 @@ class ExampleJob:
     library: Library
     folder: Path
     reference_samples: int
-    seed: int
     deadline: float  # As time.time() gives it.
 
     def run(self, worker: int) -> None:
@@ -135,7 +134,7 @@ class ExampleJob:
         for number in itertools.count():
             if number > 0 and time.time() > self.deadline:
                 break
-            rng = np.random.default_rng([self.seed, worker, number])
+            rng = np.random.default_rng([2, worker, number])
             if is_new_world := number % VIEWS_PER_WORLD == 0:
                 world = World(rng, self.library)
             scene.write_text(world.view(SIDE))

@@ -190,7 +190,5 @@ class Denoiser(nn.Module):  # type: ignore[misc]
 
     def load(self, file: Path) -> "Denoiser":
         values = torch.from_numpy(np.fromfile(file, "<f2").astype(np.float32))
-        parts = values.split([parameter.numel() for parameter in self.parameters()])
-        for parameter, part in zip(self.parameters(), parts, strict=True):
-            parameter.data.copy_(part.view(parameter.shape))
+        nn.utils.vector_to_parameters(values, self.parameters())
         return self

@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from crops import Examples
 from dataset import VIEWS_PER_WORLD, ExampleJob
 from known_outputs import write_known_outputs
 from library import Library
-from train import Trainer
+from train import Examples, Trainer
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -27,11 +26,9 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--workers", type=int, default=7, help="renderers that run at once")
     parser.add_argument("--variants", type=int, default=24, help="meshes of each kind")
-    parser.add_argument("--reference-spp", type=int, default=448, help="samples of a reference")
+    parser.add_argument("--reference-spp", type=int, default=640, help="samples of a reference")
     parser.add_argument("--render-seconds", type=float, default=440, help="time for rendering")
     parser.add_argument("--train-seconds", type=float, default=400, help="time for training")
-    parser.add_argument("--seed", type=int, default=2, help="of the scenes")
-    parser.add_argument("--start", type=Path, help="weights to go on from, in place of random ones")
     parser.add_argument("--batch", type=int, default=24, help="crops in a step")
     parser.add_argument("--rate", type=float, default=1.2e-3, help="the greatest learning rate")
     parser.add_argument(
@@ -47,9 +44,7 @@ def render_examples(options: argparse.Namespace, folder: Path, trainer: Trainer)
     library = Library(folder / "library", options.variants)
     library.write()
     deadline = time.time() + options.render_seconds
-    job = ExampleJob(
-        options.program, options.device, library, folder, options.reference_spp, options.seed, deadline
-    )
+    job = ExampleJob(options.program, options.device, library, folder, options.reference_spp, deadline)
     with ProcessPoolExecutor(options.workers) as pool:
         workers = pool.map(job.run, range(options.workers))
         trainer.compile_ahead()
@@ -59,8 +54,6 @@ def render_examples(options: argparse.Namespace, folder: Path, trainer: Trainer)
 def main() -> None:
     options = parse_options()
     trainer = Trainer(torch.device(options.device), options.batch)
-    if options.start:
-        trainer.model.load(options.start)
     with TemporaryDirectory() as folder:
         render_examples(options, Path(folder), trainer)
         files = sorted(Path(folder).glob("*.npz"))
