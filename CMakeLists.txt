@@ -5,9 +5,14 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
+if(SKBUILD)
+  include(cmake/check_packages.cmake)
+endif()
+
 project(raykiln VERSION 0.2.0 DESCRIPTION "Interactive OpenCL and CUDA path tracer" LANGUAGES CXX ASM)
 
 option(RAYKILN_TESTS "Build the tests and the benchmark" ON)
+set(RAYKILN_PYTHON "" CACHE FILEPATH "A Python that has nanobind, to build the module for in build/python")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -33,11 +38,22 @@ find_package(TBB REQUIRED)
 
 include(cmake/folders.cmake)
 
-foreach(folder core compute interop scene document io bvh render session display process viewer app)
+foreach(folder core compute scene document io bvh render session process)
   add_subdirectory(src/${folder})
 endforeach()
-add_subdirectory(src/api)
+# pip builds the Python module alone, which needs no GL.
+if(SKBUILD)
+  add_subdirectory(src/api)
+  add_subdirectory(src/python)
+  return()
+endif()
+foreach(folder interop display viewer app api)
+  add_subdirectory(src/${folder})
+endforeach()
 add_subdirectory(packaging)
+if(RAYKILN_PYTHON)
+  add_subdirectory(src/python)
+endif()
 
 if(RAYKILN_TESTS)
   enable_testing()

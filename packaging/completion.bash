@@ -12,7 +12,8 @@ _raykiln() {
   case $previous in
     --device) words="auto cpu all cuda opencl" ;;
     --denoiser) words="auto oidn builtin" ;;
-    --aov) words="albedo normal depth object cryptomatte components lights" ;;
+    --aov) words="albedo normal depth position object material flow cryptomatte components lights" ;;
+    --views) words="sphere: hemisphere:" ;;
     --kernel) words="path whitted ao normals heat" ;;
   esac
 

@@ -1,4 +1,4 @@
-"""Runs the built test programs side by side, and counts their cases. Other options go to GoogleTest."""
+"""Runs the suites side by side, and counts their cases. Other options go to GoogleTest or pytest."""
 
 import argparse
 import json
@@ -10,6 +10,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from xml.etree import ElementTree
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 RESULTS = BUILD / "test-results"
@@ -31,22 +32,25 @@ def find_suites() -> dict[str, list[str]]:
 
 def read_report(report: Path) -> Outcome:
     outcome = Outcome()
-    for group in json.loads(report.read_text(errors="replace"))["testsuites"]:
-        for case in group["testsuite"]:
-            name = f"{group['name']}.{case['name']}"
-            if "failures" in case:
-                outcome.failed.append(name)
-            elif case["result"] == "COMPLETED":
-                outcome.passed += 1
-            else:
-                outcome.skipped.append(name)
+    for case in ElementTree.fromstring(report.read_text(errors="replace")).iter("testcase"):
+        # pytest puts a case's parameter in brackets.
+        name = f"{case.get('classname')}.{case.get('name')}".replace("[", "/").removesuffix("]")
+        if case.find("failure") is not None or case.find("error") is not None:
+            outcome.failed.append(name)
+        elif case.find("skipped") is not None or case.get("status") == "notrun":
+            outcome.skipped.append(name)
+        else:
+            outcome.passed += 1
     return outcome
 
 
-def run_suite(name: str, command: list[str], display: int | None) -> Outcome:
-    report = RESULTS / f"{name}.json"
+def run_suite(name: str, command: list[str], options: list[str], display: int | None) -> Outcome:
+    report = RESULTS / f"{name}.xml"
     report.unlink(missing_ok=True)
-    command = ["timeout", "--kill-after=10", TIME_LIMIT, *command, f"--gtest_output=json:{report}"]
+    is_pytest = "pytest" in command
+    own_options = [word for word in options if word.startswith("--gtest") != is_pytest]
+    report_option = f"--junitxml={report}" if is_pytest else f"--gtest_output=xml:{report}"
+    command = ["timeout", "--kill-after=10", TIME_LIMIT, *command, *own_options, report_option]
     environment = dict(os.environ)
     if display is not None:
         # A server for each program, so that one's clicks do not reach another's window.
@@ -73,7 +77,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/test", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"only these, of: {', '.join(suites)}")
     parser.add_argument("--own-display", action="store_true", help="use this display and its GPU, not Xvfb")
-    options, for_gtest = parser.parse_known_args()
+    options, others = parser.parse_known_args()
     if unknown := set(options.suites) - set(suites):
         parser.error(f"there is no suite {', '.join(sorted(unknown))}")
 
@@ -83,7 +87,7 @@ def main() -> int:
     with ThreadPoolExecutor(1 if options.own_display else len(os.sched_getaffinity(0))) as pool:
         runs = [
             pool.submit(
-                run_suite, name, suites[name] + for_gtest, None if options.own_display else 200 + 10 * i
+                run_suite, name, suites[name], others, None if options.own_display else 200 + 10 * i
             )
             for i, name in enumerate(names)
         ]

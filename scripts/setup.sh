@@ -16,11 +16,11 @@ check_release() (
   fi
 ) >&2
 
-# install_packages GROUP...: installs what is missing from those groups of packages.txt.
+# install_packages GROUP...: installs what is missing from those groups of packages.txt. `build` includes `engine`.
 install_packages() {
   local wanted missing as_root=()
   check_release /etc/os-release || return
-  mapfile -t wanted < <(awk -v groups=" $* " '
+  mapfile -t wanted < <(awk -v groups=" ${*/#build/engine build} " '
     /^\[/ { active = index(groups, " " substr($1, 2, length($1) - 2) " "); next }
     active && $1 ~ /^[a-z]/ { print $1 }' "$root/scripts/packages.txt")
   if ! command -v apt-get >/dev/null; then
@@ -57,7 +57,7 @@ install_wheels() {
     mv "$folder.partial" "$folder"
 } >&2
 
-# build TARGET: brings it up to date in build/, and is silent if it was.
+# build TARGET [NAME=VALUE]: brings it up to date in build/, with that CMake variable, and is silent if it was.
 build() {
   local folder=$root/build
   mkdir -p "$folder"
@@ -69,8 +69,19 @@ build() {
       cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING
     fi
     cd "$folder" || exit
+    if [[ $# -gt 1 ]] && ! sed 's/:[A-Z]*=/=/' CMakeCache.txt | grep -xF "$2" >/dev/null; then
+      cmake . --log-level=WARNING "-D$2"
+    fi
     ninja -j "$(nproc)" "$1" | sed -u '/^ninja: no work to do/d; /Re-checking globbed/d'
   ) 9>"$folder/.lock"
+} >&2
+
+# make_venv FOLDER REQUIREMENTS_FILE: makes it a Python environment with those packages, unless it is one.
+make_venv() {
+  ! cmp -s "$2" "$1/installed.txt" || return 0
+  python3 -m venv --clear "$1" &&
+    "$1/bin/pip" install -q --disable-pip-version-check -r "$2" &&
+    cp "$2" "$1/installed.txt"
 } >&2
 
 # run_with_requirements SCRIPT ARGUMENT...: becomes the Python script, with the requirements.txt beside it.
@@ -78,10 +89,6 @@ run_with_requirements() {
   local folder tools
   folder=$(dirname "$1")
   tools=$root/build/$(basename "$folder")-venv
-  if ! cmp -s "$folder/requirements.txt" "$tools/installed.txt"; then
-    python3 -m venv "$tools"
-    "$tools/bin/pip" install -q --disable-pip-version-check -r "$folder/requirements.txt" >&2
-    cp "$folder/requirements.txt" "$tools/installed.txt"
-  fi
+  make_venv "$tools" "$folder/requirements.txt"
   exec "$tools/bin/python" -B "$@"
 }

@@ -47,6 +47,16 @@ void set_log_callback(std::function<void(LogLevel, std::string_view message)> ca
 /// Such as "0.2.0": that of the library that is running.
 const char* version();
 
+/// The format of one number.
+struct NumberType {
+  enum class Kind { signed_integer, unsigned_integer, floating };
+
+  Kind kind = Kind::floating;
+  int bytes = 4;
+
+  bool operator==(const NumberType&) const = default;
+};
+
 namespace detail {
 
 /// Objects are handles, as std::shared_ptr is, but never empty: a copy, or a move, refers to the same thing.

@@ -69,6 +69,9 @@ struct DeviceInfo {
 /// Those that can be opened. The first call starts the drivers, which takes time.
 std::vector<DeviceInfo> list_devices();
 
+/// Adds a folder where NVRTC is looked for if the system has none. Call it before any other function.
+void add_nvrtc_folder(const std::filesystem::path& folder);
+
 /// The API that a plain kernel file needs: CUDA for `.cu`, and otherwise OpenCL.
 Api api_for(const std::filesystem::path& file);
 
@@ -124,6 +127,10 @@ class Buffer : public detail::Handle<detail::BufferState> {
 
   /// Fills it with zeros, and does not wait.
   void clear();
+
+  /// For other CUDA code in the device's primary context. From then on, reading and freeing the buffer wait
+  /// for all of that context's work.
+  void* cuda_address() const;
 
   /// Waits, as reading does. While the mapping lives, any other use of the buffer is an Error. With
   /// Access::write, every item must be written.
@@ -186,6 +193,19 @@ struct Parameter {
   std::string_view name;
 };
 
+/// What a kernel's source says of a parameter.
+struct ParameterInfo {
+  enum class Kind { number, structure, buffer, local_memory, written_texture, texture, sampler };
+
+  std::string name;
+  std::string type;  ///< Without qualifiers, such as "float4*".
+  Kind kind = Kind::structure;
+  NumberType number;      ///< Of a number, or of what a buffer holds.
+  int components = 0;     ///< 4 for a float4, and 0 for what is not made of numbers.
+  bool is_const = false;  ///< A buffer that the kernel only reads.
+  int dimensions = 0;     ///< Of a texture; 0 where its type does not tell.
+};
+
 /// An entry point, and the values bound to its parameters. They stay bound from launch to launch, and bound
 /// buffers and textures stay alive. A name, index, type or size that does not fit the kernel's source is an
 /// Error, and so is memory of another device.
@@ -194,6 +214,7 @@ class Kernel : public detail::Handle<detail::KernelState> {
   using Handle::Handle;
 
   std::vector<std::string> parameter_names() const;
+  std::vector<ParameterInfo> parameters() const;
   bool has(std::string_view parameter) const;
 
   /// A scalar, a struct, or a vector such as std::array<int, 2> or glm::vec3. Nothing is converted: a `float`
@@ -208,6 +229,12 @@ class Kernel : public detail::Handle<detail::KernelState> {
   /// sampler. This also fills a `sampler_t` named NAME_sampler. A cudaSurfaceObject_t converts nothing, so
   /// the kernel must write texels of the texture's own format.
   Kernel& set(Parameter parameter, const Texture& texture, const Sampler& sampler = {});
+
+  /// For a caller that learns the types at run time. Numbers are converted, if the parameter can hold them.
+  Kernel& set_numbers(Parameter parameter, std::span<const double> numbers);
+  Kernel& set_bytes(Parameter parameter, std::span<const std::byte> value) {
+    return set_value(parameter, value, detail::Numbers::unknown);
+  }
 
   /// Binds each number whose comment in the source gives a default, as in `float gain,  // = 0.5`.
   Kernel& set_defaults();
@@ -265,6 +292,8 @@ class Stream : public detail::Handle<detail::StreamState> {
   void wait_for(const Event& event);
   /// Waits for this stream's work.
   void finish();
+  /// Its CUstream, for other CUDA code in the device's primary context.
+  void* cuda_stream() const;
 };
 
 using Defines = std::map<std::string, std::string>;
@@ -293,6 +322,9 @@ class Device : public Stream {
     buffer.write(items);
     return buffer;
   }
+  /// Over memory that other CUDA code owns, in the device's primary context. That memory must outlast the
+  /// launches that use it.
+  Buffer borrow_buffer(void* cuda_address, size_t bytes);
   /// Of 1, 2 or 3 dimensions; the size is 1 along the other axes. Its contents are undefined.
   Texture create_texture(int dimensions, Size size, Format format = Format::rgba32f);
   Stream create_stream();

@@ -55,8 +55,8 @@ RK_INLINE RkCameraSample rk_sample_camera(const RkScene* scene, float3 position,
   sample.pixel = seen.pixel;
   sample.distance = rk_length(to_lens);
   sample.direction = to_lens / sample.distance;
-  const float pixel_area =
-      rk_square(2.0f * camera->half_height / (float)camera->height * (line.diverges ? depth : 1.0f));
+  const float pixel_area = camera->half_width / (float)camera->width * camera->half_height /
+                           (float)camera->height * rk_square(line.diverges ? 2.0f * depth : 2.0f);
   sample.weight = seen.in_frame ? sample.distance / (depth * pixel_area) : 0.0f;
   return sample;
 }

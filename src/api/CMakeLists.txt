@@ -3,7 +3,15 @@ function(raykiln_library name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   set(target raykiln-${name})
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  add_library(${target} SHARED ${sources})
+  # The Python module is linked from the same objects.
+  add_library(raykiln_api_${name} OBJECT ${sources})
+  set_target_properties(raykiln_api_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(raykiln_api_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(raykiln_api_${name} PRIVATE raykiln_core)
+  if(SKBUILD)
+    return()
+  endif()
+  add_library(${target} SHARED $<TARGET_OBJECTS:raykiln_api_${name}>)
   add_library(raykiln::${name} ALIAS ${target})
   # NODELETE, because drivers and worker threads may call back into it for as long as the process lives.
   target_link_options(${target} PRIVATE LINKER:--version-script=${exports},--as-needed,-z,nodelete)
@@ -17,13 +25,17 @@ function(raykiln_library name)
   add_dependencies(raykiln ${target})
 endfunction()
 
+raykiln_library(compute)
+raykiln_library(render)
+if(SKBUILD)
+  return()
+endif()
+
 # It holds all of core/ and compute/, so that a process has one log and one list of devices. The other two come
 # after it on their link lines, and so take nothing from those archives.
-raykiln_library(compute)
 target_link_libraries(raykiln-compute PRIVATE -Wl,--whole-archive raykiln_compute raykiln_core -Wl,--no-whole-archive)
 
 raykiln_library(gl)
 target_link_libraries(raykiln-gl PUBLIC raykiln-compute PRIVATE raykiln_interop)
 
-raykiln_library(render)
 target_link_libraries(raykiln-render PUBLIC raykiln-compute PRIVATE raykiln_session)

@@ -223,6 +223,14 @@ class CommandLine {
         ->excludes(turntable);
     add_option(command, "--cameras", "LIST|all", "Render from each; {camera} in a name is the camera's",
                [&sequence](const std::string& text) { sequence.cameras = parse_list("--cameras", text); });
+    add_option(command, "--views", "sphere:N|FILE",
+               "Render N views around the scene, or those of a NeRF file",
+               [&sequence](const std::string& text) {
+                 if (text.empty()) throw UsageError("--views: expected sphere:N, or a NeRF file");
+                 sequence.views = text;
+               });
+    add_option(command, "--poses", "FILE", "Write the cameras as a NeRF file, such as transforms.json",
+               [this](const std::string& text) { options_.render.poses = text; });
     command.add_flag("--skip-existing", options_.render.skips_existing, "Leave complete pictures alone");
   }
 

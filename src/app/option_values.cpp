@@ -105,7 +105,7 @@ void reconcile_render_options(Options& options) {
       options.render.outputs, [](const Path& file) { return lowercase_extension(file) == ".exr"; });
   if (!options.render.aovs.empty() && !has_exr)
     throw UsageError("--aov: layers need an EXR file, as in -o picture.exr");
-  if (options.render.part && !sequence.frames && !has_exr)
+  if (options.render.part && !sequence.frames && sequence.views.empty() && !has_exr)
     throw UsageError("--part {}/{}: a part needs an EXR file, as in -o part.exr", options.render.part->index,
                      options.render.part->count);
   if (options.render.checkpoint_interval && !options.render.checkpoint)
@@ -113,6 +113,8 @@ void reconcile_render_options(Options& options) {
   const auto names_camera = [](const Override& change) { return change.key == "camera.name"; };
   if (!sequence.cameras.empty() && std::ranges::any_of(options.overrides, names_camera))
     throw UsageError("--cameras: this takes the place of --camera, so give only one of them");
+  if (!sequence.views.empty() && !sequence.cameras.empty())
+    throw UsageError("--views: this takes the place of --cameras, so give only one of them");
 }
 
 }  // namespace raykiln

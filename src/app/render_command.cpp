@@ -98,6 +98,7 @@ int render_command(const Options& options) {
   session.first_device();  // That there is none matters more than the scene's warnings.
   for (const std::string& warning : plan.assembly().scene.warnings) log::warning("{}", warning);
   const int status = render_on_terminal(session, plan, stats);
+  plan.write_poses();
   stats.device = session.first_device();
   stats.total_seconds = since_start.seconds();
   if (options.stats) write_stats(*options.stats, stats_json(stats), plan.inputs());

@@ -3,7 +3,7 @@ option(RAYKILN_CUDA "Build the CUDA back end if the toolkit's headers are found"
 find_package(OpenCL REQUIRED)
 # Only headers are needed: the driver and NVRTC are opened at run time.
 find_path(RAYKILN_CUDA_INCLUDE nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda
-          PATH_SUFFIXES include)
+          PATH_SUFFIXES include nvidia/cu13/include)
 
 if(RAYKILN_CUDA AND EXISTS ${RAYKILN_CUDA_INCLUDE}/cuda.h)
   set(RAYKILN_HAS_CUDA ON CACHE INTERNAL "")

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/error.h"
+
 namespace raykiln::compute {
 
 /// With `write`, the old contents are lost.
@@ -27,6 +29,9 @@ class Buffer {
   virtual void clear() = 0;
   /// A buffer over some of this one's memory, which must outlive it. `offset` is a multiple of 4096.
   virtual std::unique_ptr<Buffer> part(size_t offset, size_t bytes) = 0;
+  /// For another user of its CUDA context. From then on, reading and freeing it wait for all of that
+  /// context's work.
+  virtual void* lend() { throw Error("only CUDA memory has an address"); }
 
   template <class Range>
   void write(const Range& items, size_t first_item = 0) {

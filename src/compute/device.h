@@ -44,6 +44,8 @@ class Stream {
   /// blocking the caller.
   virtual void wait_for(const Event& event) { event.wait(); }
   virtual void finish() = 0;
+  /// Its CUstream.
+  virtual void* cuda_stream() const { throw Error("this is not a CUDA stream"); }
 };
 
 /// A device, and its main stream, on which its buffers and textures are read, written and freed. It outlives
@@ -67,6 +69,11 @@ class Device : public Stream {
   /// These need the graphics context to be current. Where the device cannot share, the Error says why.
   virtual std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) = 0;
   virtual std::unique_ptr<Imported<Buffer>> import_buffer(const GraphicsBuffer& buffer) = 0;
+
+  /// A buffer over CUDA memory that another owns, on this device.
+  virtual std::unique_ptr<Buffer> borrow_buffer(void*, size_t) {
+    throw Error("{} is not a CUDA device", info().id());
+  }
 
   /// Only events order it with other streams. What its launches use must live until they are done.
   virtual std::unique_ptr<Stream> create_stream() { throw Error("{} has only one stream", info().name); }

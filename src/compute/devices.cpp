@@ -123,6 +123,11 @@ std::vector<DeviceInfo> choose_devices(std::string_view choice, std::optional<Ba
   return chosen;
 }
 
+std::vector<Path>& further_nvrtc_folders() {
+  static std::vector<Path> folders;
+  return folders;
+}
+
 ThreadContextGuard::ThreadContextGuard(Backend backend) {
   if (backend == Backend::cuda) context_ = cuda::thread_context();
 }

@@ -53,6 +53,9 @@ class ThreadContextGuard {
   std::optional<void*> context_;
 };
 
+/// Where NVRTC is looked for last. Change them only before a device is asked for.
+std::vector<Path>& further_nvrtc_folders();
+
 /// Why `compile_cuda` cannot work here, or nothing if it can.
 std::optional<std::string> why_no_cuda_compiler();
 

@@ -71,19 +71,23 @@ Texels read_texels(const Path& file, const Numbers& raw_size, int channels, bool
   const bool is_raw = !raw_size.empty() && !is_array_file(file);
   if (!is_raw && is_raw_file(file)) throw Error("{} has no header, so give its size", file.string());
   NumberArray array = is_raw ? read_raw_array(file, raw_size, std::max(channels, 1)) : read_array(file, srgb);
-  if (is_array_file(file)) {
-    const std::string shape = array.shape_text();
-    if (!raw_size.empty()) throw Error("{} has its own shape, {}, so leave out `size`", file.string(), shape);
-    const bool ends_in_channels =
-        array.shape.size() > 1 && (channels > 0 ? array.shape.back() == size_t(channels)
-                                                : array.shape.size() > 2 && array.shape.back() <= 4);
-    if (!ends_in_channels) array.shape.push_back(1);
-    if (array.scalar.kind == Scalar::Kind::record || array.shape.size() < 2 || array.shape.size() > 4 ||
-        array.bytes.empty() || (channels > 1 && !ends_in_channels))
-      throw Error(
-          "{} holds {} of shape {}. A texture has one to three axes, and may end in one for its {} channels",
-          file.string(), array.scalar.name(), shape, channels > 0 ? std::to_string(channels) : "1 to 4");
-  }
+  if (!is_array_file(file)) return texels_of(array, channels > 0 ? channels : array.shape.back());
+  if (!raw_size.empty())
+    throw Error("{} has its own shape, {}, so leave out `size`", file.string(), array.shape_text());
+  return texels_of_array(std::move(array), file.string(), channels);
+}
+
+Texels texels_of_array(NumberArray array, std::string_view name, int channels) {
+  const std::string shape = array.shape_text();
+  const bool ends_in_channels =
+      array.shape.size() > 1 && (channels > 0 ? array.shape.back() == size_t(channels)
+                                              : array.shape.size() > 2 && array.shape.back() <= 4);
+  if (!ends_in_channels) array.shape.push_back(1);
+  if (array.scalar.kind == Scalar::Kind::record || array.shape.size() < 2 || array.shape.size() > 4 ||
+      array.bytes.empty() || (channels > 1 && !ends_in_channels))
+    throw Error(
+        "{} holds {} of shape {}. A texture has one to three axes, and may end in one for its {} channels",
+        name, array.scalar.name(), shape, channels > 0 ? std::to_string(channels) : "1 to 4");
   return texels_of(array, channels > 0 ? channels : array.shape.back());
 }
 

@@ -11,6 +11,8 @@ namespace raykiln {
 NumberArray read_array(const Path& file, bool srgb);
 /// As SceneFiles::texels. Missing channels are 0, and alpha 1.
 Texels read_texels(const Path& file, const Numbers& raw_size, int channels, bool srgb);
+/// As those of an .npy file of that name.
+Texels texels_of_array(NumberArray array, std::string_view name, int channels);
 
 /// What a kernel's buffer or image holds.
 struct SavedMemory {

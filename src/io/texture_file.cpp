@@ -15,6 +15,8 @@
 namespace raykiln {
 namespace {
 
+bool holds_colors(TextureUse use) { return use == TextureUse::color || use == TextureUse::decal; }
+
 /// So that filtering lets no colour of clear texels into a decal's edge.
 ByteImage premultiplied(const AnyImage& image) {
   const bool is_linear = std::holds_alternative<FloatImage>(image);
@@ -48,13 +50,15 @@ MapSet read_maps_in(const Path& folder, int max_side) {
 }  // namespace
 
 TextureImage read_texture(const Path& file, TextureUse use, bool is_inverted, int max_side) {
-  const bool is_color = use == TextureUse::color || use == TextureUse::decal;
-  Picture picture =
-      decode_picture(read_input(file), file.string(), is_color ? PictureUse::color : PictureUse::data);
+  Picture picture = decode_picture(read_input(file), file.string(),
+                                   holds_colors(use) ? PictureUse::color : PictureUse::data);
   for (const std::string& warning : picture.warnings) log::warning("{}: {}", file.string(), warning);
-  AnyImage& image = picture.image;
+  if (use == TextureUse::normal && picture.normal_channels)
+    restore_normal_z(picture.image, *picture.normal_channels);
+  return make_texture(std::move(picture.image), use, is_inverted, max_side);
+}
 
-  if (use == TextureUse::normal && picture.normal_channels) restore_normal_z(image, *picture.normal_channels);
+TextureImage make_texture(AnyImage image, TextureUse use, bool is_inverted, int max_side) {
   if (use == TextureUse::single) image = convert_image(image, {ImageConversion::Kind::opacity});
   if (is_inverted) {
     const vec4 flipped =
@@ -66,7 +70,7 @@ TextureImage read_texture(const Path& file, TextureUse use, bool is_inverted, in
   if (std::holds_alternative<FloatImage>(image))
     change_pixels(image,
                   [](vec4 texel) { return mix(vec4(0), min(texel, 1e30f), greaterThan(texel, vec4(0))); });
-  return TextureImage(downsampled(std::move(image), max_side, is_color));
+  return TextureImage(downsampled(std::move(image), max_side, holds_colors(use)));
 }
 
 MapSet read_map_set(const Path& place, int max_side) {

@@ -335,4 +335,11 @@ uint64_t DeviceScene::rays() const {
   return std::accumulate(counters.begin(), counters.end(), uint64_t(0));
 }
 
+std::unique_ptr<compute::Kernel> scene_kernel(const DeviceScene& scene, const char* resource,
+                                              const char* name) {
+  return scene.programs()
+      ->get({.resource = resource, .defines = without_layers(scene.defines()), .fast_math = true})
+      ->kernel(name);
+}
+
 }  // namespace raykiln

@@ -140,4 +140,8 @@ class DeviceScene {
   std::future<void> freeing_;
 };
 
+/// A built-in kernel that works beside the renderer, compiled for the scene's present `defines`.
+std::unique_ptr<compute::Kernel> scene_kernel(const DeviceScene& scene, const char* resource,
+                                              const char* name);
+
 }  // namespace raykiln

@@ -18,7 +18,8 @@ struct Camera {
   float orthographic_height = 0;  ///< Above 0, rays are parallel and the image spans this height.
   uint32_t place = no_node;       ///< The animated node of its model that it rides on.
   std::vector<AnimatedValue<Camera>> animated;  ///< A camera with any has a place too.
-  vec2 shift{0};  ///< Of the image across the lens, right and up, in widths of the image.
+  vec2 shift{0};           ///< Of the image across the lens, right and up, in widths of the image.
+  float pixel_aspect = 1;  ///< A pixel's width over its height. Only a calibrated camera has another.
 
   bool operator==(const Camera&) const = default;
 };

@@ -182,6 +182,35 @@ Camera fit_turntable(Camera camera, const std::vector<Object>& objects, double a
   return camera;
 }
 
+std::vector<Camera> surround_objects(Camera camera, const std::vector<Object>& objects, double aspect,
+                                     int count, bool is_above) {
+  WorldBox bounds;
+  for_each_outline_point(objects, [&](const dvec3& point) { bounds.grow(point); });
+  const dvec3 centre = bounds.empty() ? dvec3(0) : bounds.centre();
+  double radius = 0;
+  for_each_outline_point(objects,
+                         [&](const dvec3& point) { radius = std::max(radius, distance(point, centre)); });
+  if (radius == 0) radius = 1;
+
+  const double narrower = room_fill * std::min(aspect, 1.0);
+  double reach = radius / std::sin(std::atan(narrower * std::tan(glm::radians(camera.fov / 2.0))));
+  if (camera.orthographic_height > 0) {
+    camera.orthographic_height = float(2 * radius / narrower);
+    reach = 3 * radius;
+  }
+  camera.target = centre;
+  camera.up = {0, 1, 0};
+  camera.shift = {};
+  // A Fibonacci lattice: equal steps in height, and the golden angle between neighbours.
+  constexpr double golden_angle = 137.50776405003785;
+  std::vector<Camera> cameras(count, camera);
+  for (int i = 0; i < count; ++i) {
+    const double height = 1 - (is_above ? 1 : 2) * (i + 0.5) / count;
+    cameras[i].position = centre + reach * direction_at(golden_angle * i, glm::degrees(std::asin(height)));
+  }
+  return cameras;
+}
+
 double lowest_point(const std::vector<Object>& objects) {
   double lowest = std::numeric_limits<double>::infinity();
   for (const Object& object : objects) {

@@ -17,6 +17,11 @@ Camera fit_camera(Camera camera, const std::vector<Object>& objects, double aspe
 /// `camera` aimed at the objects' centre, from far enough that none leaves the image as it circles that.
 Camera fit_turntable(Camera camera, const std::vector<Object>& objects, double aspect);
 
+/// Cameras like `camera` that are spread evenly around the objects, at one distance from which all show them
+/// whole. With `is_above`, none is lower than their centre.
+std::vector<Camera> surround_objects(Camera camera, const std::vector<Object>& objects, double aspect,
+                                     int count, bool is_above);
+
 /// The least Y of any visible vertex, or 0 if there is none.
 double lowest_point(const std::vector<Object>& objects);
 

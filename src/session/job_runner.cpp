@@ -166,7 +166,7 @@ OpenJob open_job(RenderJob job) {
 void compile_for(const RenderJob& job, DevicePool& pool) {
   const Region corner{ivec2(0), ivec2(1)};
   const Callbacks never_stops;
-  trace_aovs(pool, corner, job.aovs, 1, never_stops.is_stopped);
+  trace_aovs(pool, job, corner, never_stops.is_stopped);
   if (RenderResult unused; job.aovs.contains("cryptomatte"))
     trace_cryptomatte(pool, job.scene, corner, unused, never_stops.is_stopped);
   if (guide_samples(job) > 0) trace_guides(pool, {corner}, 1, never_stops.is_stopped);
@@ -183,13 +183,14 @@ RenderResult run_job(const RenderJob& job, Film film, DevicePool& pool, const Ca
             "out; --checkpoint can resume it");
     });
   // The AOVs come first, so that a signal finds them ready.
-  auto aovs = trace_aovs(pool, job.range.region, job.aovs, job.scene.render.spp, callbacks.is_stopped);
+  auto aovs = trace_aovs(pool, job, job.range.region, callbacks.is_stopped);
   RenderResult result{.aovs = std::move(aovs).value_or(ImagePlanes()),
                       .backdrop = backdrop_of(job),
                       .film = std::move(film),
                       .metadata = describe_view(job.scene, job.range.region),
                       .is_complete = false};
   result.metadata.insert(job.metadata.begin(), job.metadata.end());
+  describe_ids(job.scene, job.aovs, result.metadata);
   if (job.aovs.contains("cryptomatte"))
     trace_cryptomatte(pool, job.scene, job.range.region, result, callbacks.is_stopped);
   try {

@@ -1,5 +1,4 @@
 #include "session/pipeline.h"
-#include "render/feature_switches.h"
 
 namespace raykiln {
 
@@ -23,7 +22,8 @@ bool RenderPipeline::restart(const Scene& scene, const SampleRange& range) {
   if (switches() == before) return false;
   guides_.reset();
   inspector_.reset();
-  aov_kernel_.reset();
+  aov_tracer_.reset();
+  cast_kernel_.reset();
   coverage_kernel_.reset();
   return true;
 }
@@ -33,7 +33,7 @@ DeviceScene* RenderPipeline::device_scene() const {
 }
 
 DeviceScene& RenderPipeline::required_scene() const {
-  if (!device_scene()) throw Error("layers and denoising need a kernel that includes <raykiln.h>");
+  if (!device_scene()) throw Error("layers, rays and denoising need a kernel that includes <raykiln.h>");
   return *device_scene();
 }
 
@@ -49,13 +49,10 @@ Inspector& RenderPipeline::inspector() {
   return inspector_ ? *inspector_ : inspector_.emplace(device_, required_scene());
 }
 
-compute::Kernel& RenderPipeline::scene_kernel(std::unique_ptr<compute::Kernel>& kernel, const char* resource,
+compute::Kernel& RenderPipeline::bound_kernel(std::unique_ptr<compute::Kernel>& kernel, const char* resource,
                                               const char* name) {
   const DeviceScene& scene = required_scene();
-  if (!kernel)
-    kernel = scene.programs()
-                 ->get({.resource = resource, .defines = without_layers(scene.defines()), .fast_math = true})
-                 ->kernel(name);
+  if (!kernel) kernel = scene_kernel(scene, resource, name);
   scene.bind(*kernel);
   return *kernel;
 }

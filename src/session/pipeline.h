@@ -3,6 +3,8 @@
 #include "render/custom/custom_renderer.h"
 #include "render/denoise/denoiser.h"
 #include "render/denoise/inspector.h"
+#include "render/layers/aov_tracer.h"
+#include "render/layers/image_finisher.h"
 #include "render/path/path_tracer.h"
 
 namespace raykiln {
@@ -25,20 +27,23 @@ class RenderPipeline {
   DeviceScene* device_scene() const;
 
   // Each is compiled when it is first asked for, and different ones may be asked for at the same time. All
-  // but the denoiser and the memory view need a device scene, and are made anew after its switches change.
+  // but the denoiser, the finisher and the memory view need a device scene, and are made anew after its
+  // switches change.
   Denoiser& denoiser();
   Guides& guides();
   void restart_guides(const SampleRange& range);
   Inspector& inspector();
   MemoryView& memory_view() { return memory_view_ ? *memory_view_ : memory_view_.emplace(device_); }
-  compute::Kernel& aov_kernel() { return scene_kernel(aov_kernel_, "entry/aovs.cl", "trace_aovs"); }
+  ImageFinisher& finisher() { return finisher_ ? *finisher_ : finisher_.emplace(device_); }
+  AovTracer& aov_tracer() { return aov_tracer_ ? *aov_tracer_ : aov_tracer_.emplace(required_scene()); }
+  compute::Kernel& cast_kernel() { return bound_kernel(cast_kernel_, "entry/cast.cl", "cast"); }
   compute::Kernel& coverage_kernel() {
-    return scene_kernel(coverage_kernel_, "entry/coverage.cl", "count_coverage");
+    return bound_kernel(coverage_kernel_, "entry/coverage.cl", "count_coverage");
   }
 
  private:
   DeviceScene& required_scene() const;
-  compute::Kernel& scene_kernel(std::unique_ptr<compute::Kernel>& kernel, const char* resource,
+  compute::Kernel& bound_kernel(std::unique_ptr<compute::Kernel>& kernel, const char* resource,
                                 const char* name);
 
   compute::Device& device_;
@@ -49,7 +54,9 @@ class RenderPipeline {
   std::optional<Guides> guides_;
   std::optional<Inspector> inspector_;
   std::optional<MemoryView> memory_view_;
-  std::unique_ptr<compute::Kernel> aov_kernel_, coverage_kernel_;
+  std::optional<ImageFinisher> finisher_;
+  std::optional<AovTracer> aov_tracer_;
+  std::unique_ptr<compute::Kernel> cast_kernel_, coverage_kernel_;
 };
 
 }  // namespace raykiln

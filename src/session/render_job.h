@@ -15,8 +15,9 @@ struct SamplingGoal {
 };
 
 /// The values of `--aov`.
-inline constexpr std::array<std::string_view, 7> aov_names{"albedo",      "normal",     "depth", "object",
-                                                           "cryptomatte", "components", "lights"};
+inline constexpr std::array<std::string_view, 10> aov_names{"albedo",     "normal",   "depth", "position",
+                                                            "object",     "material", "flow",  "cryptomatte",
+                                                            "components", "lights"};
 
 enum class DenoiserChoice { best, oidn, builtin };
 
@@ -28,7 +29,8 @@ struct RenderJob {
   Scene scene;
   SampleRange range;
   SamplingGoal goal;
-  std::set<std::string> aovs;  ///< Among `aov_names`.
+  std::set<std::string> aovs;         ///< Among `aov_names`.
+  std::shared_ptr<const Scene> next;  ///< The frame that the flow leads to, if that is among them.
   std::optional<DenoiserChoice> denoiser;
   /// Above 0, the result keeps its film and the guides of up to so many samples, for a later merge.
   int part_guide_samples = 0;

@@ -204,6 +204,28 @@ RenderReport Session::render(const RenderJob& job, OutputDriver& output, const C
       1, [&](size_t) { return job; }, output, callbacks);
 }
 
+bool Session::fits_arrays(const RenderJob& job, const Callbacks& callbacks) {
+  start_devices(job, callbacks);
+  pool_->set_scene(job.scene);
+  return raykiln::fits_arrays(job, *pool_);
+}
+
+bool Session::render_to_arrays(const RenderJob& job, const LayerMemory& targets, const Callbacks& callbacks) {
+  pool_->set_scene(job.scene);
+  const bool is_done = raykiln::render_to_arrays(job, *pool_, targets, callbacks);
+  pool_->start_merging();
+  return is_done;
+}
+
+bool Session::cast_rays(const std::shared_ptr<const Scene>& scene, const RayBatch& rays,
+                        const LayerMemory& targets, const Callbacks& callbacks) {
+  if (scene->kernel.plain)
+    throw Error("rays need a scene, and {} does not include <raykiln.h>", scene->kernel.file.string());
+  start_devices(RenderJob::whole(*scene), callbacks);
+  pool_->set_scene(scene);
+  return raykiln::cast_rays(rays, *pool_, targets, callbacks);
+}
+
 void Session::write(RenderResult result, std::optional<DenoiserChoice> denoiser, OutputDriver& output) {
   hand_over(0, std::move(result), denoiser_for(denoiser, {}), output, Callbacks().is_stopped);
 }

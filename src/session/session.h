@@ -4,7 +4,7 @@
 
 #include "session/callbacks.h"
 #include "session/denoise/image_denoiser.h"
-#include "session/devices/device_pool.h"
+#include "session/devices/array_work.h"
 #include "session/output_driver.h"
 #include "session/render_job.h"
 
@@ -46,6 +46,15 @@ class Session {
   RenderReport render(size_t jobs, const JobSource& job_at, OutputDriver& output,
                       const Callbacks& callbacks = {});
   RenderReport render(const RenderJob& job, OutputDriver& output, const Callbacks& callbacks = {});
+
+  /// Whether `render_to_arrays` can do this job. It starts the devices.
+  bool fits_arrays(const RenderJob& job, const Callbacks& callbacks = {});
+  /// The same image as `render` gives, as the job's `array_layers`. It never passes through the host's film,
+  /// which costs a small image more time than its samples do. These two give false if they are stopped.
+  bool render_to_arrays(const RenderJob& job, const LayerMemory& targets, const Callbacks& callbacks = {});
+  bool cast_rays(const std::shared_ptr<const Scene>& scene, const RayBatch& rays, const LayerMemory& targets,
+                 const Callbacks& callbacks = {});
+
   /// Denoises and resolves an image that was rendered elsewhere, and writes it as job 0.
   void write(RenderResult result, std::optional<DenoiserChoice> denoiser, OutputDriver& output);
 

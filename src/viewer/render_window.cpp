@@ -80,13 +80,18 @@ ByteImage view_layer(const RenderedImage& image, const std::string& layer) {
   const float middle_depth = z && !x ? std::max(z[colors.pixels.size() / 2 + colors.size.x / 2],
                                                 std::ranges::max(std::span(z, colors.pixels.size())) / 100)
                                      : 0;
+  // Positions are shown as normals are, once they are scaled down as far.
+  float reach = 1e-30f;
+  for (size_t i = 0; x && z && i < colors.pixels.size(); ++i)
+    reach = std::max(reach, length(vec3(x[i], y[i], z[i])));
   for (size_t i = 0; i < colors.pixels.size(); ++i)
     colors.pixels[i] =
         vec4(id             ? false_color(id[i])
              : second_share ? false_color(red[i]) * green[i] + false_color(blue[i]) * second_share[i]
              : red          ? vec3(red[i], green[i], blue[i])
-             : x            ? pow(0.5f + 0.5f * vec3(x[i], y[i], z[i]), vec3(2.2f))
-                            : vec3(z[i] > 0 ? std::exp2(-2.2f * z[i] / middle_depth) : 0),
+             : x && !z ? pow(0.5f + 0.5f * vec3(std::tanh(x[i] / 16), std::tanh(y[i] / 16), 0), vec3(2.2f))
+             : x       ? pow(0.5f + 0.5f * vec3(x[i], y[i], z[i]) / reach, vec3(2.2f))
+                       : vec3(z[i] > 0 ? std::exp2(-2.2f * z[i] / middle_depth) : 0),
              1);
   const FilmSettings& film = image.film;
   return encode_for_display(colors, is_light_channel(layer)

@@ -10,7 +10,7 @@ TEST(CudaKernels, CompileWithNoFeaturesAndWithAll) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
   for (const std::string entry :
        {"bake_albedos", "resolve", "fit_guides", "trace_photons", "train", "wavefront_finish", "coverage",
-        "wavefront_camera", "wavefront_trace", "wavefront_shade"})
+        "aovs", "cast", "finish_image", "wavefront_camera", "wavefront_trace", "wavefront_shade"})
     for (const bool on : {false, true}) {
       const compute::CompiledCuda compiled = compute::compile_cuda(
           {.resource = "entry/" + entry + ".cl", .defines = feature_switches(on), .fast_math = true});

@@ -40,6 +40,10 @@ std::vector<DeviceInfo> list_devices() {
   return devices;
 }
 
+void add_nvrtc_folder(const std::filesystem::path& folder) {
+  engine::compute::further_nvrtc_folders().push_back(folder);
+}
+
 Api api_for(const std::filesystem::path& file) {
   return engine::lowercase_extension(file) == ".cu" ? Api::cuda : Api::opencl;
 }
@@ -71,6 +75,15 @@ Buffer Device::create_buffer(size_t bytes) {
   Buffer buffer(state);
   buffer.clear();
   return buffer;
+}
+
+Buffer Device::borrow_buffer(void* cuda_address, size_t bytes) {
+  const auto& device = state_->device;
+  const auto state = device->call([&] {
+    return std::make_shared<detail::BufferState>(device, device->get().borrow_buffer(cuda_address, bytes));
+  });
+  state->shape = bytes;
+  return Buffer(state);
 }
 
 Texture Device::create_texture(int dimensions, Size size, Format format) {

@@ -26,6 +26,19 @@ std::vector<std::string> Kernel::parameter_names() const {
   return names;
 }
 
+std::vector<ParameterInfo> Kernel::parameters() const {
+  std::vector<ParameterInfo> all;
+  for (const auto& one : state_->owned->signature().parameters)
+    all.push_back({one.name,
+                   one.type,
+                   ParameterInfo::Kind(one.kind),
+                   {NumberType::Kind(one.number.kind), one.number.bytes},
+                   one.number.components,
+                   one.is_const,
+                   one.dimensions});
+  return all;
+}
+
 bool Kernel::has(std::string_view parameter) const { return state_->owned->has_parameter(parameter); }
 
 Kernel& Kernel::set_value(Parameter parameter, std::span<const std::byte> value, detail::Numbers numbers) {
@@ -56,6 +69,21 @@ Kernel& Kernel::set(Parameter parameter, const Texture& texture, const Sampler& 
     else
       kernel.set(name, state_of(texture)->get(), engine_sampler(sampler));
     state_->bound[name] = state_of(texture);
+  });
+  return *this;
+}
+
+Kernel& Kernel::set_numbers(Parameter parameter, std::span<const double> numbers) {
+  detail::for_host([&] {
+    engine::compute::Kernel& kernel = *state_->owned;
+    const std::string name = name_of(parameter, kernel.signature());
+    const auto* declared = kernel.signature().find(name);
+    if (!declared || declared->kind != engine::compute::ParameterKind::number)
+      throw engine::Error("{}: kernel '{}' has no number '{}'", kernel.signature().place,
+                          kernel.signature().entry, name);
+    if (const auto expected = engine::number_mismatch(*declared, numbers))
+      throw engine::Error("{}: parameter '{} {}' takes {}", declared->place, declared->type, name, *expected);
+    kernel.set_bytes(name, engine::encode_numbers(declared->number, numbers));
   });
   return *this;
 }

@@ -96,6 +96,10 @@ void Buffer::clear() {
   detail::store(*state_, [](auto& buffer) { buffer.clear(); });
 }
 
+void* Buffer::cuda_address() const {
+  return state_->device->call([&] { return state_->get().lend(); });
+}
+
 std::shared_ptr<void> Buffer::map_bytes(Access access) {
   return state_->device->call([&] {
     const auto mapping = std::make_shared<detail::HostMapping>(state_, access);

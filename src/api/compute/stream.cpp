@@ -111,6 +111,10 @@ void Stream::wait_for(const Event& event) {
   });
 }
 
+void* Stream::cuda_stream() const {
+  return state_->device->call([&] { return state_->get().cuda_stream(); });
+}
+
 void Stream::finish() {
   state_->device->call([&] { state_->get().finish(); });
 }

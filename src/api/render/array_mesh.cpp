@@ -1,10 +1,14 @@
 #include "api/render/array_mesh.h"
 
+#include <algorithm>
 #include <cmath>
+#include <glm/matrix.hpp>
 
 #include "document/names.h"
 #include "io/limits.h"
+#include "io/model/mesh_tools.h"
 #include "io/model/model_builder.h"
+#include "scene/transforms.h"
 
 namespace raykiln_v1::detail {
 namespace {
@@ -47,21 +51,77 @@ void fill_mesh(engine::Mesh& mesh, const render::Mesh& arrays) {
   }
 }
 
-}  // namespace
+/// Each face counts by its area.
+std::vector<engine::vec3> vertex_normals(const engine::Mesh& mesh) {
+  std::vector<engine::dvec3> sums(mesh.positions.size());
+  for (const engine::uvec3 triangle : mesh.triangles) {
+    const engine::dvec3 a = mesh.positions[triangle.x], b = mesh.positions[triangle.y],
+                        c = mesh.positions[triangle.z];
+    for (int corner = 0; corner < 3; ++corner) sums[triangle[corner]] += cross(b - a, c - a);
+  }
+  std::vector<engine::vec3> normals(sums.size());
+  std::ranges::transform(sums, normals.begin(), [](engine::dvec3 sum) { return normalize(sum); });
+  return normals;
+}
 
-engine::Model model_from_arrays(const std::string& name, const render::Mesh& arrays) try {
-  engine::ModelBuilder temporary(name, {});
-  const auto mesh = temporary.add_mesh();
-  fill_mesh(*mesh, arrays);
-  temporary.model.objects.push_back(
-      {.name = name, .mesh = mesh, .materials = {temporary.default_material()}});
-  temporary.model.materials[0].name = name;
-  engine::Model model = temporary.finish();
+engine::Model model_of_mesh(const std::string& name, const std::function<void(engine::Mesh&)>& fill) try {
+  engine::ModelBuilder builder(name, {});
+  const auto mesh = builder.add_mesh();
+  fill(*mesh);
+  builder.model.objects.push_back({.name = name, .mesh = mesh, .materials = {builder.default_material()}});
+  builder.model.materials[0].name = name;
+  engine::Model model = builder.finish();
   model.files.clear();
   engine::name_parts(model, name);
   return model;
 } catch (const engine::Error& error) {
   throw engine::Error("mesh \"{}\": {}", name, error.what());
+}
+
+}  // namespace
+
+engine::Model model_from_arrays(const std::string& name, const render::Mesh& arrays) {
+  return model_of_mesh(name, [&](engine::Mesh& mesh) { fill_mesh(mesh, arrays); });
+}
+
+engine::Model with_moved_vertices(const std::string& name, const engine::Model& model,
+                                  std::span<const float> positions, std::span<const float> normals) {
+  engine::Model moved = model_of_mesh(name, [&](engine::Mesh& mesh) {
+    mesh = *model.objects[0].mesh;
+    const size_t vertices = mesh.positions.size();
+    if (positions.empty()) throw engine::Error("positions is empty, but there are {} vertices", vertices);
+    mesh.positions = vertex_attribute<engine::vec3>("positions", positions, 3, vertices);
+    if (!normals.empty())
+      mesh.normals = vertex_attribute<engine::vec3>("normals", normals, 3, vertices);
+    else if (!mesh.normals.empty())
+      mesh.normals = vertex_normals(mesh);
+  });
+  moved.materials = model.materials;
+  return moved;
+}
+
+engine::Model instanced_model(const std::string& name, const engine::Model& source,
+                              std::span<const engine::dmat4> transforms) {
+  if (transforms.empty()) throw engine::Error("instances \"{}\": there are no transforms", name);
+  engine::Model model{.materials = source.materials, .references = source.references};
+  for (engine::Material& material : model.materials) material.animated.clear();
+  for (size_t i = 0; i < transforms.size(); ++i)
+    for (const engine::Object& original : source.objects) {
+      engine::Object& object = model.objects.emplace_back(original);
+      object.name = source.objects.size() == 1 ? fmt::format("{}_{}", name, i)
+                                               : fmt::format("{}_{}_{}", name, i, original.name);
+      object.attachment = nullptr;
+      object.transform = transforms[i] * original.transform;
+      object.visible &= engine::make_invertible(object.transform);
+      const engine::WorldBox box = engine::loose_bounds(object);
+      if (transpose(transforms[i])[3] != engine::dvec4(0, 0, 0, 1))
+        throw engine::Error(
+            "instances \"{}\": transform {} must end in the row 0, 0, 0, 1; is it transposed?", name, i);
+      if (!std::isfinite(determinant(transforms[i])) || !engine::is_usable_position(box.low) ||
+          !engine::is_usable_position(box.high))
+        throw engine::Error("instances \"{}\": transform {} is not finite, or is too large", name, i);
+    }
+  return model;
 }
 
 }  // namespace raykiln_v1::detail

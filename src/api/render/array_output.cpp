@@ -2,35 +2,34 @@
 #include "io/display_encoding.h"
 
 namespace raykiln_v1::detail {
-namespace {
 
-/// Joins planes such as "normal.X" into layers such as "normal".
-void add_aovs(const engine::ImagePlanes& planes, std::map<std::string, render::Layer>& layers) {
+std::map<std::string, JoinedLayer> joined_layers(const engine::RenderResult& result) {
   constexpr std::string_view channel_order = "RGBAXYZ";
-  std::map<std::string, std::map<size_t, const std::vector<float>*>> grouped;
-  for (const auto& [name, values] : planes)
-    grouped[name.substr(0, name.rfind('.'))][channel_order.find(name.back())] = &values;
+  std::map<std::string, std::map<size_t, std::string>> grouped;
+  for (const auto& [name, values] : result.aovs)
+    grouped[name.substr(0, name.rfind('.'))][channel_order.find(name.back())] = name;
+  std::map<std::string, JoinedLayer> layers;
   for (const auto& [name, channels] : grouped) {
-    render::Layer& layer = layers[name];
-    layer.channels = int(channels.size());
-    layer.values.resize(channels.size() * channels.begin()->second->size());
-    size_t offset = 0;
-    for (const auto& [order, values] : channels) {
-      for (size_t i = 0; i < values->size(); ++i) layer.values[i * channels.size() + offset] = (*values)[i];
-      ++offset;
+    JoinedLayer& layer = layers[name];
+    layer.values.resize(channels.size() * result.colors.pixels.size());
+    for (const auto& [order, channel] : channels) {
+      const std::vector<float>& plane = result.aovs.at(channel);
+      for (size_t i = 0; i < plane.size(); ++i)
+        layer.values[i * channels.size() + layer.channels.size()] = plane[i];
+      layer.channels.push_back(channel);
     }
   }
-}
-
-}  // namespace
-
-void ArrayOutput::write(size_t job, engine::RenderResult result) {
   const engine::FloatImage whole =
       result.backdrop ? engine::over_backdrop(result.colors, film_of(result)) : engine::FloatImage();
   const auto* colors =
       reinterpret_cast<const float*>((result.backdrop ? whole : result.colors).pixels.data());
-  image_.layers["color"] = {4, {colors, colors + 4 * result.colors.pixels.size()}};
-  add_aovs(result.aovs, image_.layers);
+  layers["color"] = {{"R", "G", "B", "A"}, {colors, colors + 4 * result.colors.pixels.size()}};
+  return layers;
+}
+
+void ArrayOutput::write(size_t job, engine::RenderResult result) {
+  for (auto& [name, layer] : joined_layers(result))
+    image_.layers[name] = {int(layer.channels.size()), std::move(layer.values)};
   image_.samples = result.samples.least;
   image_.is_complete = result.is_complete;
   if (next_) next_->write(job, std::move(result));

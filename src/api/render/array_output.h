@@ -6,6 +6,15 @@
 
 namespace raykiln_v1::detail {
 
+/// Planes such as "normal.X", joined into a layer.
+struct JoinedLayer {
+  std::vector<std::string> channels;  ///< The planes' names.
+  std::vector<float> values;
+};
+
+/// All of a result, by names such as "color" and "normal". The colours have their backdrop behind them.
+std::map<std::string, JoinedLayer> joined_layers(const engine::RenderResult& result);
+
 /// Copies one job's result into an Image, and then passes it on to `next`, which may be null.
 class ArrayOutput final : public engine::OutputDriver {
  public:

@@ -23,6 +23,7 @@ struct Driver : Library {
   RAYKILN_CUDA_FUNCTION(cuDevicePrimaryCtxRelease);
   RAYKILN_CUDA_FUNCTION(cuCtxGetCurrent);
   RAYKILN_CUDA_FUNCTION(cuCtxSetCurrent);
+  RAYKILN_CUDA_FUNCTION(cuCtxSynchronize);
   RAYKILN_CUDA_FUNCTION(cuStreamCreate);
   RAYKILN_CUDA_FUNCTION(cuStreamDestroy);
   RAYKILN_CUDA_FUNCTION(cuStreamSynchronize);

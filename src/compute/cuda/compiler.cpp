@@ -76,8 +76,9 @@ void* open_nvrtc(int newest, const std::vector<Path>& folders) {
 Nvrtc load_nvrtc(int newest) {
   if (const char* home = std::getenv("CUDA_HOME"); home && *home)
     if (void* handle = open_nvrtc(newest, {Path(home) / "lib64", Path(home) / "lib"})) return Nvrtc(handle);
-  if (void* handle = open_nvrtc(newest, {{}, "/usr/local/cuda/lib64", "/opt/cuda/lib64"}))
-    return Nvrtc(handle);
+  std::vector<Path> folders{{}, "/usr/local/cuda/lib64", "/opt/cuda/lib64"};
+  folders.insert(folders.end(), further_nvrtc_folders().begin(), further_nvrtc_folders().end());
+  if (void* handle = open_nvrtc(newest, folders)) return Nvrtc(handle);
   throw Error(
       "NVRTC (libnvrtc.so), in a version from 11.2 to the driver's own, was not found; install the CUDA "
       "toolkit, or set CUDA_HOME");

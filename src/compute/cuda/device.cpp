@@ -72,6 +72,7 @@ class CudaStream final : public Stream {
   void finish() override {
     context_.check(context_.api().cuStreamSynchronize(stream_), "cuStreamSynchronize");
   }
+  void* cuda_stream() const override { return stream_; }
 
  private:
   const Context& context_;
@@ -88,6 +89,9 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Buffer> create_buffer(size_t bytes) override {
     return std::make_unique<CudaBuffer>(context_, bytes);
+  }
+  std::unique_ptr<Buffer> borrow_buffer(void* address, size_t bytes) override {
+    return std::make_unique<CudaBuffer>(context_, reinterpret_cast<CUdeviceptr>(address), bytes);
   }
   std::unique_ptr<Texture> create_texture(const TextureShape& shape) override {
     return std::make_unique<CudaTexture>(context_, shape);
@@ -115,6 +119,7 @@ class CudaDevice final : public Device {
     dynamic_cast<const CudaEvent&>(event).hold_back(context_.stream());
   }
   void finish() override { context_.finish(); }
+  void* cuda_stream() const override { return context_.stream(); }
 
  private:
   Context context_;

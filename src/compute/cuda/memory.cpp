@@ -1,5 +1,7 @@
 #include "compute/cuda/memory.h"
 
+#include <bit>
+
 namespace raykiln::compute::cuda {
 namespace {
 
@@ -108,6 +110,15 @@ CudaBuffer::CudaBuffer(Context& context, const GraphicsBuffer& buffer)
       bytes_(buffer.bytes),
       counted_(std::in_place, context.allocated_bytes, buffer.bytes) {}
 
+CudaBuffer::~CudaBuffer() {
+  if (is_lent_) context_.api().cuCtxSynchronize();
+}
+
+void* CudaBuffer::lend() {
+  is_lent_ = true;
+  return std::bit_cast<void*>(*address_);
+}
+
 void CudaBuffer::write_bytes(std::span<const std::byte> source, size_t offset) {
   check_buffer_range(*this, offset, source.size());
   if (source.empty()) return;
@@ -122,6 +133,7 @@ void CudaBuffer::write_bytes(std::span<const std::byte> source, size_t offset) {
 void CudaBuffer::read_bytes(std::span<std::byte> target, size_t offset) const {
   check_buffer_range(*this, offset, target.size());
   if (target.empty()) return;
+  if (is_lent_) context_.check(context_.api().cuCtxSynchronize(), "cuCtxSynchronize");
   context_.check(
       context_.api().cuMemcpyDtoHAsync(target.data(), *address_ + offset, target.size(), context_.stream()),
       "cuMemcpyDtoHAsync");

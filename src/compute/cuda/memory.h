@@ -19,6 +19,7 @@ class CudaBuffer final : public Buffer {
   CudaBuffer(const Context& context, CUdeviceptr address, size_t bytes) : context_(context), bytes_(bytes) {
     move_to(address);
   }
+  ~CudaBuffer() override;
 
   const Context& context() const { return context_; }
   const ArgumentCell& address() const { return address_; }
@@ -29,6 +30,7 @@ class CudaBuffer final : public Buffer {
   void read_bytes(std::span<std::byte> target, size_t offset) const override;
   void clear() override;
   std::unique_ptr<Buffer> part(size_t offset, size_t bytes) override;
+  void* lend() override;
 
  private:
   void* begin_mapping(Access access) override;
@@ -36,6 +38,7 @@ class CudaBuffer final : public Buffer {
 
   const Context& context_;
   size_t bytes_;
+  std::atomic<bool> is_lent_ = false;
   Owned<CUdeviceptr, &Driver::cuMemFree> memory_{context_};
   std::optional<CountedBytes> counted_;
   ArgumentCell address_ = std::make_shared<unsigned long long>();

@@ -3,19 +3,12 @@
 #include <algorithm>
 
 #include "render/denoise/pixel_buffers.h"
-#include "render/feature_switches.h"
 #include "scene/playback.h"
 
 namespace raykiln {
 
 Guides::Guides(compute::Device& device, DeviceScene& scene)
-    : device_(device),
-      scene_(scene),
-      kernel_(scene.programs()
-                  ->get({.resource = "entry/guides.cl",
-                         .defines = without_layers(scene.defines()),
-                         .fast_math = true})
-                  ->kernel("trace_guides")) {}
+    : device_(device), scene_(scene), kernel_(scene_kernel(scene, "entry/guides.cl", "trace_guides")) {}
 
 int Guides::samples_for(int film_samples) {
   constexpr int in_step = 32, most = 512;

@@ -22,6 +22,10 @@ class NeuralFilter {
   static constexpr int reach = 192;
   /// About what it holds on the device.
   static constexpr size_t bytes_per_pixel = 300;
+  /// The most that it takes at once for a final image, while the renderer is still on the device.
+  static size_t pixels_beside_renderer(const compute::DeviceInfo& device) {
+    return std::min<size_t>(device.memory_bytes / 5 / bytes_per_pixel, 1 << 22);
+  }
 
   /// What each stage outside the network costs a pixel, as multiplications.
   static constexpr double stage_cost = 2000;

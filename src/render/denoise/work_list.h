@@ -4,6 +4,8 @@
 #include <functional>
 #include <list>
 
+#include "compute/device.h"
+
 namespace raykiln {
 
 /// Launches that are queued in order, a few at a time, so that a slow device stays responsive.
@@ -27,6 +29,17 @@ class WorkList {
       items_.splice(items_.begin(), planned.items_);
     }
     return spent;
+  }
+  /// Runs all of it, a little at a time, and gives false if it is stopped first.
+  bool run_unless_stopped(compute::Stream& stream, const std::function<bool()>& is_stopped) {
+    // About a quarter of a second of two cores.
+    constexpr double stopping_cost = 1e10;
+    while (!is_done()) {
+      if (is_stopped()) return false;
+      run(stopping_cost);
+      stream.finish();
+    }
+    return true;
   }
   bool is_done() const { return items_.empty(); }
 

@@ -21,7 +21,7 @@ Projection projection_of(const Camera& camera) {
 RkCamera pack_camera(const Camera& camera, ivec2 size, dvec3 origin) {
   const CameraAxes axes = camera_axes(camera);
   const Projection projection = projection_of(camera);
-  const double half_width = projection.half_height * size.x / size.y;
+  const double half_width = projection.half_height * size.x / size.y * camera.pixel_aspect;
   return {.position = camera.position - origin,
           .lens_radius = camera.aperture,
           .right = axes.right,

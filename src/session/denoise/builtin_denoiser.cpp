@@ -9,10 +9,6 @@
 namespace raykiln {
 namespace {
 
-constexpr size_t max_denoised_pixels = 1 << 22;
-/// Between two looks at whether to stop: about a quarter of a second of two cores.
-constexpr double stopping_cost = 1e10;
-
 template <class Pixel>
 std::unique_ptr<compute::Buffer> upload_tile(compute::Device& device, const std::vector<Pixel>& pixels,
                                              int width, const DenoiserTile& tile) {
@@ -31,7 +27,7 @@ class BuiltinDenoiser final : public ImageDenoiser {
   BuiltinDenoiser(const compute::DeviceInfo& device, size_t tile_pixels)
       : device_(compute::open_device(device)), filter_(*device_), tile_pixels_(tile_pixels) {}
 
-  std::string name() const override { return "the built-in denoiser"; }
+  std::string name() const override { return builtin_denoiser_name; }
 
   std::optional<FloatImage> denoise(const Film& film, const GuideImage& guides,
                                     const std::function<bool()>& is_stopped) override {
@@ -48,11 +44,7 @@ class BuiltinDenoiser final : public ImageDenoiser {
       filter_.plan({tile.size, sums.get(), guide_sums.get(), guides.samples, has_variance,
                     cleans_alpha ? sums.get() : nullptr},
                    work);
-      while (!work.is_done()) {
-        if (is_stopped()) return std::nullopt;
-        work.run(stopping_cost);
-        device_->finish();
-      }
+      if (!work.run_unless_stopped(*device_, is_stopped)) return std::nullopt;
       std::vector<vec4> colors(size_t(tile.size.x) * tile.size.y);
       filter_.colors().read_bytes(std::as_writable_bytes(std::span(colors)), 0);
       const ivec2 margin = tile.kept_corner - tile.corner;
@@ -74,10 +66,8 @@ class BuiltinDenoiser final : public ImageDenoiser {
 
 std::unique_ptr<ImageDenoiser> make_builtin_denoiser(const compute::DeviceInfo& device,
                                                      std::optional<size_t> tile_pixels) {
-  // The renderer is still on the device.
-  const size_t affordable = device.memory_bytes / 5 / NeuralFilter::bytes_per_pixel;
-  return std::make_unique<BuiltinDenoiser>(device,
-                                           tile_pixels.value_or(std::min(affordable, max_denoised_pixels)));
+  return std::make_unique<BuiltinDenoiser>(
+      device, tile_pixels.value_or(NeuralFilter::pixels_beside_renderer(device)));
 }
 
 }  // namespace raykiln

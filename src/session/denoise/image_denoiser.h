@@ -21,6 +21,8 @@ class ImageDenoiser {
 /// fastest device that its build has, and otherwise the CPU. The Error says why there is none.
 std::unique_ptr<ImageDenoiser> open_oidn(bool may_use_gpu, std::optional<int> threads = {});
 
+inline constexpr const char* builtin_denoiser_name = "the built-in denoiser";
+
 /// It opens the device for itself. Tiles have about `tile_pixels`, or else as many as its memory allows.
 std::unique_ptr<ImageDenoiser> make_builtin_denoiser(const compute::DeviceInfo& device,
                                                      std::optional<size_t> tile_pixels = {});

@@ -1,6 +1,7 @@
 #include "session/devices/aovs.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/parallel.h"
 #include "render/denoise/guides.h"
@@ -10,60 +11,60 @@
 namespace raykiln {
 namespace {
 
-constexpr int max_aov_samples = 16, max_matte_samples = 64;
+constexpr int max_matte_samples = 64;
 /// More than are kept, since the commonest need not come first.
 constexpr int counted_ranks = 10;
 
-struct AovChannel {
-  std::string_view aov;
-  const char* name;
-};
-
-/// In the order in which entry/aovs.cl writes them.
-constexpr std::array<AovChannel, 8> aov_channels{{{"albedo", "albedo.R"},
-                                                  {"albedo", "albedo.G"},
-                                                  {"albedo", "albedo.B"},
-                                                  {"object", "object.id"},
-                                                  {"normal", "normal.X"},
-                                                  {"normal", "normal.Y"},
-                                                  {"normal", "normal.Z"},
-                                                  {"depth", "depth.Z"}}};
-
-/// Few enough that a signal is answered soon, and that no display driver loses patience.
-int rays_per_launch(const compute::DeviceInfo& device) {
-  return device.compute_units * (device.is_gpu ? 1 << 17 : 1 << 16);
+/// Moves a band's values into its channels' planes.
+void read_planes(const LayerFormat& format, const compute::Buffer& buffer, Rows band, int width,
+                 ImagePlanes& planes) {
+  const size_t channels = format.channels();
+  std::vector<float> values(size_t(band.count()) * width * channels);
+  buffer.read_bytes(std::as_writable_bytes(std::span(values)), 0);
+  for (size_t channel = 0; channel < channels; ++channel) {
+    const std::span plane = band.of(planes.at(format.channel_name(channel)), width);
+    parallel_for(plane.size(), 1 << 16, [&](size_t i) {
+      const float value = values[i * channels + channel];
+      plane[i] = format.is_integer ? float(std::bit_cast<int32_t>(value)) : value;
+    });
+  }
 }
 
 }  // namespace
 
-std::optional<ImagePlanes> trace_aovs(DevicePool& pool, const Region& region,
-                                      const std::set<std::string>& names, int samples,
+std::vector<LayerFormat> surface_aovs_among(const std::set<std::string>& names) {
+  std::vector<LayerFormat> formats;
+  std::ranges::copy_if(surface_aovs, back_inserter(formats),
+                       [&](const LayerFormat& format) { return names.contains(std::string(format.name)); });
+  return formats;
+}
+
+std::optional<ImagePlanes> trace_aovs(DevicePool& pool, const RenderJob& job, const Region& region,
                                       const std::function<bool()>& is_stopped) {
   ImagePlanes planes;
-  for (const AovChannel& channel : aov_channels)
-    if (names.contains(std::string(channel.aov))) planes[channel.name].resize(region.pixels());
-  if (planes.empty()) return planes;
-  samples = names.contains("albedo") || names.contains("normal") ? std::min(samples, max_aov_samples) : 0;
+  const std::vector<LayerFormat> formats = surface_aovs_among(job.aovs);
+  if (formats.empty()) return planes;
+  for (const LayerFormat& format : formats)
+    for (size_t channel = 0; channel < format.channels(); ++channel)
+      planes[format.channel_name(channel)].resize(region.pixels());
 
   pool.on_best([&](DeviceWorker& worker) {
     compute::Device& device = worker.device();
-    compute::Kernel& kernel = worker.pipeline().aov_kernel();
-    const int width = region.size.x;
+    AovTracer& tracer = worker.pipeline().aov_tracer();
+    if (job.next) tracer.set_motion(job.scene, *job.next);
+    const int width = region.size.x, samples = AovTracer::samples_for(job.aovs, job.scene.render.spp);
     const int rows = std::clamp(rays_per_launch(device.info()) / (samples + 1) / width, 1,
                                 std::min(pool.tile_rows(worker, width), region.size.y));
-    const auto values = device.create_buffer(size_t(rows) * width * aov_channels.size() * sizeof(float));
-    kernel.set("values", *values);
-    kernel.set("samples", samples);
+    std::vector<BufferPointer> buffers;
+    LayerBuffers targets;
+    for (const LayerFormat& format : formats)
+      targets[format.name] =
+          buffers.emplace_back(device.create_buffer(size_t(rows) * width * format.item_bytes())).get();
     for (const Rows band : split_rows({0, region.size.y}, rows)) {
       if (is_stopped()) return;
-      const Region tile = band.within(region);
-      kernel.set("corner", tile.corner);
-      kernel.set("size", tile.size);
-      device.launch(kernel, thread_per_pixel(tile.size));
-      for (size_t i = 0; i < aov_channels.size(); ++i)
-        if (const auto plane = planes.find(aov_channels[i].name); plane != planes.end())
-          values->read_bytes(std::as_writable_bytes(band.of(plane->second, width)),
-                             i * tile.pixels() * sizeof(float));
+      tracer.trace(band.within(region), 0, samples, targets);
+      for (const LayerFormat& format : formats)
+        read_planes(format, *targets[format.name], band, width, planes);
     }
   });
   return is_stopped() ? std::nullopt : std::optional(std::move(planes));
@@ -108,6 +109,18 @@ void trace_cryptomatte(DevicePool& pool, const Scene& scene, const Region& regio
   result.metadata.merge(metadata);
 }
 
+bool fill_guides(DeviceWorker& worker, const SampleRange& range, int samples,
+                 const std::function<bool()>& is_stopped) {
+  Guides& guides = worker.pipeline().guides();
+  worker.pipeline().restart_guides(range);
+  for (const uint64_t paths = range.region.pixels() * samples; !guides.match(paths);) {
+    if (is_stopped()) return false;
+    guides.follow(paths, rays_per_launch(worker.device().info()));
+    worker.device().finish();
+  }
+  return true;
+}
+
 std::optional<GuideImage> trace_guides(DevicePool& pool, const SampleRange& range, int samples,
                                        const std::function<bool()>& is_stopped) {
   GuideImage image{Guides::samples_for(samples), std::vector<RkGuide>(range.region.pixels())};
@@ -116,12 +129,7 @@ std::optional<GuideImage> trace_guides(DevicePool& pool, const SampleRange& rang
     const ivec2 size = range.region.size;
     for (const Rows band : split_rows({0, size.y}, pool.tile_rows(worker, size.x))) {
       const Region tile = band.within(range.region);
-      worker.pipeline().restart_guides({tile, range.first_sample});
-      for (const uint64_t paths = tile.pixels() * samples; !guides.match(paths);) {
-        if (is_stopped()) return;
-        guides.follow(paths, rays_per_launch(worker.device().info()));
-        worker.device().finish();
-      }
+      if (!fill_guides(worker, {tile, range.first_sample}, samples, is_stopped)) return;
       guides.sums().read_bytes(std::as_writable_bytes(band.of(image.sums, size.x)), 0);
     }
   });

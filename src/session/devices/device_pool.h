@@ -29,6 +29,8 @@ class DevicePool {
 
   /// The scene for all work from now on.
   void set_scene(const Scene& scene) { scene_ = std::make_shared<const Scene>(scene); }
+  /// Devices that have this very one do nothing.
+  void set_scene(std::shared_ptr<const Scene> scene) { scene_ = std::move(scene); }
 
   /// Shares the rows by speed, and works until one device has done its share or `signals` halt them all. It
   /// calls `watch` now and then, and returns the rows that are not done.

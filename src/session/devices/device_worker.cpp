@@ -100,6 +100,12 @@ bool DeviceWorker::fill_tile(Film& film, Rows tile, const Round& round, Signals&
   }
 }
 
+bool DeviceWorker::fill_own_film(const SampleRange& range, int samples, Signals& signals) {
+  last_tile_ = range.region;
+  pipeline_.tracer()->resume(range, {}, {});
+  return take_samples(samples, signals);
+}
+
 bool DeviceWorker::fill_listed(Film& film, Rows tile, const Round& round, int from, int to,
                                Signals& signals) {
   const Region& region = film.range.region;
@@ -188,6 +194,7 @@ bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weigh
     pacer_.wait(unfinished);
     const auto done = uint64_t(double(pacer_.finished_paths() - paths_before) * path_weight);
     signals.paths += done - std::exchange(told, done);
+    if (signals.after_slice) signals.after_slice();
   };
   for (int limit = samples; renderer.samples() < limit && signals.halt != Halt::now; await(1)) {
     if (signals.halt == Halt::at_whole_sample) limit = std::min(limit, renderer.samples() + 1);

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "render/pacer.h"
+#include "session/devices/staging.h"
 #include "session/film/noise_map.h"
 #include "session/pipeline.h"
 
@@ -22,7 +23,8 @@ enum class Halt { no, at_whole_sample, now };
 /// What working devices and the thread that watches them tell each other.
 struct Signals {
   std::atomic<Halt> halt = Halt::no;
-  std::atomic<uint64_t> paths = 0;  ///< Traced so far.
+  std::atomic<uint64_t> paths = 0;    ///< Traced so far.
+  std::function<void()> after_slice;  ///< If there is one, the working thread calls it.
 };
 
 /// What one device has done.
@@ -46,6 +48,8 @@ class DeviceWorker {
   void set_scene(const std::shared_ptr<const Scene>& scene);
   /// Returns false if it was halted first. Even if it throws, each pixel of the film is whole.
   bool fill_tile(Film& film, Rows tile, const Round& round, Signals& signals);
+  /// As `fill_tile`, but the sums stay in the path tracer's own film.
+  bool fill_own_film(const SampleRange& range, int samples, Signals& signals);
 
   // For the film of a kernel other than the path tracer.
   FloatImage read_kernel_image(Film& film);
@@ -63,6 +67,7 @@ class DeviceWorker {
 
   compute::Device& device() { return *device_; }
   RenderPipeline& pipeline() { return pipeline_; }
+  Staging& staging() { return staging_; }
   DeviceReport& report() { return report_; }
 
  private:
@@ -79,6 +84,7 @@ class DeviceWorker {
   std::unique_ptr<compute::Device> device_;
   std::shared_ptr<const Scene> scene_;
   RenderPipeline pipeline_;
+  Staging staging_{*device_};
   std::unique_ptr<compute::Texture> frame_;  ///< Only a kernel other than the path tracer writes it.
   bool is_kernel_started_ = false;
   double first_compile_seconds_ = 0;

@@ -8,10 +8,12 @@
 #include <sstream>
 
 #include "core/error.h"
+#include "document/names.h"
 
 namespace raykiln {
 namespace {
 
+constexpr std::string_view id_table_prefix = "raykiln.ids.";
 constexpr std::array<std::string_view, 5> recorded_tonemaps{"natural", "neutral", "agx", "aces", "none"};
 
 /// glm's columns are the rows of OpenEXR's matrices, which multiply from the right.
@@ -33,11 +35,9 @@ dmat4 camera_to_file(const Camera& camera, ivec2 size, const Region& region) {
   const double height =
       is_parallel ? camera.orthographic_height : 2 * std::tan(glm::radians(camera.fov) / 2.0);
   const glm::dvec2 extent(region.size),
-      centre = (glm::dvec2(size) / 2.0 - dvec2(camera.shift) * dvec2(size.x, -size.x) -
-                glm::dvec2(region.corner)) /
-               extent;
+      centre = (pinhole_of(camera, size).centre - dvec2(region.corner)) / extent;
   dmat4 matrix(0);
-  matrix[0][0] = size.y / height / extent.x;
+  matrix[0][0] = size.y / height / extent.x / camera.pixel_aspect;
   matrix[1][1] = -size.y / height / extent.y;
   // Z comes out as the depth, or under perspective as 1 over it, so that the matrix has an inverse.
   matrix[is_parallel ? 3 : 2] = {centre.x, centre.y, 0, 1};
@@ -63,6 +63,23 @@ ImageMetadata describe_view(const Scene& scene, const Region& region) {
           {"raykiln.transparent", scene.film.transparent ? "1" : "0"},
           {"worldToCamera", format_matrix(view)},
           {"worldToNDC", format_matrix(camera_to_file(camera, size, region) * view)}};
+}
+
+IdTables id_tables(const Scene& scene) {
+  return {made_unique(names_of(scene.objects), "object"), names_of(scene.materials)};
+}
+
+void describe_ids(const Scene& scene, const std::set<std::string>& aovs, ImageMetadata& metadata) {
+  if (!aovs.contains("object") && !aovs.contains("material")) return;
+  const IdTables tables = id_tables(scene);
+  if (aovs.contains("object"))
+    metadata[std::string(id_table_prefix) + "object"] = id_table_json(tables.objects);
+  if (aovs.contains("material"))
+    metadata[std::string(id_table_prefix) + "material"] = id_table_json(tables.materials);
+}
+
+bool describes_layers(std::string_view name) {
+  return name.starts_with("cryptomatte/") || name.starts_with(id_table_prefix);
 }
 
 void describe_samples(const SampleCounts& counts, ImageMetadata& metadata) {

@@ -122,7 +122,7 @@ void add_layers(const PartHeader& header, RenderResult& part, RenderResult& whol
     }
   }
   for (const auto& item : header.metadata)
-    if (item.first.starts_with("cryptomatte/")) whole.metadata.insert(item);
+    if (describes_layers(item.first)) whole.metadata.insert(item);
 }
 
 void add_part(const PartHeader& header, RenderResult& whole) {

@@ -22,7 +22,7 @@ Path name_for_incomplete(Path output, const FileSet& inputs) {
   return output;
 }
 
-void check_distinct_names(const std::vector<FrameFiles>& frames, const std::optional<Path>& report) {
+void check_distinct_names(const std::vector<FrameFiles>& frames, const Reports& reports) {
   struct Use {
     const FrameFiles* frame;
     std::string_view what;
@@ -48,13 +48,13 @@ void check_distinct_names(const std::vector<FrameFiles>& frames, const std::opti
                          target.file.string());
       claim("save", target.file, {&frame, "kernel's memory"});
     }
-  if (report) claim("--stats", *report, {nullptr, "report"});
+  for (const auto& [option, file] : reports)
+    claim(option, file, {nullptr, option == "--stats" ? "report" : "file of poses"});
 }
 
-/// Cryptomatte's manifests go only where its layers do.
 ImageMetadata metadata_for(const Path& file, ImageMetadata metadata) {
   if (lowercase_extension(file) != ".exr")
-    std::erase_if(metadata, [](const auto& item) { return item.first.starts_with("cryptomatte/"); });
+    std::erase_if(metadata, [](const auto& item) { return describes_layers(item.first); });
   return metadata;
 }
 
@@ -68,8 +68,8 @@ std::string format_samples(const RenderResult& result) {
 }  // namespace
 
 void check_outputs(const std::vector<FrameFiles>& frames, const FileSet& inputs, ivec2 size,
-                   const std::optional<Path>& report) {
-  check_distinct_names(frames, report);
+                   const Reports& reports) {
+  check_distinct_names(frames, reports);
   // A sequence has many files of one kind in one folder.
   std::set<std::pair<Path, Path>> tried;
   for (const FrameFiles& frame : frames) {

@@ -11,10 +11,13 @@ struct FrameFiles {
   std::map<std::string, SaveTarget> saves;
 };
 
+/// Further files that the caller will write, by their options.
+using Reports = std::map<std::string_view, Path>;
+
 /// Throws now what writing the frames would throw after the work. No file may be one of the inputs, or serve
-/// two purposes. `report` is one more file, which the caller will write.
+/// two purposes.
 void check_outputs(const std::vector<FrameFiles>& frames, const FileSet& inputs, ivec2 size,
-                   const std::optional<Path>& report = {});
+                   const Reports& reports = {});
 void warn_of_lost_alpha(const std::vector<Path>& outputs, const FilmSettings& film);
 
 /// Whether the file is a whole image of this size, and is not marked as incomplete. It must be a part of a

@@ -29,12 +29,19 @@ Region chosen_region(const std::optional<Region>& region, ivec2 size) {
   return *region;
 }
 
+SceneDescription sized_for(const std::optional<Views>& views, SceneDescription description) {
+  if (views && views->size() && !has_own_size(description))
+    description.edit({SectionKind::render}).set("size", *views->size());
+  return description;
+}
+
 }  // namespace
 
 RenderPlan::RenderPlan(RenderRequest request, SceneDescription description, SceneFiles& files, Trust trust)
     : request_(std::move(request)),
       sequence_(request_.sequence),
-      description_(std::move(description)),
+      views_(sequence_.views.empty() ? std::nullopt : std::optional(Views(sequence_.views))),
+      description_(sized_for(views_, std::move(description))),
       files_(files),
       trust_(std::move(trust)),
       kernel_(assemble_kernel_source(description_, files_, trust_)),
@@ -53,7 +60,8 @@ RenderPlan::RenderPlan(RenderRequest request, SceneDescription description, Scen
   check_kernel_supports(common_job());
   inputs_.add(request_.inputs);
   inputs_.add(files_of(description_));
-  if (sequence_.cameras.empty()) check_files();
+  if (views_ && !views_->file().empty()) inputs_.add({views_->file()});
+  if (sequence_.cameras.empty() && !views_) check_files();
 }
 
 void RenderPlan::trust_scene() {
@@ -66,19 +74,29 @@ void RenderPlan::check_files() const {
   if (request_.checkpoint) check_name_pattern(*request_.checkpoint, sequence_, "--checkpoint");
   std::vector<FrameFiles> frames;
   for (const Frame& frame : plan_frames(sequence_)) frames.push_back(files_for(frame));
-  check_outputs(frames, inputs_, region_.size, request_.report);
+  Reports reports;
+  if (request_.report) reports["--stats"] = *request_.report;
+  if (request_.poses) reports["--poses"] = *request_.poses;
+  check_outputs(frames, inputs_, region_.size, reports);
+  if (!request_.poses) return;
+  check_is_no_input(*request_.poses, inputs_);
+  check_writable(*request_.poses);
 }
 
 void RenderPlan::load() {
   assembly_ = assembler_.emplace(files_, trust_).assemble(description_);
   if (!sequence_.cameras.empty()) resolve_cameras();
+  if (views_) {
+    view_cameras_ = views_->cameras(assembly_.scene);
+    sequence_.cameras = camera_file_names(names_of(view_cameras_));
+  }
   // Only now is it known what the models refer to.
   inputs_.add(files_of(description_, assembly_.models));
   inputs_.add(kernel_files(kernel_));
   inputs_.add(shader_files(assembly_.scene));
   check_files();
   warn_of_lost_alpha(request_.outputs, assembly_.scene.film);
-  if (sequence_.turn != Turn::none) frame_turntable();
+  if (sequence_.turn != Turn::none && !views_) frame_turntable();
   // A sky is computed, and not read.
   if (auto& map = assembly_.scene.environment.map;
       map && request_.max_texture_size && std::max(map->size.x, map->size.y) > *request_.max_texture_size)
@@ -93,13 +111,15 @@ void RenderPlan::load() {
     });
   };
   // A video that is written again needs all of its frames.
-  std::set<std::optional<size_t>> filmed_cameras;
+  const auto video_of = [&](const Frame& frame) {
+    return sequence_.steps_through_views() ? std::nullopt : frame.camera;
+  };
+  std::set<std::optional<size_t>> refilmed;
   if (std::ranges::any_of(request_.outputs, is_video_file))
     for (const Frame& frame : frames_)
-      if (!is_complete(frame)) filmed_cameras.insert(frame.camera);
-  const size_t skipped = std::erase_if(frames_, [&](const Frame& frame) {
-    return !filmed_cameras.contains(frame.camera) && is_complete(frame);
-  });
+      if (!is_complete(frame)) refilmed.insert(video_of(frame));
+  const size_t skipped = std::erase_if(
+      frames_, [&](const Frame& frame) { return !refilmed.contains(video_of(frame)) && is_complete(frame); });
   if (skipped > 0) log::info("skipping {} of {}: already complete", skipped, skipped + frames_.size());
 }
 
@@ -195,6 +215,13 @@ Fingerprint RenderPlan::fingerprint_of(const Frame& frame) {
   std::string text =
       fmt::format("region {} {} {} {}", region_.corner.x, region_.corner.y, region_.size.x, region_.size.y);
   if (request_.max_texture_size) text += fmt::format(" textures {}", *request_.max_texture_size);
+  if (views_) {
+    const Camera& view = view_cameras_[*frame.camera];
+    text += fmt::format(" view {} {} {} {} {} {} {}", format_value(to_value(view.position)),
+                        format_value(to_value(view.target)), format_value(to_value(view.up)),
+                        format_value(to_value(view.shift)), view.fov, view.pixel_aspect,
+                        view.orthographic_height);
+  }
   if (frame.number) text += fmt::format(" frame {} at {}", *frame.number, sequence_.fps);
   if (sequence_.turn != Turn::none)
     text += fmt::format(" {} {} {}", sequence_.turn == Turn::camera ? "turn" : "spin",
@@ -202,12 +229,37 @@ Fingerprint RenderPlan::fingerprint_of(const Frame& frame) {
   return scene_fingerprint_->with(text);
 }
 
+Scene RenderPlan::scene_of(const Frame& frame) {
+  if (frame.camera && !views_) turn_to_camera(*frame.camera);
+  Scene scene = assembly_.scene;
+  if (views_) scene.camera = view_cameras_[*frame.camera];
+  pose_frame(scene, sequence_, frame);
+  return scene;
+}
+
+Scene RenderPlan::scene_after(const Frame& frame) {
+  if (frame.number) return scene_of({*frame.number + 1, frame.camera});
+  if (views_) return scene_of({std::nullopt, (*frame.camera + 1) % view_cameras_.size()});
+  Scene scene = scene_of(frame);
+  set_time(scene, scene.time + 1 / sequence_.fps);
+  return scene;
+}
+
+void RenderPlan::write_poses() {
+  if (!request_.poses) return;
+  std::vector<PosedImage> images;
+  for (const Frame& frame : plan_frames(sequence_))
+    images.push_back({scene_of(frame).camera, files_for(frame).outputs, frame.number});
+  raykiln::write_poses(*request_.poses, images, id_tables(assembly_.scene), settings_.size, region_.corner,
+                       region_.size);
+  log::info("wrote {}: {} poses", request_.poses->string(), images.size());
+}
+
 RenderJob RenderPlan::job(size_t index) {
   const Frame& frame = frames_.at(index);
-  if (frame.camera) turn_to_camera(*frame.camera);
   RenderJob job = common_job();
-  job.scene = assembly_.scene;
-  pose_frame(job.scene, sequence_, frame);
+  job.scene = scene_of(frame);
+  if (job.aovs.contains("flow")) job.next = std::make_shared<const Scene>(scene_after(frame));
   if (frame.number) job.metadata["raykiln.frame"] = std::to_string(*frame.number);
   job.checkpoint = files_for(frame).checkpoint;
   job.saves = files_for(frame).saves;

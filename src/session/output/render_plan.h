@@ -3,6 +3,7 @@
 #include "document/assembler.h"
 #include "session/output/sequence.h"
 #include "session/output/sequence_output.h"
+#include "session/output/views.h"
 #include "session/render_job.h"
 
 namespace raykiln {
@@ -18,6 +19,7 @@ struct RenderRequest {
   std::optional<double> checkpoint_interval;
   std::optional<Part> part;
   SequenceSettings sequence;
+  std::optional<Path> poses;
   bool skips_existing = false;
   std::optional<int> max_texture_size;  ///< The plan's SceneFiles must apply it to what they read.
 
@@ -45,21 +47,27 @@ class RenderPlan {
   size_t jobs() const { return frames_.size(); }
   RenderJob job(size_t index);
   std::unique_ptr<SequenceOutput> output() const;
+  /// If they are asked for. They are those of all frames, whichever of them this run renders.
+  void write_poses();
 
  private:
-  bool shares_samples() const { return request_.part && !request_.sequence.frames; }
+  bool shares_samples() const { return request_.part && !sequence_.frames && sequence_.views.empty(); }
   FrameFiles files_for(const Frame& frame) const;
   void check_files() const;
   /// A camera that nobody placed must show the model from all sides.
   void frame_turntable();
   void resolve_cameras();
   void turn_to_camera(size_t index);
+  Scene scene_of(const Frame& frame);
+  /// What the frame's flow leads to.
+  Scene scene_after(const Frame& frame);
   /// What all frames have in common. Its scene has only the kernel.
   RenderJob common_job() const;
   Fingerprint fingerprint_of(const Frame& frame);
 
   RenderRequest request_;
   SequenceSettings sequence_;
+  std::optional<Views> views_;
   SceneDescription description_;
   SceneFiles& files_;
   Trust trust_;
@@ -71,6 +79,7 @@ class RenderPlan {
   Assembly assembly_;
   std::vector<Frame> frames_;
   Words camera_choices_;  ///< For each of the sequence's cameras, the name or index that picks it.
+  std::vector<Camera> view_cameras_;
   std::optional<size_t> camera_;
   std::optional<Fingerprint> scene_fingerprint_;
 };

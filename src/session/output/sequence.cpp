@@ -23,6 +23,11 @@ std::string as_file_name(std::string name) {
 
 std::vector<Frame> plan_frames(const SequenceSettings& settings, Part part) {
   std::vector<Frame> planned;
+  if (settings.steps_through_views()) {
+    for (size_t view = part.index - 1; view < settings.cameras.size(); view += part.count)
+      planned.push_back({std::nullopt, view});
+    return planned;
+  }
   const FrameRange frames = settings.frames.value_or(FrameRange{});
   for (size_t camera = 0; camera < std::max<size_t>(settings.cameras.size(), 1); ++camera)
     for (int number = frames.first + part.index - 1; number <= frames.last; number += part.count)
@@ -35,13 +40,16 @@ void check_name_pattern(const Path& pattern, const SequenceSettings& settings, s
   const std::string text = pattern.string();
   const bool has_number = pattern.filename().native().find('#') != std::string::npos;
   if (is_video_file(pattern) && option == "-o") {
-    if (!settings.frames) throw UsageError("-o {}: a video needs --spin, --turntable or --frames", text);
+    if (!settings.frames && settings.views.empty())
+      throw UsageError("-o {}: a video needs --spin, --turntable, --frames or --views", text);
     if (has_number) throw UsageError("-o {}: a video holds all frames, so its name takes no #", text);
+    if (settings.steps_through_views()) return;
   } else if (settings.frames && settings.frames->count() > 1 && !has_number)
     throw UsageError("{} {}: the name needs #### for the frame's number", option, text);
   if (settings.cameras.size() > 1 && text.find(camera_token) == std::string::npos &&
       (settings.frames || !has_number))
-    throw UsageError("{} {}: the name needs {} for the camera's name", option, text, camera_token);
+    throw UsageError("{} {}: the name needs {}{} for the camera's name", option, text,
+                     settings.steps_through_views() ? "#### for the view's number, or " : "", camera_token);
 }
 
 std::vector<std::string> camera_file_names(const std::vector<std::string>& cameras) {

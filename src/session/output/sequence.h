@@ -18,6 +18,10 @@ struct SequenceSettings {
   double fps = 24;
   Turn turn = Turn::none;
   std::vector<std::string> cameras;  ///< As the user chose them, and then as `camera_file_names` gives them.
+  std::string views;                 ///< As `--views` spells them. They become the cameras.
+
+  /// Without frames, views take their place: in a video, among parts, and as what flow leads to.
+  bool steps_through_views() const { return !views.empty() && !frames; }
 };
 
 /// One image of a sequence.
