@@ -13,7 +13,7 @@ import numpy as np
 import raykiln
 import torch
 
-SIZE, SPP, VIEWS, RAYS = 512, 16, 200, 1 << 24
+SIZE, SPP, VIEWS, RAYS = 512, 16, 60, 1 << 24
 LAYERS = ["depth", "normal"]
 
 
@@ -46,7 +46,9 @@ def scattered_rays(scene: raykiln.Scene) -> tuple[Any, Any]:
 def write_bumpy_ring(file: Path, seed: int) -> None:
     """A binary PLY file of 100,000 triangles, which differs for each seed."""
     rows, columns = 400, 125
-    u, v = np.meshgrid(*(np.linspace(0, 2 * np.pi, n, endpoint=False) for n in (rows, columns)), indexing="ij")
+    u, v = np.meshgrid(
+        *(np.linspace(0, 2 * np.pi, n, endpoint=False) for n in (rows, columns)), indexing="ij"
+    )
     radius = 0.35 + 0.05 * np.sin((7 + seed) * u) * np.sin(5 * v)
     ring = 1 + radius * np.cos(v)
     points = np.stack([ring * np.cos(u), radius * np.sin(v), ring * np.sin(u)], -1)
@@ -84,8 +86,16 @@ def time_model(model: Path, export: Path | None) -> None:
     session = raykiln.Session(scene, "cuda")
     cameras = scene.views(f"sphere:{VIEWS}", SIZE)
     time_views(model, session, cameras)
+    session.scene = without_photons = scene.copy()
+    without_photons.set("render.caustics", "paths")
+    seconds = median_seconds(partial(session.render, SIZE, SPP, LAYERS, views=cameras, to="torch"), 3)
+    show(f"{model.stem}: views in one batch, without photons", VIEWS / seconds, "a second")
+    session.scene = scene
     origins, directions = scattered_rays(scene)
-    for name, fields in {"all fields": "", "distance, object and triangle": "distance,object,triangle"}.items():
+    for name, fields in {
+        "all fields": "",
+        "distance, object and triangle": "distance,object,triangle",
+    }.items():
         seconds = median_seconds(partial(session.cast, origins, directions, fields=fields or ()))
         show(f"{model.stem}: rays, {name}", RAYS / seconds / 1e9, "billion a second")
     distances = session.cast(origins, directions)["distance"]
@@ -100,13 +110,25 @@ def time_model(model: Path, export: Path | None) -> None:
     show(f"{model.stem}: views under a white sky", VIEWS / seconds, "a second")
     theirs = peer.Model(export / model.stem, SIZE, SPP)
     few = cameras[:: VIEWS // 20]
-    show(f"{model.stem}: Mitsuba's views under it", len(few) / median_seconds(partial(theirs.render, few), 3), "a second")
+    show(
+        f"{model.stem}: Mitsuba's views under it",
+        len(few) / median_seconds(partial(theirs.render, few), 3),
+        "a second",
+    )
     seconds = median_seconds(partial(theirs.cast, origins, directions))
-    show(f"{model.stem}: Mitsuba's rays, distance, shape and triangle", RAYS / seconds / 1e9, "billion a second")
+    show(
+        f"{model.stem}: Mitsuba's rays, distance, shape and triangle",
+        RAYS / seconds / 1e9,
+        "billion a second",
+    )
     agreement = torch.isclose(theirs.cast(origins, directions)[0], distances, rtol=1e-3).float().mean().item()
     show(f"{model.stem}: rays on which the two agree", agreement, "of all")
     ours = session.render(SIZE, SPP, camera=few[-1], to="torch")["color"][..., :3].mean().item()
-    show(f"{model.stem}: Mitsuba's brightness", theirs.render(few)[..., :3].mean().item() / ours, "of raykiln's")
+    show(
+        f"{model.stem}: Mitsuba's brightness",
+        theirs.render(few)[..., :3].mean().item() / ours,
+        "of raykiln's",
+    )
 
 
 def time_new_models(folder: Path, with_mitsuba: bool) -> None:
@@ -122,7 +144,10 @@ def time_new_models(folder: Path, with_mitsuba: bool) -> None:
     def in_new_session(file: Path) -> object:
         return raykiln.Session(raykiln.Scene(file), "cuda").render(SIZE, SPP, LAYERS, to="torch")
 
-    jobs: dict[str, Callable[[Path], object]] = {"in a session that is open": in_kept_session, "in a new session": in_new_session}
+    jobs: dict[str, Callable[[Path], object]] = {
+        "in a session that is open": in_kept_session,
+        "in a new session": in_new_session,
+    }
     if with_mitsuba:
         import peer_mitsuba_arrays as peer
 
@@ -139,7 +164,9 @@ def seconds_for_each(job: Callable[[Path], object], files: list[Path]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", type=Path, nargs="*")
-    parser.add_argument("--mitsuba", type=Path, metavar="FOLDER", help="it holds each model's export, under the model's stem")
+    parser.add_argument(
+        "--mitsuba", type=Path, metavar="FOLDER", help="it holds each model's export, under the model's stem"
+    )
     options = parser.parse_args()
     print(torch.cuda.get_device_name())
     for model in options.models:

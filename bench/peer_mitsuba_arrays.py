@@ -16,7 +16,11 @@ def pose(camera: raykiln.Camera) -> Any:
 
 
 def with_layers() -> Any:
-    layers = {"type": "aov", "aovs": "depth:depth,normal:sh_normal", "color": {"type": "path", "max_depth": 9}}
+    layers = {
+        "type": "aov",
+        "aovs": "depth:depth,normal:sh_normal",
+        "color": {"type": "path", "max_depth": 9},
+    }
     return mi.load_dict(layers)
 
 
@@ -39,9 +43,15 @@ class Model:
         return picture
 
     def cast(self, origins: Any, directions: Any) -> list[Any]:
-        starts, ways = (drjit.unravel(mi.Vector3f, mi.Float(rows.reshape(-1))) for rows in (origins, directions))
+        starts, ways = (
+            drjit.unravel(mi.Vector3f, mi.Float(rows.reshape(-1))) for rows in (origins, directions)
+        )
         hits = self.scene.ray_intersect_preliminary(mi.Ray3f(mi.Point3f(starts), ways))
-        fields = [hits.t, drjit.reinterpret_array(mi.Int32, drjit.reinterpret_array(mi.UInt32, hits.shape)), mi.Int32(hits.prim_index)]
+        fields = [
+            hits.t,
+            drjit.reinterpret_array(mi.Int32, drjit.reinterpret_array(mi.UInt32, hits.shape)),
+            mi.Int32(hits.prim_index),
+        ]
         drjit.eval(fields)
         return [field.torch() for field in fields]
 

@@ -20,7 +20,9 @@ def main() -> None:
         [tree] = Path(folder).iterdir()
         [licences] = tree.glob("*.dist-info/licenses")
         for package in {package_of(library) for library in tree.glob("raykiln.libs/*")}:
-            (licences / f"{package}.txt").write_bytes(Path("/usr/share/doc", package, "copyright").read_bytes())
+            (licences / f"{package}.txt").write_bytes(
+                Path("/usr/share/doc", package, "copyright").read_bytes()
+            )
         subprocess.check_output([sys.executable, "-m", "wheel", "pack", "-d", wheel.parent, tree])
 
 

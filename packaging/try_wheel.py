@@ -7,7 +7,19 @@ from pathlib import Path
 import raykiln
 
 # What manylinux promises, and the OpenCL loader.
-SYSTEM_LIBRARIES = ("linux-vdso", "ld-linux", "libc.", "libm.", "libdl.", "libpthread.", "libstdc++", "libgcc_s", "libz.", "libexpat.", "libOpenCL.")
+SYSTEM_LIBRARIES = (
+    "linux-vdso",
+    "ld-linux",
+    "libc.",
+    "libm.",
+    "libdl.",
+    "libpthread.",
+    "libstdc++",
+    "libgcc_s",
+    "libz.",
+    "libexpat.",
+    "libOpenCL.",
+)
 
 
 def main() -> None:

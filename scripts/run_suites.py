@@ -86,9 +86,7 @@ def main() -> int:
     names = sorted(options.suites or suites, key=lambda name: name != "render")
     with ThreadPoolExecutor(1 if options.own_display else len(os.sched_getaffinity(0))) as pool:
         runs = [
-            pool.submit(
-                run_suite, name, suites[name], others, None if options.own_display else 200 + 10 * i
-            )
+            pool.submit(run_suite, name, suites[name], others, None if options.own_display else 200 + 10 * i)
             for i, name in enumerate(names)
         ]
     outcomes = [run.result() for run in runs]

@@ -1,4 +1,7 @@
-"""Renders every model under a folder from all sides, as a NeRF dataset each. A bad file is reported and left out."""
+"""Renders every model under a folder from all sides, as a NeRF dataset each.
+
+A bad file is reported and left out.
+"""
 
 import argparse
 import sys
@@ -27,7 +30,9 @@ def render_model(session: raykiln.Session, job: Job) -> str | None:
         scene.fit(size=1)
         scene.update({"environment.studio": "classic", "film.transparent": True})
         session.scene = scene
-        layers = session.render(job.size, job.spp, LAYERS, views=f"sphere:{job.views}", denoise=True, progress=False)
+        layers = session.render(
+            job.size, job.spp, LAYERS, views=f"sphere:{job.views}", denoise=True, progress=False
+        )
     except raykiln.Error as error:
         # A device that has failed would fail every other model too.
         if type(error) is raykiln.DeviceError:
@@ -53,7 +58,10 @@ def find_jobs(options: argparse.Namespace) -> list[Job]:
     files = sorted(file for file in models.rglob("*") if file.suffix.lower() in EXTENSIONS and file.is_file())
     if not files:
         sys.exit(f"there are no models in {options.models}")
-    jobs = [Job(file, output / file.relative_to(models), options.views, options.size, options.spp) for file in files]
+    jobs = [
+        Job(file, output / file.relative_to(models), options.views, options.size, options.spp)
+        for file in files
+    ]
     if models == output:
         sys.exit("the datasets need a folder of their own")
     return [job for job in jobs if not (job.folder / "transforms.json").exists()]

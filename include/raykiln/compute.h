@@ -128,8 +128,8 @@ class Buffer : public detail::Handle<detail::BufferState> {
   /// Fills it with zeros, and does not wait.
   void clear();
 
-  /// For other CUDA code in the device's primary context. From then on, reading and freeing the buffer wait
-  /// for all of that context's work.
+  /// For other CUDA code in the device's primary context. From then on, reading, clearing and freeing the
+  /// buffer wait for all of that context's work.
   void* cuda_address() const;
 
   /// Waits, as reading does. While the mapping lives, any other use of the buffer is an Error. With

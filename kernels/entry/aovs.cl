@@ -24,7 +24,10 @@ RK_INLINE float2 flow_between(const RkCamera* camera, float3 point, const RkCame
                               float3 next_point) {
   const RkProjected now = rk_project(camera, point), next = rk_project(next_camera, next_point);
   if (!(next.depth > 0.0f)) return make_float2(RK_UNKNOWN_FLOW, RK_UNKNOWN_FLOW);
-  return rk_screen_to_pixels(next_camera, next.screen) - rk_screen_to_pixels(camera, now.screen);
+  const float2 from = rk_screen_to_pixels(camera, now.screen),
+               to = rk_screen_to_pixels(next_camera, next.screen);
+  // A fused multiplication would leave its rounding error in the difference.
+  return make_float2(to.x == from.x ? 0.0f : to.x - from.x, to.y == from.y ? 0.0f : to.y - from.y);
 }
 
 /// The tile begins at `first_row` of the layers, which are as wide as it is.

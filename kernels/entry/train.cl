@@ -143,10 +143,11 @@ kernel RK_BLOCK(32,
   if (id < paths) trace_training_path(&scene, cells, &photons, &findings, first_path + id, first_place + id);
 }
 
+/// A warp for each cell.
 kernel void write_tables(RK_SCENE, uint cells, global const uint* tallies, global const float2* sky_bins,
                          global float* tables) {
   const RkScene scene = RK_OPEN_SCENE;
-  const uint cell = rk_padded_id(cells);
+  const uint cell = rk_padded_id(cells * RK_WARP_SIZE) / RK_WARP_SIZE;
   if (cell < cells)
     rk_write_table(&scene, tallies + cell * RK_TALLY_SIZE(scene.world), sky_bins,
                    tables + cell * scene.world.light_table_size);

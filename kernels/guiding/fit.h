@@ -2,9 +2,11 @@
 
 #include <guiding/guide.h>
 #include <math/reservoir.h>
+#include <math/warp.h>
 
 // Fits a cell's lobes to its samples by expectation-maximisation. The BSDF is a fixed member of the mixture,
 // so the lobes take only what it samples badly. A lobe's parallax is the regression of direction on position.
+// The lanes of a warp share a cell's samples, and each holds the whole fit.
 
 #define RK_FIT_STEPS 10
 #define RK_MAX_GUIDE_SHARE 0.8f
@@ -53,13 +55,17 @@ RK_INLINE float rk_fit_density(const RkFit* fit, RkGuideSample sample, int lobes
 }
 
 RK_INLINE void rk_measure_samples(RkFit* fit, global const RkGuideSample* samples) {
-  float3 sum = rk_splat3(0.0f), first = rk_splat3(0.0f);
+  uint own_first = rk_lane();
+  while (own_first < RK_GUIDE_SLOTS && samples[own_first].weight <= 0.0f) own_first += RK_WARP_SIZE;
+  const uint first_slot = rk_warp_min(own_first);
+  const float3 first =
+      first_slot < RK_GUIDE_SLOTS ? rk_float3(samples[first_slot].position) : rk_splat3(0.0f);
+  float3 sum = rk_splat3(0.0f);
   float count = 0.0f, squares = 0.0f, weight_squares = 0.0f;
   fit->total_weight = 0.0f;
-  for (uint i = 0; i < RK_GUIDE_SLOTS; ++i) {
+  for (uint i = rk_lane(); i < RK_GUIDE_SLOTS; i += RK_WARP_SIZE) {
     const RkGuideSample sample = samples[i];
     if (sample.weight <= 0.0f) continue;
-    if (count == 0.0f) first = rk_float3(sample.position);
     const float3 offset = rk_float3(sample.position) - first;
     sum += offset;
     squares += dot(offset, offset);
@@ -67,26 +73,44 @@ RK_INLINE void rk_measure_samples(RkFit* fit, global const RkGuideSample* sample
     fit->total_weight += sample.weight;
     weight_squares += sample.weight * sample.weight;
   }
-  sum *= 1.0f / fmax(count, 1.0f);
+  count = rk_warp_sum(count);
+  sum = rk_warp_sum3(sum) * (1.0f / fmax(count, 1.0f));
+  fit->total_weight = rk_warp_sum(fit->total_weight);
   fit->centre = first + sum;
-  fit->radius2 = fmax(squares / fmax(count, 1.0f) - dot(sum, sum), 1e-30f);
-  fit->effective_samples = rk_square(fit->total_weight) / fmax(weight_squares, 1e-30f);
+  fit->radius2 = fmax(rk_warp_sum(squares) / fmax(count, 1.0f) - dot(sum, sum), 1e-30f);
+  fit->effective_samples = rk_square(fit->total_weight) / fmax(rk_warp_sum(weight_squares), 1e-30f);
 }
 
 /// Starts a lobe at a sample that the mixture so far serves badly.
 RK_INLINE void rk_seed_lobe(RkFit* fit, global const RkGuideSample* samples, int lobe) {
   float best = -1.0f;
-  for (uint i = 0; i < RK_GUIDE_SLOTS; ++i) {
+  uint chosen = RK_GUIDE_SLOTS;
+  for (uint i = rk_lane(); i < RK_GUIDE_SLOTS; i += RK_WARP_SIZE) {
     const RkGuideSample sample = samples[i];
     if (sample.weight <= 0.0f) continue;
     const float u = rk_unit_float(rk_hash(i * RK_GUIDE_LOBES + (uint)lobe + sample.direction));
     const float key = sample.weight * sqrt(sample.value / rk_fit_density(fit, sample, lobe)) / (1.02f - u);
     if (key <= best) continue;
     best = key;
-    fit->guide.axes[lobe] = rk_float4(rk_unpack_direction(sample.direction), 0.0f);
+    chosen = i;
   }
+  chosen = rk_warp_best(best, chosen);
+  if (chosen < RK_GUIDE_SLOTS)
+    fit->guide.axes[lobe] = rk_float4(rk_unpack_direction(samples[chosen].direction), 0.0f);
   fit->guide.sharpness[lobe] = 6.0f;
   fit->guide.shares[lobe] = 0.6f / RK_GUIDE_LOBES;
+}
+
+RK_INLINE void rk_join_lanes(RkLobeSums* sums) {
+  sums->share = rk_warp_sum(sums->share);
+  sums->share_squares = rk_warp_sum(sums->share_squares);
+  sums->weight = rk_warp_sum(sums->weight);
+  sums->direction = rk_warp_sum3(sums->direction);
+  sums->position = rk_warp_sum3(sums->position);
+  sums->position_squares = rk_warp_sum(sums->position_squares);
+  sums->products = rk_warp_sum(sums->products);
+  sums->along_squares = rk_warp_sum(sums->along_squares);
+  sums->along = rk_warp_sum(sums->along);
 }
 
 RK_INLINE void rk_update_lobe(RkFit* fit, int lobe, const RkLobeSums* sums, float total) {
@@ -117,7 +141,7 @@ RK_INLINE void rk_improve_fit(RkFit* fit, global const RkGuideSample* samples, f
   RK_UNROLL
   for (int i = 0; i < RK_GUIDE_LOBES; ++i) sums[i] = none;
   float total = 1e-30f;
-  for (uint slot = 0; slot < RK_GUIDE_SLOTS; ++slot) {
+  for (uint slot = rk_lane(); slot < RK_GUIDE_SLOTS; slot += RK_WARP_SIZE) {
     const RkGuideSample sample = samples[slot];
     if (sample.weight <= 0.0f) continue;
     const float3 direction = rk_unpack_direction(sample.direction),
@@ -144,9 +168,11 @@ RK_INLINE void rk_improve_fit(RkFit* fit, global const RkGuideSample* samples, f
       sums[i].along += w * along;
     }
   }
+  total = rk_warp_sum(total);
   float share = 1e-30f;
   RK_UNROLL
   for (int i = 0; i < RK_GUIDE_LOBES; ++i) {
+    rk_join_lanes(sums + i);
     rk_update_lobe(fit, i, sums + i, total);
     share += fit->guide.shares[i];
   }
@@ -169,11 +195,12 @@ RK_INLINE RkPathGuide rk_fit_guide(global const RkGuideSample* samples, RkReserv
   for (int i = 0; i < RK_GUIDE_LOBES; ++i)
     fit.guide.shares[i] *= fit.effective_samples / (fit.effective_samples + RK_SAMPLES_TO_TRUST);
 
-  // A cell with few bounces is taken to be as noisy as the image.
-  float squares = 4.0f * (1.0f + variance);
-  for (uint i = 0; i < RK_GUIDE_SLOTS; ++i)
+  float squares = 0.0f;
+  for (uint i = rk_lane(); i < RK_GUIDE_SLOTS; i += RK_WARP_SIZE)
     if (samples[i].weight > 0.0f)
       squares += samples[i].weight * samples[i].value / rk_fit_density(&fit, samples[i], RK_GUIDE_LOBES);
+  // A cell with few bounces is taken to be as noisy as the image.
+  squares = rk_warp_sum(squares) + 4.0f * (1.0f + variance);
   for (int i = 0; i < RK_GUIDE_LOBES; ++i)
     fit.guide.axes[i] += rk_float4(fit.centre * fit.guide.axes[i].w, 0.0f);
   fit.guide.brightness = unit * (mean + rk_reservoir_sum(totals) / fmax((float)totals.winner, 1.0f));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <integrator/cells.h>
+#include <math/warp.h>
 
 // Turning what training paths see into light tables. Tallies are integers or maxima, so their order of
 // arrival does not matter. All amounts of light are the luminance that a white diffuse surface would have.
@@ -70,44 +71,67 @@ RK_INLINE float rk_bin_visibility(const RkScene* scene, global const uint* tally
          ((visits * rk_bin_exposure(scene, bin) + RK_NEIGHBOUR_RAYS) * RK_TALLY_UNIT);
 }
 
+// The lanes of a warp share a table. Each keeps to the same entries throughout, so none reads what another
+// wrote.
+#define RK_FOR_OWN_ENTRIES(i, entries) for (int i = rk_lane(); i < (entries); i += RK_WARP_SIZE)
+
 /// Leaves each entry's importance where its value of the CDF will go, and returns their total.
 RK_INLINE float rk_weigh_entries(const RkScene* scene, global const uint* tally,
                                  global const float2* sky_bins, global float* importances) {
-  const int groups = (int)scene->world.light_groups, bins = rk_sky_is_lit(scene) ? RK_SKY_BINS : 0;
-  global float* bin_importances = importances + groups + 1;
+  const int groups = (int)scene->world.light_groups, first_bin = groups + 1;
+  const int entries = first_bin + (rk_sky_is_lit(scene) ? RK_SKY_BINS : 0);
   const float sky_scale = rk_luminance(rk_float3(scene->world.sky_scale));
   float lamps = 0.0f, sky = 0.0f, sampled_sky = 0.0f;
-  for (int group = 0; group < groups; ++group)
-    lamps += importances[group] = rk_group_importance(tally, group);
-  for (int bin = 0; bin < bins; ++bin)
-    sky += bin_importances[bin] = sky_scale * sky_bins[bin].x * rk_bin_visibility(scene, tally, bin);
+  RK_FOR_OWN_ENTRIES(i, entries) {
+    if (i < groups) lamps += importances[i] = rk_group_importance(tally, i);
+    if (i >= first_bin)
+      sky += importances[i] =
+          sky_scale * sky_bins[i - first_bin].x * rk_bin_visibility(scene, tally, i - first_bin);
+  }
+  lamps = rk_warp_sum(lamps);
+  sky = rk_warp_sum(sky);
   // Bounces find a sky that is no brighter than the rest of their view, for free (Karlik and others 2019).
-  for (int bin = 0; bin < bins; ++bin)
-    sampled_sky += bin_importances[bin] *=
-        rk_saturate(1.0f - RK_BIN_CONTRAST * sky / fmax(sky_scale * sky_bins[bin].y, 1e-30f));
-  importances[groups] = fmax(0.25f * sky - sampled_sky - lamps, 1e-30f);
-  return lamps + sampled_sky + importances[groups];
+  RK_FOR_OWN_ENTRIES(i, entries) {
+    if (i >= first_bin)
+      sampled_sky += importances[i] *=
+          rk_saturate(1.0f - RK_BIN_CONTRAST * sky / fmax(sky_scale * sky_bins[i - first_bin].y, 1e-30f));
+  }
+  sampled_sky = rk_warp_sum(sampled_sky);
+  const float nothing = fmax(0.25f * sky - sampled_sky - lamps, 1e-30f);
+  if (groups % RK_WARP_SIZE == (int)rk_lane()) importances[groups] = nothing;
+  return lamps + sampled_sky + nothing;
 }
 
 RK_INLINE void rk_write_table(const RkScene* scene, global const uint* tally, global const float2* sky_bins,
                               global float* table) {
   const int entries = (int)scene->world.light_table_size - 1;
-  const float total = rk_weigh_entries(scene, tally, sky_bins, table + 1);
+  global float* values = table + 1;
+  const float total = rk_weigh_entries(scene, tally, sky_bins, values);
   // A cell with few visits has seen little.
   const float trust = total > 0.0f && total < RK_FAR ? (float)tally[0] / ((float)tally[0] + 32.0f) : 0.0f;
   const bool has_lights = rk_entry_probability(scene->light_table, scene->world.light_groups) < 1.0f;
   const float learned = has_lights ? trust * (1.0f - RK_PRIOR_SHARE) : trust;
-  // Whole steps of 2^-24, as random numbers have. Rounding up keeps every light of the scene's table.
-  float steps = 0.0f;
-  int likeliest = 0;
-  for (int i = 0; i < entries; ++i) {
-    const float probability = (trust > 0.0f ? learned * table[i + 1] / total : 0.0f) +
+  // Whole steps of 2^-24, as random numbers have, which sum exactly in any order. Rounding up keeps every
+  // light of the scene's table.
+  float steps = 0.0f, most_steps = -1.0f;
+  uint likeliest = 0u;
+  RK_FOR_OWN_ENTRIES(i, entries) {
+    const float probability = (trust > 0.0f ? learned * values[i] / total : 0.0f) +
                               (1.0f - learned) * rk_entry_probability(scene->light_table, i);
-    table[i + 1] = ceil(probability * (16777216.0f - 2048.0f));
-    steps += table[i + 1];
-    if (table[i + 1] > table[likeliest + 1]) likeliest = i;
+    steps += values[i] = ceil(probability * (16777216.0f - 2048.0f));
+    if (values[i] > most_steps) likeliest = i;
+    most_steps = fmax(most_steps, values[i]);
   }
-  table[likeliest + 1] += 16777216.0f - steps;
-  table[0] = 0.0f;
-  for (int i = 0; i < entries; ++i) table[i + 1] = table[i] + table[i + 1] * (1.0f / 16777216.0f);
+  const float spare_steps = 16777216.0f - rk_warp_sum(steps);
+  likeliest = rk_warp_best(most_steps, likeliest);
+
+  if (rk_lane() == 0) table[0] = 0.0f;
+  float earlier_steps = 0.0f;
+  for (int first = 0; first < entries; first += RK_WARP_SIZE) {
+    const int i = first + rk_lane();
+    const float own = i < entries ? values[i] + (i == (int)likeliest ? spare_steps : 0.0f) : 0.0f;
+    const float running = earlier_steps + rk_warp_running_sum(own);
+    if (i < entries) values[i] = running * (1.0f / 16777216.0f);
+    earlier_steps = rk_warp_read(running, RK_WARP_SIZE - 1);
+  }
 }

@@ -29,8 +29,8 @@ class Buffer {
   virtual void clear() = 0;
   /// A buffer over some of this one's memory, which must outlive it. `offset` is a multiple of 4096.
   virtual std::unique_ptr<Buffer> part(size_t offset, size_t bytes) = 0;
-  /// For another user of its CUDA context. From then on, reading and freeing it wait for all of that
-  /// context's work.
+  /// For another user of its CUDA context. From then on, reading, clearing and freeing it wait for all of
+  /// that context's work.
   virtual void* lend() { throw Error("only CUDA memory has an address"); }
 
   template <class Range>

@@ -181,6 +181,39 @@ TEST(Scenes, RunAStrangersKernelOnACpuOnlyWithConsent) {
   EXPECT_EQ(pixel(session.render(small), "color")[0], 0.25f);
 }
 
+std::vector<float> floats_of(const render::Array& array, size_t count) {
+  std::vector<float> values(count);
+  array.read(std::as_writable_bytes(std::span(values)));
+  return values;
+}
+
+TEST_P(Render, ViewsAndRaysGiveArraysWhereverTheyStay) {
+  Session session(square_scene(), id);
+  for (const bool stays_on_device : {false, true}) {
+    const render::Views views{.cameras = {{.position = {0, 0, 2}}, {.position = {0, 0, 5}}},
+                              .stays_on_device = stays_on_device};
+    const auto images = session.render_views(views, {.size = {1, 1}, .aovs = {"depth"}});
+    if (!images) FAIL();
+    const render::Array depths = images->layers().at("depth");
+    EXPECT_THAT(depths.shape(), ElementsAre(2, 1, 1));
+    EXPECT_EQ(depths.cuda_device().has_value(), stays_on_device && device().info().api == compute::Api::cuda);
+    EXPECT_THAT(floats_of(depths, 2), ElementsAre(FloatNear(2, 1e-5f), FloatNear(5, 1e-5f)));
+
+    constexpr float origins[] = {0, 0, 3, 9, 0, 3}, down[] = {0, 0, -2};
+    const auto hits =
+        session.cast({.origins = {origins}, .directions = {down}, .stays_on_device = stays_on_device});
+    if (!hits) FAIL();
+    EXPECT_THAT(floats_of(hits->at("distance"), 2), ElementsAre(FloatNear(3, 1e-5f), INFINITY));
+    EXPECT_THAT(failure([&] {
+                  session.cast({{std::span(origins).first(4)}, {down}});
+                }),
+                HasSubstr("three for"));
+  }
+  const std::stop_source stop;
+  std::stop_source(stop).request_stop();
+  EXPECT_FALSE(session.render_views({}, {.stop = stop.get_token()}));
+}
+
 TEST(Scenes, GiveTheBoundsOfModelsAndNameOneThatIsDamaged) {
   const raykiln::ScratchFolder folder;
   Scene scene;

@@ -49,7 +49,9 @@ def carried(flow, values, same):
     fits = (corner >= 0).all(-1) & (corner < [width - 1, height - 1]).all(-1)
     x, y = np.where(fits[..., None], corner, 0).transpose(2, 0, 1)
     u, v = (places - corner).transpose(2, 0, 1)[..., None]
-    blend = (values[y, x] * (1 - u) + values[y, x + 1] * u) * (1 - v) + (values[y + 1, x] * (1 - u) + values[y + 1, x + 1] * u) * v
+    blend = (values[y, x] * (1 - u) + values[y, x + 1] * u) * (1 - v) + (
+        values[y + 1, x] * (1 - u) + values[y + 1, x + 1] * u
+    ) * v
     return blend, fits & same[y, x] & same[y, x + 1] & same[y + 1, x] & same[y + 1, x + 1]
 
 
@@ -58,7 +60,9 @@ def read_exr(file):
     import OpenEXR
 
     with OpenEXR.File(str(file), separate_channels=True) as opened:
-        return {name: channel.pixels.copy() for name, channel in opened.channels().items()}, dict(opened.header())
+        return {name: channel.pixels.copy() for name, channel in opened.channels().items()}, dict(
+            opened.header()
+        )
 
 
 def stacked(channels, layer, names):
@@ -70,7 +74,9 @@ def read_json(file):
 
 
 def run(*words, status=0, **options):
-    finished = subprocess.run(list(map(str, words)), capture_output=True, text=True, env=FIRST_ENVIRONMENT, timeout=600, **options)
+    finished = subprocess.run(
+        list(map(str, words)), capture_output=True, text=True, env=FIRST_ENVIRONMENT, timeout=600, **options
+    )
     assert finished.returncode == status, finished.stdout + finished.stderr
     return finished
 

@@ -19,13 +19,19 @@ def test_hits_are_those_of_brute_force(session):
     scene, (vertices, faces) = session.scene, terrain()
     scene.add_mesh("mirrored", vertices, faces, scale=[-1, 1, 1], position=[0, 0, -0.5])
     scene.add_mesh("source", vertices * 0.4, faces, position=[0.5, 0.5, 0])
-    scene.add_instances("copies", "source", [translation(-0.5, 0, 0.3) @ np.diag([1, -1, 1, 1]), np.eye(4) + 0.2 * np.eye(4, k=1)])
+    scene.add_instances(
+        "copies",
+        "source",
+        [translation(-0.5, 0, 0.3) @ np.diag([1, -1, 1, 1]), np.eye(4) + 0.2 * np.eye(4, k=1)],
+    )
     meshes = [scene.mesh(one.id) for one in scene.objects]
     corners = np.concatenate([points[triangles] for points, triangles in meshes]).astype(float)
     random = np.random.default_rng(5)
     origins = random.uniform(-1, 1, (500, 3))
     directions = random.normal(size=(500, 3))
-    distance, index = closest_by_brute_force(origins, directions / np.linalg.norm(directions, axis=1)[:, None], corners)
+    distance, index = closest_by_brute_force(
+        origins, directions / np.linalg.norm(directions, axis=1)[:, None], corners
+    )
 
     hits = session.cast(origins, directions)
     is_hit = np.isfinite(distance)
@@ -37,7 +43,9 @@ def test_hits_are_those_of_brute_force(session):
     u, v = hits["barycentrics"][is_hit].T[..., None]
     np.testing.assert_allclose(hits["position"][is_hit], a + (b - a) * u + (c - a) * v, atol=1e-5)
     normals = np.cross(b - a, c - a) * np.where(np.isin(hits["object"][is_hit], [1, 3]), -1, 1)[:, None]
-    np.testing.assert_allclose(hits["normal"][is_hit], normals / np.linalg.norm(normals, axis=1)[:, None], atol=1e-4)
+    np.testing.assert_allclose(
+        hits["normal"][is_hit], normals / np.linalg.norm(normals, axis=1)[:, None], atol=1e-4
+    )
 
 
 def test_rays_broadcast_and_keep_their_shape(session):
@@ -65,12 +73,16 @@ def test_many_launches_fill_every_row(session):
     session.scene.add_mesh("wall", SQUARE, SQUARE_FACES)
     origins = np.zeros((4_500_000, 3), np.float32)
     origins[:, 2] = np.linspace(1, 2, len(origins))
-    np.testing.assert_allclose(session.cast(origins, [0, 0, -1], fields="distance")["distance"], origins[:, 2], rtol=1e-6)
+    np.testing.assert_allclose(
+        session.cast(origins, [0, 0, -1], fields="distance")["distance"], origins[:, 2], rtol=1e-6
+    )
 
 
 def test_a_scene_far_from_the_origin_gives_world_positions(session):
     session.scene.add_mesh("wall", SQUARE, SQUARE_FACES, position=[5000, 0, 0])
-    np.testing.assert_allclose(session.cast([5000.5, 0, 1], [0, 0, -1])["position"], [5000.5, 0, 0], atol=1e-3)
+    np.testing.assert_allclose(
+        session.cast([5000.5, 0, 1], [0, 0, -1])["position"], [5000.5, 0, 0], atol=1e-3
+    )
     layers = session.render(3, 1, "position", camera=raykiln.Camera([5000.5, 0, 1], [5000.5, 0, 0]))
     np.testing.assert_allclose(layers["position"][1, 1], [5000.5, 0, 0], atol=1e-3)
 

@@ -15,7 +15,8 @@ SCENE = """
 render = { size = [64, 48], spp = 1 }
 environment = { color = 1 }
 material = { "r\u00f6d" = { base_color = [1, 0, 0] } }
-model = [{ shape = "box", material = "r\u00f6d", position = [-0.6, 0, 0] }, { shape = "sphere", position = [0.6, 0, 0] }]
+model = [{ shape = "box", material = "r\u00f6d", position = [-0.6, 0, 0] },
+         { shape = "sphere", position = [0.6, 0, 0] }]
 """
 
 
@@ -23,21 +24,29 @@ model = [{ shape = "box", material = "r\u00f6d", position = [-0.6, 0, 0] }, { sh
 def render(device, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "scene.toml").write_text(SCENE)
-    return lambda words, status=0: run("raykiln", "render", "scene.toml", "--device", device, *words.split(), status=status).stderr
+    return lambda words, status=0: (
+        run("raykiln", "render", "scene.toml", "--device", device, *words.split(), status=status).stderr
+    )
 
 
 def nerf_points(poses, frame, depth):
     """As NeRF's and Nerfstudio's readers make their rays."""
     x, y = (pixel_centres(depth) + 0.5).transpose(2, 0, 1)
-    rays = np.stack([(x - poses["cx"]) / poses["fl_x"], (poses["cy"] - y) / poses["fl_y"], -np.ones_like(x)], -1)
+    rays = np.stack(
+        [(x - poses["cx"]) / poses["fl_x"], (poses["cy"] - y) / poses["fl_y"], -np.ones_like(x)], -1
+    )
     matrix = np.array(frame["transform_matrix"])
     return rays @ matrix[:3, :3].T * depth[..., None] + matrix[:3, 3]
 
 
-@pytest.mark.parametrize("options", ["--views sphere:5", "--turntable --frames 1-5 --set camera.shift=0.1,0.05 --region 8,4,40,40"])
+@pytest.mark.parametrize(
+    "options", ["--views sphere:5", "--turntable --frames 1-5 --set camera.shift=0.1,0.05 --region 8,4,40,40"]
+)
 def test_depth_with_the_poses_lands_on_position(render, tmp_path, options):
     (tmp_path / "out").mkdir()
-    render(f"{options} --aov depth,position,object,material -o #.exr -o out/#.png --poses out/transforms.json")
+    render(
+        f"{options} --aov depth,position,object,material -o #.exr -o out/#.png --poses out/transforms.json"
+    )
     poses = read_json("out/transforms.json")
     assert len(poses["frames"]) == 5
     assert poses["camera_angle_x"] == pytest.approx(2 * np.arctan(poses["w"] / 2 / poses["fl_x"]))
@@ -48,10 +57,14 @@ def test_depth_with_the_poses_lands_on_position(render, tmp_path, options):
         seen = depth > 0
         assert seen.mean() > 0.05
         np.testing.assert_allclose(nerf_points(poses, frame, depth)[seen], position[seen], atol=1e-4)
-        np.testing.assert_allclose(unproject(depth, opencv["K"], np.c_[opencv["R"], opencv["t"]])[seen], position[seen], atol=1e-4)
+        np.testing.assert_allclose(
+            unproject(depth, opencv["K"], np.c_[opencv["R"], opencv["t"]])[seen], position[seen], atol=1e-4
+        )
         assert json.loads(header["raykiln.ids.object"]) == poses["objects"] == {"1": "box", "2": "sphere"}
         assert json.loads(header["raykiln.ids.material"]) == poses["materials"]
-        assert {poses["materials"][str(int(one))] for one in channels["material.id"][channels["object.id"] == 1]} <= {"r\u00f6d"}
+        assert {
+            poses["materials"][str(int(one))] for one in channels["material.id"][channels["object.id"] == 1]
+        } <= {"r\u00f6d"}
 
 
 def test_a_sphere_shows_all_from_every_side_and_keeps_above_a_ground(tmp_path):
@@ -72,7 +85,9 @@ def test_a_sphere_shows_all_from_every_side_and_keeps_above_a_ground(tmp_path):
 def test_flow_carries_one_frame_onto_the_next(render, option):
     render(f"{option} --frames 1-36 --part 1/35 --size 128x96 --aov flow,position,object -o ##.exr")
     now, then = read_exr("36.exr")[0], read_exr("01.exr")[0]
-    found, is_known = carried(stacked(now, "flow", "XY"), stacked(then, "position", "XYZ"), then["object.id"] == 1)
+    found, is_known = carried(
+        stacked(now, "flow", "XY"), stacked(then, "position", "XYZ"), then["object.id"] == 1
+    )
     is_known &= now["object.id"] == 1
     angle = np.radians(10 if option == "--spin" else 0)
     turn = np.array([[np.cos(angle), 0, np.sin(angle)], [0, 1, 0], [-np.sin(angle), 0, np.cos(angle)]])
@@ -95,8 +110,12 @@ def test_its_own_poses_give_the_same_views_in_parts(render, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_plain_nerf_file_takes_the_scenes_size(tmp_path, encoding):
-    frames = [{"file_path": ".\\train\\r_0", "rotation": 0.01, "transform_matrix": translation(1, 2, 3).tolist()}]
-    (tmp_path / "t.json").write_text(json.dumps({"camera_angle_x": 0.6911, "frames": frames}, indent=1), encoding, newline="\r\n")
+    frames = [
+        {"file_path": ".\\train\\r_0", "rotation": 0.01, "transform_matrix": translation(1, 2, 3).tolist()}
+    ]
+    (tmp_path / "t.json").write_text(
+        json.dumps({"camera_angle_x": 0.6911, "frames": frames}, indent=1), encoding, newline="\r\n"
+    )
     [camera] = raykiln.Scene().views(tmp_path / "t.json")
     assert (camera.name, camera.size) == ("r_0", (1280, 720))
     assert camera.K[0, 0] == camera.K[1, 1] == pytest.approx(640 / np.tan(0.6911 / 2))
@@ -109,10 +128,17 @@ POSE = {"transform_matrix": np.eye(4).tolist()}
 @pytest.mark.parametrize(
     ("contents", "text"),
     [
-        ({"camera_angle_x": 1}, "frames"), ({"camera_angle_x": 1, "frames": []}, "no frames"), ({"frames": [POSE]}, "lens is missing"),
-        ({"camera_angle_x": 40, "frames": [POSE]}, "radians"), ({"fl_x": -1, "w": 4, "h": 4, "frames": [POSE]}, "focal"),
-        ({"fl_x": 1, "w": 1e9, "h": 4, "frames": [POSE]}, "w and h"), ([1], "object"),
-        ({"camera_angle_x": 1, "frames": [POSE, {"transform_matrix": np.diag([1, 1, -1, 1]).tolist()}]}, r"frames\[1\].*mirrors"),
+        ({"camera_angle_x": 1}, "frames"),
+        ({"camera_angle_x": 1, "frames": []}, "no frames"),
+        ({"frames": [POSE]}, "lens is missing"),
+        ({"camera_angle_x": 40, "frames": [POSE]}, "radians"),
+        ({"fl_x": -1, "w": 4, "h": 4, "frames": [POSE]}, "focal"),
+        ({"fl_x": 1, "w": 1e9, "h": 4, "frames": [POSE]}, "w and h"),
+        ([1], "object"),
+        (
+            {"camera_angle_x": 1, "frames": [POSE, {"transform_matrix": np.diag([1, 1, -1, 1]).tolist()}]},
+            r"frames\[1\].*mirrors",
+        ),
         ({"camera_angle_x": 1, "frames": [{"transform_matrix": [[1, 0, 0]] * 4}]}, r"transform_matrix\[0\]"),
     ],
 )
@@ -161,5 +187,9 @@ def test_the_folder_example_goes_on_past_a_bad_file_and_resumes(models, device):
 
 def test_the_cluster_example_works_on_loopback(models, device):
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        check_datasets(models, run_example("render_cluster.py", models, device, "--scheduler", cluster.scheduler_address))
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        check_datasets(
+            models, run_example("render_cluster.py", models, device, "--scheduler", cluster.scheduler_address)
+        )

@@ -9,10 +9,12 @@ kernel void add(global float* sums, global const float* terms, int count,
   const int i = get_global_id(0);
   if (i < count) sums[i] += SIGN * weight * terms[i];
 }
-kernel void halve(write_only image2d_t half_size, read_only image2d_t picture, sampler_t picture_sampler, int2 size) {
+kernel void halve(write_only image2d_t half_size, read_only image2d_t picture,
+                  sampler_t picture_sampler, int2 size) {
   const int2 at = make_int2(get_global_id(0), get_global_id(1));
   const float2 place = make_float2((at.x + 0.5f) / size.x, (at.y + 0.5f) / size.y);
-  if (at.x < size.x && at.y < size.y) write_imagef(half_size, at, read_imagef(picture, picture_sampler, place));
+  if (at.x < size.x && at.y < size.y)
+    write_imagef(half_size, at, read_imagef(picture, picture_sampler, place));
 }
 """
 
@@ -34,13 +36,21 @@ def test_it_reads_and_writes_images_from_a_file(device, tmp_path):
     (tmp_path / "two.cl").write_text(SOURCE)
     picture = np.random.default_rng(0).random((4, 6, 4))
     small = np.zeros((2, 3, 4), np.float32)
-    raykiln.Kernel(tmp_path / "two.cl", entry="halve", defines={"SIGN": 1}, device=device)(small, picture, (3, 2), threads=(3, 2))
+    raykiln.Kernel(tmp_path / "two.cl", entry="halve", defines={"SIGN": 1}, device=device)(
+        small, picture, (3, 2), threads=(3, 2)
+    )
     np.testing.assert_allclose(small, picture.reshape(2, 2, 3, 2, 4).mean((1, 3)), atol=1e-5)
 
 
 def test_a_source_in_its_apis_own_dialect_takes_structs(device):
-    head, index = ("__global__ void f(", "threadIdx.x") if "cuda" in device else ("kernel void f(global ", "get_global_id(0)")
-    source = f"typedef struct {{ int a; float b; }} Pair;\n{head}Pair* all, Pair one) {{ all[{index}] = one; }}"
+    head, index = (
+        ("__global__ void f(", "threadIdx.x")
+        if "cuda" in device
+        else ("kernel void f(global ", "get_global_id(0)")
+    )
+    source = (
+        f"typedef struct {{ int a; float b; }} Pair;\n{head}Pair* all, Pair one) {{ all[{index}] = one; }}"
+    )
     pairs = np.zeros(3, [("a", "i4"), ("b", "f4")])
     raykiln.Kernel(source=source, device=device)(pairs, np.array((7, 0.5), pairs.dtype), threads=3, block=3)
     assert pairs.tolist() == [(7, 0.5)] * 3

@@ -20,7 +20,13 @@ class Library:
         return self.module.asarray(values)
 
     def host(self, array):
-        return array.cpu().numpy() if self.name == "torch" else array.get() if self.name == "cupy" else np.asarray(array)
+        return (
+            array.cpu().numpy()
+            if self.name == "torch"
+            else array.get()
+            if self.name == "cupy"
+            else np.asarray(array)
+        )
 
 
 @pytest.fixture(params=["torch", "cupy", "jax"])
@@ -35,7 +41,10 @@ def test_layers_come_as_its_arrays_and_outlive_their_session(device, library):
     session = raykiln.Session(scene, device)
     options = {"size": 16, "spp": 2, "aov": "depth,object", "views": "sphere:3"}
     expected = session.render(**options)
-    results = [session.render(**options, to=library.name), session.render(**options, to=library.name, time_limit=1e6)]
+    results = [
+        session.render(**options, to=library.name),
+        session.render(**options, to=library.name, time_limit=1e6),
+    ]
     del session, scene
     gc.collect()
     for layers in results:
@@ -52,7 +61,9 @@ def test_rays_come_and_go_as_its_arrays(session, library):
     for directions in ([0, 0, -1], library.array([[[0, 0, -1]], [[0, 0, -2]]])):
         distance = session.cast(origins[1:], directions)["distance"]
         assert type(distance) is type(origins)
-        np.testing.assert_allclose(library.host(distance), np.broadcast_to([2, 3, np.inf], distance.shape), rtol=1e-6)
+        np.testing.assert_allclose(
+            library.host(distance), np.broadcast_to([2, 3, np.inf], distance.shape), rtol=1e-6
+        )
 
 
 def test_a_kernel_works_on_its_arrays(device, library):
@@ -88,7 +99,9 @@ def test_it_waits_for_the_work_on_its_stream(session, device, library):
 
     def late(value):
         """Rows of (0, 0, value), which take tens of milliseconds to come."""
-        ones = module.ones((8192, 8192), dtype=module.float32, **({"device": "cuda"} if library.name == "torch" else {}))
+        ones = module.ones(
+            (8192, 8192), dtype=module.float32, **({"device": "cuda"} if library.name == "torch" else {})
+        )
         for _ in range(4):
             ones = ones @ ones / 8192
         return rows * (ones[0, 0] * value)
@@ -107,7 +120,11 @@ def test_it_waits_for_the_work_on_its_stream(session, device, library):
     if library.name == "jax":
         return check()
     library.host(rows)
-    with module.cuda.stream(module.cuda.Stream()) if library.name == "torch" else module.cuda.Stream(non_blocking=True):
+    with (
+        module.cuda.stream(module.cuda.Stream())
+        if library.name == "torch"
+        else module.cuda.Stream(non_blocking=True)
+    ):
         check()
 
 
@@ -132,4 +149,6 @@ def test_a_misaligned_slice_is_refused(device):
         pytest.skip("only CUDA's arrays are used where they are")
     # With no threads, nothing would run even if the check were gone.
     with pytest.raises(ValueError, match="multiple of 16 bytes"):
-        raykiln.Kernel(source="__global__ void f(float4* all) {}")(torch.zeros(9, device="cuda")[1:], threads=0)
+        raykiln.Kernel(source="__global__ void f(float4* all) {}")(
+            torch.zeros(9, device="cuda")[1:], threads=0
+        )

@@ -105,7 +105,16 @@ sys.exit(os.wait()[1])
 
 def test_a_missing_driver_says_what_to_install(tmp_path):
     script = "import raykiln; raykiln.Session(raykiln.Scene(), 'cpu')"
-    finished = run("env", "-u", "OCL_ICD_FILENAMES", f"OCL_ICD_VENDORS={tmp_path}", sys.executable, "-c", script, status=1)
+    finished = run(
+        "env",
+        "-u",
+        "OCL_ICD_FILENAMES",
+        f"OCL_ICD_VENDORS={tmp_path}",
+        sys.executable,
+        "-c",
+        script,
+        status=1,
+    )
     assert "pocl-opencl-icd" in finished.stderr
 
 
@@ -136,7 +145,11 @@ def test_the_stub_and_the_docstrings_cover_everything():
     def members(tree):
         classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
         return sorted(
-            (getattr(owner, "name", ""), node.name, [argument.arg for argument in node.args.posonlyargs + node.args.args])
+            (
+                getattr(owner, "name", ""),
+                node.name,
+                [argument.arg for argument in node.args.posonlyargs + node.args.args],
+            )
             for owner in [tree, *classes]
             for node in owner.body
             if isinstance(node, ast.FunctionDef)

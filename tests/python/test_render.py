@@ -5,7 +5,19 @@ import numpy as np
 import pytest
 import raykiln
 from PIL import Image
-from shapes import ROOT, SQUARE, SQUARE_FACES, carried, pixel_centres, read_exr, run, stacked, terrain, translation, unproject
+from shapes import (
+    ROOT,
+    SQUARE,
+    SQUARE_FACES,
+    carried,
+    pixel_centres,
+    read_exr,
+    run,
+    stacked,
+    terrain,
+    translation,
+    unproject,
+)
 
 SURFACE_LAYERS = ["albedo", "normal", "depth", "position", "object", "material", "flow"]
 
@@ -20,11 +32,21 @@ def test_layers_have_their_shapes_and_names(session):
     add_hills(session.scene)
     layers = session.render(size=(32, 24), spp=2, aov=SURFACE_LAYERS)
     assert {name: (array.shape[2:], array.dtype.name) for name, array in layers.items()} == {
-        "color": ((4,), "float32"), "albedo": ((3,), "float32"), "normal": ((3,), "float32"), "position": ((3,), "float32"),
-        "flow": ((2,), "float32"), "depth": ((), "float32"), "object": ((), "int32"), "material": ((), "int32"),
+        "color": ((4,), "float32"),
+        "albedo": ((3,), "float32"),
+        "normal": ((3,), "float32"),
+        "position": ((3,), "float32"),
+        "flow": ((2,), "float32"),
+        "depth": ((), "float32"),
+        "object": ((), "int32"),
+        "material": ((), "int32"),
     }
     assert {array.shape[:2] for array in layers.values()} == {(24, 32)}
-    assert [layers.object_names.get(layers["object"][place]) for place in [(0, 0), (15, 12), (10, 18)]] == [None, "hills", "wall"]
+    assert [layers.object_names.get(layers["object"][place]) for place in [(0, 0), (15, 12), (10, 18)]] == [
+        None,
+        "hills",
+        "wall",
+    ]
     assert layers.material_names[layers["material"][15, 12]] == "hills"
     assert not layers["flow"].any()
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(layers))["depth"], layers["depth"])
@@ -40,7 +62,9 @@ def test_a_batch_is_its_views_one_by_one(session):
     assert batch._repr_html_().count("<img") == 3
 
 
-@pytest.mark.parametrize("keys", [{}, {"environment.background": [1, 0.5, 1], "film.exposure": 1}, {"film.transparent": True}])
+@pytest.mark.parametrize(
+    "keys", [{}, {"environment.background": [1, 0.5, 1], "film.exposure": 1}, {"film.transparent": True}]
+)
 @pytest.mark.parametrize("denoise", [False, True])
 def test_the_way_through_the_hosts_film_gives_the_same(session, keys, denoise):
     add_hills(session.scene)
@@ -90,7 +114,9 @@ def test_layers_of_light_sum_to_the_color(session, tmp_path):
     parts = sum(layers[name] for name in ("diffuse", "glossy", "transmission", "emission"))
     np.testing.assert_allclose(parts, layers["color"][..., :3], atol=1e-5)
     layers.save(tmp_path / "#.exr")
-    np.testing.assert_array_equal(stacked(read_exr(tmp_path / "1.exr")[0], "diffuse", "RGB"), layers["diffuse"][1])
+    np.testing.assert_array_equal(
+        stacked(read_exr(tmp_path / "1.exr")[0], "diffuse", "RGB"), layers["diffuse"][1]
+    )
 
 
 def test_depth_lands_on_position_through_a_calibrated_camera(session):
@@ -122,10 +148,15 @@ def test_a_nerf_camera_looks_along_minus_z(session):
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: raykiln.Camera([0, 0, 0]), lambda: raykiln.Camera([0, 1]), lambda: raykiln.Camera([0, 0, np.inf]),
-        lambda: raykiln.Camera([0, 0, 1], fov=180), lambda: raykiln.Camera([0, 0, 1], up=[0, 0, 0]),
-        lambda: raykiln.Camera.from_nerf(np.diag([1, 1, -1, 1]), 1, 8), lambda: raykiln.Camera.from_nerf(np.eye(4), 40, 8),
-        lambda: raykiln.Camera.from_nerf(translation(1, 2, 3).T, 1, 8), lambda: raykiln.Camera.from_opencv(np.diag([0, 1, 1]), np.eye(4), 8),
+        lambda: raykiln.Camera([0, 0, 0]),
+        lambda: raykiln.Camera([0, 1]),
+        lambda: raykiln.Camera([0, 0, np.inf]),
+        lambda: raykiln.Camera([0, 0, 1], fov=180),
+        lambda: raykiln.Camera([0, 0, 1], up=[0, 0, 0]),
+        lambda: raykiln.Camera.from_nerf(np.diag([1, 1, -1, 1]), 1, 8),
+        lambda: raykiln.Camera.from_nerf(np.eye(4), 40, 8),
+        lambda: raykiln.Camera.from_nerf(translation(1, 2, 3).T, 1, 8),
+        lambda: raykiln.Camera.from_opencv(np.diag([0, 1, 1]), np.eye(4), 8),
     ],
 )
 def test_an_impossible_camera_is_refused(make):
@@ -174,17 +205,31 @@ def test_flow_follows_a_skinned_model(session):
         vertices, faces = scene.mesh(object_id)
         a, b, c = vertices[faces[hits["triangle"][on]]].transpose(1, 0, 2)
         u, v = hits["barycentrics"][on].T[..., None]
-        seen = ((a + (b - a) * u + (c - a) * v) @ camera.world_to_camera[:3, :3].T + camera.world_to_camera[:3, 3]) @ camera.K.T
-        np.testing.assert_allclose((pixel_centres(on) + layers["flow"])[on], seen[:, :2] / seen[:, 2:], atol=0.01)
+        seen = (
+            (a + (b - a) * u + (c - a) * v) @ camera.world_to_camera[:3, :3].T + camera.world_to_camera[:3, 3]
+        ) @ camera.K.T
+        np.testing.assert_allclose(
+            (pixel_centres(on) + layers["flow"])[on], seen[:, :2] / seen[:, 2:], atol=0.01
+        )
 
 
 @pytest.mark.parametrize(
     ("options", "kind", "text"),
     [
-        ({"size": (0, 4)}, ValueError, "size"), ({"size": (4, 4, 4)}, ValueError, "size"), ({"size": (1 << 20, 1)}, raykiln.Error, "size"),
-        ({"spp": 0}, raykiln.Error, "spp"), ({"aov": "dept"}, raykiln.Error, 'did you mean "depth"'), ({"views": []}, ValueError, "no cameras"),
-        ({"views": "sphere:0"}, raykiln.Error, "sphere:N"), ({"views": [np.eye(4)]}, TypeError, "Camera"), ({"to": "tensorflow"}, ValueError, "torch"),
-        ({"views": "sphere:2", "aov": "flow", "next_camera": [raykiln.Camera([0, 0, 1])]}, raykiln.Error, "1 next cameras for 2"),
+        ({"size": (0, 4)}, ValueError, "size"),
+        ({"size": (4, 4, 4)}, ValueError, "size"),
+        ({"size": (1 << 20, 1)}, raykiln.Error, "size"),
+        ({"spp": 0}, raykiln.Error, "spp"),
+        ({"aov": "dept"}, raykiln.Error, 'did you mean "depth"'),
+        ({"views": []}, ValueError, "no cameras"),
+        ({"views": "sphere:0"}, raykiln.Error, "sphere:N"),
+        ({"views": [np.eye(4)]}, TypeError, "Camera"),
+        ({"to": "tensorflow"}, ValueError, "torch"),
+        (
+            {"views": "sphere:2", "aov": "flow", "next_camera": [raykiln.Camera([0, 0, 1])]},
+            raykiln.Error,
+            "1 next cameras for 2",
+        ),
     ],
 )
 def test_a_wrong_render_says_why(session, options, kind, text):

@@ -26,7 +26,11 @@ def test_strided_and_swapped_arrays_give_the_same_mesh():
 @pytest.mark.parametrize(
     ("change", "kind", "text"),
     [
-        (lambda s: s.add_mesh("m", SQUARE[:, :2], SQUARE_FACES), ValueError, r"vertices .*\(V, 3\).*\(4, 2\)"),
+        (
+            lambda s: s.add_mesh("m", SQUARE[:, :2], SQUARE_FACES),
+            ValueError,
+            r"vertices .*\(V, 3\).*\(4, 2\)",
+        ),
         (lambda s: s.add_mesh("m", SQUARE, [[0, 1, 2, 3]]), ValueError, r"faces .*\(F, 3\)"),
         (lambda s: s.add_mesh("m", SQUARE, SQUARE_FACES * 1.0), TypeError, "faces must hold whole numbers"),
         (lambda s: s.add_mesh("m", SQUARE, [[0, 1, 4]]), raykiln.Error, "index 4, but there are 4 vertices"),
@@ -36,7 +40,11 @@ def test_strided_and_swapped_arrays_give_the_same_mesh():
         (lambda s: s.add_mesh("m", SQUARE * 1j, SQUARE_FACES), TypeError, "vertices must hold numbers"),
         (lambda s: s.add_mesh("m", None, None), TypeError, "vertices"),
         (lambda s: s.add_mesh("m", np.zeros((0, 3)), np.zeros((0, 3), int)), raykiln.Error, "at least one"),
-        (lambda s: s.add_mesh("m", SQUARE, SQUARE_FACES, normals=SQUARE[:3]), ValueError, r"normals .*\(4, 3\)"),
+        (
+            lambda s: s.add_mesh("m", SQUARE, SQUARE_FACES, normals=SQUARE[:3]),
+            ValueError,
+            r"normals .*\(4, 3\)",
+        ),
         (lambda s: s.add_mesh("m", SQUARE, SQUARE_FACES, colors=[[255, 0, 0]] * 4), ValueError, "uint8"),
         (lambda s: s.add_mesh("m", SQUARE, SQUARE_FACES, scael=2), raykiln.Error, "scale"),
         (lambda s: s.update_vertices("wall", SQUARE[:3]), raykiln.Error, "4 vertices"),
@@ -61,7 +69,9 @@ def test_a_wrong_call_says_why_and_changes_nothing(change, kind, text):
     np.testing.assert_array_equal(scene.mesh(1)[0], SQUARE)
 
 
-@pytest.mark.parametrize("picture", [np.zeros((2, 2, 5)), np.zeros((0, 4, 3)), np.zeros((2, 2), int), np.full((2, 2), np.nan)])
+@pytest.mark.parametrize(
+    "picture", [np.zeros((2, 2, 5)), np.zeros((0, 4, 3)), np.zeros((2, 2), int), np.full((2, 2), np.nan)]
+)
 def test_a_wrong_picture_names_its_key_and_can_be_replaced(picture):
     scene = square_scene()
     scene.add_material("wall", base_color_map=picture)
@@ -73,7 +83,10 @@ def test_a_wrong_picture_names_its_key_and_can_be_replaced(picture):
 
 def test_any_transform_without_shear_places_a_model():
     random = np.random.default_rng(3)
-    turns = [np.linalg.qr(random.normal(size=(3, 3)))[0] for _ in range(20)] + [np.eye(3)[[2, 0, 1]], np.eye(3)[::-1]]
+    turns = [np.linalg.qr(random.normal(size=(3, 3)))[0] for _ in range(20)] + [
+        np.eye(3)[[2, 0, 1]],
+        np.eye(3)[::-1],
+    ]
     scene = square_scene()
     for turn in turns:
         matrix = translation(*random.normal(size=3))
@@ -95,7 +108,11 @@ def test_instances_follow_their_source_and_a_copy_does_not():
     scene.add_instances("row", "wall", [translation(3, 0, 0), translation(6, 0, 0)])
     before = scene.copy()
     scene.update_vertices("wall", SQUARE * 0.5)
-    assert [(one.name, one.model) for one in scene.objects] == [("wall", "wall"), ("row_0", "row"), ("row_1", "row")]
+    assert [(one.name, one.model) for one in scene.objects] == [
+        ("wall", "wall"),
+        ("row_0", "row"),
+        ("row_1", "row"),
+    ]
     np.testing.assert_array_equal(scene.mesh(3)[0], SQUARE * 0.5 + [6, 0, 0])
     np.testing.assert_array_equal(before.mesh(3)[0], SQUARE + [6, 0, 0])
 
@@ -112,7 +129,13 @@ def test_a_texture_from_an_array_is_that_from_its_file(session, tmp_path):
     Image.fromarray(pixels).save(tmp_path / "a, b.png")
     session.scene.add_mesh("wall", SQUARE, SQUARE_FACES, uvs=SQUARE_UVS)
     albedos = []
-    for picture in (tmp_path / "a, b.png", str(tmp_path / "a, b.png"), pixels, np.asfortranarray(pixels), pixels[::-1]):
+    for picture in (
+        tmp_path / "a, b.png",
+        str(tmp_path / "a, b.png"),
+        pixels,
+        np.asfortranarray(pixels),
+        pixels[::-1],
+    ):
         session.scene.set("material.wall.base_color_map", picture)
         albedos.append(session.render(16, 2, "albedo")["albedo"])
     assert [np.array_equal(albedos[0], other) for other in albedos] == [True, True, True, True, False]
@@ -154,4 +177,6 @@ def test_a_scenes_kernel_takes_an_array(device, tmp_path):
     )
     scene = raykiln.Scene(tmp_path / "paint.cl")
     scene.set("kernel.args.reds", np.arange(6.0))
-    np.testing.assert_array_equal(raykiln.Session(scene, device).render((6, 1), 1)["color"][0, :, 0], range(6))
+    np.testing.assert_array_equal(
+        raykiln.Session(scene, device).render((6, 1), 1)["color"][0, :, 0], range(6)
+    )

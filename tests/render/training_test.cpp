@@ -27,7 +27,7 @@ double square_form_factor(double half_side) {
 
 class Training : public DeviceTest {
  protected:
-  /// At this size, samples 0 to 3 come before the first iteration, and 16 comes after the second.
+  /// At this size, samples 0 to 3 come before the first iteration, and another begins at 16.
   static FloatImage four_samples(PathTracer& tracer, const Scene& scene, int first,
                                  uint64_t slice = 1 << 20) {
     const Region region{{100, 100}, {64, 64}};
@@ -103,8 +103,8 @@ TEST_P(Training, RouletteKeepsTheLightOfLongPaths) {
 TEST_P(Training, IsTheSameHoweverItIsSliced) {
   const Scene scene = skylight_scene(0.5f);
   PathTracer tracer(device(), scene);
-  const FloatImage across = four_samples(tracer, scene, 2);
-  EXPECT_EQ(four_samples(tracer, scene, 2, 5000).pixels, across.pixels);
+  const FloatImage across = four_samples(tracer, scene, 14);
+  EXPECT_EQ(four_samples(tracer, scene, 14, 5000).pixels, across.pixels);
   EXPECT_NE(four_samples(tracer, scene, 16).pixels, across.pixels);
 }
 

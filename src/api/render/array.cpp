@@ -11,20 +11,19 @@ constexpr size_t host_alignment = 64;
 
 }  // namespace
 
-ArrayState::ArrayState(std::vector<size_t> items, size_t channels, bool is_integer,
-                       std::optional<compute::Device> device)
+ArrayState::ArrayState(std::vector<size_t> items, size_t channels, bool is_integer, ArrayPool* pool)
     : shape(std::move(items)), is_integer(is_integer) {
   if (channels > 1) shape.push_back(channels);
   const size_t bytes = std::accumulate(shape.begin(), shape.end(), sizeof(float), std::multiplies());
-  if (device) {
-    on_device_ = device->create_buffer(bytes);
-    cuda_device = std::stoi(device->info().id.substr(std::string_view("cuda:").size()));
+  if (pool) {
+    on_device_ = pool->take(bytes);
+    cuda_device = std::stoi(pool->device_id().substr(std::string_view("cuda:").size()));
   } else {
     on_host_.reset(std::aligned_alloc(host_alignment, (bytes / host_alignment + 1) * host_alignment));
     if (!on_host_) throw std::bad_alloc();
   }
   memory = {{static_cast<std::byte*>(on_device_ ? on_device_->cuda_address() : on_host_.get()), bytes},
-            device.has_value()};
+            pool != nullptr};
 }
 
 void ArrayState::read(std::span<std::byte> target, size_t offset) const {

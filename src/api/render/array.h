@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/errors.h"
-#include "raykiln/compute.h"
+#include "api/render/array_pool.h"
 #include "raykiln/render.h"
 #include "session/devices/staging.h"
 
@@ -9,9 +9,8 @@ namespace raykiln_v1::detail {
 
 /// What render::Array refers to.
 struct ArrayState {
-  /// With a `device`, which is CUDA's, it lies there, and may be used once that has finished.
-  ArrayState(std::vector<size_t> items, size_t channels, bool is_integer,
-             std::optional<compute::Device> device);
+  /// With a `pool` it lies on that one's device, and may be used once that has finished.
+  ArrayState(std::vector<size_t> items, size_t channels, bool is_integer, ArrayPool* pool);
 
   /// Of one index along its first axis.
   engine::CallerMemory slice(size_t index) const { return memory.part(index * slice_bytes(), slice_bytes()); }
@@ -26,7 +25,7 @@ struct ArrayState {
 
  private:
   std::unique_ptr<void, decltype(&std::free)> on_host_{nullptr, &std::free};
-  std::optional<compute::Buffer> on_device_;
+  std::shared_ptr<compute::Buffer> on_device_;
 };
 
 }  // namespace raykiln_v1::detail

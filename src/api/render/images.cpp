@@ -30,11 +30,11 @@ void remove_backdrop(const std::vector<float>& coverage, const engine::FilmSetti
 }  // namespace
 
 ImagesState::ImagesState(std::vector<engine::Camera> cameras, engine::ivec2 size,
-                         std::shared_ptr<const SceneRecord> record, std::optional<compute::Device> device)
+                         std::shared_ptr<const SceneRecord> record, ArrayPool* pool)
     : cameras(std::move(cameras)),
       size(size),
       record(std::move(record)),
-      device_(std::move(device)),
+      pool_(pool),
       descriptions_(this->cameras.size()) {
   for (const engine::Camera& camera : this->cameras) public_cameras.push_back(public_camera(camera, size));
 }
@@ -43,7 +43,7 @@ ArrayState& ImagesState::layer(const std::string& name, const std::vector<std::s
   if (!layers.contains(name)) {
     layers.emplace(name, std::make_shared<ArrayState>(
                              std::vector<size_t>{cameras.size(), size_t(size.y), size_t(size.x)},
-                             channels.size(), channels[0].ends_with(".id"), device_));
+                             channels.size(), channels[0].ends_with(".id"), pool_));
     channels_[name] = channels;
   }
   return *state_of(layers.at(name));
@@ -70,7 +70,7 @@ engine::LayerMemory ImagesState::memory_for(size_t view, const engine::RenderJob
   if (job.denoiser) result.metadata["raykiln.denoiser"] = engine::builtin_denoiser_name;
   if (view == 0) describe_ids(job.scene, job.aovs, result.metadata);
   describe(view, result);
-  if (device_ && view == 0) device_->finish();
+  if (pool_ && view == 0) pool_->finish();
   return memory;
 }
 
@@ -88,7 +88,7 @@ void ImagesState::write(size_t view, engine::RenderResult result) {
       for (float& id : one.values) id = std::bit_cast<float>(int32_t(id));
     array.write(std::as_bytes(std::span(one.values)), view * array.slice_bytes());
   }
-  if (device_) device_->finish();
+  if (pool_) pool_->finish();
   describe(view, result);
   ++complete_views;
 }

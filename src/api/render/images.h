@@ -10,7 +10,7 @@ namespace raykiln_v1::detail {
 /// What render::Images refers to. It takes its views straight from a device, or as an output driver.
 struct ImagesState final : engine::OutputDriver {
   ImagesState(std::vector<engine::Camera> cameras, engine::ivec2 size,
-              std::shared_ptr<const SceneRecord> record, std::optional<compute::Device> device);
+              std::shared_ptr<const SceneRecord> record, ArrayPool* pool);
 
   /// Where the device is to put the layers of this view.
   engine::LayerMemory memory_for(size_t view, const engine::RenderJob& job);
@@ -34,7 +34,7 @@ struct ImagesState final : engine::OutputDriver {
   void describe(size_t view, const engine::RenderResult& result);
 
   std::mutex mutex_;
-  std::optional<compute::Device> device_;
+  ArrayPool* pool_;  ///< It is used only while the views are rendered.
   std::map<std::string, std::vector<std::string>> channels_;
   std::vector<engine::RenderResult> descriptions_;
   engine::ImageMetadata layer_metadata_;  ///< It is long, and the same for all views.

@@ -153,7 +153,7 @@ std::optional<Images> Session::render_views(const Views& views, const Options& o
     const bool is_direct = session.fits_arrays(first);
     auto made =
         std::make_shared<detail::ImagesState>(jobs.cameras, first.scene.render.size, jobs.snapshot->record,
-                                              state_->device_for_arrays(views.stays_on_device));
+                                              state_->pool_for(views.stays_on_device));
     if (!is_direct) session.render(count, std::cref(jobs), *made, callbacks);
     for (size_t& view = made->complete_views; is_direct && view < count && !callbacks.is_stopped(); ++view) {
       engine::Callbacks within = callbacks;
@@ -182,15 +182,15 @@ std::optional<Arrays> Session::cast(const Rays& rays) {
       throw engine::Error("the rays are in CUDA memory, and the session's device is {}",
                           state_->session.first_device().id());
     const engine::compute::ThreadContextGuard guard(state_->backend);
-    auto device = state_->device_for_arrays(rays.stays_on_device);
+    detail::ArrayPool* pool = state_->pool_for(rays.stays_on_device);
     engine::LayerMemory targets;
     for (const engine::LayerFormat& field : chosen_fields(rays.fields)) {
       const auto array = std::make_shared<detail::ArrayState>(std::vector{batch.count}, field.channels(),
-                                                              field.is_integer, device);
+                                                              field.is_integer, pool);
       targets[field.name] = array->memory;
       hits.emplace(field.name, array);
     }
-    if (device) device->finish();
+    if (pool) pool->finish();
     return state_->session.cast_rays({snapshot, &snapshot->assembly.scene}, batch, targets, callbacks);
   });
   callbacks.rethrow();

@@ -2,10 +2,10 @@
 
 #include <atomic>
 
+#include "api/render/array_pool.h"
 #include "api/render/scene_state.h"
 #include "compute/devices.h"
 #include "core/stopwatch.h"
-#include "raykiln/compute.h"
 #include "session/session.h"
 
 namespace raykiln_v1::detail {
@@ -29,20 +29,19 @@ struct SessionState {
     backend = session.first_device().backend;
   }
 
-  /// Where arrays that are to stay on the device are made, unless the first device is not CUDA's. It is a
-  /// handle of its own, since they may outlive the session.
-  std::optional<compute::Device> device_for_arrays(bool stays_on_device) {
+  /// Null unless arrays are to stay on the device, and the first device is CUDA's.
+  ArrayPool* pool_for(bool stays_on_device) {
     const engine::compute::DeviceInfo& first = session.first_device();
-    if (!stays_on_device || first.backend != engine::compute::Backend::cuda) return std::nullopt;
-    if (!array_device || array_device->info().id != first.id()) array_device.emplace(first.id());
-    return array_device;
+    if (!stays_on_device || first.backend != engine::compute::Backend::cuda) return nullptr;
+    if (!pool || pool->device_id() != first.id()) pool = std::make_shared<ArrayPool>(first.id());
+    return pool.get();
   }
 
   std::mutex mutex;
   std::shared_ptr<SceneState> scene;
   engine::Session session;
   engine::compute::Backend backend = engine::compute::Backend::opencl;
-  std::optional<compute::Device> array_device;
+  std::shared_ptr<ArrayPool> pool;
 };
 
 /// Passes the engine's progress on to the host. What the host throws is kept out of the engine, which then

@@ -35,6 +35,7 @@ struct Driver : Library {
   RAYKILN_CUDA_FUNCTION(cuEventSynchronize);
   RAYKILN_CUDA_FUNCTION(cuMemAlloc);
   RAYKILN_CUDA_FUNCTION(cuMemFree);
+  RAYKILN_CUDA_FUNCTION(cuPointerGetAttribute);
   RAYKILN_CUDA_FUNCTION(cuMemcpyHtoDAsync);
   RAYKILN_CUDA_FUNCTION(cuMemcpyDtoHAsync);
   RAYKILN_CUDA_FUNCTION(cuMemcpy3DAsync);

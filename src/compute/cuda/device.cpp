@@ -91,7 +91,12 @@ class CudaDevice final : public Device {
     return std::make_unique<CudaBuffer>(context_, bytes);
   }
   std::unique_ptr<Buffer> borrow_buffer(void* address, size_t bytes) override {
-    return std::make_unique<CudaBuffer>(context_, reinterpret_cast<CUdeviceptr>(address), bytes);
+    const auto pointer = reinterpret_cast<CUdeviceptr>(address);
+    int owner = -1;
+    context_.api().cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, pointer);
+    // A kernel would fault on it.
+    if (bytes > 0 && owner != info().index) throw Error("that memory is not on {}", info().id());
+    return std::make_unique<CudaBuffer>(context_, pointer, bytes);
   }
   std::unique_ptr<Texture> create_texture(const TextureShape& shape) override {
     return std::make_unique<CudaTexture>(context_, shape);

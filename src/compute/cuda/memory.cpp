@@ -114,6 +114,10 @@ CudaBuffer::~CudaBuffer() {
   if (is_lent_) context_.api().cuCtxSynchronize();
 }
 
+void CudaBuffer::await_borrowers() const {
+  if (is_lent_) context_.check(context_.api().cuCtxSynchronize(), "cuCtxSynchronize");
+}
+
 void* CudaBuffer::lend() {
   is_lent_ = true;
   return std::bit_cast<void*>(*address_);
@@ -133,7 +137,7 @@ void CudaBuffer::write_bytes(std::span<const std::byte> source, size_t offset) {
 void CudaBuffer::read_bytes(std::span<std::byte> target, size_t offset) const {
   check_buffer_range(*this, offset, target.size());
   if (target.empty()) return;
-  if (is_lent_) context_.check(context_.api().cuCtxSynchronize(), "cuCtxSynchronize");
+  await_borrowers();
   context_.check(
       context_.api().cuMemcpyDtoHAsync(target.data(), *address_ + offset, target.size(), context_.stream()),
       "cuMemcpyDtoHAsync");
@@ -146,6 +150,7 @@ std::unique_ptr<Buffer> CudaBuffer::part(size_t offset, size_t bytes) {
 }
 
 void CudaBuffer::clear() {
+  await_borrowers();
   if (bytes_ > 0)
     context_.check(context_.api().cuMemsetD8Async(*address_, 0, bytes_, context_.stream()),
                    "cuMemsetD8Async");

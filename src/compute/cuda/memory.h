@@ -33,6 +33,7 @@ class CudaBuffer final : public Buffer {
   void* lend() override;
 
  private:
+  void await_borrowers() const;
   void* begin_mapping(Access access) override;
   void end_mapping(void* memory, Access access) noexcept override;
 

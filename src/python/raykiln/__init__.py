@@ -29,5 +29,16 @@ from ._session import Session
 
 __version__ = version()
 __all__ = [
-    "BuildError", "Camera", "Device", "DeviceError", "Error", "Kernel", "Layers", "Object", "OutOfMemory", "Scene", "Session", "devices",
+    "BuildError",
+    "Camera",
+    "Device",
+    "DeviceError",
+    "Error",
+    "Kernel",
+    "Layers",
+    "Object",
+    "OutOfMemory",
+    "Scene",
+    "Session",
+    "devices",
 ]

@@ -3,7 +3,7 @@
 import importlib
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -61,7 +61,11 @@ def to_host(array: Any) -> NDArray[Any]:
     if (place := cuda_device_of(array)) is None:
         if library_of(array) == "torch":
             array = array.detach()
-        return np.from_dlpack(array) if hasattr(array, "__dlpack__") and not hasattr(array, "__array__") else np.asarray(array)
+        return (
+            np.from_dlpack(array)
+            if hasattr(array, "__dlpack__") and not hasattr(array, "__array__")
+            else np.asarray(array)
+        )
     device = _devices.open_device(place)
     memory = borrow(packed(array), device)
     copy = np.empty(memory.shape, memory.type_code)
@@ -80,7 +84,7 @@ def converted(name: str, array: Any, dtype: DTypeLike) -> NDArray[Any]:
     if values.size > 0 and values.dtype.kind not in ("iuf" if wanted.kind == "f" else "iu"):
         raise TypeError(f"{name} must hold {KIND_NAMES[wanted.kind]}, and not {values.dtype}")
     if wanted.kind != "f" and values.size > 0 and not np.can_cast(values.dtype, wanted):
-        limits = np.iinfo(wanted)
+        limits = np.iinfo(wanted.name)
         for extreme in (int(values.min()), int(values.max())):
             if not limits.min <= extreme <= limits.max:
                 raise ValueError(f"{name} has {extreme}, but must be from {limits.min} to {limits.max}")
@@ -91,7 +95,9 @@ def converted(name: str, array: Any, dtype: DTypeLike) -> NDArray[Any]:
 def shaped(name: str, array: Any, dtype: DTypeLike, *shape: int | str) -> NDArray[Any]:
     """As `converted`, with that shape. An axis that is given by a name may have any length."""
     values = converted(name, array, dtype)
-    if values.ndim != len(shape) or any(isinstance(a, int) and a != b for a, b in zip(shape, values.shape, strict=True)):
+    if values.ndim != len(shape) or any(
+        isinstance(a, int) and a != b for a, b in zip(shape, values.shape, strict=True)
+    ):
         raise ValueError(f"{name} must have the shape ({', '.join(map(str, shape))}), and not {values.shape}")
     return values
 
@@ -131,10 +137,10 @@ def image_size(size: Sequence[int] | int | None) -> tuple[int, int]:
     """Zeros stand for None."""
     if size is None:
         return 0, 0
-    width, height = shaped("size", [size, size] if np.ndim(size) == 0 else size, np.int32, 2)
-    if width < 1 or height < 1:
+    sides = [operator.index(side) for side in (size if isinstance(size, Iterable) else (size, size))]
+    if len(sides) != 2 or not 0 < min(sides) <= max(sides) < 2**31:
         raise ValueError(f"size must be a width and a height above 0, and not {size}")
-    return operator.index(width), operator.index(height)
+    return sides[0], sides[1]
 
 
 def extent(name: str, counts: int | Sequence[int]) -> list[int]:

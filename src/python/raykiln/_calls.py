@@ -34,7 +34,9 @@ def _pass_on_log() -> None:
         LOGGER.log(LEVELS[level], "%s", _in_python_terms(message))
 
 
-def call(function: Callable[Parameters, Result], *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+def call(
+    function: Callable[Parameters, Result], *args: Parameters.args, **kwargs: Parameters.kwargs
+) -> Result:
     """For a call that is over at once."""
     try:
         return function(*args, **kwargs)
@@ -55,7 +57,11 @@ class _Bar:
         seconds = time.monotonic() - self._start
         if seconds > QUIET_SECONDS:
             filled = "#" * round(share * BAR_WIDTH)
-            self._show(f"[{filled:<{BAR_WIDTH}}] {share:4.0%} {seconds:.0f} s" if share else f"preparing, {seconds:.0f} s")
+            self._show(
+                f"[{filled:<{BAR_WIDTH}}] {share:4.0%} {seconds:.0f} s"
+                if share
+                else f"preparing, {seconds:.0f} s"
+            )
 
     def erase(self) -> None:
         if self._line:
@@ -73,7 +79,7 @@ def _is_watched() -> bool:
 
 
 def _reclaim_ctrl_c() -> None:
-    """PoCL's compiler puts a handler before Python's, which deletes the files of any compilation under way."""
+    """PoCL's compiler puts a handler before Python's, which deletes the files that it is working on."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is not None and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, handler)
@@ -100,7 +106,9 @@ def run(work: Callable[[_native.Task], Result], progress: Progress = None) -> Re
         return result
 
     bar = _Bar()
-    report = progress if callable(progress) else bar if progress or (progress is None and _is_watched()) else None
+    report = (
+        progress if callable(progress) else bar if progress or (progress is None and _is_watched()) else None
+    )
     worker = threading.Thread(target=do_work, name="raykiln", daemon=True)
     try:
         worker.start()
@@ -123,7 +131,10 @@ def run(work: Callable[[_native.Task], Result], progress: Progress = None) -> Re
 
 @atexit.register
 def _await_workers() -> None:
-    """A driver must not be unloaded while it compiles. After Ctrl-C, Python ends by that signal, and unloads none."""
+    """A driver must not be unloaded while it compiles.
+
+    After Ctrl-C, Python ends by that signal, and unloads none.
+    """
     is_interrupted = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt)
     for worker in list(_workers):
         worker.join(STOPPING_SECONDS if is_interrupted else None)

@@ -25,13 +25,15 @@ def _pose(name: str, matrix: ArrayLike) -> NDArray[np.float64]:
 
 @dataclasses.dataclass(frozen=True)
 class Camera:
-    """A viewpoint for `Session.render`. Its fields up to `shift` are the keys of a scene file's `[camera]`.
+    """A viewpoint for `Session.render`.
+
+    Its fields up to `shift` are the keys of a scene file's `[camera]`.
 
     Attributes:
         fov: The vertical field of view, in degrees.
         pixel_aspect: A pixel's width over its height.
-        size: The width and height of the image that it was made for, if any. Renders take that size by default,
-            and one of another shape shows as much from left to right.
+        size: The width and height of the image that it was made for, if any. Renders take that size by
+            default, and one of another shape shows as much from left to right.
         name: It replaces {camera} in the names of saved files.
     """
 
@@ -60,7 +62,7 @@ class Camera:
 
     @classmethod
     def from_opencv(cls, K: ArrayLike, world_to_camera: ArrayLike, size: Sequence[int]) -> "Camera":
-        """From the 3 x 3 camera matrix, the 3 x 4 or 4 x 4 matrix [R | t], and the image's width and height."""
+        """From the camera matrix, the 3 x 4 or 4 x 4 matrix [R | t], and the image's width and height."""
         lens = _arrays.shaped("K", K, np.float64, 3, 3)
         if lens[0, 1] or lens[1, 0] or not np.array_equal(lens[2], [0, 0, 1]):
             raise ValueError("K must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
@@ -72,12 +74,17 @@ class Camera:
 
     @classmethod
     def from_nerf(cls, transform_matrix: ArrayLike, camera_angle_x: float, size: Sequence[int]) -> "Camera":
-        """From the keys of a transforms.json, and the image's width and height. `Scene.views` reads a whole file."""
+        """From the keys of a transforms.json, and the image's width and height.
+
+        `Scene.views` reads a whole file.
+        """
         if not 0 < camera_angle_x < math.pi:
             raise ValueError(f"camera_angle_x must be radians between 0 and pi, and not {camera_angle_x}")
         width, height = _arrays.image_size(size)
         focal = width / (2 * math.tan(camera_angle_x / 2))
-        return _from_pinhole(_pose("transform_matrix", transform_matrix), size, [focal, focal], [width / 2, height / 2])
+        return _from_pinhole(
+            _pose("transform_matrix", transform_matrix), size, [focal, focal], [width / 2, height / 2]
+        )
 
     @property
     def transform_matrix(self) -> NDArray[np.float64]:
@@ -101,7 +108,11 @@ FIELDS = [field.name for field in dataclasses.fields(Camera)]
 
 
 def _from_pinhole(to_world: NDArray[Any], size: Sequence[int], focal: Any, centre: Any) -> Camera:
-    return python_camera(_native.Camera.from_pinhole(to_world.ravel().tolist(), _arrays.image_size(size), list(focal), list(centre)))
+    return python_camera(
+        _native.Camera.from_pinhole(
+            to_world.ravel().tolist(), _arrays.image_size(size), list(focal), list(centre)
+        )
+    )
 
 
 def native_camera(camera: Camera) -> _native.Camera:

@@ -14,7 +14,9 @@ Extent = int | Sequence[int]
 
 def _api_for(text: bytes, file: Path | None) -> Api | None:
     if b"<raykiln.h>" in text:
-        raise ValueError("a kernel that includes <raykiln.h> needs a scene: render Scene('model.glb', 'kernel.cl')")
+        raise ValueError(
+            "a kernel that includes <raykiln.h> needs a scene: render Scene('model.glb', 'kernel.cl')"
+        )
     if b"<compat/prelude.h>" in text:
         return None
     is_cuda = file.suffix.lower() == ".cu" if file else b"__global__" in text
@@ -35,14 +37,29 @@ class Kernel:
         device: "auto", "cpu", "cuda", "opencl", or an id such as "cuda:1".
     """
 
-    def __init__(self, file: str | os.PathLike[str] | None = None, *, source: str | None = None, entry: str | None = None, defines: Mapping[str, object] | None = None, device: str = "auto") -> None:
+    def __init__(
+        self,
+        file: str | os.PathLike[str] | None = None,
+        *,
+        source: str | None = None,
+        entry: str | None = None,
+        defines: Mapping[str, object] | None = None,
+        device: str = "auto",
+    ) -> None:
         if (file is None) == (source is None) or (isinstance(file, str) and "{" in file and ";" in file):
             raise ValueError("give either the name of a file, or the text as source=")
         path = None if file is None else Path(file)
-        opened = _devices.open_device(str(device), _api_for(path.read_bytes() if path else str(source).encode(), path))
-        macros = {name: str(int(value) if isinstance(value, bool) else value) for name, value in (defines or {}).items()}
+        opened = _devices.open_device(
+            str(device), _api_for(path.read_bytes() if path else str(source).encode(), path)
+        )
+        macros = {
+            name: str(int(value) if isinstance(value, bool) else value)
+            for name, value in (defines or {}).items()
+        }
         self._device = opened
-        self._program = _calls.run(lambda _: opened.build(path, macros) if path else opened.build_source(str(source), macros))
+        self._program = _calls.run(
+            lambda _: opened.build(path, macros) if path else opened.build_source(str(source), macros)
+        )
         if log := self._program.log().strip():
             _calls.LOGGER.warning("%s", log)
         names = self._program.kernel_names()
@@ -50,7 +67,9 @@ class Kernel:
             raise ValueError(f"entry must name one of the source's kernels, which are {names}")
         self._entry = entry or names[0]
         filled = (Kind.local_memory, Kind.sampler)
-        self._parameters = [one for one in self._program.kernel(self._entry).parameters() if one.kind not in filled]
+        self._parameters = [
+            one for one in self._program.kernel(self._entry).parameters() if one.kind not in filled
+        ]
 
     @property
     def device(self) -> str:
@@ -62,17 +81,27 @@ class Kernel:
         """The names of those that take an argument, in order."""
         return [parameter.name for parameter in self._parameters]
 
-    def __call__(self, /, *arguments: Any, threads: Extent, block: Extent | None = None, shared_bytes: int = 0, **named: Any) -> None:
+    def __call__(
+        self,
+        /,
+        *arguments: Any,
+        threads: Extent,
+        block: Extent | None = None,
+        shared_bytes: int = 0,
+        **named: Any,
+    ) -> None:
         """Runs it, and returns once it is done. Arguments go by position or by name.
 
-        A pointer takes an array, which is changed in place unless the pointer is const. An array on the kernel's
-        CUDA device is used where it is. An image or a texture takes (height, width, 4) floats, or one channel.
+        A pointer takes an array, which is changed in place unless the pointer is const. An array on the
+        kernel's CUDA device is used where it is. An image or a texture takes (height, width, 4) floats, or
+        one channel.
 
-        Nothing checks the kernel's own indices. On a CPU device it runs in this process, and its faults are yours.
+        Nothing checks the kernel's own indices. On a CPU device it runs in this process, and its faults are
+        yours.
 
         Args:
-            threads: In all, along x, y and z. They are rounded up to whole blocks, except under OpenCL with no
-                `block`, so the kernel checks its bounds.
+            threads: In all, along x, y and z. They are rounded up to whole blocks, except under OpenCL with
+                no `block`, so the kernel checks its bounds.
             block: The threads of a block or work-group.
             shared_bytes: CUDA's dynamic shared memory, or OpenCL's `local` parameter.
         """

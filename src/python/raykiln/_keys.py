@@ -23,16 +23,24 @@ def _toml(key: str, value: Any) -> str:
     if isinstance(value, str | os.PathLike):
         return json.dumps(os.fspath(value), ensure_ascii=False)
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_toml(key, str(name))} = {_toml(key, item)}" for name, item in value.items()) + "}"
+        return (
+            "{"
+            + ", ".join(f"{_toml(key, str(name))} = {_toml(key, item)}" for name, item in value.items())
+            + "}"
+        )
     if isinstance(value, list | tuple | range):
         return "[" + ", ".join(_toml(key, item) for item in value) + "]"
     if _is_array(value) and (array := _arrays.to_host(value)).dtype.kind in "biuf":
         return _toml(key, array.tolist())
-    raise TypeError(f"{key} cannot be {value!r}: expected a number, a flag, text, a path, a list, a dict or an array")
+    raise TypeError(
+        f"{key} cannot be {value!r}: expected a number, a flag, text, a path, a list, a dict or an array"
+    )
 
 
 def _is_array(value: Any) -> bool:
-    return hasattr(value, "__array__") or hasattr(value, "__dlpack__") or hasattr(value, "__array_interface__")
+    return (
+        hasattr(value, "__array__") or hasattr(value, "__dlpack__") or hasattr(value, "__array_interface__")
+    )
 
 
 def _file_value(key: str, array: Any) -> _native.Value:
@@ -43,7 +51,9 @@ def _file_value(key: str, array: Any) -> _native.Value:
     elif kind == "V":
         values = np.ascontiguousarray(values).reshape(-1).view(np.uint8)
     else:
-        values = _arrays.converted(key, values, f"{kind}{size}" if kind in "iu" or (kind, size) == ("f", 8) else "f4")
+        values = _arrays.converted(
+            key, values, f"{kind}{size}" if kind in "iu" or (kind, size) == ("f", 8) else "f4"
+        )
     return _native.Value.of_array(_native.Memory(values))
 
 

@@ -17,8 +17,8 @@ MAX_SHOWN_VIEWS = 24
 class Layers(dict[str, Any]):
     """The arrays of a render, by name. A notebook shows it as a picture.
 
-    "color" is (height, width, 4): linear and premultiplied, before exposure and tone mapping. A layer of one channel,
-    such as "depth", is (height, width). With `views`, each array has one more axis in front.
+    "color" is (height, width, 4): linear and premultiplied, before exposure and tone mapping. A layer of one
+    channel, such as "depth", is (height, width). With `views`, each array has one more axis in front.
     """
 
     def __init__(self, images: _native.Images, arrays: dict[str, Any], is_batch: bool) -> None:
@@ -47,7 +47,7 @@ class Layers(dict[str, Any]):
         return dict(enumerate(self._images.materials(), 1))
 
     def image(self) -> NDArray[np.uint8]:
-        """The picture that a PNG file would hold: tone-mapped sRGB with straight alpha, in the shape of "color"."""
+        """What a PNG file would hold: tone-mapped sRGB with straight alpha, in the shape of "color"."""
         shape = self._images.layers()["color"].shape
         views = np.stack([self._images.to_srgb(view) for view in range(shape[0])]).reshape(shape)
         return views if self._is_batch else views.reshape(shape[1:])
@@ -68,14 +68,22 @@ class Layers(dict[str, Any]):
         if not self._is_batch:
             return None
         count = len(self.cameras)
-        pictures = (base64.b64encode(self._images.to_png(view)).decode() for view in range(min(count, MAX_SHOWN_VIEWS)))
+        pictures = (
+            base64.b64encode(self._images.to_png(view)).decode()
+            for view in range(min(count, MAX_SHOWN_VIEWS))
+        )
         style = "display: inline; max-width: 192px; margin: 2px"
         more = f"<p>and {count - MAX_SHOWN_VIEWS} more views</p>" if count > MAX_SHOWN_VIEWS else ""
-        return "".join(f'<img style="{style}" src="data:image/png;base64,{data}">' for data in pictures) + more
+        return (
+            "".join(f'<img style="{style}" src="data:image/png;base64,{data}">' for data in pictures) + more
+        )
 
     def __repr__(self) -> str:
-        shapes = {name: tuple(array.shape[not self._is_batch :]) for name, array in self._images.layers().items()}
-        return f"<Layers of {self.samples} samples: {', '.join(f'{name} {shapes[name]}' for name in self if name in shapes)}>"
+        shapes = {
+            name: tuple(array.shape[not self._is_batch :]) for name, array in self._images.layers().items()
+        }
+        listed = ", ".join(f"{name} {shapes[name]}" for name in self if name in shapes)
+        return f"<Layers of {self.samples} samples: {listed}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the arrays alone."""

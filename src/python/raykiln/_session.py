@@ -28,7 +28,9 @@ def _names(names: str | Iterable[str]) -> list[str]:
 
 def _native_scene(scene: Scene) -> _native.Scene:
     if not isinstance(scene, Scene):
-        raise TypeError(f"expected a raykiln.Scene, as in Session(Scene('model.glb')), and not {type(scene).__name__}")
+        raise TypeError(
+            f"expected a raykiln.Scene, as in Session(Scene('model.glb')), and not {type(scene).__name__}"
+        )
     return scene._native
 
 
@@ -43,8 +45,8 @@ def _denoiser(choice: bool | str | None) -> _native.Denoiser:
 class Session:
     """Renders a scene again and again, and follows its changes.
 
-    It keeps its devices, kernels and uploaded data, so a later call pays only for what has changed. Calls release the
-    GIL, and take turns. Their results are complete when they return, and may outlive the session.
+    It keeps its devices, kernels and uploaded data, so a later call pays only for what has changed. Calls
+    release the GIL, and take turns. Their results are complete when they return, and may outlive the session.
 
     Args:
         device: "auto", "cpu", "cuda", "opencl", an id such as "cuda:1", "all", or a list with commas.
@@ -64,7 +66,10 @@ class Session:
         return self._native
 
     def close(self) -> None:
-        """Frees what it holds on its devices. Leaving a `with` block, or dropping the session, does so too."""
+        """Frees what it holds on its devices.
+
+        Leaving a `with` block, or dropping the session, does so too.
+        """
         self._native = None
 
     def __enter__(self) -> "Session":
@@ -89,11 +94,21 @@ class Session:
         return _calls.call(self._opened().device)
 
     def render(
-        self, size: Sequence[int] | int | None = None, spp: int | None = None, aov: str | Iterable[str] = (), *,
-        camera: Camera | None = None, views: Iterable[Camera] | File | None = None,
-        denoise: bool | Literal["auto", "oidn", "builtin"] | None = None, seed: int | None = None, time_limit: float | None = None,
-        next_camera: Camera | Iterable[Camera] | None = None, next_scene: Scene | None = None, fps: float = 24.0,
-        to: _arrays.Library = "numpy", progress: _calls.Progress = None,
+        self,
+        size: Sequence[int] | int | None = None,
+        spp: int | None = None,
+        aov: str | Iterable[str] = (),
+        *,
+        camera: Camera | None = None,
+        views: Iterable[Camera] | File | None = None,
+        denoise: bool | Literal["auto", "oidn", "builtin"] | None = None,
+        seed: int | None = None,
+        time_limit: float | None = None,
+        next_camera: Camera | Iterable[Camera] | None = None,
+        next_scene: Scene | None = None,
+        fps: float = 24.0,
+        to: _arrays.Library = "numpy",
+        progress: _calls.Progress = None,
     ) -> Layers:
         """Renders the scene as it is now. What is left out is as the scene says.
 
@@ -106,24 +121,30 @@ class Session:
             views: A batch: cameras, "sphere:N", "hemisphere:N", or the name of a NeRF file.
             time_limit: Seconds for each view. With it, only an `spp` that was given limits the samples.
             next_camera: What "flow" leads to: a camera, or one for each view.
-            next_scene: Likewise, a changed copy of the scene. With neither, flow leads from each view to the next,
-                and from a single picture to the scene's time 1 / `fps` later.
+            next_scene: Likewise, a changed copy of the scene. With neither, flow leads from each view to the
+                next, and from a single picture to the scene's time 1 / `fps` later.
             to: Whose arrays it returns. On a CUDA device, all but NumPy's stay there.
-            progress: Whether a bar shows, as it does in a terminal or a notebook; or a function that takes the share
-                that is done, from 0 to 1.
+            progress: Whether a bar shows, as it does in a terminal or a notebook; or a function that takes
+                the share that is done, from 0 to 1.
         """
         session, export = self._opened(), _arrays.exporter(to)
         options, request = _native.Options(), _native.Views()
         options.size, options.aovs = _arrays.image_size(size), _names(aov)
         options.denoiser, options.time_limit = _denoiser(denoise), time_limit
-        keys = {"render.spp": spp, "render.seed": seed, "render.denoise": None if denoise is None else bool(denoise)}
+        keys = {
+            "render.spp": spp,
+            "render.seed": seed,
+            "render.denoise": None if denoise is None else bool(denoise),
+        }
         request.keys = _keys.encode({key: value for key, value in keys.items() if value is not None})
         request.cameras = cameras = self._cameras(camera, views, options.size)
         request.fps, request.stays_on_device = fps, to != "numpy"
         if next_scene is not None:
             request.next_scene = _native_scene(next_scene)
         if next_camera is not None:
-            following = [next_camera] * max(len(cameras), 1) if isinstance(next_camera, Camera) else next_camera
+            following = (
+                [next_camera] * max(len(cameras), 1) if isinstance(next_camera, Camera) else next_camera
+            )
             request.next_cameras = [native_camera(one) for one in following]
         elif views is not None and next_scene is None:
             request.next_cameras = cameras[1:] + cameras[:1]
@@ -134,7 +155,9 @@ class Session:
         arrays = {name: export(array, array.shape[views is None :]) for name, array in layers}
         return Layers(images, arrays, views is not None)
 
-    def _cameras(self, camera: Camera | None, views: Iterable[Camera] | File | None, size: Sequence[int]) -> list[_native.Camera]:
+    def _cameras(
+        self, camera: Camera | None, views: Iterable[Camera] | File | None, size: Sequence[int]
+    ) -> list[_native.Camera]:
         if views is None:
             return [] if camera is None else [native_camera(camera)]
         if camera is not None:
@@ -147,8 +170,15 @@ class Session:
         return cameras
 
     def cast(
-        self, origins: ArrayLike, directions: ArrayLike, *, min_distance: float = 0.0, max_distance: float = math.inf,
-        fields: str | Iterable[str] = (), to: _arrays.Library | None = None, progress: _calls.Progress = None,
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        *,
+        min_distance: float = 0.0,
+        max_distance: float = math.inf,
+        fields: str | Iterable[str] = (),
+        to: _arrays.Library | None = None,
+        progress: _calls.Progress = None,
     ) -> dict[str, Any]:
         """Finds the closest hit of each ray, from either side of a face.
 
@@ -168,15 +198,22 @@ class Session:
             "uv": (..., 2), the texture coordinates.
         """
         session, names = self._opened(), _names(fields)
-        libraries = [library for rays in (directions, origins) if (library := _arrays.library_of(rays)) != "numpy"]
+        libraries = [
+            library for rays in (directions, origins) if (library := _arrays.library_of(rays)) != "numpy"
+        ]
         library = to or (libraries[0] if libraries else "numpy")
         export, span = _arrays.exporter(library), (float(min_distance), float(max_distance))
         device = self.device
-        rays = [_arrays.Vectors("origins", origins, device), _arrays.Vectors("directions", directions, device)]
+        rays = [
+            _arrays.Vectors("origins", origins, device),
+            _arrays.Vectors("directions", directions, device),
+        ]
         try:
             shape = np.broadcast_shapes(rays[0].shape, rays[1].shape)[:-1]
         except ValueError:
-            raise ValueError(f"origins of shape {rays[0].shape} do not fit directions of shape {rays[1].shape}") from None
+            raise ValueError(
+                f"origins of shape {rays[0].shape} do not fit directions of shape {rays[1].shape}"
+            ) from None
         starts, ways = (vectors.memory((*shape, 3)) for vectors in rays)
 
         def work(task: _native.Task) -> dict[str, _native.Array] | None:

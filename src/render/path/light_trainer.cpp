@@ -20,6 +20,16 @@ constexpr std::array round_ends{0.125, 0.375, 1.0};
 /// The samples of so many paths fit the reservoirs' indices.
 constexpr uint32_t chunk_paths = RK_RESERVOIR_ITEMS / RK_TRAINING_POINTS;
 
+/// An object that is seen from outside has easy light. In a small image of one, the first iteration would
+/// take a GPU as long as the samples that it serves.
+uint32_t first_trained_sample(const Scene& scene) {
+  constexpr int min_early_pixels = 1 << 19;
+  const dvec3 eye = scene.camera.position;
+  const bool is_inside = all(greaterThan(eye, scene.bounds.low)) && all(lessThan(eye, scene.bounds.high));
+  const bool is_small = scene.render.size.x * scene.render.size.y < min_early_pixels;
+  return is_small && !is_inside ? iteration_growth * iteration_growth : iteration_growth;
+}
+
 BufferPointer zeros(compute::Device& device, size_t bytes) {
   BufferPointer buffer = device.create_buffer(bytes);
   buffer->clear();
@@ -44,7 +54,7 @@ void LightTrainer::restart(const Scene& scene) {
   table_size_ = scene_.world().light_table_size;
   if (scene_.light_sources().empty() || scene.render.bounces == 0) return;
   const uint64_t pixels = uint64_t(scene.render.size.x) * scene.render.size.y;
-  for (uint32_t first = iteration_growth;
+  for (uint32_t first = first_trained_sample(scene);
        iterations_.back().paths < max_iteration_paths * 3 / 4 && first < 1 << 24; first *= iteration_growth)
     if (const auto paths = uint32_t(std::min(pixels * first / samples_per_path, max_iteration_paths));
         paths >= min_iteration_paths)
@@ -170,6 +180,7 @@ void LightTrainer::keep_samples() {
 
 void LightTrainer::fit_cells() {
   const LightCells& cells = iterations_[finished_].cells;
+  const compute::LaunchShape warp_per_cell = padded_shape(cells.count * (device_.info().has_warps ? 32 : 1));
   compute::Kernel& guides = fitting_.kernel("fit_guides");
   guides.set("cells", cells.count);
   guides.set("unit", progress_.unit);
@@ -177,7 +188,7 @@ void LightTrainer::fit_cells() {
   guides.set("variances", *progress_.variances);
   guides.set("kept", *progress_.kept);
   guides.set("guides", *cells.guides);
-  device_.launch(guides, padded_shape(cells.count));
+  device_.launch(guides, warp_per_cell);
   // The next fit goes by the variance that these guides leave.
   progress_.variances->clear();
 
@@ -187,7 +198,7 @@ void LightTrainer::fit_cells() {
   tables.set("tallies", *progress_.tallies);
   tables.set("sky_bins", scene_.sky_bins());
   tables.set("tables", *cells.tables);
-  device_.launch(tables, padded_shape(cells.count));
+  device_.launch(tables, warp_per_cell);
 }
 
 }  // namespace raykiln

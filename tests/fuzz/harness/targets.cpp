@@ -16,6 +16,7 @@
 #include "io/image/tags.h"
 #include "io/load_scene.h"
 #include "io/npy_file.h"
+#include "io/poses_file.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
 #include "session/film/checkpoint.h"
@@ -177,11 +178,20 @@ void parse_array(std::string_view bytes) {
   promise(converted(array, {}).count() == array.count(), "any numbers can be floats");
 }
 
+void parse_poses(std::string_view bytes) {
+  for (const StoredPose& pose : read_poses(scratch_file("a.json", bytes))) {
+    const CameraAxes axes =
+        camera_axes(with_pose(with_pinhole({}, pose.lens, {8, 8}), pose.to_world, dvec3(0)));
+    promise(is_finite_vector(axes.right + axes.up + axes.forward), "a pose gives a camera its axes");
+  }
+}
+
 void rename_shader(std::string_view bytes) {
   promise(compute::with_private_names(bytes, "") == bytes, "only the suffix is added");
 }
 
 constexpr Target all_targets[] = {{"npy", parse_array},
+                                  {"poses", parse_poses},
                                   {"shader", rename_shader},
                                   {"dds", parse_dds},
                                   {"ies", parse_light_profile},
