@@ -16,6 +16,11 @@ OutOfMemory out_of_memory(const DeviceInfo& device, size_t wanted, size_t held, 
       api_error);
 }
 
+void check_memory_cap(const DeviceInfo& device, size_t wanted, size_t held) {
+  if (device.memory_is_capped && wanted > device.memory_bytes - std::min(held, device.memory_bytes))
+    throw out_of_memory(device, wanted, held, "the limit of RAYKILN_DEVICE_MB");
+}
+
 void check_buffer_range(const Buffer& buffer, size_t offset, size_t bytes) {
   if (offset > buffer.bytes() || bytes > buffer.bytes() - offset)
     throw Error("{} bytes at offset {} do not fit a buffer of {} bytes", bytes, offset, buffer.bytes());

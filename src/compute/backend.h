@@ -23,6 +23,7 @@ class CountedBytes {
 };
 
 OutOfMemory out_of_memory(const DeviceInfo& device, size_t wanted, size_t held, std::string_view api_error);
+void check_memory_cap(const DeviceInfo& device, size_t wanted, size_t held);
 
 void check_buffer_range(const Buffer& buffer, size_t offset, size_t bytes);
 /// `limit` is the device's largest size for that many dimensions.

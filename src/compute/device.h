@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -55,6 +56,10 @@ class Device : public Stream {
   virtual const DeviceInfo& info() const = 0;
   /// Held by live buffers and textures.
   virtual size_t allocated_bytes() const = 0;
+  /// What is left. Only CUDA can tell what other programs hold.
+  virtual size_t free_bytes() const {
+    return info().memory_bytes - std::min(allocated_bytes(), info().memory_bytes);
+  }
   /// The time that a compiler has been at work so far: in `build` or, as PoCL's is, at a kernel's first
   /// launch.
   virtual double compile_seconds() const = 0;

@@ -24,6 +24,7 @@ struct DeviceInfo {
   int compute_units = 1;
   size_t memory_bytes = 0;
   size_t max_buffer_bytes = 0;
+  bool memory_is_capped = false;  ///< RAYKILN_DEVICE_MB has lowered those two.
 
   /// NVIDIA's OpenCL holds up calls on a device while it compiles for it.
   bool compiler_blocks() const { return backend == Backend::opencl && is_gpu; }

@@ -10,6 +10,22 @@
 namespace raykiln::compute {
 namespace {
 
+DeviceList with_memory_cap(DeviceList list) {
+  const char* typed = std::getenv("RAYKILN_DEVICE_MB");
+  const std::string_view text = trim(typed ? typed : "");
+  if (text.empty()) return list;
+  uint32_t megabytes = 0;
+  if (std::from_chars(text.begin(), text.end(), megabytes).ptr != text.end() || megabytes == 0)
+    throw Error("RAYKILN_DEVICE_MB is '{}': expected a whole number of megabytes, such as 2000", text);
+  const size_t cap = megabytes * size_t(1'000'000);
+  for (DeviceInfo& device : list.devices) {
+    device.memory_is_capped = cap < device.memory_bytes;
+    device.memory_bytes = std::min(device.memory_bytes, cap);
+    device.max_buffer_bytes = std::min(device.max_buffer_bytes, cap);
+  }
+  return list;
+}
+
 /// A driver is started when it is first asked, and only then.
 const DeviceList& devices_of(Backend backend) {
   const auto ask = [backend](DeviceList (*list)()) -> DeviceList {
@@ -20,10 +36,10 @@ const DeviceList& devices_of(Backend backend) {
     }
   };
   if (backend == Backend::cuda) {
-    static const DeviceList cuda = ask(cuda::list_devices);
+    static const DeviceList cuda = with_memory_cap(ask(cuda::list_devices));
     return cuda;
   }
-  static const DeviceList opencl = ask(opencl::list_devices);
+  static const DeviceList opencl = with_memory_cap(ask(opencl::list_devices));
   return opencl;
 }
 

@@ -45,5 +45,30 @@ TEST_F(FaultyDevice, IsListedWithTheReasonWhyItIsLeftOut) {
       HasSubstr("Faulty"));
 }
 
+class MemoryCap : public ProgramFixture {
+ protected:
+  Finished render(const std::string& megabytes, const std::string& size) const {
+    return run({"render", cornell_box, "--size", size, "--spp", "1", "-o", "a.png", "--stats", "s.json"},
+               {"RAYKILN_DEVICE_MB=" + megabytes});
+  }
+};
+
+TEST_F(MemoryCap, ARenderStaysWithinItOrSaysWhyItCannot) {
+  const auto peak = [&] {
+    return nlohmann::json::parse(read_file(folder / "s.json"))["device_bytes"].get<double>();
+  };
+  ASSERT_EQ(render("", "512x512").status, 0);
+  ASSERT_GT(peak(), 4e6);
+  const Finished capped = render("4", "512x512");
+  ASSERT_EQ(capped.status, 0) << capped.err;
+  EXPECT_LE(peak(), 4e6);
+  const Finished refused =
+      run({"render", cornell_box, "--kernel", "ao", "--size", "512x512", "--spp", "1", "-o", "a.png"},
+          {"RAYKILN_DEVICE_MB=1"});
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, AllOf(HasSubstr("out of memory"), HasSubstr("RAYKILN_DEVICE_MB")));
+  EXPECT_THAT(render("2GB", "8x8").err, HasSubstr("expected a whole number of megabytes"));
+}
+
 }  // namespace
 }  // namespace raykiln

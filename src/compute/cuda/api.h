@@ -34,6 +34,7 @@ struct Driver : Library {
   RAYKILN_CUDA_FUNCTION(cuEventQuery);
   RAYKILN_CUDA_FUNCTION(cuEventSynchronize);
   RAYKILN_CUDA_FUNCTION(cuMemAlloc);
+  RAYKILN_CUDA_FUNCTION(cuMemGetInfo);
   RAYKILN_CUDA_FUNCTION(cuMemFree);
   RAYKILN_CUDA_FUNCTION(cuPointerGetAttribute);
   RAYKILN_CUDA_FUNCTION(cuMemcpyHtoDAsync);

@@ -85,6 +85,11 @@ class CudaDevice final : public Device {
 
   const DeviceInfo& info() const override { return context_.info; }
   size_t allocated_bytes() const override { return context_.allocated_bytes; }
+  size_t free_bytes() const override {
+    size_t free = 0, total = 0;
+    context_.check(context_.api().cuMemGetInfo(&free, &total), "cuMemGetInfo");
+    return std::min(free, Device::free_bytes());
+  }
   double compile_seconds() const override { return compile_clock_.seconds(); }
 
   std::unique_ptr<Buffer> create_buffer(size_t bytes) override {

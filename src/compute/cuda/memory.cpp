@@ -99,6 +99,7 @@ class CudaImported final : public Imported<Resource> {
 }  // namespace
 
 CudaBuffer::CudaBuffer(Context& context, size_t bytes) : context_(context), bytes_(bytes) {
+  check_memory_cap(context.info, bytes, context.allocated_bytes);
   context.check_allocation(context.api().cuMemAlloc(memory_.put(), std::max<size_t>(bytes, 16)), "cuMemAlloc",
                            bytes);
   counted_.emplace(context.allocated_bytes, bytes);
@@ -180,6 +181,7 @@ CudaTexture::CudaTexture(Context& context, const TextureShape& shape) : context_
                                             .Format = formats[int(shape.type)],
                                             .NumChannels = unsigned(shape.channels),
                                             .Flags = CUDA_ARRAY3D_SURFACE_LDST};
+  check_memory_cap(context.info, shape.bytes(), context.allocated_bytes);
   context.check_allocation(context.api().cuArray3DCreate(own_array_.put(), &description), "cuArray3DCreate",
                            shape.bytes());
   counted_.emplace(context.allocated_bytes, shape.bytes());

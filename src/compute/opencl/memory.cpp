@@ -26,6 +26,7 @@ OwnedMemory made_resident(const Context& context, OwnedMemory memory, size_t byt
 }
 
 OwnedMemory allocate_buffer(const Context& context, size_t bytes) {
+  check_memory_cap(context.info, bytes, context.allocated_bytes);
   cl_int status = CL_SUCCESS;
   OwnedMemory memory(clCreateBuffer(context.context.get(), CL_MEM_READ_WRITE, std::max<size_t>(bytes, 16),
                                     nullptr, &status));
@@ -43,6 +44,7 @@ ivec3 largest_image(cl_device_id device, int dimensions) {
 
 OwnedMemory allocate_image(const Context& context, const TextureShape& shape) {
   check_texture_shape(shape, largest_image(context.device, shape.dimensions));
+  check_memory_cap(context.info, shape.bytes(), context.allocated_bytes);
   if (shape.bytes() > context.info.memory_bytes)
     throw out_of_memory(context.info, shape.bytes(), context.allocated_bytes, "clCreateImage");
   constexpr cl_mem_object_type types[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,

@@ -19,6 +19,8 @@ constexpr size_t paths_per_compute_unit = 1 << 16;
 constexpr int steps_between_checks = 16;
 /// So many empty steps cost less than that wait.
 constexpr int min_steps_to_save = 32;
+/// Fewer would leave most of any GPU idle.
+constexpr size_t min_paths = 1 << 15;
 /// So many steps after the last bounce, only paths that are trapped in glass are left.
 constexpr int steps_before_finishing = 2;
 
@@ -71,6 +73,8 @@ class WavefrontSchedule final : public Schedule {
       if (kernel) scene.bind(*kernel);
     last_step_ = settings.bounces + scene.world().glass_bounces + (scene.scatters() ? RK_MAX_SCATTERS : 0);
     finishing_step_ = finish_ && !scene.scatters() ? settings.bounces + steps_before_finishing : INT_MAX;
+    // The rest is for the film, photons, the denoiser and later edits.
+    if (reserved_ == 0) queue_bytes_ = device_.free_bytes() / 4;
     const size_t bytes = (last_step_ + 2) * sizeof(RkQueueSizes);
     if (!sizes_ || sizes_->bytes() != bytes) sizes_ = device_.create_buffer(bytes);
     set_in_each({tracer_->bounces.get(), tracer_->shadows.get(), shade_.get(), run_shaders_.get()}, "sizes",
@@ -78,11 +82,11 @@ class WavefrontSchedule final : public Schedule {
   }
 
   uint32_t capacity() const override {
-    const compute::DeviceInfo& info = device_.info();
     // A path has a place in both queues, a hit, and up to two shadow rays with their sums.
     const size_t bytes_per_path = 2 * paths_[0].item_bytes() + 2 * shadows_.item_bytes() + instance_bytes_ +
                                   3 * sizeof(vec4) + backdrop_bytes_ + shaded_bytes_ + 2 * layer_bytes_;
-    return std::min(info.compute_units * paths_per_compute_unit, info.memory_bytes / 8 / bytes_per_path);
+    return std::min(device_.info().compute_units * paths_per_compute_unit,
+                    std::max(queue_bytes_ / bytes_per_path, min_paths));
   }
 
   void trace(const RkBatch& batch, const LightCells& cells, const PhotonBuffers& photons,
@@ -199,6 +203,7 @@ class WavefrontSchedule final : public Schedule {
   std::unique_ptr<Kernel> trace_camera_, run_shaders_, shade_, finish_, add_to_film_;
   int last_step_ = 0, finishing_step_ = 0;
 
+  size_t queue_bytes_ = 0;
   uint32_t reserved_ = 0, shadows_per_path_ = 1;
   BufferPointer sizes_, hits_, hit_instances_, shaded_, sums_, layer_sums_, backdrop_sums_;
 };
