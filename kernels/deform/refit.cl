@@ -1,6 +1,5 @@
 // Moves a BVH's triangles to their vertices' new positions, and fits its boxes around them again.
-#include <math/vectors.h>
-#include <shared/bvh.h>
+#include <bvh/quantise.h>
 
 /// A subtree's bounds, and the summed areas of its nodes and of its triangles' boxes.
 typedef struct {
@@ -27,8 +26,6 @@ RK_INLINE RkExtent rk_unpack_extent(RkStoredExtent stored) {
   return extent;
 }
 
-RK_INLINE float rk_half_area(float3 size) { return size.x * size.y + size.y * size.z + size.z * size.x; }
-
 RK_INLINE RkExtent rk_no_extent(void) {
   const RkExtent extent = {rk_splat3(RK_FAR), rk_splat3(-RK_FAR), 0.0f, 0.0f};
   return extent;
@@ -38,10 +35,6 @@ RK_INLINE RkExtent rk_joined(RkExtent a, RkExtent b) {
   const RkExtent both = {fmin(a.low, b.low), fmax(a.high, b.high), a.node_area + b.node_area,
                          a.triangle_area + b.triangle_area};
   return both;
-}
-
-RK_INLINE uint4 rk_record_row(float3 values, uint last) {
-  return make_uint4(as_uint(values.x), as_uint(values.y), as_uint(values.z), last);
 }
 
 /// `shift` leads from a vertex to its position, and may wrap around.
@@ -55,50 +48,6 @@ RK_INLINE RkExtent rk_move_triangle(global RkLeafTriangle* leaf, RkTriangle corn
   const float3 low = fmin(a, fmin(b, c)), high = fmax(a, fmax(b, c));
   const RkExtent extent = {low, high, 0.0f, rk_half_area(high - low)};
   return extent;
-}
-
-// What follows is src/bvh/quantise.cpp in floats. Their rounding takes a thousandth of its margin.
-#define RK_STEP_MARGIN (1.0f / 64.0f)
-
-RK_INLINE float rk_step_along(uint steps, int axis) {
-  return as_float((steps << (axis * RK_STEP_SHIFT)) & 0x7fffffffu);
-}
-
-RK_INLINE uint rk_add_step(uint steps, float least, int axis) {
-  const int shift = axis * RK_STEP_SHIFT;
-  const uint unit = axis == 2 ? 1u : 1u << (31 - RK_STEP_SHIFT - shift);
-  steps |= (as_uint(least) >> shift) & ~(unit - 1u);
-  return rk_step_along(steps, axis) < least ? steps + unit : steps;
-}
-
-RK_INLINE uint4 rk_byte_row(float3 planes, int child) {
-  const float3 bytes = clamp(planes, 0.0f, 255.0f);
-  return make_uint4((uint)bytes.x, (uint)bytes.y, (uint)bytes.z, 0u) << (uint)(8 * child);
-}
-
-/// `node` is an RkNode, as rows.
-RK_INLINE void rk_quantise_node(global uint4* node, RkExtent all, const RkExtent* children, int count) {
-  const float3 size = all.high - all.low;
-  const float padding = fmax(rk_max3(size) * 1e-6f, 1e-20f);
-  const float3 below = all.low - ((size + 2.0f * padding) * (2.0f * RK_STEP_MARGIN / 255.0f) + padding);
-  const float3 origin =
-      make_float3(nextafter(below.x, -RK_FAR), nextafter(below.y, -RK_FAR), nextafter(below.z, -RK_FAR));
-  const float3 least = (all.high - origin + padding) * (1.0f / (255.0f - 2.0f * RK_STEP_MARGIN));
-  const uint steps = rk_add_step(rk_add_step(rk_add_step(0u, least.z, 2), least.y, 1), least.x, 0);
-  const float3 per_step =
-      1.0f / make_float3(rk_step_along(steps, 0), rk_step_along(steps, 1), rk_step_along(steps, 2));
-
-  uint4 low = make_uint4(0u, 0u, 0u, node[1].w), high = make_uint4(0u, 0u, 0u, node[2].w);
-  RK_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    const float3 first = floor((children[i].low - origin - padding) * per_step - RK_STEP_MARGIN);
-    const float3 last = ceil((children[i].high - origin + padding) * per_step + RK_STEP_MARGIN);
-    low |= rk_byte_row(i < count ? first : rk_splat3(255.0f), i);
-    high |= rk_byte_row(i < count ? last : rk_splat3(0.0f), i);
-  }
-  node[0] = rk_record_row(origin, steps);
-  node[1] = low;
-  node[2] = high;
 }
 
 RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkStoredExtent* extents,
@@ -129,7 +78,10 @@ RK_INLINE RkExtent rk_refit_node(global uint4* bvh, uint index, global const RkS
     all = rk_joined(all, children[i]);
     ++count;
   }
-  rk_quantise_node(node, all, children, count);
+  RkBox boxes[4];
+  RK_UNROLL
+  for (int i = 0; i < 4; ++i) boxes[i] = rk_box(children[i].low, children[i].high);
+  rk_quantise_node(node, rk_box(all.low, all.high), boxes, count);
   all.node_area += rk_half_area(all.high - all.low);
   return all;
 }

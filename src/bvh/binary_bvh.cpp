@@ -20,25 +20,6 @@ struct Range {
   size_t size() const { return end - begin; }
 };
 
-/// The area of the bulk of the scene, which a vast ground plane must not dominate.
-float typical_area(std::span<const Reference> references) {
-  const size_t stride = references.size() / 1024 + 1;
-  Box bulk;
-  for (int axis = 0; axis < 3; ++axis) {
-    std::vector<float> lows, highs;
-    for (size_t i = 0; i < references.size(); i += stride) {
-      lows.push_back(references[i].low[axis]);
-      highs.push_back(references[i].high[axis]);
-    }
-    std::sort(lows.begin(), lows.end());
-    std::sort(highs.begin(), highs.end());
-    const size_t outliers = lows.size() / 200;
-    bulk.low[axis] = lows[outliers];
-    bulk.high[axis] = highs[highs.size() - 1 - outliers];
-  }
-  return SimdBox::of(bulk).area();
-}
-
 class Builder {
  public:
   Builder(std::vector<Reference> references, std::span<const Triangle> triangles, int free_depth)
@@ -47,7 +28,7 @@ class Builder {
   BinaryBvh build(size_t spare) {
     const size_t count = references_.size();
     if (count == 0) return {};
-    min_overlap_ = typical_area(references_) * overlap_worth_splitting;
+    min_overlap_ = min_overlap(count, [&](size_t i) { return Box{references_[i].low, references_[i].high}; });
     references_.resize(count + spare);
     // Left uninitialised, so that the pages of unused nodes are never touched.
     nodes_.reset(new BinaryNode[2 * references_.size()]);
@@ -160,17 +141,36 @@ class Builder {
   std::atomic<uint32_t> next_node_ = 1;
 };
 
+}  // namespace
+
 bool can_be_hit(const Triangle& triangle) {
   const dvec3 a(triangle[0]), b(triangle[1]), c(triangle[2]);
   const double area = length(cross(b - a, c - a));
   return area > 0 && std::isfinite(area);
 }
 
-}  // namespace
+size_t spare_references(size_t triangles) {
+  // Small scenes may double, while large ones, which gain less, must stay lean.
+  return std::max(std::min<size_t>(triangles, 1 << 20), triangles / 8);
+}
+
+float min_overlap(size_t count, const std::function<Box(size_t)>& box_of) {
+  // It goes by the bulk of the scene, which a vast ground plane must not dominate.
+  std::vector<Box> sample;
+  for (size_t i = 0; i < count; i += count / 1024 + 1) sample.push_back(box_of(i));
+  const size_t outliers = sample.size() / 200;
+  Box bulk;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::ranges::sort(sample, {}, [&](const Box& box) { return box.low[axis]; });
+    bulk.low[axis] = sample[outliers].low[axis];
+    std::ranges::sort(sample, {}, [&](const Box& box) { return -box.high[axis]; });
+    bulk.high[axis] = sample[outliers].high[axis];
+  }
+  return SimdBox::of(bulk).area() * overlap_worth_splitting;
+}
 
 BinaryBvh build_binary_bvh(std::span<const Triangle> triangles, int free_depth) {
-  // Small scenes may double, while large ones, which gain less, must stay lean.
-  const size_t spare = std::max(std::min<size_t>(triangles.size(), 1 << 20), triangles.size() / 8);
+  const size_t spare = spare_references(triangles.size());
   std::vector<Reference> references;
   references.reserve(triangles.size() + spare);
   for (uint32_t i = 0; i < triangles.size(); ++i) {

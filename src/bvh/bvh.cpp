@@ -15,7 +15,7 @@ struct LeafRules {
   bool instances;
 };
 
-constexpr LeafRules triangle_leaves{RK_LEAF_TRIANGLES, 1.3f, false}, instance_leaves{1, 4, true};
+constexpr LeafRules triangle_leaves{RK_LEAF_TRIANGLES, RK_TRIANGLE_COST, false}, instance_leaves{1, 4, true};
 
 /// Up to four indices, of nodes or of primitives.
 struct IndexList {
@@ -163,13 +163,10 @@ class Collapser {
   Bvh bvh_;
 };
 
-/// A ray's stack holds entries of the instances' BVH and of one mesh's, and two marks.
-constexpr int instance_stack = 48, mesh_stack = RK_STACK_SIZE - instance_stack - 2;
-
 /// Real scenes fit at once. Sizes in a long geometric series do not, and get ever more balanced BVHs.
 template <class Primitive>
 Bvh build_within(std::span<const Primitive> primitives, LeafRules rules, int stack) {
-  for (int free_depth = 44;; free_depth /= 3) {
+  for (int free_depth = RK_FREE_DEPTH;; free_depth /= 3) {
     Bvh built = Collapser(build_binary_bvh(primitives, free_depth), rules).lay_out();
     if (built.stack_depth <= stack || free_depth == 0) return built;
   }

@@ -11,6 +11,9 @@ namespace raykiln::bvh {
 
 using Triangle = std::array<vec3, 3>;
 
+/// A ray's stack holds entries of the instances' BVH and of one mesh's, and two marks.
+inline constexpr int instance_stack = 48, mesh_stack = RK_STACK_SIZE - instance_stack - 2;
+
 union Record {
   RkNode node;
   RkLeafTriangle triangle;

@@ -22,7 +22,7 @@ struct Reference {
 
 /// Equal bins along all three axes of a box.
 struct BinGrid {
-  static constexpr int max_bins = 32;
+  static constexpr int max_bins = RK_MAX_BINS;
 
   BinGrid() = default;
   BinGrid(const SimdBox& box, int bins);

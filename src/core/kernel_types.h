@@ -14,6 +14,7 @@ using RkFloat3 = vec3;
 
 #include "shared/aov_data.h"
 #include "shared/bvh.h"
+#include "shared/bvh_build.h"
 #include "shared/cast_data.h"
 #include "shared/denoise_data.h"
 #include "shared/light_tables.h"

@@ -90,7 +90,7 @@ std::function<void()> DeviceScene::preparation_for(const Scene& scene) const {
   Defines switches = feature_switches(scene, change.plan);
   return [&cache = cache_, programs = programs_, change = std::move(change), switches = std::move(switches)] {
     auto compiling = std::async(std::launch::async, [&] { programs->compile_variant(switches); });
-    cache.build(change.plan, change.kept);
+    cache.build(change.plan, change.kept, programs.get());
     compiling.get();
   };
 }
@@ -119,7 +119,7 @@ void DeviceScene::start_merging() {
       std::async(std::launch::async, [&cache = cache_, programs = programs_, best = std::move(best),
                                       switches = std::move(switches), stop = stop_merging_.get_token()] {
         BuiltGeometry built;
-        run_in_background(stop, [&] { built = cache.build(best); });
+        run_in_background(stop, [&] { built = cache.build(best, nullptr, programs.get()); });
         Merged merged;
         BufferEditor editor(*programs);
         merged.geometry.update(std::move(built), merged.buffers, editor);
@@ -205,7 +205,7 @@ bool DeviceScene::update_geometry(const Scene& scene, GeometryChange change) {
   yield_to(change);
   moved_ = std::move(change.moved);
   const Stopwatch watch;
-  BuiltGeometry built = cache_.build(std::move(change.plan), change.kept);
+  BuiltGeometry built = cache_.build(std::move(change.plan), change.kept, programs_.get());
   build_seconds_ += watch.seconds();
 
   const bool differs = built.merged != geometry_.merged() || built.plan.origin != origin() ||

@@ -19,6 +19,12 @@ TEST(CudaKernels, CompileWithNoFeaturesAndWithAll) {
     }
 }
 
+TEST(CudaKernels, TheBvhBuilderCompiles) {
+  if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
+  for (const char* file : {"bvh/split.cl", "bvh/collapse.cl"})
+    EXPECT_EQ(compute::compile_cuda({.resource = file, .defines = {{"RK_TEAM", "1024"}}}).log, "") << file;
+}
+
 TEST(CudaKernels, TheDenoiserCompilesWithAndWithoutTensorCores) {
   if (const auto reason = compute::why_no_cuda_compiler()) GTEST_SKIP() << *reason;
   for (const std::string entry : {"features", "network", "pyramid", "correct", "history", "quick_filter"})

@@ -41,6 +41,13 @@ void write_parts(const std::vector<PlacedGeometry>& parts, SceneBuffers& buffers
   StagedWriter<RkTriangle> triangles(*buffers.triangles);
   StagedWriter<RkVertex> vertices(*buffers.vertices);
   for (const PlacedGeometry& part : parts) {
+    if (part.first.triangle == 0 && part.first.vertex == 0) {
+      // Nothing in the first part needs an offset, and it is usually by far the largest.
+      buffers.records->write(part.packed->records, part.first.record);
+      buffers.triangles->write(part.packed->triangles);
+      buffers.vertices->write(part.packed->vertices);
+      continue;
+    }
     const auto triangle = uint32_t(part.first.triangle), vertex = uint32_t(part.first.vertex);
     records.write(part.first.record, part.packed->records, [&](bvh::Record record) {
       if (record.triangle.mark == RK_LEAF_MARK) record.triangle.primitive += triangle;

@@ -6,10 +6,10 @@
 
 namespace raykiln {
 
-BuiltGeometry GeometryCache::build(GeometryPlan plan, PackedPointer merged) {
+BuiltGeometry GeometryCache::build(GeometryPlan plan, PackedPointer merged, ProgramCache* programs) {
   // The shared ones come first, so that those of an edit during a long merge remain the latest.
-  std::vector<PackedPointer> shared = build_shared(plan.shared);
-  if (!merged) merged = build_merged(plan.merged);
+  std::vector<PackedPointer> shared = build_shared(plan.shared, programs);
+  if (!merged) merged = build_merged(plan.merged, programs);
   return {std::move(plan), std::move(merged), std::move(shared)};
 }
 
@@ -18,8 +18,8 @@ bool GeometryCache::has(const GeometryPlan& plan, const PackedPointer& merged) c
          std::ranges::all_of(plan.shared, [&](const MeshPart& part) { return find_shared(part) != nullptr; });
 }
 
-PackedPointer GeometryCache::pack(std::vector<MeshPart> parts) {
-  auto packed = std::make_shared<const PackedGeometry>(pack_geometry(std::move(parts)));
+PackedPointer GeometryCache::pack(std::vector<MeshPart> parts, ProgramCache* programs) {
+  auto packed = std::make_shared<const PackedGeometry>(pack_geometry(std::move(parts), programs));
   built_triangles_ += packed->triangles.size();
   return packed;
 }
@@ -37,11 +37,11 @@ PackedPointer GeometryCache::find_shared(const MeshPart& part) const {
   return found == shared_.end() ? nullptr : found->second.lock();
 }
 
-PackedPointer GeometryCache::build_merged(const std::vector<MeshPart>& parts) {
+PackedPointer GeometryCache::build_merged(const std::vector<MeshPart>& parts, ProgramCache* programs) {
   if (PackedPointer found = find_merged(parts)) return found;
   const std::lock_guard building(merging_);
   if (PackedPointer found = find_merged(parts)) return found;
-  PackedPointer packed = pack(parts);
+  PackedPointer packed = pack(parts, programs);
   const std::lock_guard lock(mutex_);
   latest_merged_ = packed;
   std::erase_if(merged_, [](const auto& entry) { return entry.expired(); });
@@ -49,7 +49,8 @@ PackedPointer GeometryCache::build_merged(const std::vector<MeshPart>& parts) {
   return packed;
 }
 
-std::vector<PackedPointer> GeometryCache::build_shared(const std::vector<MeshPart>& parts) {
+std::vector<PackedPointer> GeometryCache::build_shared(const std::vector<MeshPart>& parts,
+                                                       ProgramCache* programs) {
   const std::lock_guard building(sharing_);
   std::vector<PackedPointer> packed(parts.size());
   // A mesh that deforms is listed for each pose, and built once.
@@ -60,7 +61,7 @@ std::vector<PackedPointer> GeometryCache::build_shared(const std::vector<MeshPar
     if (!packed[i] && missing.try_emplace({parts[i].mesh.get(), parts[i].cutouts}, i).second)
       firsts.push_back(i);
   }
-  parallel_for(firsts.size(), 1, [&](size_t i) { packed[firsts[i]] = pack({parts[firsts[i]]}); });
+  parallel_for(firsts.size(), 1, [&](size_t i) { packed[firsts[i]] = pack({parts[firsts[i]]}, programs); });
   for (size_t i = 0; i < parts.size(); ++i)
     if (!packed[i]) packed[i] = packed[missing.at({parts[i].mesh.get(), parts[i].cutouts})];
 

@@ -21,8 +21,8 @@ struct BuiltGeometry {
 /// thread may call it. A long build of a merged BVH holds up no other kind of call.
 class GeometryCache {
  public:
-  /// Builds what it lacks. `merged`, if given, is the plan's merged BVH.
-  BuiltGeometry build(GeometryPlan plan, PackedPointer merged = nullptr);
+  /// Builds what it lacks. `merged`, if given, is the plan's merged BVH. `programs` is as for pack_geometry.
+  BuiltGeometry build(GeometryPlan plan, PackedPointer merged = nullptr, ProgramCache* programs = nullptr);
   /// Whether `build` would build nothing.
   bool has(const GeometryPlan& plan, const PackedPointer& merged = nullptr) const;
 
@@ -30,11 +30,11 @@ class GeometryCache {
   size_t built_triangles() const { return built_triangles_; }
 
  private:
-  PackedPointer pack(std::vector<MeshPart> parts);
+  PackedPointer pack(std::vector<MeshPart> parts, ProgramCache* programs);
   PackedPointer find_merged(const std::vector<MeshPart>& parts) const;
   PackedPointer find_shared(const MeshPart& part) const;
-  PackedPointer build_merged(const std::vector<MeshPart>& parts);
-  std::vector<PackedPointer> build_shared(const std::vector<MeshPart>& parts);
+  PackedPointer build_merged(const std::vector<MeshPart>& parts, ProgramCache* programs);
+  std::vector<PackedPointer> build_shared(const std::vector<MeshPart>& parts, ProgramCache* programs);
 
   std::mutex merging_, sharing_;  ///< Held while building, so that several devices build a BVH once.
   mutable std::mutex mutex_;      ///< For the members below.

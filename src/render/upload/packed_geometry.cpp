@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "render/upload/device_bvh.h"
 #include "render/upload/packed_direction.h"
 #include "scene/subdivision/surface.h"
 
@@ -64,8 +65,23 @@ void pack_triangles(const MeshPart& part, PartOffsets first, PackedGeometry& pac
   });
 }
 
+std::optional<bvh::Bvh> try_on_device(ProgramCache& programs, const PackedGeometry& packed) {
+  if (!builds_on_device(programs.device(), packed.triangles.size())) return std::nullopt;
+  std::vector<uint32_t> marks;
+  for (const MeshPart& part : packed.parts)
+    for (const bool is_cutout : part.cutouts) marks.push_back(is_cutout ? RK_SLOT_CUTOUT : 0);
+  try {
+    return build_bvh_on_device(programs, {packed.triangles, packed.vertices, marks});
+  } catch (const compute::OutOfMemory&) {
+    // Building takes three times the memory that the result does.
+    return std::nullopt;
+  }
+}
+
 /// With its triangle records filled in. `offsets` has those of each part, and the end.
-bvh::Bvh build_bvh(std::span<const PartOffsets> offsets, const PackedGeometry& packed) {
+bvh::Bvh build_bvh(std::span<const PartOffsets> offsets, const PackedGeometry& packed,
+                   ProgramCache* programs) {
+  if (auto built = programs ? try_on_device(*programs, packed) : std::nullopt) return std::move(*built);
   std::vector<bvh::Triangle> corners(packed.triangles.size());
   parallel_for(corners.size(), items_per_task, [&](size_t i) {
     const RkTriangle& triangle = packed.triangles[i];
@@ -109,7 +125,7 @@ size_t PackedGeometry::bytes() const {
          std::span(vertices).size_bytes() + std::span(vertex_extras).size_bytes();
 }
 
-PackedGeometry pack_geometry(std::vector<MeshPart> parts) {
+PackedGeometry pack_geometry(std::vector<MeshPart> parts, ProgramCache* programs) {
   PackedGeometry packed{std::move(parts)};
   std::vector<PartOffsets> offsets(1);
   bool has_extras = false;
@@ -129,7 +145,7 @@ PackedGeometry pack_geometry(std::vector<MeshPart> parts) {
     pack_triangles(packed.parts[i], offsets[i], packed);
   });
 
-  bvh::Bvh built = packed.deforms() ? build_deforming_bvh(packed) : build_bvh(offsets, packed);
+  bvh::Bvh built = packed.deforms() ? build_deforming_bvh(packed) : build_bvh(offsets, packed, programs);
   packed.records = std::move(built.records);
   packed.bounds = built.bounds;
   packed.stack_depth = built.stack_depth;

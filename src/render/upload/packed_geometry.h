@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/deform/refit_plan.h"
+#include "render/program_cache.h"
 
 namespace raykiln {
 
@@ -23,7 +24,8 @@ struct PackedGeometry {
   size_t bytes() const;
 };
 
-/// Builds the BVH. A mesh that deforms must be the only part.
-PackedGeometry pack_geometry(std::vector<MeshPart> parts);
+/// Builds the BVH: on the device of `programs` where that is faster, and otherwise on the host. A mesh that
+/// deforms must be the only part.
+PackedGeometry pack_geometry(std::vector<MeshPart> parts, ProgramCache* programs = nullptr);
 
 }  // namespace raykiln
