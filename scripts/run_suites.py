@@ -96,7 +96,8 @@ def main() -> int:
     passed = sum(outcome.passed for outcome in outcomes)
     # A case that runs on each device ends in /DEVICE, and is listed with the rest of its group.
     groups = Counter(
-        f"{name.split('.')[0]}.*/{name.split('/')[-1]}" if "/" in name else name for name in skipped
+        f"{name.split('.')[0]}.*/{name.split('/')[-1].split('-')[0]}" if "/" in name else name
+        for name in skipped
     )
     for group, count in groups.items():
         print(f"skipped: {group} ({count})")

@@ -40,7 +40,8 @@ dmat4 camera_to_world(const Camera& camera) {
 
 Camera with_pose(Camera camera, const dmat4& to_world, dvec3 subject) {
   const glm::dmat3 axes = glm::dmat3(to_world) / length(dvec3(to_world[0]));
-  if (!(distance(cross(axes[0], axes[1]), axes[2]) < max_pose_skew &&
+  // A scale whose square overflows leaves axes of no length.
+  if (!(length(axes[0]) > 1 - max_pose_skew && distance(cross(axes[0], axes[1]), axes[2]) < max_pose_skew &&
         distance(cross(axes[1], axes[2]), axes[0]) < max_pose_skew) ||
       !std::isfinite(length(to_world[3])))
     throw Error("a camera's matrix must turn and move it, and this one {}",

@@ -113,7 +113,8 @@ TEST_P(InAWindow, RendersToAFileAsTheCommandDoes) {
     words.insert(words.begin(), "render");
     EXPECT_EQ(std::system(raykiln_line(folder, words).c_str()), 0) << read_file(folder / "log");
   };
-  run({"--spp", "3", "--denoise", "--aov", "albedo,normal,depth,object,cryptomatte,components,lights", "-o",
+  run({"--spp", "3", "--denoise", "--aov",
+       "albedo,normal,depth,object,position,material,flow,cryptomatte,components,lights", "-o",
        "command.exr"});
   EXPECT_TRUE(read_file(folder / "final.exr") == read_file(folder / "command.exr"));
   run({"--spp", "4", "--aov", "lights", "--checkpoint", "final.ckpt", "-o", "more.exr"});
