@@ -105,7 +105,7 @@ void reconcile_render_options(Options& options) {
       options.render.outputs, [](const Path& file) { return lowercase_extension(file) == ".exr"; });
   if (!options.render.aovs.empty() && !has_exr)
     throw UsageError("--aov: layers need an EXR file, as in -o picture.exr");
-  if (options.render.part && !sequence.frames && sequence.views.empty() && !has_exr)
+  if (options.render.part && !sequence.has_steps() && !has_exr)
     throw UsageError("--part {}/{}: a part needs an EXR file, as in -o part.exr", options.render.part->index,
                      options.render.part->count);
   if (options.render.checkpoint_interval && !options.render.checkpoint)

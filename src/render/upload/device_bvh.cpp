@@ -14,16 +14,10 @@ constexpr size_t min_device_triangles = 1 << 14, max_device_triangles = 1 << 26;
 constexpr size_t build_bytes_per_reference = 240;
 constexpr int small_team = 32, item_block = 128;
 
-bvh::Triangle corners_of(const BuildMesh& mesh, size_t index) {
-  const RkTriangle& triangle = mesh.triangles[index];
-  return {mesh.vertices[triangle.a].position, mesh.vertices[triangle.b].position,
-          mesh.vertices[triangle.c].position};
-}
-
 std::vector<uint32_t> hittable_triangles(const BuildMesh& mesh) {
   std::vector<uint32_t> indices(mesh.triangles.size());
   parallel_for(indices.size(), 16384,
-               [&](size_t i) { indices[i] = bvh::can_be_hit(corners_of(mesh, i)) ? uint32_t(i) : RK_NONE; });
+               [&](size_t i) { indices[i] = bvh::can_be_hit(mesh.corners(i)) ? uint32_t(i) : RK_NONE; });
   std::erase(indices, RK_NONE);
   return indices;
 }
@@ -121,7 +115,7 @@ class DeviceBvhBuilder {
     const BufferPointer counters = device_.create_buffer(sizeof(counts));
     const float min_overlap = bvh::min_overlap(count, [&](size_t i) {
       Box box;
-      for (const vec3 corner : corners_of(mesh_, primitives[i])) box.grow(corner);
+      for (const vec3 corner : mesh_.corners(primitives[i])) box.grow(corner);
       return box;
     });
 

@@ -10,6 +10,11 @@ struct BuildMesh {
   std::span<const RkTriangle> triangles;
   std::span<const RkVertex> vertices;
   std::span<const uint32_t> slot_marks;  ///< For each slot, RK_SLOT_CUTOUT or 0.
+
+  bvh::Triangle corners(size_t index) const {
+    const RkTriangle& triangle = triangles[index];
+    return {vertices[triangle.a].position, vertices[triangle.b].position, vertices[triangle.c].position};
+  }
 };
 
 /// Whether the device builds so many triangles sooner than the host would, and has the memory.

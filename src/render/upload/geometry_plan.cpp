@@ -87,9 +87,9 @@ class GeometryPlanner {
 
 }  // namespace
 
-uint32_t MeshPart::marked_slot(size_t triangle, uint32_t first_slot) const {
+uint32_t MeshPart::marked_slot(size_t triangle) const {
   const uint32_t slot = mesh->slot_of(triangle);
-  return (first_slot + slot) | (cutouts[slot] ? RK_SLOT_CUTOUT : 0);
+  return slot | (cutouts[slot] ? RK_SLOT_CUTOUT : 0);
 }
 
 dmat4 traced_transform(const Object& object, dvec3 origin) {

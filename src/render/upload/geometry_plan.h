@@ -14,7 +14,7 @@ struct MeshPart {
   dmat4 transform{1};         ///< To the traced space, for a merged part alone.
 
   /// RkLeafTriangle::slot.
-  uint32_t marked_slot(size_t triangle, uint32_t first_slot = 0) const;
+  uint32_t marked_slot(size_t triangle) const;
   bool operator==(const MeshPart&) const = default;
 };
 

@@ -65,39 +65,33 @@ void pack_triangles(const MeshPart& part, PartOffsets first, PackedGeometry& pac
   });
 }
 
-std::optional<bvh::Bvh> try_on_device(ProgramCache& programs, const PackedGeometry& packed) {
-  if (!builds_on_device(programs.device(), packed.triangles.size())) return std::nullopt;
-  std::vector<uint32_t> marks;
-  for (const MeshPart& part : packed.parts)
-    for (const bool is_cutout : part.cutouts) marks.push_back(is_cutout ? RK_SLOT_CUTOUT : 0);
+std::optional<bvh::Bvh> try_on_device(ProgramCache& programs, const BuildMesh& mesh) {
+  if (!builds_on_device(programs.device(), mesh.triangles.size())) return std::nullopt;
   try {
-    return build_bvh_on_device(programs, {packed.triangles, packed.vertices, marks});
+    return build_bvh_on_device(programs, mesh);
   } catch (const compute::OutOfMemory&) {
     // Building takes three times the memory that the result does.
     return std::nullopt;
   }
 }
 
-/// With its triangle records filled in. `offsets` has those of each part, and the end.
-bvh::Bvh build_bvh(std::span<const PartOffsets> offsets, const PackedGeometry& packed,
-                   ProgramCache* programs) {
-  if (auto built = programs ? try_on_device(*programs, packed) : std::nullopt) return std::move(*built);
-  std::vector<bvh::Triangle> corners(packed.triangles.size());
-  parallel_for(corners.size(), items_per_task, [&](size_t i) {
-    const RkTriangle& triangle = packed.triangles[i];
-    corners[i] = {packed.vertices[triangle.a].position, packed.vertices[triangle.b].position,
-                  packed.vertices[triangle.c].position};
-  });
+/// With its triangle records filled in.
+bvh::Bvh build_bvh(const PackedGeometry& packed, ProgramCache* programs) {
+  std::vector<uint32_t> marks;
+  for (const MeshPart& part : packed.parts)
+    for (const bool is_cutout : part.cutouts) marks.push_back(is_cutout ? RK_SLOT_CUTOUT : 0);
+  const BuildMesh mesh{packed.triangles, packed.vertices, marks};
+  if (auto built = programs ? try_on_device(*programs, mesh) : std::nullopt) return std::move(*built);
 
+  std::vector<bvh::Triangle> corners(mesh.triangles.size());
+  parallel_for(corners.size(), items_per_task, [&](size_t i) { corners[i] = mesh.corners(i); });
   bvh::Bvh built = bvh::build_triangle_bvh(corners);
   parallel_for(built.records.size(), items_per_task, [&](size_t record) {
     const uint32_t triangle = built.primitives[record];
     if (triangle == RK_NONE) return;
-    const auto first = std::ranges::upper_bound(offsets, triangle, {}, &PartOffsets::triangle) - 1;
-    const uint32_t marked_slot =
-        packed.parts[first - offsets.begin()].marked_slot(triangle - first->triangle, first->slot);
+    const uint32_t slot = mesh.triangles[triangle].slot;
     const auto& [a, b, c] = corners[triangle];
-    built.records[record].triangle = {a, triangle, b, marked_slot, c, RK_LEAF_MARK};
+    built.records[record].triangle = {a, triangle, b, slot | marks[slot], c, RK_LEAF_MARK};
   });
   return built;
 }
@@ -145,7 +139,7 @@ PackedGeometry pack_geometry(std::vector<MeshPart> parts, ProgramCache* programs
     pack_triangles(packed.parts[i], offsets[i], packed);
   });
 
-  bvh::Bvh built = packed.deforms() ? build_deforming_bvh(packed) : build_bvh(offsets, packed, programs);
+  bvh::Bvh built = packed.deforms() ? build_deforming_bvh(packed) : build_bvh(packed, programs);
   packed.records = std::move(built.records);
   packed.bounds = built.bounds;
   packed.stack_depth = built.stack_depth;

@@ -51,7 +51,7 @@ class RenderPlan {
   void write_poses();
 
  private:
-  bool shares_samples() const { return request_.part && !sequence_.frames && sequence_.views.empty(); }
+  bool shares_samples() const { return request_.part && !sequence_.has_steps(); }
   FrameFiles files_for(const Frame& frame) const;
   void check_files() const;
   /// A camera that nobody placed must show the model from all sides.

@@ -40,7 +40,7 @@ void check_name_pattern(const Path& pattern, const SequenceSettings& settings, s
   const std::string text = pattern.string();
   const bool has_number = pattern.filename().native().find('#') != std::string::npos;
   if (is_video_file(pattern) && option == "-o") {
-    if (!settings.frames && settings.views.empty())
+    if (!settings.has_steps())
       throw UsageError("-o {}: a video needs --spin, --turntable, --frames or --views", text);
     if (has_number) throw UsageError("-o {}: a video holds all frames, so its name takes no #", text);
     if (settings.steps_through_views()) return;

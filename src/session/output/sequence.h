@@ -22,6 +22,8 @@ struct SequenceSettings {
 
   /// Without frames, views take their place: in a video, among parts, and as what flow leads to.
   bool steps_through_views() const { return !views.empty() && !frames; }
+  /// Whether there are frames or views, for a video to hold and for parts to share.
+  bool has_steps() const { return frames || !views.empty(); }
 };
 
 /// One image of a sequence.
