@@ -18,13 +18,19 @@ typedef struct {
   global const RkPathGuide* guides;
 } RkCells;
 
+RK_INLINE float rk_cell_coordinate(float3 position, float3 normal, uint axis) {
+  const float3 v = axis & 4u ? normal : position;
+  return axis & 2u ? v.z : axis & 1u ? v.y : v.x;
+}
+
 RK_INLINE uint rk_find_cell(global const RkCellNode* nodes, float3 position, float3 normal) {
   for (uint at = 0u;;) {
-    const uint2 node = ((global const uint2*)nodes)[at];
-    const uint axis = node.y & 7u;
-    if (axis == RK_CELL_LEAF) return node.y >> 3;
-    const float3 v = axis & 4u ? normal : position;
-    at = (node.y >> 3) + ((axis & 2u ? v.z : axis & 1u ? v.y : v.x) >= as_float(node.x) ? 1u : 0u);
+    const float4 node = rk_load4((global const float4*)nodes + at);
+    const uint link = as_uint(node.w), child = link >> RK_CELL_CHILD_SHIFT;
+    if (link & RK_CELL_LEAF) return child;
+    const bool is_upper = rk_cell_coordinate(position, normal, link) >= node.x;
+    const float second = rk_cell_coordinate(position, normal, link >> (is_upper ? 2 : 1) * RK_CELL_AXIS_BITS);
+    at = child + (is_upper ? 2u : 0u) + (second >= (is_upper ? node.z : node.y) ? 1u : 0u);
   }
 }
 

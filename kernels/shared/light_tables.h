@@ -10,14 +10,17 @@
 #define RK_SKY_BINS_DOWN 16
 #define RK_SKY_BINS (RK_SKY_BINS_ACROSS * RK_SKY_BINS_DOWN)
 
-/// A node of the k-d tree that finds the cell of a position and a normal.
-typedef struct {
-  float split;
-  uint link;  ///< Times 8: the first of two children, or a leaf's cell. Plus: its axis, or RK_CELL_LEAF.
+/// Two levels of the k-d tree that finds the cell of a position and a normal, since each load is a wait.
+typedef struct RK_ALIGNED {
+  float splits[3];  ///< Its own, and those of its lower and its upper half.
+  uint link;        ///< From the lowest bit: three axes, RK_CELL_LEAF, and the first of four children.
 } RkCellNode;
 
-// Axes 0 to 2 are the position's, and 4 to 6 the normal's.
-#define RK_CELL_LEAF 7u
+/// Axes 0 to 2 are the position's, and 4 to 6 the normal's.
+#define RK_CELL_AXIS_BITS 3
+/// A leaf has no splits, and its child is a cell.
+#define RK_CELL_LEAF 0x200u
+#define RK_CELL_CHILD_SHIFT 10
 
 /// A training path records at most this many points.
 #define RK_TRAINING_POINTS 8

@@ -42,22 +42,41 @@ CellSplit choose_cell_split(std::span<const RkTrainingPoint> points) {
   return {uint32_t(axis + 4 * by_normal), float(mean[by_normal][axis])};
 }
 
-void grow_cells(CellTree& tree, size_t node, std::span<RkTrainingPoint> points, size_t max_points,
-                int depth) {
+/// The points below a split, and those above it. Where they are not split, all are below.
+struct Halves {
+  CellSplit split{0, INFINITY};
+  std::array<std::span<RkTrainingPoint>, 2> points;
+};
+
+Halves halve(std::span<RkTrainingPoint> points, size_t max_points, int depth) {
   if (points.size() > max_points && depth < deepest_cell) {
     const CellSplit split = choose_cell_split(points);
     const auto is_below = [&](const RkTrainingPoint& point) { return split.is_below(point); };
-    const size_t above = points.end() - std::partition(points.begin(), points.end(), is_below);
-    if (above > 0 && above < points.size()) {
-      const uint32_t children = tree.nodes.size();
-      tree.nodes.resize(children + 2);
-      tree.nodes[node] = {split.place, children << 3 | split.axis};
-      grow_cells(tree, children, points.first(points.size() - above), max_points, depth + 1);
-      grow_cells(tree, children + 1, points.last(above), max_points, depth + 1);
-      return;
-    }
+    const size_t below = std::partition(points.begin(), points.end(), is_below) - points.begin();
+    if (below > 0 && below < points.size()) return {split, {points.first(below), points.subspan(below)}};
   }
-  tree.nodes[node] = {0, tree.cells++ << 3 | RK_CELL_LEAF};
+  return {.points = {points}};
+}
+
+void grow_cells(CellTree& tree, size_t index, std::span<RkTrainingPoint> points, size_t max_points,
+                int depth) {
+  const Halves halves = halve(points, max_points, depth);
+  if (halves.points[1].empty()) {
+    tree.nodes[index].link = tree.cells++ << RK_CELL_CHILD_SHIFT | RK_CELL_LEAF;
+    return;
+  }
+  const uint32_t children = tree.nodes.size();
+  // Those that no point can reach stay leaves of the first cell.
+  tree.nodes.resize(children + 4, {.link = RK_CELL_LEAF});
+  RkCellNode node{{halves.split.place}, children << RK_CELL_CHILD_SHIFT | halves.split.axis};
+  for (uint32_t half = 0; half < 2; ++half) {
+    const Halves quarters = halve(halves.points[half], max_points, depth + 1);
+    node.splits[1 + half] = quarters.split.place;
+    node.link |= quarters.split.axis << (1 + half) * RK_CELL_AXIS_BITS;
+    for (uint32_t quarter = 0; quarter < 2 && !quarters.points[quarter].empty(); ++quarter)
+      grow_cells(tree, children + 2 * half + quarter, quarters.points[quarter], max_points, depth + 2);
+  }
+  tree.nodes[index] = node;
 }
 
 }  // namespace
