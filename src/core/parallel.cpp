@@ -50,6 +50,12 @@ void parallel_ranges(size_t count, size_t grain, const std::function<void(size_t
   throw_if_stopped(stop);
 }
 
+void touch_pages(void* memory, size_t bytes) {
+  constexpr size_t page_bytes = 4096, pages_per_task = 1024;
+  parallel_for(bytes / page_bytes, pages_per_task,
+               [&](size_t page) { static_cast<volatile char*>(memory)[page * page_bytes] = 0; });
+}
+
 void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second) {
   const std::stop_token* stop = current_stop;
   const auto scoped = [stop](const std::function<void()>& task) {

@@ -216,7 +216,7 @@ bool DeviceScene::update_geometry(const Scene& scene, GeometryChange change) {
   const bool resets_poses = geometry_.update(std::move(built), buffers_, editor_);
   if (resets_poses) deformer_.reset();
   if (!deformer_ && !geometry_.deforming().empty())
-    deformer_ = std::make_unique<Deformer>(deform_kernels_, geometry_, buffers_);
+    deformer_ = std::make_unique<Deformer>(deform_kernels_, *programs_, geometry_, buffers_);
   world_.has_vertex_extras = geometry_.has_vertex_extras();
   return differs || resets_poses;
 }

@@ -50,7 +50,8 @@ TEST_P(Refit, OnlyALooseTreeIsBuiltAgain) {
     faces.push_back({3 * i, 3 * i + 1, 3 * i + 2});
   }
   const Mesh cage = polygon_mesh(points, faces);
-  Scene scene = subdivided_scene(cage, SubdivisionScheme::loop, 1);
+  // At three levels it is large enough for a GPU to build its BVH.
+  Scene scene = subdivided_scene(cage, SubdivisionScheme::loop, device().info().is_gpu ? 3 : 1);
   DeviceScene uploaded(device(), scene);
   std::vector<VertexOffset>& offsets = scene.objects[0].pose.offsets;
   offsets = wave_offsets(cage, 0.05f, 0);

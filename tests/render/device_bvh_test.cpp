@@ -11,7 +11,7 @@ namespace {
 class DeviceBvh : public DeviceTest {
  protected:
   /// Every other triangle is of a slot that is cut out.
-  static std::optional<bvh::Bvh> build(const std::vector<bvh::Triangle>& corners) {
+  static std::optional<bvh::Bvh> build(const std::vector<bvh::Triangle>& corners, bool deforms = false) {
     std::vector<RkTriangle> triangles;
     std::vector<RkVertex> vertices;
     for (uint32_t i = 0; i < corners.size(); ++i) {
@@ -20,7 +20,7 @@ class DeviceBvh : public DeviceTest {
     }
     ProgramCache programs(device());
     constexpr uint32_t marks[] = {0, RK_SLOT_CUTOUT};
-    auto built = build_bvh_on_device(programs, {triangles, vertices, marks});
+    auto built = build_bvh_on_device(programs, {triangles, vertices, marks, deforms});
     if (!built) return built;
     for (const bvh::Record& record : built->records) {
       const RkLeafTriangle& leaf = record.triangle;
@@ -62,6 +62,14 @@ TEST_P(DeviceBvh, IsWholeRepeatableAndAsGoodAsTheHosts) {
       std::ranges::equal(std::as_bytes(std::span(built.records)), std::as_bytes(std::span(again.records))));
   EXPECT_EQ(built.bounds.low, hosts.bounds.low);
   EXPECT_EQ(built.bounds.high, hosts.bounds.high);
+}
+
+TEST_P(DeviceBvh, HoldsEachTriangleOfADeformingMeshOnce) {
+  auto triangles = bvh::triangle_soup(1000);
+  for (size_t i = 0; i < triangles.size(); i += 7) triangles[i].fill(triangles[i][0]);
+  const bvh::Bvh built = build(triangles, true).value_or(bvh::Bvh());
+  for (uint32_t i = 0; i < triangles.size(); ++i) ASSERT_EQ(std::ranges::count(built.primitives, i), 1) << i;
+  bvh::expect_every_point_found(built, triangles);
 }
 
 TEST_P(DeviceBvh, CopesWithAwkwardInput) {

@@ -45,8 +45,9 @@ void write_offsets(std::span<const vec3> rest, std::span<const VertexOffset> bef
 
 }  // namespace
 
-Deformer::Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, SceneBuffers& buffers)
-    : kernels_(kernels), geometry_(geometry), buffers_(buffers) {
+Deformer::Deformer(DeformKernels& kernels, ProgramCache& programs, const DeviceGeometry& geometry,
+                   SceneBuffers& buffers)
+    : kernels_(kernels), programs_(programs), geometry_(geometry), buffers_(buffers) {
   compute::Device& device = kernels.device();
   size_t max_records = 0;
   bodies_.reserve(geometry.deforming().size());
@@ -167,11 +168,19 @@ void Deformer::refit(const DeformingMesh& body, const compute::Buffer& positions
 void Deformer::start_rebuilding(DeformingMesh& body, const compute::Buffer& positions) const {
   std::vector<vec4> snapshot(body.part().mesh->positions.size());
   positions.read_bytes(std::as_writable_bytes(std::span(snapshot)), body.first_position * sizeof(vec4));
-  const uint32_t first_triangle = body.placed.first.triangle;
-  body.rebuilt = std::async(std::launch::async, [part = body.part(), first_triangle,
-                                                 snapshot = std::move(snapshot)] {
-    return build_refittable_bvh(part, first_triangle, std::vector<vec3>(snapshot.begin(), snapshot.end()));
-  });
+  body.rebuilt = std::async(std::launch::async,
+                            [&programs = programs_, placed = body.placed, snapshot = std::move(snapshot)] {
+                              std::vector<RkVertex> vertices(snapshot.size());
+                              for (size_t i = 0; i < vertices.size(); ++i) vertices[i].position = snapshot[i];
+                              BuildMesh mesh = placed.packed->build_mesh();
+                              mesh.vertices = vertices;
+                              RebuiltBvh built{build_mesh_bvh(mesh, &programs).records};
+                              built.plan = plan_refit(built.records, mesh);
+                              for (bvh::Record& record : built.records)
+                                if (record.triangle.mark == RK_LEAF_MARK)
+                                  record.triangle.primitive += placed.first.triangle;
+                              return built;
+                            });
 }
 
 int Deformer::adopt_rebuilt_bvhs(bool waits) {
@@ -179,12 +188,12 @@ int Deformer::adopt_rebuilt_bvhs(bool waits) {
   for (DeformingMesh& body : bodies_) {
     if (!body.rebuilt.valid()) continue;
     if (!waits && body.rebuilt.wait_for(std::chrono::seconds(0)) != std::future_status::ready) continue;
-    const RefittableBvh built = body.rebuilt.get();
-    if (built.bvh.records.size() > body.placed.packed->records.size()) {
+    const RebuiltBvh built = body.rebuilt.get();
+    if (built.records.size() > body.placed.packed->records.size()) {
       body.built_sah_cost *= max_sah_growth;
       continue;
     }
-    buffers_.records->write(built.bvh.records, uint32_t(body.placed.first.record));
+    buffers_.records->write(built.records, uint32_t(body.placed.first.record));
     take_plan(body, built.plan);
     // The mesh may have moved on since the snapshot.
     refit(body, *map_positions());

@@ -12,9 +12,10 @@ namespace raykiln {
 /// Keeps the vertices and BVHs of a scene's deforming meshes in step with their poses, on the device.
 class Deformer {
  public:
-  /// `geometry` and `buffers` must outlive this. Each of the geometry's deforming parts is a body, and those
+  /// All that it is given must outlive this. Each of the geometry's deforming parts is a body, and those
   /// must stay as they are. It makes the buffer of rest vertices.
-  Deformer(DeformKernels& kernels, const DeviceGeometry& geometry, SceneBuffers& buffers);
+  Deformer(DeformKernels& kernels, ProgramCache& programs, const DeviceGeometry& geometry,
+           SceneBuffers& buffers);
 
   /// Shapes and refits the meshes whose poses have changed, and waits for their bounds. A BVH that has grown
   /// too loose begins to be built again on another thread.
@@ -35,6 +36,11 @@ class Deformer {
   void move_positions(std::shared_ptr<compute::InteropResource<compute::Buffer>> buffer);
 
  private:
+  struct RebuiltBvh {
+    std::vector<bvh::Record> records;
+    RefitPlan plan;
+  };
+
   struct DeformingMesh {
     const MeshPart& part() const { return placed.packed->parts[0]; }
 
@@ -48,7 +54,7 @@ class Deformer {
     BufferPointer nodes, height_starts_buffer;
     std::vector<uint32_t> height_starts;
     double built_sah_cost = 0;
-    std::future<RefittableBvh> rebuilt;
+    std::future<RebuiltBvh> rebuilt;
   };
 
   void keep_rest_vertices(const DeformingMesh& body, uint32_t first_rest);
@@ -59,6 +65,7 @@ class Deformer {
   void start_rebuilding(DeformingMesh& body, const compute::Buffer& positions) const;
 
   DeformKernels& kernels_;
+  ProgramCache& programs_;
   const DeviceGeometry& geometry_;
   const SceneBuffers& buffers_;
   uint32_t vertex_count_ = 0;

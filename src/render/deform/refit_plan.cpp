@@ -1,7 +1,5 @@
 #include "render/deform/refit_plan.h"
 
-#include "core/parallel.h"
-
 namespace raykiln {
 namespace {
 
@@ -12,7 +10,8 @@ double half_area(const Box& box) {
 
 class RefitPlanner {
  public:
-  RefitPlanner(const bvh::Bvh& built, std::span<const Box> boxes) : bvh_(built), boxes_(boxes) {}
+  RefitPlanner(std::span<const bvh::Record> records, const BuildMesh& mesh)
+      : records_(records), mesh_(mesh) {}
 
   RefitPlan plan() {
     visit(0);
@@ -21,23 +20,25 @@ class RefitPlanner {
       plan.nodes.insert(plan.nodes.end(), nodes.begin(), nodes.end());
       plan.height_starts.push_back(uint32_t(plan.nodes.size()));
     }
-    double triangle_area = 0;
-    for (const Box& box : boxes_) triangle_area += half_area(box);
-    plan.sah_cost = triangle_area > 0 ? node_area_ / triangle_area : 0;
+    plan.sah_cost = triangle_area_ > 0 ? node_area_ / triangle_area_ : 0;
     return plan;
   }
 
  private:
   /// Returns the node's bounds and height.
   std::pair<Box, size_t> visit(uint32_t record) {
-    const RkNode& node = bvh_.records[record].node;
+    const RkNode& node = records_[record].node;
     Box bounds;
     size_t height = 0;
     for (int shift = 0; shift < 32 && uint8_t(node.low_x >> shift) <= uint8_t(node.high_x >> shift);
          shift += 8) {
       const uint32_t link = node.first_child + uint8_t(node.children >> shift);
       const uint32_t child = record + (link >> RK_KIND_BITS), kind = link & RK_KIND_MASK;
-      for (uint32_t i = 0; i < kind; ++i) bounds.grow(boxes_[bvh_.primitives[child + i]]);
+      for (uint32_t i = 0; i < kind; ++i) {
+        const Box box = mesh_.box(records_[child + i].triangle.primitive);
+        bounds.grow(box);
+        triangle_area_ += half_area(box);
+      }
       if (kind != RK_KIND_NODE) continue;
       const auto [child_bounds, child_height] = visit(child);
       bounds.grow(child_bounds);
@@ -49,28 +50,16 @@ class RefitPlanner {
     return {bounds, height};
   }
 
-  const bvh::Bvh& bvh_;
-  std::span<const Box> boxes_;
+  std::span<const bvh::Record> records_;
+  const BuildMesh& mesh_;
   std::vector<std::vector<uint32_t>> by_height_;
-  double node_area_ = 0;
+  double node_area_ = 0, triangle_area_ = 0;
 };
 
 }  // namespace
 
-RefittableBvh build_refittable_bvh(const MeshPart& part, uint32_t first_triangle,
-                                   std::span<const vec3> positions) {
-  const Mesh& mesh = *part.mesh;
-  std::vector<Box> boxes(mesh.triangles.size());
-  parallel_for(boxes.size(), 16384, [&](size_t i) {
-    for (int corner = 0; corner < 3; ++corner) boxes[i].grow(positions[mesh.triangles[i][corner]]);
-  });
-  RefittableBvh built{bvh::build_refittable_bvh(boxes)};
-  built.plan = RefitPlanner(built.bvh, boxes).plan();
-  for (size_t record = 0; record < built.bvh.records.size(); ++record)
-    if (const uint32_t triangle = built.bvh.primitives[record]; triangle != RK_NONE)
-      built.bvh.records[record].triangle = {
-          .primitive = first_triangle + triangle, .slot = part.marked_slot(triangle), .mark = RK_LEAF_MARK};
-  return built;
+RefitPlan plan_refit(std::span<const bvh::Record> records, const BuildMesh& mesh) {
+  return RefitPlanner(records, mesh).plan();
 }
 
 }  // namespace raykiln

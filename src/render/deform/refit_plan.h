@@ -1,7 +1,6 @@
 #pragma once
 
-#include "bvh/bvh.h"
-#include "render/upload/geometry_plan.h"
+#include "render/upload/mesh_bvh.h"
 
 namespace raykiln {
 
@@ -14,13 +13,6 @@ struct RefitPlan {
   double sah_cost = 0;
 };
 
-struct RefittableBvh {
-  bvh::Bvh bvh;  ///< Its triangles have no corners until the first refit.
-  RefitPlan plan;
-};
-
-/// Holds every triangle once, even those that have no area now.
-RefittableBvh build_refittable_bvh(const MeshPart& part, uint32_t first_triangle,
-                                   std::span<const vec3> positions);
+RefitPlan plan_refit(std::span<const bvh::Record> records, const BuildMesh& mesh);
 
 }  // namespace raykiln

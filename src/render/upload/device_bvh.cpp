@@ -2,7 +2,6 @@
 
 #include "bvh/binary_bvh.h"
 #include "core/parallel.h"
-#include "render/scene_buffers.h"
 
 namespace raykiln {
 namespace {
@@ -15,9 +14,11 @@ constexpr size_t build_bytes_per_reference = 240;
 constexpr int small_team = 32, item_block = 128;
 
 std::vector<uint32_t> hittable_triangles(const BuildMesh& mesh) {
-  std::vector<uint32_t> indices(mesh.triangles.size());
-  parallel_for(indices.size(), 16384,
-               [&](size_t i) { indices[i] = bvh::can_be_hit(mesh.corners(i)) ? uint32_t(i) : RK_NONE; });
+  auto indices = large_vector<uint32_t>(mesh.triangles.size());
+  parallel_for(indices.size(), 16384, [&](size_t i) {
+    const bool is_kept = mesh.deforms ? !mesh.box(i).empty() : bvh::can_be_hit(mesh.corners(i));
+    indices[i] = is_kept ? uint32_t(i) : RK_NONE;
+  });
   std::erase(indices, RK_NONE);
   return indices;
 }
@@ -27,7 +28,9 @@ std::vector<uint32_t> hittable_triangles(const BuildMesh& mesh) {
 std::vector<bvh::Record> likely_records(size_t triangles) {
   std::vector<bvh::Record> records;
   records.reserve(2 * triangles);
-  records.resize(triangles + triangles * 2 / 5);
+  const size_t likely = triangles + triangles * 2 / 5;
+  touch_pages(records.data(), likely * sizeof(bvh::Record));
+  records.resize(likely);
   return records;
 }
 
@@ -51,12 +54,14 @@ class DeviceBvhBuilder {
     const std::vector<uint32_t> primitives = hittable_triangles(mesh_);
     if (primitives.size() < 2) return std::nullopt;
     auto records = std::async(std::launch::async, likely_records, primitives.size());
-    triangles_ = device_.upload(mesh_.triangles);
-    vertices_ = device_.upload(mesh_.vertices);
+    buffers_.triangles = device_.upload(mesh_.triangles);
+    buffers_.vertices = device_.upload(mesh_.vertices);
     loading.get();
     split_all(primitives);
     return collapse(records);
   }
+
+  BuiltBuffers take_buffers() { return std::move(buffers_); }
 
  private:
   /// The nodes that one level splits, and their references.
@@ -81,8 +86,8 @@ class DeviceBvhBuilder {
   }
 
   void bind_mesh(compute::Kernel& kernel) const {
-    kernel.set("triangles", *triangles_);
-    kernel.set("vertices", *vertices_);
+    kernel.set("triangles", *buffers_.triangles);
+    kernel.set("vertices", *buffers_.vertices);
   }
 
   void launch(compute::Kernel& kernel, size_t threads, int block) {
@@ -105,7 +110,8 @@ class DeviceBvhBuilder {
   }
 
   void split_all(const std::vector<uint32_t>& primitives) {
-    const auto count = uint32_t(primitives.size()), room = uint32_t(count + bvh::spare_references(count));
+    // With no room to spare, there are no spatial splits.
+    const auto count = uint32_t(primitives.size()), room = uint32_t(count + (mesh_.deforms ? 0 : bvh::spare_references(count)));
     Level level = make_level(room), next = make_level(room);
     nodes_ = device_.create_buffer(2 * size_t(room) * sizeof(RkBinaryNode));
     make_references(primitives, *level.references);
@@ -113,11 +119,7 @@ class DeviceBvhBuilder {
     (counts.large_tasks ? level.large_tasks : level.small_tasks)
         ->write(std::array{RkSplitTask{0, 0, room, 0, count, 1}});
     const BufferPointer counters = device_.create_buffer(sizeof(counts));
-    const float min_overlap = bvh::min_overlap(count, [&](size_t i) {
-      Box box;
-      for (const vec3 corner : mesh_.corners(primitives[i])) box.grow(corner);
-      return box;
-    });
+    const float min_overlap = bvh::min_overlap(count, [&](size_t i) { return mesh_.box(primitives[i]); });
 
     for (int depth = 0; counts.large_tasks + counts.small_tasks > 0; ++depth) {
       counters->write(std::array{RkBuildCounts{0, 0, counts.nodes}});
@@ -157,18 +159,18 @@ class DeviceBvhBuilder {
     const auto root = read_first<RkCollapsePlan>(*plans);
     if (root.stack_depth > bvh::mesh_stack) return std::nullopt;
 
-    const BufferPointer records = device_.create_buffer((root.descendants + size_t(1)) * sizeof(bvh::Record)),
-                        marks = device_.upload(mesh_.slot_marks);
+    buffers_.records = device_.create_buffer((root.descendants + size_t(1)) * sizeof(bvh::Record));
+    const BufferPointer marks = device_.upload(mesh_.slot_marks);
     bind_mesh(*write_);
     write_->set("slot_marks", *marks);
-    write_->set("records", *records);
+    write_->set("records", *buffers_.records);
     for (size_t level = 0; level < levels; ++level) run_on_level(*write_, level, *plans);
     const auto bounds = read_first<RkBinaryNode>(*nodes_);
     bvh::Bvh built{.records = host_records.get(),
                    .bounds = {bounds.low, bounds.high},
                    .stack_depth = int(root.stack_depth)};
     built.records.resize(root.descendants + size_t(1));
-    records->read_bytes(std::as_writable_bytes(std::span(built.records)), 0);
+    buffers_.records->read_bytes(std::as_writable_bytes(std::span(built.records)), 0);
     return built;
   }
 
@@ -177,7 +179,8 @@ class DeviceBvhBuilder {
   const BuildMesh& mesh_;
   int large_team_;
   std::unique_ptr<compute::Kernel> make_references_, split_large_, split_small_, plan_, write_;
-  BufferPointer triangles_, vertices_, nodes_;
+  BufferPointer nodes_;
+  BuiltBuffers buffers_;
   /// Where the nodes that each level made begin, and their end. The first is the root.
   std::vector<uint32_t> level_starts_{0, 1};
 };
@@ -192,8 +195,11 @@ bool builds_on_device(const compute::Device& device, size_t triangles) {
          2 * room * sizeof(bvh::Record) <= device.info().max_buffer_bytes;
 }
 
-std::optional<bvh::Bvh> build_bvh_on_device(ProgramCache& programs, const BuildMesh& mesh) {
-  return DeviceBvhBuilder(programs, mesh).build();
+std::optional<bvh::Bvh> build_bvh_on_device(ProgramCache& programs, const BuildMesh& mesh, BuiltBuffers* kept) {
+  DeviceBvhBuilder builder(programs, mesh);
+  auto built = builder.build();
+  if (built && kept) *kept = builder.take_buffers();
+  return built;
 }
 
 }  // namespace raykiln

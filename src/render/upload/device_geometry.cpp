@@ -159,7 +159,7 @@ std::vector<PlacedGeometry> DeviceGeometry::deforming_parts() const {
   return parts;
 }
 
-void DeviceGeometry::upload_all(const BuiltGeometry& built, SceneBuffers& buffers, compute::Device& device) {
+void DeviceGeometry::upload_all(BuiltGeometry& built, SceneBuffers& buffers, compute::Device& device) {
   *this = {};
   for (BufferPointer* buffer :
        {&buffers.records, &buffers.triangles, &buffers.vertices, &buffers.vertex_extras})
@@ -167,14 +167,20 @@ void DeviceGeometry::upload_all(const BuiltGeometry& built, SceneBuffers& buffer
   end_ = after({}, *built.merged);
   std::vector<PlacedGeometry> parts = place(built.shared);
   has_vertex_extras_ = needs_vertex_extras(built);
-  buffers.records =
-      device.create_buffer((end_.record + max_top_level_records(built.plan)) * sizeof(bvh::Record));
-  buffers.triangles = device.create_buffer(end_.triangle * sizeof(RkTriangle));
-  buffers.vertices = device.create_buffer(end_.vertex * sizeof(RkVertex));
+  // What the builder has left serves if nothing is to follow it.
+  const auto start_with = [&]<class Item>(BufferPointer left, const std::vector<Item>& merged, size_t items) {
+    if (left && items == merged.size()) return left;
+    left.reset();
+    BufferPointer buffer = device.create_buffer(items * sizeof(Item));
+    buffer->write(merged);
+    return buffer;
+  };
+  BuiltBuffers& left = built.merged_buffers;
+  buffers.records = start_with(std::move(left.records), built.merged->records,
+                               end_.record + max_top_level_records(built.plan));
+  buffers.triangles = start_with(std::move(left.triangles), built.merged->triangles, end_.triangle);
+  buffers.vertices = start_with(std::move(left.vertices), built.merged->vertices, end_.vertex);
   buffers.vertex_extras = device.create_buffer(has_vertex_extras_ ? end_.vertex * sizeof(RkVertexExtra) : 0);
-  buffers.records->write(built.merged->records);
-  buffers.triangles->write(built.merged->triangles);
-  buffers.vertices->write(built.merged->vertices);
   write_parts(parts, buffers);
   parts.insert(parts.begin(), {built.merged});
   if (has_vertex_extras_) write_vertex_extras(parts, *buffers.vertex_extras);

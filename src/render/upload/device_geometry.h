@@ -45,7 +45,7 @@ class DeviceGeometry {
   std::vector<PlacedGeometry> place(const std::vector<PackedPointer>& shared);
   std::vector<PlacedGeometry> deforming_parts() const;
   bool is_mostly_unused() const;
-  void upload_all(const BuiltGeometry& built, SceneBuffers& buffers, compute::Device& device);
+  void upload_all(BuiltGeometry& built, SceneBuffers& buffers, compute::Device& device);
   /// Returns as `update` does.
   bool append(const BuiltGeometry& built, SceneBuffers& buffers, BufferEditor& editor);
   void erase_merged_parts(const std::vector<uint32_t>& before, const GeometryPlan& plan,

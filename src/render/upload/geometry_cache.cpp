@@ -9,8 +9,9 @@ namespace raykiln {
 BuiltGeometry GeometryCache::build(GeometryPlan plan, PackedPointer merged, ProgramCache* programs) {
   // The shared ones come first, so that those of an edit during a long merge remain the latest.
   std::vector<PackedPointer> shared = build_shared(plan.shared, programs);
-  if (!merged) merged = build_merged(plan.merged, programs);
-  return {std::move(plan), std::move(merged), std::move(shared)};
+  BuiltBuffers buffers;
+  if (!merged) merged = build_merged(plan.merged, programs, buffers);
+  return {std::move(plan), std::move(merged), std::move(shared), std::move(buffers)};
 }
 
 bool GeometryCache::has(const GeometryPlan& plan, const PackedPointer& merged) const {
@@ -18,8 +19,8 @@ bool GeometryCache::has(const GeometryPlan& plan, const PackedPointer& merged) c
          std::ranges::all_of(plan.shared, [&](const MeshPart& part) { return find_shared(part) != nullptr; });
 }
 
-PackedPointer GeometryCache::pack(std::vector<MeshPart> parts, ProgramCache* programs) {
-  auto packed = std::make_shared<const PackedGeometry>(pack_geometry(std::move(parts), programs));
+PackedPointer GeometryCache::pack(std::vector<MeshPart> parts, ProgramCache* programs, BuiltBuffers* kept) {
+  auto packed = std::make_shared<const PackedGeometry>(pack_geometry(std::move(parts), programs, kept));
   built_triangles_ += packed->triangles.size();
   return packed;
 }
@@ -37,11 +38,12 @@ PackedPointer GeometryCache::find_shared(const MeshPart& part) const {
   return found == shared_.end() ? nullptr : found->second.lock();
 }
 
-PackedPointer GeometryCache::build_merged(const std::vector<MeshPart>& parts, ProgramCache* programs) {
+PackedPointer GeometryCache::build_merged(const std::vector<MeshPart>& parts, ProgramCache* programs,
+                                          BuiltBuffers& kept) {
   if (PackedPointer found = find_merged(parts)) return found;
   const std::lock_guard building(merging_);
   if (PackedPointer found = find_merged(parts)) return found;
-  PackedPointer packed = pack(parts, programs);
+  PackedPointer packed = pack(parts, programs, &kept);
   const std::lock_guard lock(mutex_);
   latest_merged_ = packed;
   std::erase_if(merged_, [](const auto& entry) { return entry.expired(); });

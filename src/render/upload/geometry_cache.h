@@ -15,6 +15,7 @@ struct BuiltGeometry {
   GeometryPlan plan;
   PackedPointer merged;
   std::vector<PackedPointer> shared;
+  BuiltBuffers merged_buffers;  ///< Null unless the device has just built `merged`.
 };
 
 /// Builds BVHs, and finds them again for as long as a scene on a device has them, or they are the latest. Any
@@ -30,10 +31,10 @@ class GeometryCache {
   size_t built_triangles() const { return built_triangles_; }
 
  private:
-  PackedPointer pack(std::vector<MeshPart> parts, ProgramCache* programs);
+  PackedPointer pack(std::vector<MeshPart> parts, ProgramCache* programs, BuiltBuffers* kept = nullptr);
   PackedPointer find_merged(const std::vector<MeshPart>& parts) const;
   PackedPointer find_shared(const MeshPart& part) const;
-  PackedPointer build_merged(const std::vector<MeshPart>& parts, ProgramCache* programs);
+  PackedPointer build_merged(const std::vector<MeshPart>& parts, ProgramCache* programs, BuiltBuffers& kept);
   std::vector<PackedPointer> build_shared(const std::vector<MeshPart>& parts, ProgramCache* programs);
 
   std::mutex merging_, sharing_;  ///< Held while building, so that several devices build a BVH once.

@@ -87,11 +87,6 @@ class GeometryPlanner {
 
 }  // namespace
 
-uint32_t MeshPart::marked_slot(size_t triangle) const {
-  const uint32_t slot = mesh->slot_of(triangle);
-  return slot | (cutouts[slot] ? RK_SLOT_CUTOUT : 0);
-}
-
 dmat4 traced_transform(const Object& object, dvec3 origin) {
   dmat4 transform = object.transform;
   transform[3] -= dvec4(origin, 0);

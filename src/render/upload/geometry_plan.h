@@ -13,8 +13,6 @@ struct MeshPart {
   std::vector<bool> cutouts;  ///< For each slot, whether rays may pass through it.
   dmat4 transform{1};         ///< To the traced space, for a merged part alone.
 
-  /// RkLeafTriangle::slot.
-  uint32_t marked_slot(size_t triangle) const;
   bool operator==(const MeshPart&) const = default;
 };
 

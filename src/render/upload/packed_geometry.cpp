@@ -6,7 +6,6 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
-#include "render/upload/device_bvh.h"
 #include "render/upload/packed_direction.h"
 #include "scene/subdivision/surface.h"
 
@@ -65,42 +64,11 @@ void pack_triangles(const MeshPart& part, PartOffsets first, PackedGeometry& pac
   });
 }
 
-std::optional<bvh::Bvh> try_on_device(ProgramCache& programs, const BuildMesh& mesh) {
-  if (!builds_on_device(programs.device(), mesh.triangles.size())) return std::nullopt;
-  try {
-    return build_bvh_on_device(programs, mesh);
-  } catch (const compute::OutOfMemory&) {
-    // Building takes three times the memory that the result does.
-    return std::nullopt;
-  }
-}
-
-/// With its triangle records filled in.
-bvh::Bvh build_bvh(const PackedGeometry& packed, ProgramCache* programs) {
+std::vector<uint32_t> slot_marks(const std::vector<MeshPart>& parts) {
   std::vector<uint32_t> marks;
-  for (const MeshPart& part : packed.parts)
+  for (const MeshPart& part : parts)
     for (const bool is_cutout : part.cutouts) marks.push_back(is_cutout ? RK_SLOT_CUTOUT : 0);
-  const BuildMesh mesh{packed.triangles, packed.vertices, marks};
-  if (auto built = programs ? try_on_device(*programs, mesh) : std::nullopt) return std::move(*built);
-
-  std::vector<bvh::Triangle> corners(mesh.triangles.size());
-  parallel_for(corners.size(), items_per_task, [&](size_t i) { corners[i] = mesh.corners(i); });
-  bvh::Bvh built = bvh::build_triangle_bvh(corners);
-  parallel_for(built.records.size(), items_per_task, [&](size_t record) {
-    const uint32_t triangle = built.primitives[record];
-    if (triangle == RK_NONE) return;
-    const uint32_t slot = mesh.triangles[triangle].slot;
-    const auto& [a, b, c] = corners[triangle];
-    built.records[record].triangle = {a, triangle, b, slot | marks[slot], c, RK_LEAF_MARK};
-  });
-  return built;
-}
-
-bvh::Bvh build_deforming_bvh(PackedGeometry& packed) {
-  RefittableBvh built = build_refittable_bvh(packed.parts[0], 0, packed.parts[0].mesh->positions);
-  packed.refit = std::move(built.plan);
-  built.bvh.records.resize(built.bvh.records.size() * 5 / 4 + 16);
-  return std::move(built.bvh);
+  return marks;
 }
 
 bool has_vertex_extras(const Mesh& mesh) {
@@ -119,7 +87,7 @@ size_t PackedGeometry::bytes() const {
          std::span(vertices).size_bytes() + std::span(vertex_extras).size_bytes();
 }
 
-PackedGeometry pack_geometry(std::vector<MeshPart> parts, ProgramCache* programs) {
+PackedGeometry pack_geometry(std::vector<MeshPart> parts, ProgramCache* programs, BuiltBuffers* kept) {
   PackedGeometry packed{std::move(parts)};
   std::vector<PartOffsets> offsets(1);
   bool has_extras = false;
@@ -131,15 +99,20 @@ PackedGeometry pack_geometry(std::vector<MeshPart> parts, ProgramCache* programs
                        first.slot + uint32_t(part.cutouts.size())});
     has_extras |= has_vertex_extras(*part.mesh);
   }
-  packed.triangles.resize(offsets.back().triangle);
-  packed.vertices.resize(offsets.back().vertex);
-  packed.vertex_extras.resize(has_extras ? packed.vertices.size() : 0);
+  packed.triangles = large_vector<RkTriangle>(offsets.back().triangle);
+  packed.vertices = large_vector<RkVertex>(offsets.back().vertex);
+  packed.vertex_extras = large_vector<RkVertexExtra>(has_extras ? packed.vertices.size() : 0);
   parallel_for(packed.parts.size(), 1, [&](size_t i) {
     pack_vertices(packed.parts[i], offsets[i].vertex, packed);
     pack_triangles(packed.parts[i], offsets[i], packed);
   });
 
-  bvh::Bvh built = packed.deforms() ? build_deforming_bvh(packed) : build_bvh(packed, programs);
+  packed.slot_marks = slot_marks(packed.parts);
+  bvh::Bvh built = build_mesh_bvh(packed.build_mesh(), programs, kept);
+  if (packed.deforms()) {
+    packed.refit = plan_refit(built.records, packed.build_mesh());
+    built.records.resize(built.records.size() * 5 / 4 + 16);
+  }
   packed.records = std::move(built.records);
   packed.bounds = built.bounds;
   packed.stack_depth = built.stack_depth;
