@@ -41,6 +41,11 @@ int run_command(const Options& options) {
 }
 
 }  // namespace
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+}
+
 }  // namespace raykiln
 
 int main(int argc, char** argv) {
@@ -53,7 +58,7 @@ int main(int argc, char** argv) {
   try {
     const auto options = parse_command_line({argv + 1, argv + argc});
     const int status = options ? run_command(*options) : 0;
-    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    flush_output();
     return status;
   } catch (const UsageError& error) {
     log::error(error);

@@ -102,8 +102,11 @@ int render_command(const Options& options) {
   stats.device = session.first_device();
   stats.total_seconds = since_start.seconds();
   if (options.stats) write_stats(*options.stats, stats_json(stats), plan.inputs());
-  // A compiler cannot be interrupted, and all is written.
-  if (session.is_busy()) std::_Exit(status);
+  // All is written. Closing a GPU takes a tenth of a second, and a compiler cannot be interrupted.
+  if (session.is_busy() || stats.device.is_gpu) {
+    flush_output();
+    std::_Exit(status);
+  }
   return status;
 }
 

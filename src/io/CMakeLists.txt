@@ -4,7 +4,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(IO_LIBRARIES REQUIRED IMPORTED_TARGET icu-uc libwebp pugixml stb tinyobjloader_double zlib)
-pkg_check_modules(PICTURE_LIBRARIES REQUIRED IMPORTED_TARGET lcms2 libavif libtiff-4 libzstd)
+pkg_check_modules(PICTURE_LIBRARIES REQUIRED IMPORTED_TARGET lcms2 libavif libjpeg libtiff-4 libzstd)
 find_library(SQUISH squish REQUIRED)
 # On Debian 13, Draco's pkg-config file has wrong paths.
 find_library(DRACO draco REQUIRED)

@@ -2,16 +2,17 @@
 
 #include <stb/stb_image_write.h>
 
+#include <cstring>
 #include <fstream>
 
 #include "core/error.h"
 #include "io/display_encoding.h"
+#include "io/jpeg_encoder.h"
 #include "io/png_encoder.h"
 
 namespace raykiln {
 namespace {
 
-constexpr int jpeg_quality = 95;
 /// stb counts bytes in an int, and doubles its buffers as they grow.
 constexpr size_t max_stb_pixels = size_t(1) << 28;
 
@@ -22,10 +23,9 @@ void append_encoded(void* text, void* bytes, int count) {
 std::string display_rgb(const FloatImage& image, FilmSettings film) {
   // Premultiplied colour that is taken as opaque is the image over black.
   film.transparent = false;
-  std::string bytes;
-  bytes.reserve(3 * image.pixels.size());
-  for (const u8vec4& pixel : encode_for_display(image, film).pixels)
-    bytes.append(reinterpret_cast<const char*>(&pixel), 3);
+  const ByteImage shown = encode_for_display(image, film);
+  std::string bytes(3 * shown.pixels.size(), '\0');
+  for (size_t i = 0; i < shown.pixels.size(); ++i) std::memcpy(&bytes[3 * i], &shown.pixels[i], 3);
   return bytes;
 }
 
@@ -42,13 +42,7 @@ std::string encode_png(const FloatImage& image, const FilmSettings& film, const 
 }
 
 std::string encode_jpeg(const FloatImage& image, const FilmSettings& film, const ImageMetadata& metadata) {
-  std::string file;
-  stbi_write_jpg_to_func(append_encoded, &file, image.size.x, image.size.y, 3,
-                         display_rgb(image, film).data(), jpeg_quality);
-  if (file.empty() || metadata.empty()) return file;
-  constexpr size_t header_end = 20;
-  const std::string comment = comment_lines(metadata);
-  return file.insert(header_end, "\xFF\xFE" + big_endian(comment.size() + 2, 2) + comment);
+  return encode_jpeg_file(display_rgb(image, film), image.size, comment_lines(metadata));
 }
 
 std::string encode_ppm(const FloatImage& image, const FilmSettings& film, const ImageMetadata& metadata) {

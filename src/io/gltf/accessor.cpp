@@ -9,6 +9,8 @@
 namespace raykiln::gltf {
 namespace {
 
+constexpr size_t elements_per_task = 1 << 18;
+
 constexpr size_t float_type = 5126;
 
 /// Calls `action` with a value of the C++ type for glTF's component `type`.
@@ -129,23 +131,25 @@ void Accessor::read_floats(float* values, int width, int needed, std::span<const
   const int components = std::min(components_, width);
   with_component_type(type_, json_, [&]<class T>(T) {
     const bool scaled = normalized_ && std::is_integral_v<T>;
-    for (size_t i = 0; i < count; ++i) {
+    parallel_for(count, elements_per_task, [&](size_t i) {
       const char* element = data_ + (picks.empty() ? i : picks[i]) * stride_;
       for (int c = 0; c < components; ++c) {
         const auto value = float(load_unaligned<T>(element + c * sizeof(T)));
         values[i * width + c] =
             scaled ? std::max(value / float(std::numeric_limits<T>::max()), -1.0f) : value;
       }
-    }
+    });
   });
 }
 
 std::vector<uint32_t> Accessor::read_indices() const {
   if (components_ != 1 || type_ == float_type) json_.fail("indices must be single integers");
-  std::vector<uint32_t> indices(count_);
+  auto indices = large_vector<uint32_t>(count_);
   with_component_type(type_, json_, [&]<class T>(T) {
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a negative index is meant to come out of range.
-    for (size_t i = 0; i < count_; ++i) indices[i] = uint32_t(load_unaligned<T>(data_ + i * stride_));
+    parallel_for(count_, elements_per_task, [&](size_t i) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): a negative index is meant to come out of range.
+      indices[i] = uint32_t(load_unaligned<T>(data_ + i * stride_));
+    });
   });
   return indices;
 }

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/parallel.h"
 #include "io/gltf/document.h"
 
 namespace raykiln::gltf {
@@ -21,7 +22,7 @@ class Accessor {
   /// those after the `needed` first keep `fill`'s values if the accessor lacks them.
   template <class T>
   std::vector<T> read(std::span<const uint32_t> picks = {}, int needed = sizeof(T) / 4, T fill = T(0)) const {
-    std::vector<T> values(picks.empty() ? count_ : picks.size(), fill);
+    auto values = large_vector<T>(picks.empty() ? count_ : picks.size(), fill);
     read_floats(reinterpret_cast<float*>(values.data()), sizeof(T) / 4, needed, picks);
     return values;
   }

@@ -14,16 +14,17 @@ namespace {
 enum PrimitiveMode : size_t { triangle_list = 4, triangle_strip = 5, triangle_fan = 6 };
 
 std::vector<uvec3> assemble_triangles(const std::vector<uint32_t>& indices, size_t mode) {
-  std::vector<uvec3> triangles;
-  triangles.reserve(mode == triangle_list ? indices.size() / 3 : indices.size());
+  auto triangles = large_vector<uvec3>(mode == triangle_list ? indices.size() / 3 : indices.size());
+  size_t count = 0;
   for (size_t i = 0; i + 2 < indices.size(); i += mode == triangle_list ? 3 : 1) {
     uvec3 triangle(indices[mode == triangle_fan ? 0 : i], indices[i + 1], indices[i + 2]);
     if (mode == triangle_strip && i % 2) std::swap(triangle.y, triangle.z);
     // Strips are stitched together with repeated indices.
     const bool stitch = mode == triangle_strip &&
                         (triangle.x == triangle.y || triangle.y == triangle.z || triangle.z == triangle.x);
-    if (!stitch) triangles.push_back(triangle);
+    if (!stitch) triangles[count++] = triangle;
   }
+  triangles.resize(count);
   return triangles;
 }
 

@@ -46,7 +46,7 @@ void repair_attributes(Mesh& mesh) {
   drop_if_all(mesh.colors, vec4(1));
 }
 
-void keep_usable_polygons(const std::vector<bool>& usable, Polygons& polygons) {
+void keep_usable_polygons(const std::vector<uint8_t>& usable, Polygons& polygons) {
   Polygons kept{.creases = std::move(polygons.creases)};
   auto corner = polygons.corners.begin();
   for (size_t i = 0; i < polygons.sizes.size(); corner += polygons.sizes[i++]) {
@@ -96,7 +96,7 @@ uint32_t duplicate_vertex(Mesh& mesh, uint32_t vertex) {
 }
 
 size_t repair_mesh(Mesh& mesh) {
-  std::vector<bool> usable(mesh.positions.size()), used(mesh.positions.size());
+  std::vector<uint8_t> usable(mesh.positions.size()), used(mesh.positions.size());
   for (size_t i = 0; i < usable.size(); ++i) usable[i] = is_usable_position(mesh.positions[i]);
 
   size_t kept = 0;
