@@ -75,14 +75,15 @@ RK_INLINE uint own_records(Tree tree, uint index) {
 }
 
 /// From the bottom up.
-kernel void plan_nodes(global const RkBinaryNode* nodes, global RkCollapsePlan* plans, uint first, uint end) {
+kernel void plan_nodes(global const RkBinaryNode* nodes, global RkCollapsePlan* plans, uint first, uint end,
+                       uint root) {
   const uint index = first + get_global_id(0);
   if (index >= end) return;
   const Tree tree = {nodes, plans};
   const uint children = nodes[index].children;
   const float area = rk_box_area(rk_box_of(nodes + index)), leaf_cost = area * RK_TRIANGLE_COST;
   // The root has the first record, and its children follow.
-  RkCollapsePlan plan = {{leaf_cost, leaf_cost, leaf_cost}, 1u, 0u, 0u, index == 0u ? 0u : RK_NONE, 1u};
+  RkCollapsePlan plan = {{leaf_cost, leaf_cost, leaf_cost}, 1u, 0u, 0u, index == root ? 0u : RK_NONE, 1u};
   if (children != 0u) {
     int taken;
     const uint primitives = plans[children].primitives + plans[children + 1u].primitives;
@@ -104,12 +105,15 @@ kernel void plan_nodes(global const RkBinaryNode* nodes, global RkCollapsePlan* 
   plans[index] = plan;
 }
 
-/// Shadow rays take children in this order, and the largest is the likeliest to stop them.
-RK_INLINE void sort_by_area(Tree tree, IndexList* list) {
+/// Shadow rays take children in this order: the likeliest to stop them, for what it costs to find out.
+RK_INLINE float shadow_priority(Tree tree, uint index) {
+  return rk_box_area(rk_box_of(tree.nodes + index)) / fmax(tree.plans[index].costs[0], 1e-30f);
+}
+
+RK_INLINE void sort_for_shadows(Tree tree, IndexList* list) {
   for (int i = 1; i < list->size; ++i)
-    for (int k = i; k > 0 && rk_box_area(rk_box_of(tree.nodes + list->items[k])) >
-                                 rk_box_area(rk_box_of(tree.nodes + list->items[k - 1]));
-         --k) {
+    for (int k = i;
+         k > 0 && shadow_priority(tree, list->items[k]) > shadow_priority(tree, list->items[k - 1]); --k) {
       const uint larger = list->items[k];
       list->items[k] = list->items[k - 1];
       list->items[k - 1] = larger;
@@ -140,7 +144,7 @@ kernel void write_nodes(global const RkBinaryNode* nodes, global RkCollapsePlan*
   const RkBuildMesh mesh = {triangles, vertices};
   const uint record = plans[index].record, first_child = plans[index].first_child;
   IndexList wide = wide_children(tree, index);
-  sort_by_area(tree, &wide);
+  sort_for_shadows(tree, &wide);
 
   RkBox boxes[4], all = rk_no_box();
   // Rounding can let a very distant ray into a missing child, so it repeats a leaf where there is one.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "bvh/reinsertion.h"
 #include "bvh/splits.h"
 #include "core/parallel.h"
 
@@ -31,9 +32,14 @@ class Builder {
     min_overlap_ = min_overlap(count, [&](size_t i) { return Box{references_[i].low, references_[i].high}; });
     references_.resize(count + spare);
     // Left uninitialised, so that the pages of unused nodes are never touched.
-    nodes_.reset(new BinaryNode[2 * references_.size()]);
+    nodes_.reset(new BinaryNode[2 * references_.size() + max_top_nodes]);
     build_node(0, {0, count, count + spare}, 0);
-    return {std::move(nodes_), next_node_};
+    const uint32_t size = next_node_;
+    // It would undo the balance that a lower depth asks for. Boxes are of things that move.
+    if (free_depth_ < RK_FREE_DEPTH || triangles_.empty()) return {std::move(nodes_), size};
+    const TreeTop top = reinsert_top({nodes_.get(), size}, size);
+    std::ranges::copy(top.nodes, nodes_.get() + size);
+    return {std::move(nodes_), top.level_starts.back(), size};
   }
 
  private:

@@ -32,7 +32,8 @@ class Collapser {
  public:
   Collapser(BinaryBvh binary, LeafRules rules)
       : binary_(std::move(binary)), rules_(rules), plans_(binary_.size) {
-    for (uint32_t i = binary_.size; i-- > 0;) plan(i);
+    for (uint32_t i = binary_.root; i-- > 0;) plan(i);
+    for (uint32_t i = binary_.size; i-- > binary_.root;) plan(i);
   }
 
   Bvh lay_out() {
@@ -46,8 +47,8 @@ class Collapser {
       bvh_.records[0].node.first_child = 1 << RK_KIND_BITS;
       bvh_.records[0].node.children = 0x01010101u;
     } else {
-      bvh_.bounds = binary_.nodes[0].box();
-      bvh_.stack_depth = write_node(0, 0);
+      bvh_.bounds = binary_.nodes[binary_.root].box();
+      bvh_.stack_depth = write_node(binary_.root, 0);
     }
     return std::move(bvh_);
   }
@@ -124,15 +125,17 @@ class Collapser {
     return RK_KIND_INSTANCE;
   }
 
+  /// Shadow rays take children in this order: the likeliest to stop them, for what it costs to find out.
+  float shadow_priority(uint32_t index) const {
+    return SimdBox::of(binary_.nodes[index].box()).area() / std::max(plans_[index].cost[0], 1e-30f);
+  }
+
   /// Returns the depth of stack that the subtree needs.
   int write_node(uint32_t index, uint32_t record) {
     IndexList children;
     gather_children(index, 4, children);
-    // Shadow rays take children in this order, and the largest is the likeliest to stop them.
-    std::stable_sort(
-        children.items.begin(), children.items.begin() + children.size, [&](uint32_t a, uint32_t b) {
-          return SimdBox::of(binary_.nodes[a].box()).area() > SimdBox::of(binary_.nodes[b].box()).area();
-        });
+    std::stable_sort(children.items.begin(), children.items.begin() + children.size,
+                     [&](uint32_t a, uint32_t b) { return shadow_priority(a) > shadow_priority(b); });
 
     const uint32_t first = bvh_.records.size();
     std::array<Box, 4> boxes;

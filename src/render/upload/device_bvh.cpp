@@ -1,6 +1,8 @@
 #include "render/upload/device_bvh.h"
 
-#include "bvh/binary_bvh.h"
+#include <algorithm>
+
+#include "bvh/reinsertion.h"
 #include "core/parallel.h"
 
 namespace raykiln {
@@ -11,6 +13,8 @@ namespace {
 constexpr size_t min_device_triangles = 1 << 14, max_device_triangles = 1 << 26;
 /// At the peak, for each triangle and each spare reference.
 constexpr size_t build_bytes_per_reference = 240;
+/// Reinsertion looks for the largest nodes in the levels that hold up to so many.
+constexpr uint32_t max_nodes_read = 1 << 18;
 constexpr int small_team = 32, item_block = 128;
 
 std::vector<uint32_t> hittable_triangles(const BuildMesh& mesh) {
@@ -35,9 +39,9 @@ std::vector<bvh::Record> likely_records(size_t triangles) {
 }
 
 template <class Item>
-Item read_first(const compute::Buffer& buffer) {
+Item read_item(const compute::Buffer& buffer, size_t index = 0) {
   Item item{};
-  buffer.read_bytes(std::as_writable_bytes(std::span(&item, 1)), 0);
+  buffer.read_bytes(std::as_writable_bytes(std::span(&item, 1)), index * sizeof(Item));
   return item;
 }
 
@@ -58,6 +62,7 @@ class DeviceBvhBuilder {
     buffers_.vertices = device_.upload(mesh_.vertices);
     loading.get();
     split_all(primitives);
+    if (!mesh_.deforms) add_better_top();
     return collapse(records);
   }
 
@@ -113,7 +118,7 @@ class DeviceBvhBuilder {
     // With no room to spare, there are no spatial splits.
     const auto count = uint32_t(primitives.size()), room = uint32_t(count + (mesh_.deforms ? 0 : bvh::spare_references(count)));
     Level level = make_level(room), next = make_level(room);
-    nodes_ = device_.create_buffer(2 * size_t(room) * sizeof(RkBinaryNode));
+    nodes_ = device_.create_buffer((2 * size_t(room) + bvh::max_top_nodes) * sizeof(RkBinaryNode));
     make_references(primitives, *level.references);
     RkBuildCounts counts{count > RK_SMALL_NODE, count <= RK_SMALL_NODE, 1};
     (counts.large_tasks ? level.large_tasks : level.small_tasks)
@@ -138,25 +143,39 @@ class DeviceBvhBuilder {
       };
       split(*split_large_, *level.large_tasks, counts.large_tasks, large_team_);
       split(*split_small_, *level.small_tasks, counts.small_tasks, small_team);
-      counts = read_first<RkBuildCounts>(*counters);
-      level_starts_.push_back(counts.nodes);
+      counts = read_item<RkBuildCounts>(*counters);
+      levels_.emplace_back(levels_.back().y, counts.nodes);
       std::swap(level, next);
     }
+    node_count_ = counts.nodes;
   }
 
-  void run_on_level(compute::Kernel& kernel, size_t level, const compute::Buffer& plans) {
+  void add_better_top() {
+    const uint32_t size = node_count_;
+    const auto is_read = [](uvec2 level) { return level.y <= max_nodes_read; };
+    std::vector<bvh::BinaryNode> known(std::find_if(levels_.rbegin(), levels_.rend(), is_read)->y);
+    nodes_->read_bytes(std::as_writable_bytes(std::span(known)), 0);
+    const bvh::TreeTop top = bvh::reinsert_top(known, size);
+    nodes_->write(top.nodes, size);
+    for (size_t i = top.level_starts.size() - 1; i > 0; --i)
+      levels_.emplace(levels_.begin(), top.level_starts[i - 1], top.level_starts[i]);
+    node_count_ = top.level_starts.back();
+  }
+
+  void run_on_level(compute::Kernel& kernel, uvec2 level, const compute::Buffer& plans) {
     kernel.set("nodes", *nodes_);
     kernel.set("plans", plans);
-    kernel.set("first", level_starts_[level]);
-    kernel.set("end", level_starts_[level + 1]);
-    launch(kernel, level_starts_[level + 1] - level_starts_[level], item_block);
+    kernel.set("first", level.x);
+    kernel.set("end", level.y);
+    launch(kernel, level.y - level.x, item_block);
   }
 
   std::optional<bvh::Bvh> collapse(std::future<std::vector<bvh::Record>>& host_records) {
-    const size_t levels = level_starts_.size() - 1;
-    const BufferPointer plans = device_.create_buffer(level_starts_.back() * sizeof(RkCollapsePlan));
-    for (size_t level = levels; level-- > 0;) run_on_level(*plan_, level, *plans);
-    const auto root = read_first<RkCollapsePlan>(*plans);
+    const uint32_t root_index = levels_[0].x;
+    const BufferPointer plans = device_.create_buffer(node_count_ * sizeof(RkCollapsePlan));
+    plan_->set("root", root_index);
+    for (size_t level = levels_.size(); level-- > 0;) run_on_level(*plan_, levels_[level], *plans);
+    const auto root = read_item<RkCollapsePlan>(*plans, root_index);
     if (root.stack_depth > bvh::mesh_stack) return std::nullopt;
 
     buffers_.records = device_.create_buffer((root.descendants + size_t(1)) * sizeof(bvh::Record));
@@ -164,8 +183,8 @@ class DeviceBvhBuilder {
     bind_mesh(*write_);
     write_->set("slot_marks", *marks);
     write_->set("records", *buffers_.records);
-    for (size_t level = 0; level < levels; ++level) run_on_level(*write_, level, *plans);
-    const auto bounds = read_first<RkBinaryNode>(*nodes_);
+    for (const uvec2 level : levels_) run_on_level(*write_, level, *plans);
+    const auto bounds = read_item<RkBinaryNode>(*nodes_);
     bvh::Bvh built{.records = host_records.get(),
                    .bounds = {bounds.low, bounds.high},
                    .stack_depth = int(root.stack_depth)};
@@ -181,8 +200,9 @@ class DeviceBvhBuilder {
   std::unique_ptr<compute::Kernel> make_references_, split_large_, split_small_, plan_, write_;
   BufferPointer nodes_;
   BuiltBuffers buffers_;
-  /// Where the nodes that each level made begin, and their end. The first is the root.
-  std::vector<uint32_t> level_starts_{0, 1};
+  /// The first node of each level, and its end. The first level is the root, and no child is in an earlier one.
+  std::vector<uvec2> levels_{{0, 1}};
+  uint32_t node_count_ = 0;
 };
 
 }  // namespace
