@@ -89,6 +89,8 @@ RK_INLINE uint rk_dot_bytes(uint a, uint b, uint addend) {
 #endif
 }
 RK_INLINE float4 rk_load4(const float4* address) { return __ldg(address); }
+#define rk_load_once(address) __ldcs(address)
+#define rk_store_once(address, value) __stcs(address, value)
 
 // Images. The host passes a surface object for a write_only one, and a texture object for the others.
 

@@ -37,6 +37,10 @@
 #define RK_NATIVE_CLANG 1
 #endif
 
+// For data that is used once. CUDA's forms keep it from pushing other data out of the caches.
+#define rk_load_once(address) (*(address))
+#define rk_store_once(address, value) (*(address) = (value))
+
 #if RK_WARPS
 
 RK_INLINE uint rk_reverse_bits(uint bits) {

@@ -26,6 +26,7 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batc
     RkStep found;
     found.has_shadow = found.has_photon_shadow = found.goes_on = false;
     if (index < size) {
+      const RkHit hit = rk_load_hit(index, hits, hit_instances);
       path.number = index;
       if (step > 0) path = rk_load_path(cells.count > 0u, index RK_PASS_IN(RK_PATH_STATE));
       const int2 pixel = rk_pixel_of_path(batch, listed, path.number);
@@ -35,19 +36,17 @@ kernel RK_SHADING_KERNEL void shade(RK_SCENE, RK_CELLS, RK_PHOTONS, RkBatch batc
       scene.shaded = shaded + index;
 #endif
 
-      found = rk_step(&scene, cells, &photons, &path, rk_load_hit(index, hits, hit_instances), random);
+      found = rk_step(&scene, cells, &photons, &path, hit, random);
       rk_add_step(found_so_far, path.number, &found, step == 0);
       if (step == 0 && rk_has_photons(&photons)) rk_begin_sum(found_so_far, paths + index, rk_splat3(0.0f));
     }
 
-    const uint shadow = rk_queue_push(&sizes[step].shadows, found.has_shadow);
-    const uint next = rk_queue_push(&sizes[step + 1].rays, found.goes_on);
-    if (found.has_shadow) rk_store_shadow(found.shadow, shadow RK_PASS_OUT(RK_SHADOW_STATE));
-    if (found.goes_on) rk_store_path(path, cells.count > 0u, next RK_PASS_OUT(RK_PATH_STATE));
-    if (!rk_has_photons(&photons)) continue;
-    const uint photon = rk_queue_push(&sizes[step].shadows, found.has_photon_shadow);
+    const RkQueuePlaces places =
+        rk_reserve_places(sizes + step, found.goes_on, found.has_shadow, found.has_photon_shadow);
+    if (found.has_shadow) rk_store_shadow(found.shadow, places.shadow RK_PASS_OUT(RK_SHADOW_STATE));
+    if (found.goes_on) rk_store_path(path, cells.count > 0u, places.path RK_PASS_OUT(RK_PATH_STATE));
     if (!found.has_photon_shadow) continue;
     found.photon_shadow.number += paths;
-    rk_store_shadow(found.photon_shadow, photon RK_PASS_OUT(RK_SHADOW_STATE));
+    rk_store_shadow(found.photon_shadow, places.photon_shadow RK_PASS_OUT(RK_SHADOW_STATE));
   }
 }

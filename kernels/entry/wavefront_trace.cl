@@ -2,9 +2,15 @@
 #include <integrator/trace_queue.h>
 #include <integrator/wavefront.h>
 
-kernel RK_TRACING_KERNEL void trace_bounces(RK_SCENE, global RkQueueSizes* sizes, int step,
-                                            global const float4* origins, global const float4* directions,
-                                            global float4* hits, global uint* hit_instances) {
+#ifndef V_BL
+#define V_BL RK_HEAVY_TRACE_BLOCKS
+#endif
+#define BOUNCE_KERNEL \
+  RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_HAS_CUTOUTS || RK_HAS_INSTANCES ? V_BL : RK_TRACE_BLOCKS)
+
+kernel BOUNCE_KERNEL void trace_bounces(RK_SCENE, global RkQueueSizes* sizes, int step,
+                                        global const float4* origins, global const float4* directions,
+                                        global float4* hits, global uint* hit_instances) {
   const RkScene scene = RK_OPEN_SCENE;
   const RkRayQueue queue = {sizes[step].rays, &sizes[step].rays_taken, origins, directions, hits,
                             hit_instances};

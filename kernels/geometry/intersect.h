@@ -7,7 +7,7 @@
 typedef RkTransform RkRecord;
 
 RK_INLINE global const float4* rk_record_at(const RkScene* scene, uint index) {
-  return scene->records + (size_t)index * 3;
+  return (global const float4*)((global const RkNode*)scene->records + index);
 }
 
 RK_INLINE RkRecord rk_load_record(const RkScene* scene, uint index) {
@@ -65,8 +65,7 @@ RK_INLINE bool rk_finish_intersection(const RkRayFrame* ray, float3 weights, flo
   isect->u = weights.y * scale;
   isect->v = weights.z * scale;
   // With no area the weights are NaN, which fails the comparisons below.
-  isect->distance =
-      (weights.x * scale * heights.x + isect->u * heights.y + isect->v * heights.z) * ray->shear.z;
+  isect->distance = rk_fused_dot(make_float3(weights.x * scale, isect->u, isect->v), heights) * ray->shear.z;
   isect->from_behind = (scale * ray->shear.z > 0.0f) == (ray->axis == 2);
   return (isect->distance > 0.0f) & (isect->distance < reach);
 }

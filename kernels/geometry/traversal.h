@@ -23,17 +23,18 @@ typedef struct {
   uint* top;      ///< Of the stack.
   uint instance;  ///< As RkHit::instance, for the space that the ray is in.
   float3 origin, direction;  ///< In the world.
-  uint salt;                 ///< Decides which half-transparent surfaces stop this ray.
   bool passes_thin_dielectrics;
   uint colors;  ///< A bit for each of red, green and blue that thin dielectrics have let through.
 } RkTraversal;
+
+RK_INLINE int rk_entry_words(int query) { return query == RK_ANY ? 1 : 2; }
 
 RK_INLINE void rk_push(RkTraversal* traversal, uint ref, uint key, int query) {
   if (query == RK_ANY)
     *traversal->top = ref;
   else
     *(RkStackEntry*)traversal->top = make_uint2(ref, key);
-  traversal->top += query == RK_ANY ? 1 : 2;
+  traversal->top += rk_entry_words(query);
 }
 
 /// The link in a key's lowest byte can raise it by 255.
@@ -44,7 +45,7 @@ RK_INLINE bool rk_is_beyond(uint key, float distance) {
 /// Moves on to the next box that may still hold a nearer hit.
 RK_INLINE void rk_pop(RkTraversal* traversal, int query) {
   for (;;) {
-    traversal->top -= query == RK_ANY ? 1 : 2;
+    traversal->top -= rk_entry_words(query);
     const RkStackEntry entry =
         query == RK_ANY ? make_uint2(*traversal->top, 0u) : *(RkStackEntry*)traversal->top;
     if (query != RK_ANY && rk_is_beyond(entry.y, traversal->hit.distance)) continue;
@@ -71,9 +72,6 @@ RK_INLINE void rk_begin_traversal(const RkScene* scene, RkTraversal* traversal, 
   traversal->hit.primitive = traversal->hit.instance = traversal->instance = RK_NONE;
   traversal->hit.in_contact = false;
   traversal->face = 0u;
-  traversal->salt =
-      rk_hash(as_uint(ray.direction.x) + 3u * as_uint(ray.direction.y) + 5u * as_uint(ray.origin.x) +
-              7u * as_uint(ray.origin.y) + 11u * as_uint(ray.origin.z));
   traversal->passes_thin_dielectrics = false;
   traversal->colors = 7u;
   // A ray that is not finite could enter every box.
@@ -113,6 +111,11 @@ RK_INLINE bool rk_visit_node(RkTraversal* traversal, RkRecord node, int query) {
     rk_order(&a, &b);
     rk_order(&c, &d);
     rk_order(&a, &c);
+    // A warp of camera rays often agrees that there is nothing to push.
+    if (query == RK_FROM_CAMERA && min(min(b, c), d) == RK_MISSED) {
+      traversal->at = base + (a & 0xffu);
+      return a != RK_MISSED;
+    }
     rk_order(&b, &d);
     rk_order(&b, &c);
     if (d != RK_MISSED) rk_push(traversal, base + (d & 0xffu), d, query);
@@ -129,6 +132,14 @@ RK_INLINE float3 rk_passed_channels(const RkTraversal* traversal) {
                      (float)(traversal->colors >> 2));
 }
 
+/// Decides which half-transparent surfaces stop the ray. It takes what is in registers anyway.
+RK_INLINE uint rk_ray_salt(const RkTraversal* traversal) {
+  const float3 origin = RK_HAS_INSTANCES ? traversal->origin : traversal->ray.origin;
+  const float3 heading = RK_HAS_INSTANCES ? traversal->direction : traversal->ray.inverse;
+  return rk_hash(as_uint(heading.x) + 3u * as_uint(heading.y) + 5u * as_uint(origin.x) +
+                 7u * as_uint(origin.y) + 11u * as_uint(origin.z));
+}
+
 /// For a triangle that is marked with RK_SLOT_CUTOUT.
 RK_INLINE bool rk_stops_ray(const RkScene* scene, RkTraversal* traversal, RkRecord corners,
                             RkIntersection isect, int query) {
@@ -139,7 +150,7 @@ RK_INLINE bool rk_stops_ray(const RkScene* scene, RkTraversal* traversal, RkReco
   const float opacity = rk_opacity(scene, slot->material, slot->object, triangle, isect.u, isect.v);
   // Keyed by triangle, so that the copies made by spatial splits all answer alike.
   const uint placement = RK_HAS_INSTANCES ? traversal->instance + 1u : 0u;
-  const float u = rk_unit_float(rk_hash(traversal->salt + triangle + placement * 0x9e3779b9u));
+  const float u = rk_unit_float(rk_hash(rk_ray_salt(traversal) + triangle + placement * 0x9e3779b9u));
   if (u >= opacity) return false;
   if (!may_pass || !traversal->passes_thin_dielectrics) return true;
   const bool is_pane = slot->kind == RK_SLOT_PANE;
@@ -153,12 +164,18 @@ RK_INLINE bool rk_stops_ray(const RkScene* scene, RkTraversal* traversal, RkReco
   return traversal->colors == 0u;
 }
 
+/// Spatial splits leave a triangle in several leaves.
+RK_INLINE bool rk_is_hit_triangle(const RkTraversal* traversal, RkRecord corners) {
+  return rk_leaf_primitive(corners) == traversal->hit.primitive &&
+         (!RK_HAS_INSTANCES || traversal->instance == traversal->hit.instance);
+}
+
 /// For a triangle at about the distance of the hit so far. Marks both faces if they are in contact.
 RK_INLINE bool rk_wins_tie(const RkScene* scene, RkTraversal* traversal, RkRecord corners, float distance,
                            uint* face) {
   const RkHit hit = traversal->hit;
   const uint triangle = rk_leaf_primitive(corners), instance = traversal->instance;
-  if (triangle == hit.primitive && (!RK_HAS_INSTANCES || instance == hit.instance)) return false;
+  if (rk_is_hit_triangle(traversal, corners)) return false;
   const float3 normal = rk_leaf_normal(scene, corners, instance);
   const uint layer = rk_coplanar_layer(scene, corners, instance, *face);
   const RkRecord other = rk_load_record(scene, traversal->face & ~(RK_FACE_BACK | RK_FACE_CONTACT));
@@ -170,6 +187,10 @@ RK_INLINE bool rk_wins_tie(const RkScene* scene, RkTraversal* traversal, RkRecor
   const uint other_layer = rk_coplanar_layer(scene, other, hit.instance, traversal->face);
   if (layer != other_layer) return layer > other_layer;
   return triangle != hit.primitive ? triangle > hit.primitive : instance > hit.instance;
+}
+
+RK_INLINE bool rk_ties_with_hit(const RkTraversal* traversal, float distance) {
+  return as_int(distance) + 2 * RK_TIE_ULPS > as_int(traversal->hit.distance) && rk_is_hit(traversal->hit);
 }
 
 /// `traversal->at` is the triangle's reference.
@@ -184,8 +205,8 @@ RK_INLINE bool rk_accepts_hit(const RkScene* scene, RkTraversal* traversal, RkRe
     return false;
   if (query == RK_ANY) return true;
   uint face = traversal->at >> RK_KIND_BITS | (isect.from_behind ? RK_FACE_BACK : 0u);
-  if (as_int(isect.distance) + 2 * RK_TIE_ULPS > as_int(traversal->hit.distance) &&
-      rk_is_hit(traversal->hit) && !rk_wins_tie(scene, traversal, corners, isect.distance, &face))
+  if (rk_ties_with_hit(traversal, isect.distance) &&
+      !rk_wins_tie(scene, traversal, corners, isect.distance, &face))
     return false;
   traversal->face = face;
   return true;
@@ -203,6 +224,12 @@ RK_INLINE void rk_record_hit(RkTraversal* traversal, RkRecord corners, RkInterse
   traversal->hit.instance = traversal->instance;
 }
 
+/// Goes to the next record, with one triangle fewer to go. Returns whether the leaf has any left.
+RK_INLINE bool rk_pass_triangle(RkTraversal* traversal) {
+  traversal->at += RK_KIND_MASK;
+  return (traversal->at & RK_KIND_MASK) != 0u;
+}
+
 RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkTraversal* traversal, RkRecord corners, int query) {
   RkIntersection isect;
   if (rk_intersect_triangle(&traversal->ray, corners, traversal->hit.distance, &isect) &&
@@ -210,9 +237,7 @@ RK_INLINE bool rk_visit_triangle(const RkScene* scene, RkTraversal* traversal, R
     rk_record_hit(traversal, corners, isect, query);
     if (query == RK_ANY) return true;
   }
-  // The next record, with one triangle fewer to go.
-  traversal->at += RK_KIND_MASK;
-  return (traversal->at & RK_KIND_MASK) != 0u;
+  return rk_pass_triangle(traversal);
 }
 
 RK_INLINE void rk_enter_instance(const RkScene* scene, RkTraversal* traversal, RkRecord record) {
@@ -225,12 +250,19 @@ RK_INLINE void rk_enter_instance(const RkScene* scene, RkTraversal* traversal, R
   traversal->at = instance->root;
 }
 
-RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkTraversal* traversal, RkRecord record, int query) {
-  if (!RK_HAS_INSTANCES || (traversal->at & RK_KIND_MASK) != RK_KIND_INSTANCE)
-    return rk_visit_triangle(scene, traversal, record, query);
+RK_INLINE bool rk_visit_instance(const RkScene* scene, RkTraversal* traversal, RkRecord record, int query) {
   rk_enter_instance(scene, traversal, record);
   rk_push(traversal, RK_REF_LEAVE_INSTANCE, 0u, query);
   return true;
+}
+
+RK_INLINE bool rk_at_instance(const RkTraversal* traversal) {
+  return RK_HAS_INSTANCES && (traversal->at & RK_KIND_MASK) == RK_KIND_INSTANCE;
+}
+
+RK_INLINE bool rk_visit_leaf(const RkScene* scene, RkTraversal* traversal, RkRecord record, int query) {
+  return rk_at_instance(traversal) ? rk_visit_instance(scene, traversal, record, query)
+                                   : rk_visit_triangle(scene, traversal, record, query);
 }
 
 RK_INLINE bool rk_at_node(const RkTraversal* traversal) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <integrator/path_state.h>
+#include <math/warp.h>
 
 // The wavefront's queues, made from the lists of shared/path_state.h.
 
@@ -20,17 +21,18 @@
 #define RK_PASS_IN(LIST) LIST(RK_ROW_IN_NAME, RK_WORD_IN_NAME)
 #define RK_PASS_OUT(LIST) LIST(RK_ROW_OUT_NAME, RK_WORD_OUT_NAME)
 
-#define RK_ROW_LOAD(buffer, vector, type, scalar) \
-  {                                               \
-    const float4 row = buffer[index];             \
-    item.vector = rk_xyz(row);                    \
-    item.scalar = as_##type(row.w);               \
+#define RK_ROW_LOAD(buffer, vector, type, scalar)    \
+  {                                                  \
+    const float4 row = rk_load_once(buffer + index); \
+    item.vector = rk_xyz(row);                       \
+    item.scalar = as_##type(row.w);                  \
   }
-#define RK_WORD_LOAD(buffer, type, scalar, initial, is_kept) item.scalar = is_kept ? buffer[index] : initial;
+#define RK_WORD_LOAD(buffer, type, scalar, initial, is_kept) \
+  item.scalar = is_kept ? rk_load_once(buffer + index) : initial;
 #define RK_ROW_STORE(buffer, vector, type, scalar) \
-  next_##buffer[index] = rk_float4(item.vector, as_float(item.scalar));
+  rk_store_once(next_##buffer + index, rk_float4(item.vector, as_float(item.scalar)));
 #define RK_WORD_STORE(buffer, type, scalar, initial, is_kept) \
-  if (is_kept) next_##buffer[index] = item.scalar;
+  if (is_kept) rk_store_once(next_##buffer + index, item.scalar);
 
 RK_INLINE RkPath rk_load_path(bool has_cells, uint index RK_QUEUE_IN(RK_PATH_STATE)) {
   RkPath item;
@@ -61,21 +63,35 @@ RK_INLINE float4 rk_pack_hit(RkHit hit) {
 }
 
 RK_INLINE void rk_store_hit(RkHit hit, uint index, global float4* hits, global uint* instances) {
-  hits[index] = rk_pack_hit(hit);
+  rk_store_once(hits + index, rk_pack_hit(hit));
   if (RK_HAS_INSTANCES) instances[index] = hit.instance;
 }
 
 RK_INLINE RkHit rk_load_hit(uint index, global const float4* hits, global const uint* instances) {
-  const float4 row = hits[index];
+  const float4 row = rk_load_once(hits + index);
   const RkHit hit = {fabs(row.x), row.y, row.z, as_uint(row.w), RK_HAS_INSTANCES ? instances[index] : RK_NONE,
                      row.x < 0.0f};
   return hit;
 }
 
-/// A place at the end of a queue for each lane that `wants` one, with one atomic a warp.
-RK_INLINE uint rk_queue_push(global uint* size, bool wants) {
-  const uint lanes = rk_ballot(wants);
-  uint first = 0u;
-  if (rk_lane() == 0 && lanes != 0u) first = atomic_add(size, (uint)popcount(lanes));
-  return rk_broadcast(first, 0) + popcount(lanes & ((1u << rk_lane()) - 1u));
+/// Places at the ends of a step's two queues, for the lanes that want them.
+typedef struct {
+  uint path, shadow, photon_shadow;
+} RkQueuePlaces;
+
+/// A warp waits once for both of its atomics.
+RK_INLINE RkQueuePlaces rk_reserve_places(global RkQueueSizes* sizes, bool has_path, bool has_shadow,
+                                          bool has_photon_shadow) {
+  const uint paths = rk_ballot(has_path), shadows = rk_ballot(has_shadow),
+             photons = rk_ballot(has_photon_shadow);
+  uint first_path = 0u, first_shadow = 0u;
+  if (rk_lane() == 0) {
+    first_path = atomic_add(&sizes[1].rays, (uint)popcount(paths));
+    first_shadow = atomic_add(&sizes[0].shadows, (uint)(popcount(shadows) + popcount(photons)));
+  }
+  first_shadow = rk_broadcast(first_shadow, 0);
+  const RkQueuePlaces places = {rk_broadcast(first_path, 0) + rk_lanes_before(paths),
+                                first_shadow + rk_lanes_before(shadows),
+                                first_shadow + popcount(shadows) + rk_lanes_before(photons)};
+  return places;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <geometry/traversal.h>
+#include <geometry/work_stealing.h>
 #include <integrator/path_sums.h>
 #include <integrator/queues.h>
 
@@ -9,8 +9,10 @@
 
 #define RK_IDLE_LANES_TO_REFILL 8
 #define RK_LANES_TO_TEST_LEAVES 8
+/// Once the queue is empty and a warp has only so many rays, its other lanes help with them.
+#define RK_RAYS_TO_STEAL_FROM (RK_WARP_SIZE * 3 / 8)
 /// Rays claimed with one atomic.
-#define RK_RAYS_PER_CLAIM (RK_WARP_SIZE * 2)
+#define RK_RAYS_PER_CLAIM (RK_WARP_SIZE > 1 ? RK_WARP_SIZE : 2)
 
 #define RK_TRACING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_TRACE_BLOCKS)
 
@@ -42,7 +44,8 @@ RK_INLINE void rk_begin_queued_ray(const RkScene* scene, const RkRayQueue* queue
                                    RkTraversal* traversal, int query) {
   if (query != RK_ANY) {
     rk_begin_traversal(scene, traversal,
-                       rk_ray(rk_xyz(queue->origins[index]), rk_xyz(queue->directions[index]), RK_FAR));
+                       rk_ray(rk_xyz(rk_load_once(queue->origins + index)),
+                              rk_xyz(rk_load_once(queue->directions + index)), RK_FAR));
     return;
   }
   const RkShadow shadow = rk_queued_shadow(queue, index);
@@ -65,7 +68,8 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
   RkTraversal traversal;
   traversal.at = RK_REF_DONE;
   uint index = RK_NONE;
-  // The warp's claim runs from here to the next multiple of RK_RAYS_PER_CLAIM.
+  // The warp's claim runs from here to the next multiple of RK_RAYS_PER_CLAIM. It is RK_NONE after
+  // stealing, when only the rays that met a tie are left.
   uint next = 0u;
 
   for (;;) {
@@ -81,7 +85,7 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
         next = rk_broadcast(next, 0);
       }
       const uint end = min(next - next % RK_RAYS_PER_CLAIM + RK_RAYS_PER_CLAIM, queue->size);
-      const uint mine = next + popcount(idle_lanes & ((1u << rk_lane()) - 1u));
+      const uint mine = next + rk_lanes_before(idle_lanes);
       if (idle && mine < end) {
         index = mine;
         rk_begin_queued_ray(scene, queue, index, &traversal, query);
@@ -90,16 +94,26 @@ RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int
       next = min(next + popcount(idle_lanes), end);
     } else if (popcount(idle_lanes) == RK_WARP_SIZE) {
       return;
+    } else if (RK_RAYS_TO_STEAL_FROM > 0) {
+      if (!rk_finish_by_stealing(scene, &traversal, stack, query)) {
+        rk_begin_queued_ray(scene, queue, index, &traversal, query);
+        rk_begin_stack(&traversal, stack, query);
+      }
+      next = RK_NONE;
     }
 
-    const int min_busy = next < queue->size ? max(RK_WARP_SIZE - RK_IDLE_LANES_TO_REFILL, 0) : 0;
+    const int min_busy = next < queue->size ? max(RK_WARP_SIZE - RK_IDLE_LANES_TO_REFILL, 0)
+                         : next == RK_NONE  ? 0
+                                            : RK_RAYS_TO_STEAL_FROM;
     for (;;) {
       const bool at_node = rk_at_node(&traversal), busy = traversal.at != RK_REF_DONE;
       const int node_lanes = popcount(rk_ballot(at_node)), busy_lanes = popcount(rk_ballot(busy));
       if (busy_lanes <= min_busy) break;
       // Lanes at leaves wait for company, since the whole warp pays for a triangle test.
       const int leaf_lanes = busy_lanes - node_lanes;
-      if (at_node || (busy && leaf_lanes >= min(RK_LANES_TO_TEST_LEAVES, node_lanes))) {
+      const uint last_kind =
+          leaf_lanes >= min(RK_LANES_TO_TEST_LEAVES, node_lanes) ? RK_KIND_INSTANCE : RK_KIND_NODE;
+      if ((traversal.at & RK_KIND_MASK) <= last_kind) {
         const RkRecord record = rk_load_record(scene, traversal.at >> RK_KIND_BITS);
         const bool chosen = at_node ? rk_visit_node(&traversal, record, query)
                                     : rk_visit_leaf(scene, &traversal, record, query);

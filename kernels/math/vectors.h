@@ -87,8 +87,12 @@ RK_INLINE RkTransform rk_load_transform(global const float4* rows) {
   return m;
 }
 
+/// It rounds alike wherever it is inlined, so every copy of the traversal finds the same hits.
+RK_INLINE float rk_fused_dot(float3 a, float3 b) { return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z)); }
+
 RK_INLINE float3 rk_transform_vector(RkTransform m, float3 v) {
-  return make_float3(dot(rk_xyz(m.x), v), dot(rk_xyz(m.y), v), dot(rk_xyz(m.z), v));
+  return make_float3(rk_fused_dot(rk_xyz(m.x), v), rk_fused_dot(rk_xyz(m.y), v),
+                     rk_fused_dot(rk_xyz(m.z), v));
 }
 
 RK_INLINE float3 rk_transform_point(RkTransform m, float3 p) {

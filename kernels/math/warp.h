@@ -37,3 +37,18 @@ RK_INLINE float rk_warp_running_sum(float value) {
   }
   return value;
 }
+
+// Sets of lanes, as rk_ballot gives them.
+
+RK_INLINE uint rk_lanes_before(uint lanes) { return popcount(lanes & ((1u << rk_lane()) - 1u)); }
+
+RK_INLINE int rk_first_lane(uint lanes) { return popcount(~lanes & (lanes - 1u)); }
+
+/// The one that has `rank` others before it.
+RK_INLINE int rk_nth_lane(uint lanes, uint rank) {
+  int lane = 0;
+  RK_UNROLL
+  for (int step = RK_WARP_SIZE / 2; step > 0; step /= 2)
+    if ((uint)popcount(lanes & ((1u << (lane + step)) - 1u)) <= rank) lane += step;
+  return lane;
+}

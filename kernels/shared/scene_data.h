@@ -86,6 +86,7 @@ typedef struct {
 // The threads in a block of every wavefront kernel, and the blocks that should fit a compute unit at once.
 #define RK_WAVEFRONT_BLOCK 128
 #define RK_TRACE_BLOCKS 10
+#define RK_HEAVY_TRACE_BLOCKS 9  // Closest hits among cut-outs or instances need more registers.
 #define RK_SHADE_BLOCKS 4
 
 /// The wavefront's counters for one step of all paths.

@@ -190,6 +190,21 @@ TEST_P(Traversal, MatchesBruteForceAmongInstances) {
   expect_brute_force_answers(with_all_features(scene));
 }
 
+TEST_P(Traversal, TheQueueFindsTheSameFaceWhereManyTie) {
+  // Each layer ties with its neighbours but not with theirs, so the order of the tests decides.
+  Scene scene = empty_scene();
+  const auto clutter = soup(200);
+  for (int layer = 0; layer < 6; ++layer) {
+    add_object(scene, sphere_mesh(3, false), {}, moved({0, 0, 0}, dvec3(2 + 2e-5 * layer)));
+    add_object(scene, clutter, {}, moved(point() * 0.3, dvec3(0.3)));
+  }
+  Rays rays;
+  for (int i = 0; i < 3000; ++i) rays.add(point(), point());
+  const auto answers = trace(scene, rays);
+  EXPECT_GT(std::ranges::count_if(answers[0].distances, [](float distance) { return distance > 1; }), 1000);
+  EXPECT_EQ(answers.back().distances, answers[0].distances);
+}
+
 TEST_P(Traversal, FindsNoCrackAtEdgesOrVertices) {
   const auto sphere = sphere_mesh(3, false);
   for (const double scale : {1e-4, 1.0, 1e5}) {

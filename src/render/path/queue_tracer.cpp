@@ -18,8 +18,9 @@ compute::ProgramSource wavefront_source(std::string resource, const Defines& def
 }
 
 QueueTracer::QueueTracer(ProgramCache& programs, const Defines& defines) {
-  const auto program =
-      programs.get(wavefront_source("entry/wavefront_trace.cl", without_shaders(defines), RK_TRACE_BLOCKS));
+  const bool is_heavy = defines.at("RK_HAS_CUTOUTS") == "1" || defines.at(instance_switch) == "1";
+  const auto program = programs.get(wavefront_source("entry/wavefront_trace.cl", without_shaders(defines),
+                                                     is_heavy ? RK_HEAVY_TRACE_BLOCKS : RK_TRACE_BLOCKS));
   bounces = program->kernel("trace_bounces");
   shadows = program->kernel("trace_shadows");
 }

@@ -14,7 +14,7 @@ using compute::Buffer;
 using compute::Kernel;
 
 /// Enough to make the tail of each launch, when most warps have run dry, a small part of it.
-constexpr size_t paths_per_compute_unit = 1 << 16;
+constexpr size_t paths_per_compute_unit = 1 << 17;
 /// Long paths are rare, so the host asks whether any are left, but seldom, since it must wait to know.
 constexpr int steps_between_checks = 16;
 /// So many empty steps cost less than that wait.
