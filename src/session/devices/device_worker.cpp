@@ -92,7 +92,7 @@ bool DeviceWorker::fill_tile(Film& film, Rows tile, const Round& round, Signals&
       last_tile_ = tile.within(film.range.region);
       pipeline_.tracer()->resume({last_tile_, film.range.first_sample + from}, {},
                                  from > 0 ? sums : sums.first(0), from > 0 ? layers : layers.first(0));
-      if (!trace(to - from, sums, layers, signals)) return false;
+      if (!trace(to - from, sums, layers, signals, round.seconds)) return false;
     } else if (!fill_listed(film, tile, round, from, to, signals)) {
       return false;
     }
@@ -136,8 +136,8 @@ bool DeviceWorker::fill_listed(Film& film, Rows tile, const Round& round, int fr
   return is_done;
 }
 
-bool DeviceWorker::trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals) {
-  const bool is_done = take_samples(samples, signals);
+bool DeviceWorker::trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals, std::optional<double> seconds) {
+  const bool is_done = take_samples(samples, signals, 1, seconds);
   if (!layers.empty()) pipeline_.tracer()->layers().read_bytes(std::as_writable_bytes(layers), 0);
   pipeline_.tracer()->film().read_bytes(std::as_writable_bytes(sums), 0);
   return is_done;
@@ -186,7 +186,7 @@ void DeviceWorker::read_kernel_state(Film& film) {
   film.kernel->memory = film.kernel->samples > 0 ? pipeline_.custom()->save_state(*frame_) : "";
 }
 
-bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weight) {
+bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weight, std::optional<double> seconds) {
   Renderer& renderer = pipeline_.renderer();
   const RenderClock clock(*device_);
   const uint64_t paths_before = pacer_.finished_paths();
@@ -196,9 +196,22 @@ bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weigh
     signals.paths += done - std::exchange(told, done);
     if (signals.after_slice) signals.after_slice();
   };
+  // At the speed so far, but a sample that has begun is finished.
+  const auto samples_in_time = [&] {
+    const auto count = [&](uint64_t paths) { return double(paths - paths_before) / last_tile_.pixels(); };
+    const double share_spent = std::max(clock.seconds(), 1e-6) / seconds.value_or(0);
+    return std::max({std::round(count(pacer_.finished_paths()) / share_spent),
+                     std::ceil(count(pacer_.queued_paths())), 1.0});
+  };
   for (int limit = samples; renderer.samples() < limit && signals.halt != Halt::now; await(1)) {
     if (signals.halt == Halt::at_whole_sample) limit = std::min(limit, renderer.samples() + 1);
-    pacer_.advance(renderer, {.sample_limit = limit, .live = {float(scene_->time)}}, *frame_);
+    const int slice_limit = seconds ? int(std::min<double>(samples_in_time(), limit)) : limit;
+    if (renderer.samples() >= slice_limit) {
+      if (pacer_.poll() == 0) break;
+      await(0);
+      continue;
+    }
+    pacer_.advance(renderer, {.sample_limit = slice_limit, .live = {float(scene_->time)}}, *frame_);
   }
   await(0);
   report_.seconds += clock.seconds();

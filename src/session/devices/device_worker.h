@@ -16,6 +16,8 @@ inline constexpr double headless_slice_seconds = 0.1;
 struct Round {
   int samples = 0;
   const NoiseMap* only = nullptr;  ///< Null: all pixels.
+  /// It ends early, at the whole sample nearest this time. Only for one tile whose pixels are even.
+  std::optional<double> seconds;
 };
 
 enum class Halt { no, at_whole_sample, now };
@@ -72,10 +74,12 @@ class DeviceWorker {
 
  private:
   /// Takes the renderer to so many samples, and returns false if it was halted first. Each of its paths
-  /// counts as `path_weight` in the signals.
-  bool take_samples(int samples, Signals& signals, double path_weight = 1);
+  /// counts as `path_weight` in the signals. `seconds` is as in Round.
+  bool take_samples(int samples, Signals& signals, double path_weight = 1,
+                    std::optional<double> seconds = {});
   /// Adds samples to the pixels that the path tracer holds, and reads them back.
-  bool trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals);
+  bool trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals,
+             std::optional<double> seconds = {});
   /// Gives a kernel the film's state, unless it has it already.
   void start_kernel(Film& film);
   bool fill_kernel(Film& film, int samples, Signals& signals);

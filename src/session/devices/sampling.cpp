@@ -44,6 +44,7 @@ class SampleScheduler {
   }
 
   bool run() {
+    if (can_time_one_round()) return run_timed_round();
     for (;;) {
       if (goal_.noise) {
         noise_.emplace(film_, *goal_.noise);
@@ -88,6 +89,21 @@ class SampleScheduler {
     double step = std::max(samples_in(length), 1.0);
     if (goal_.seconds) step = std::clamp(samples_in(*goal_.seconds - seconds()), 0.0, step);
     return int(std::min<double>(reached_ + step, most));
+  }
+
+  /// Each round copies the film both ways, which would take a tenth of a one-second render on a GPU.
+  bool can_time_one_round() const {
+    return goal_.seconds && !goal_.noise && !preview_ && !checkpointing_.save && film_.is_empty &&
+           !film_.kernel && pool_.is_one_piece(film_.size());
+  }
+
+  bool run_timed_round() {
+    if (callbacks_.is_stopped()) return false;
+    const Round round{.samples = goal_.samples, .seconds = goal_.seconds};
+    const bool is_full =
+        pool_.work(film_, {{0, film_.size().y}}, round, signals_, [this] { poll(); }).empty();
+    report_progress();
+    return is_full || !callbacks_.is_stopped();
   }
 
   bool run_round(const Round& round) {
