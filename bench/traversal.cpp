@@ -133,7 +133,7 @@ std::array<TraversalResult, 3> measure_traversal(compute::Device& device, Scene 
   const DeviceScene uploaded(device, scene, &cache);
   Defines defines = uploaded.defines();
   defines.insert(scene.kernel.defines.begin(), scene.kernel.defines.end());
-  compute::ProgramSource source = wavefront_source("", defines, RK_TRACE_BLOCKS);
+  compute::ProgramSource source = wavefront_source("", defines, WavefrontStage::camera);
   source.text = unqueued_source;
   source.defines["RUN"] = std::to_string(rays_per_cpu_thread);
   const auto unqueued = device.build(source);

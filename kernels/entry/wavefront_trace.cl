@@ -2,11 +2,7 @@
 #include <integrator/trace_queue.h>
 #include <integrator/wavefront.h>
 
-#ifndef V_BL
-#define V_BL RK_HEAVY_TRACE_BLOCKS
-#endif
-#define BOUNCE_KERNEL \
-  RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_HAS_CUTOUTS || RK_HAS_INSTANCES ? V_BL : RK_TRACE_BLOCKS)
+#define BOUNCE_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_BOUNCE_BLOCKS(RK_HAS_INSTANCES, RK_HAS_CUTOUTS))
 
 kernel BOUNCE_KERNEL void trace_bounces(RK_SCENE, global RkQueueSizes* sizes, int step,
                                         global const float4* origins, global const float4* directions,
@@ -15,7 +11,7 @@ kernel BOUNCE_KERNEL void trace_bounces(RK_SCENE, global RkQueueSizes* sizes, in
   const RkRayQueue queue = {sizes[step].rays, &sizes[step].rays_taken, origins, directions, hits,
                             hit_instances};
   if (get_global_id(0) == 0) rk_count_rays(&scene, 0u, queue.size);
-  rk_trace_queue(&scene, &queue, RK_CLOSEST);
+  rk_trace_queue(&scene, &queue, RK_QUEUED);
 }
 
 kernel RK_TRACING_KERNEL void trace_shadows(RK_SCENE, global RkQueueSizes* sizes, int step,

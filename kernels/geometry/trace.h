@@ -8,7 +8,7 @@
 /// Traverses to the end, and returns the number of records read.
 RK_INLINE int rk_finish_traversal(const RkScene* scene, RkTraversal* traversal, int query) {
   RkStackEntry stack[RK_STACK_SIZE];
-  rk_begin_stack(traversal, stack, query);
+  rk_begin_stack(traversal, (uint*)stack, query);
   int visits = 0;
   for (; traversal->at != RK_REF_DONE; ++visits) {
     const RkRecord record = rk_load_record(scene, traversal->at >> RK_KIND_BITS);

@@ -10,9 +10,10 @@
 #define RK_CLOSEST 0
 #define RK_FROM_CAMERA 1  // The closest hit, but for the backs of single-sided materials.
 #define RK_ANY 2
+#define RK_QUEUED 3  // The closest hit, among rays that have little in common.
 
-/// A reference and, unless any hit will do, the key of its box. Stacks are private, since one in shared
-/// memory is no faster.
+/// A reference and the key of its box, or the reference alone. Stacks are private, since one in shared memory
+/// is no faster.
 typedef uint2 RkStackEntry;
 
 typedef struct {
@@ -27,14 +28,16 @@ typedef struct {
   uint colors;  ///< A bit for each of red, green and blue that thin dielectrics have let through.
 } RkTraversal;
 
-RK_INLINE int rk_entry_words(int query) { return query == RK_ANY ? 1 : 2; }
+/// Keys let a ray skip boxes beyond its hit. For a queue's rays that saves less than the stores cost, which
+/// all reach a GPU's second-level cache.
+RK_INLINE bool rk_stacks_keys(int query) { return query != RK_ANY && query != RK_QUEUED; }
 
 RK_INLINE void rk_push(RkTraversal* traversal, uint ref, uint key, int query) {
-  if (query == RK_ANY)
-    *traversal->top = ref;
-  else
+  if (rk_stacks_keys(query))
     *(RkStackEntry*)traversal->top = make_uint2(ref, key);
-  traversal->top += rk_entry_words(query);
+  else
+    *traversal->top = ref;
+  traversal->top += rk_stacks_keys(query) ? 2 : 1;
 }
 
 /// The link in a key's lowest byte can raise it by 255.
@@ -45,10 +48,10 @@ RK_INLINE bool rk_is_beyond(uint key, float distance) {
 /// Moves on to the next box that may still hold a nearer hit.
 RK_INLINE void rk_pop(RkTraversal* traversal, int query) {
   for (;;) {
-    traversal->top -= rk_entry_words(query);
+    traversal->top -= rk_stacks_keys(query) ? 2 : 1;
     const RkStackEntry entry =
-        query == RK_ANY ? make_uint2(*traversal->top, 0u) : *(RkStackEntry*)traversal->top;
-    if (query != RK_ANY && rk_is_beyond(entry.y, traversal->hit.distance)) continue;
+        rk_stacks_keys(query) ? *(RkStackEntry*)traversal->top : make_uint2(*traversal->top, 0u);
+    if (rk_stacks_keys(query) && rk_is_beyond(entry.y, traversal->hit.distance)) continue;
     if (RK_HAS_INSTANCES && entry.x == RK_REF_LEAVE_INSTANCE) {
       traversal->ray = rk_ray_frame(traversal->origin, traversal->direction);
       continue;
@@ -58,8 +61,8 @@ RK_INLINE void rk_pop(RkTraversal* traversal, int query) {
   }
 }
 
-RK_INLINE void rk_begin_stack(RkTraversal* traversal, RkStackEntry* stack, int query) {
-  traversal->top = (uint*)stack;
+RK_INLINE void rk_begin_stack(RkTraversal* traversal, uint* stack, int query) {
+  traversal->top = stack;
   rk_push(traversal, RK_REF_DONE, 0u, query);
 }
 

@@ -5,7 +5,7 @@
 
 // A ray that grazes a wall takes twenty times the usual steps, and a launch lasts until its last ray ends. So
 // once a warp has few rays left, its idle lanes take subtrees off their stacks. The lane that owns a ray
-// still judges every intersection.
+// still judges every intersection. The query is RK_QUEUED or RK_ANY.
 
 RK_INLINE float3 rk_warp_read3(float3 v, int lane) {
   return make_float3(rk_warp_read(v.x, lane), rk_warp_read(v.y, lane), rk_warp_read(v.z, lane));
@@ -13,14 +13,13 @@ RK_INLINE float3 rk_warp_read3(float3 v, int lane) {
 
 /// Each idle lane that `may_help` takes the top entry of another's stack, with its ray. Returns the owner of
 /// the ray that this lane now has.
-RK_INLINE int rk_steal_subtrees(RkTraversal* traversal, RkStackEntry* stack, bool may_help, int owner,
-                                int query) {
+RK_INLINE int rk_steal_subtrees(RkTraversal* traversal, uint* stack, bool may_help, int owner, int query) {
   const bool is_busy = traversal->at != RK_REF_DONE;
-  const uint entry = is_busy ? traversal->top[-rk_entry_words(query)] : RK_REF_DONE;
+  const uint entry = is_busy ? traversal->top[-1] : RK_REF_DONE;
   const bool offers = entry != RK_REF_DONE && entry != RK_REF_LEAVE_INSTANCE, asks = may_help && !is_busy;
   const uint victims = rk_ballot(offers), thieves = rk_ballot(asks);
   if (victims == 0u || thieves == 0u) return owner;
-  if (offers && rk_lanes_before(victims) < (uint)popcount(thieves)) traversal->top -= rk_entry_words(query);
+  if (offers && rk_lanes_before(victims) < (uint)popcount(thieves)) --traversal->top;
 
   const uint rank = rk_lanes_before(thieves);
   const bool steals = asks && rank < (uint)popcount(victims);
@@ -97,8 +96,7 @@ RK_INLINE bool rk_judge_candidate(const RkScene* scene, RkTraversal* traversal, 
 
 /// Finishes all of a warp's traversals, and overwrites those that were done. Returns false for a ray that
 /// must be traced again by itself: faces that tie could give another hit in another order.
-RK_INLINE bool rk_finish_by_stealing(const RkScene* scene, RkTraversal* traversal, RkStackEntry* stack,
-                                     int query) {
+RK_INLINE bool rk_finish_by_stealing(const RkScene* scene, RkTraversal* traversal, uint* stack, int query) {
   const bool may_help = traversal->at == RK_REF_DONE;
   int owner = rk_lane();
   bool has_tie = false;

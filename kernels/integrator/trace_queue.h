@@ -14,7 +14,7 @@
 /// Rays claimed with one atomic.
 #define RK_RAYS_PER_CLAIM (RK_WARP_SIZE > 1 ? RK_WARP_SIZE : 2)
 
-#define RK_TRACING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_TRACE_BLOCKS)
+#define RK_TRACING_KERNEL RK_BLOCK(RK_WAVEFRONT_BLOCK, RK_TRACE_BLOCKS(RK_HAS_INSTANCES))
 
 #define RK_ROW_POINTER(buffer, vector, type, scalar) global const float4* buffer;
 #define RK_WORD_POINTER(buffer, type, scalar, initial, is_kept) global const type* buffer;
@@ -64,7 +64,7 @@ RK_INLINE void rk_store_result(const RkScene* scene, const RkRayQueue* queue, ui
 }
 
 RK_INLINE void rk_trace_queue(const RkScene* scene, const RkRayQueue* queue, int query) {
-  RkStackEntry stack[RK_STACK_SIZE];
+  uint stack[RK_STACK_SIZE];
   RkTraversal traversal;
   traversal.at = RK_REF_DONE;
   uint index = RK_NONE;

@@ -85,8 +85,9 @@ typedef struct {
 
 // The threads in a block of every wavefront kernel, and the blocks that should fit a compute unit at once.
 #define RK_WAVEFRONT_BLOCK 128
-#define RK_TRACE_BLOCKS 10
-#define RK_HEAVY_TRACE_BLOCKS 9  // Closest hits among cut-outs or instances need more registers.
+// Fewer have more registers each. A traversal that spills takes up to twice as long.
+#define RK_TRACE_BLOCKS(instances) ((instances) ? 9 : 10)
+#define RK_BOUNCE_BLOCKS(instances, cutouts) ((instances) ? 8 : (cutouts) ? 9 : 10)
 #define RK_SHADE_BLOCKS 4
 
 /// The wavefront's counters for one step of all paths.

@@ -20,7 +20,8 @@ class Reinserter {
     std::priority_queue<std::pair<float, uint32_t>> largest;
     const auto add = [&](const BinaryNode& source, uint32_t parent) {
       const TopNode& node = nodes_.emplace_back(TopNode{SimdBox::of(source.box()), source, parent});
-      if (!source.is_leaf() && source.children + 1 < known.size()) largest.emplace(node.box.area(), nodes_.size() - 1);
+      if (!source.is_leaf() && source.children + 1 < known.size())
+        largest.emplace(node.box.area(), nodes_.size() - 1);
       return uint32_t(nodes_.size() - 1);
     };
     add(known[0], RK_NONE);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -62,8 +63,9 @@ struct ProgramSource {
   std::string text;
   /// One whose name is in angle brackets is a generated header: `#include` gives its value as it stands.
   std::map<std::string, std::string> defines;
-  /// A thread's registers under NVIDIA's OpenCL, which ignores RK_BLOCK's second number. 0: no limit.
-  int max_registers = 0;
+  /// A thread's registers under NVIDIA's OpenCL, which ignores RK_BLOCK's second number. It is asked with
+  /// `defines`, which a copy may change. Null: no limit.
+  std::function<int(const std::map<std::string, std::string>&)> max_registers;
   /// Approximate division and square roots, and no denormals. Never reorders, nor assumes finite values.
   bool fast_math = false;
   /// For a stranger's `file`: it may include only built-in files and those within its own folder.

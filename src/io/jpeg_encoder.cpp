@@ -48,7 +48,8 @@ std::string encode_jpeg_file(std::string rgb, ivec2 size, std::string_view comme
   jpeg_compress_struct encoder{.err = jpeg_std_error(&errors)};
   errors.error_exit = throw_jpeg_error;
   jpeg_create_compress(&encoder);
-  const std::unique_ptr<jpeg_compress_struct, decltype(&jpeg_destroy_compress)> owner(&encoder, jpeg_destroy_compress);
+  const std::unique_ptr<jpeg_compress_struct, decltype(&jpeg_destroy_compress)> owner(&encoder,
+                                                                                      jpeg_destroy_compress);
   encoder.dest = &file;
   encoder.image_width = size.x;
   encoder.image_height = size.y;

@@ -78,7 +78,10 @@ RAYKILN_ON_EVERY_DEVICE(Prelude);
 
 TEST_P(Prelude, FunctionsMeanWhatTheyDoInOpenCl) {
   const auto evaluate =
-      device().build({.text = prelude_source(), .max_registers = 64, .fast_math = true})->kernel("evaluate");
+      device()
+          .build(
+              {.text = prelude_source(), .max_registers = [](const auto&) { return 64; }, .fast_math = true})
+          ->kernel("evaluate");
   const auto in = device().upload(std::array{vec4(1, 2, 3, 0), vec4(4, 5, 6, 0)});
   const auto out = device().create_buffer(prelude_cases.size() * sizeof(float));
   evaluate->set("out", *out);
@@ -98,7 +101,10 @@ TEST_P(Prelude, FunctionsMeanWhatTheyDoInOpenCl) {
 
 TEST_P(Prelude, WarpsVoteAndBroadcast) {
   const auto warps =
-      device().build({.text = prelude_source(), .max_registers = 64, .fast_math = true})->kernel("warps");
+      device()
+          .build(
+              {.text = prelude_source(), .max_registers = [](const auto&) { return 64; }, .fast_math = true})
+          ->kernel("warps");
   const auto out = device().create_buffer(64 * sizeof(uvec4)), counter = device().upload(std::array{100u});
   warps->set("out", *out);
   warps->set("counter", *counter);

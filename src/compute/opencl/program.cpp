@@ -263,8 +263,8 @@ std::string build_options(cl_device_id device, const ProgramSource& source) {
   else if (device_property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
            CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
-  if (source.max_registers > 0 && is_nvidia(device))
-    options += fmt::format(" -cl-nv-maxrregcount={}", source.max_registers);
+  if (source.max_registers && is_nvidia(device))
+    options += fmt::format(" -cl-nv-maxrregcount={}", source.max_registers(source.defines));
   return options;
 }
 

@@ -4,6 +4,8 @@
 
 namespace raykiln {
 
+enum class WavefrontStage { camera, queues, shading };
+
 constexpr int wavefront_block = RK_WAVEFRONT_BLOCK;
 
 /// A launch of as many blocks as the device holds at once, but no more than `items` need.
@@ -17,6 +19,6 @@ struct QueueTracer {
 };
 
 /// A program with few enough registers for a compute unit to hold that many blocks.
-compute::ProgramSource wavefront_source(std::string resource, const Defines& defines, int blocks);
+compute::ProgramSource wavefront_source(std::string resource, const Defines& defines, WavefrontStage stage);
 
 }  // namespace raykiln

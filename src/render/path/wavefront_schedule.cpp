@@ -44,7 +44,7 @@ class WavefrontSchedule final : public Schedule {
     auto tracer = std::async(std::launch::async, [&] { return QueueTracer(programs, defines); });
     auto by_pixel = std::async(std::launch::async, [&] {
       return programs.get(
-          wavefront_source("entry/wavefront_camera.cl", without_shaders(defines), RK_TRACE_BLOCKS));
+          wavefront_source("entry/wavefront_camera.cl", without_shaders(defines), WavefrontStage::camera));
     });
     auto shaders = std::async(has_shaders(defines) ? std::launch::async : std::launch::deferred, [&] {
       return programs.get(
@@ -57,8 +57,9 @@ class WavefrontSchedule final : public Schedule {
     });
     Defines without_code = defines;
     without_code.erase(shader_header);
-    shade_ = programs.get(wavefront_source("entry/wavefront_shade.cl", without_code, RK_SHADE_BLOCKS))
-                 ->kernel("shade");
+    shade_ =
+        programs.get(wavefront_source("entry/wavefront_shade.cl", without_code, WavefrontStage::shading))
+            ->kernel("shade");
     const auto program = by_pixel.get();
     trace_camera_ = program->kernel("trace_camera");
     add_to_film_ = program->kernel("add_to_film");

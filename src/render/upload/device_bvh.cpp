@@ -76,8 +76,9 @@ class DeviceBvhBuilder {
 
   void load_kernels() {
     const auto splitting = [this](int team) {
-      return programs_.get(
-          {.resource = "bvh/split.cl", .defines = {{"RK_TEAM", std::to_string(team)}}, .max_registers = 64});
+      return programs_.get({.resource = "bvh/split.cl",
+                            .defines = {{"RK_TEAM", std::to_string(team)}},
+                            .max_registers = [](const auto&) { return 64; }});
     };
     auto large = std::async(std::launch::async, splitting, large_team_),
          small = std::async(std::launch::async, splitting, small_team);
@@ -116,7 +117,8 @@ class DeviceBvhBuilder {
 
   void split_all(const std::vector<uint32_t>& primitives) {
     // With no room to spare, there are no spatial splits.
-    const auto count = uint32_t(primitives.size()), room = uint32_t(count + (mesh_.deforms ? 0 : bvh::spare_references(count)));
+    const auto count = uint32_t(primitives.size()),
+               room = uint32_t(count + (mesh_.deforms ? 0 : bvh::spare_references(count)));
     Level level = make_level(room), next = make_level(room);
     nodes_ = device_.create_buffer((2 * size_t(room) + bvh::max_top_nodes) * sizeof(RkBinaryNode));
     make_references(primitives, *level.references);
@@ -200,7 +202,8 @@ class DeviceBvhBuilder {
   std::unique_ptr<compute::Kernel> make_references_, split_large_, split_small_, plan_, write_;
   BufferPointer nodes_;
   BuiltBuffers buffers_;
-  /// The first node of each level, and its end. The first level is the root, and no child is in an earlier one.
+  /// The first node of each level, and its end. The first level is the root, and no child is in an earlier
+  /// one.
   std::vector<uvec2> levels_{{0, 1}};
   uint32_t node_count_ = 0;
 };
@@ -215,7 +218,8 @@ bool builds_on_device(const compute::Device& device, size_t triangles) {
          2 * room * sizeof(bvh::Record) <= device.info().max_buffer_bytes;
 }
 
-std::optional<bvh::Bvh> build_bvh_on_device(ProgramCache& programs, const BuildMesh& mesh, BuiltBuffers* kept) {
+std::optional<bvh::Bvh> build_bvh_on_device(ProgramCache& programs, const BuildMesh& mesh,
+                                            BuiltBuffers* kept) {
   DeviceBvhBuilder builder(programs, mesh);
   auto built = builder.build();
   if (built && kept) *kept = builder.take_buffers();

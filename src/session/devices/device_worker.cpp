@@ -136,7 +136,8 @@ bool DeviceWorker::fill_listed(Film& film, Rows tile, const Round& round, int fr
   return is_done;
 }
 
-bool DeviceWorker::trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals, std::optional<double> seconds) {
+bool DeviceWorker::trace(int samples, std::span<RkFilmPixel> sums, std::span<vec4> layers, Signals& signals,
+                         std::optional<double> seconds) {
   const bool is_done = take_samples(samples, signals, 1, seconds);
   if (!layers.empty()) pipeline_.tracer()->layers().read_bytes(std::as_writable_bytes(layers), 0);
   pipeline_.tracer()->film().read_bytes(std::as_writable_bytes(sums), 0);
@@ -186,7 +187,8 @@ void DeviceWorker::read_kernel_state(Film& film) {
   film.kernel->memory = film.kernel->samples > 0 ? pipeline_.custom()->save_state(*frame_) : "";
 }
 
-bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weight, std::optional<double> seconds) {
+bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weight,
+                                std::optional<double> seconds) {
   Renderer& renderer = pipeline_.renderer();
   const RenderClock clock(*device_);
   const uint64_t paths_before = pacer_.finished_paths();
