@@ -1,101 +1,121 @@
-"""Compares efficiency, 1 / (relative MSE x seconds), with Mitsuba 3 on a GPU or with Cycles on a CPU."""
+"""Compares efficiency, 1 / (relative MSE x seconds), with Cycles or Mitsuba 3 on the same device."""
 
 import argparse
 import json
 import statistics
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from exr_reader import Pixels, read_colors
+from image_error import relative_mse
 from PIL import Image
-from raykiln_runner import BUILD
+from raykiln_runner import BUILD, Table
 
-Run = tuple[Pixels, float]
-"""A picture, and the seconds spent on its samples."""
-
-
-def relative_mse(pictures: list[Pixels]) -> float:
-    """Each picture against the mean of the others, less what that mean's own noise adds."""
-    count, total = len(pictures), sum(pictures)
-    references = [(total - picture) / (count - 1) for picture in pictures]
-    errors = [np.mean((p - r) ** 2 / (r**2 + 0.01)) for p, r in zip(pictures, references, strict=True)]
-    return float(np.mean(errors)) * (count - 1) / count
+RUNS = 2
+REFERENCE_SAMPLE_FACTOR = 3
+COLUMNS = ["seconds", "peer_seconds", "error", "peer_error", "peer_brightness", "efficiency"]
 
 
-def run_raykiln(scene: Path, folder: Path, size: list[int], options: argparse.Namespace) -> list[Run]:
-    picture, stats, runs = folder / "ours.exr", folder / "stats.json", []
-    on_gpu = options.peer == "mitsuba" and options.variant.startswith("cuda")
-    command = [options.programs / "raykiln", "render", scene, "--quiet", "-o", picture, "--stats", stats]
-    command += ["--size", f"{size[0]}x{size[1]}", "--device", "cuda" if on_gpu else "cpu"]
+@dataclass
+class Runs:
+    """Pictures with different seeds."""
+
+    name: str
+    pictures: list[Pixels]
+    seconds: list[float]
+
+    def mean(self) -> Pixels:
+        return sum(self.pictures) / len(self.pictures)
+
+    def error(self, reference: Pixels) -> float:
+        """Noise alone, at the reference's brightness, since the renderers' materials differ a little."""
+        first, second = self.pictures
+        return relative_mse((first - second) * (reference.mean() / self.mean().mean()), reference) / 2
+
+
+def run_raykiln(scene: Path, folder: Path, job: Table, seeds: range, options: argparse.Namespace) -> Runs:
+    """The runs are named after their device."""
+    picture, stats_file, runs = folder / "ours.exr", folder / "stats.json", Runs("", [], [])
+    command = [options.programs / "raykiln", "render", scene, "--quiet", "-o", picture, "--stats", stats_file]
+    command += ["--size", "{}x{}".format(*job["size"]), "--device", options.device, "--spp", str(job["spp"])]
     command += ["--set", "render.glass_bounces=0"]  # The peers count glass as a bounce.
-    subprocess.run([*command, "--spp", "9"], check=True)  # Fills the kernel cache.
-    for seed in range(options.runs):
-        subprocess.run([*command, "--spp", str(options.spp), "--seed", str(seed)], check=True)
-        runs.append((read_colors(picture), json.loads(stats.read_text())["seconds"]["render"]))
+    for seed in seeds:
+        subprocess.run([*command, "--seed", str(seed)], check=True)
+        stats = json.loads(stats_file.read_text())
+        runs.name = stats["device"]
+        runs.pictures.append(read_colors(picture))
+        runs.seconds.append(stats["seconds"]["render"])
     return runs
 
 
-def run_peer(scene: Path, folder: Path, size: list[int], options: argparse.Namespace) -> list[Run]:
-    if options.peer == "mitsuba":
-        import peer_mitsuba
+def run_mitsuba(folder: Path, job: Table) -> Runs:
+    import peer_mitsuba
 
-        return peer_mitsuba.render(folder, size, options.spp, options.runs, options.variant)
-    job = {"folder": str(folder), "model": str(scene.with_suffix(".glb")), "size": size}
+    variant = "cuda_ad_rgb" if job["device"] == "cuda" else "llvm_ad_rgb"
+    pictures, seconds = zip(*peer_mitsuba.render(folder, job["size"], job["spp"], RUNS, variant), strict=True)
+    return Runs(f"Mitsuba {peer_mitsuba.mi.__version__}", list(pictures), list(seconds))
+
+
+def run_cycles(scene: Path, folder: Path, job: Table, python: Path) -> Runs:
+    job = {**job, "folder": str(folder), "model": str(scene.with_suffix(".glb")), "runs": RUNS}
     script = Path(__file__).with_name("peer_cycles.py")
-    arguments = ["--", json.dumps({**job, "spp": options.spp, "runs": options.runs})]
-    blender = [
-        "blender",
-        "--background",
-        "--factory-startup",
-        "--python-exit-code",
-        "1",
-        "--python",
-        str(script),
-    ]
-    subprocess.run([*blender, *arguments], check=True, stdout=subprocess.DEVNULL)
-    seconds = json.loads((folder / "seconds.json").read_text())
-    return [(np.load(folder / f"cycles-{seed}.npy"), seconds[seed]) for seed in range(options.runs)]
+    subprocess.run([python, script, json.dumps(job)], check=True, stdout=subprocess.DEVNULL)
+    told = json.loads((folder / "cycles.json").read_text())
+    pictures = [np.load(folder / f"cycles-{run}.npy") for run in range(RUNS)]
+    return Runs(f"Cycles {told['version'].split()[0]}", pictures, told["seconds"])
 
 
-def compare(scene: Path, options: argparse.Namespace) -> tuple[float, float]:
-    """Prints the scene's row, and returns our speed and efficiency over the peer's."""
-    folder = options.output / scene.stem
+def compare(scene: Path, options: argparse.Namespace, figures: Table) -> None:
+    """Adds the scene to `figures`, and leaves both renderers' pictures side by side."""
+    folder = options.output.resolve() / scene.stem
     subprocess.run([options.programs / "raykiln-bench", scene, "--export", options.output], check=True)
     size = [side // options.shrink for side in json.loads((folder / "scene.json").read_text())["size"]]
-    both = [run(scene, folder, size, options) for run in (run_raykiln, run_peer)]
-    rates = [size[0] * size[1] * options.spp / statistics.median(s for _, s in runs) / 1e6 for runs in both]
-    errors = [relative_mse([picture for picture, _ in runs]) * options.spp for runs in both]
-    means = [np.mean([picture for picture, _ in runs], axis=0) for runs in both]
-    Image.fromarray((np.clip(np.hstack(means), 0, 1) ** (1 / 2.2) * 255).astype(np.uint8)).save(
-        f"{folder}.jpg"
-    )
-    speed = rates[0] / rates[1]
-    efficiency = speed * errors[1] / errors[0]
-    figures = [*rates, *errors, means[0].mean() / means[1].mean(), speed, efficiency]
-    print(f"| {scene.stem} | " + " | ".join(f"{figure:.4g}" for figure in figures) + " |", flush=True)
-    return speed, efficiency
+    job = {"size": size, "spp": options.spp, "device": options.device}
+    # The reference comes first, and so fills the kernel cache.
+    longer = {**job, "spp": REFERENCE_SAMPLE_FACTOR * options.spp}
+    reference = run_raykiln(scene, folder, longer, range(RUNS, RUNS + 1), options).mean()
+    ours = run_raykiln(scene, folder, job, range(RUNS), options)
+    is_cycles = options.peer == "cycles"
+    peer = run_cycles(scene, folder, job, options.cycles_python) if is_cycles else run_mitsuba(folder, job)
+    both = np.clip(np.hstack([ours.pictures[0], peer.pictures[0]]), 0, 1)
+    Image.fromarray((both ** (1 / 2.2) * 255).astype(np.uint8)).save(f"{folder}.jpg")
+
+    seconds = [min(runs.seconds) for runs in (ours, peer)]
+    errors = [runs.error(reference) for runs in (ours, peer)]
+    efficiency = seconds[1] * errors[1] / (seconds[0] * errors[0])
+    row = [*seconds, *errors, peer.mean().mean() / reference.mean(), efficiency]
+    figures |= {"peer": peer.name, "device": ours.name}
+    figures["scenes"][scene.stem] = {name: float(f"{x:.4g}") for name, x in zip(COLUMNS, row, strict=True)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", choices=["mitsuba", "cycles"])
+    parser.add_argument("peer", choices=["cycles", "mitsuba"])
     parser.add_argument("scenes", type=Path, nargs="+", help="scene files; for Cycles, each beside its .glb")
-    parser.add_argument("--shrink", type=int, default=2, help="divides the pictures' sides (default 2)")
+    parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
+    parser.add_argument("--shrink", type=int, default=1, help="divides the pictures' sides")
     parser.add_argument("--spp", type=int, default=256)
-    parser.add_argument("--runs", type=int, default=4, help="pictures with different seeds (default 4)")
-    parser.add_argument("--variant", default="cuda_ad_rgb", help="Mitsuba's")
+    parser.add_argument("--figures", type=Path, help="a JSON file for the results, which plot.py can read")
+    parser.add_argument(
+        "--cycles-python", type=Path, default=BUILD / "cycles-venv/bin/python", help="a Python that has bpy"
+    )
     parser.add_argument(
         "--programs", type=Path, default=BUILD, help="the folder of raykiln and raykiln-bench"
     )
-    parser.add_argument("--output", type=Path, default=BUILD / "efficiency")
+    parser.add_argument("--output", type=Path, default=BUILD / "efficiency", help="the folder for pictures")
     options = parser.parse_args()
-    print("| Scene | Msamples/s | Peer's | Relative MSE x spp | Peer's ", end="")
-    print("| Brightness over peer's | Speed | Efficiency |")
-    print("|---" * 8 + "|")
-    ratios = [compare(scene, options) for scene in options.scenes]
-    speed, efficiency = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
-    print(f"| mean | | | | | | {speed:.3g} | {efficiency:.3g} |")
+    figures: Table = {"shrink": options.shrink, "spp": options.spp, "scenes": {}}
+    print("| Scene | Seconds | Peer's | Error | Peer's | Peer's brightness | Efficiency |")
+    print("|---" * 7 + "|")
+    for scene in options.scenes:
+        compare(scene, options, figures)
+        print(f"| {scene.stem} |", *(f"{x:g} |" for x in figures["scenes"][scene.stem].values()), flush=True)
+    mean = statistics.geometric_mean(row["efficiency"] for row in figures["scenes"].values())
+    print(f"| mean | | | | | | {mean:.3g} |")
+    if options.figures:
+        options.figures.write_text(json.dumps(figures, indent=2) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -6,18 +6,11 @@ import statistics
 import subprocess
 from pathlib import Path
 
-import numpy as np
 from exr_reader import Pixels, read_colors
+from image_error import relative_mse
 from raykiln_runner import BUILD
 
 REFERENCE_TIME_FACTOR = 20
-
-
-def error_of(picture: Pixels, reference: Pixels) -> float:
-    """The relative MSE, without the worst 0.1% of pixels."""
-    errors = ((picture - reference) ** 2 / (reference**2 + 0.01)).mean(axis=-1).ravel()
-    kept = errors.size - errors.size // 1000
-    return float(np.partition(errors, kept - 1)[:kept].mean())
 
 
 def render(
@@ -35,7 +28,7 @@ def render(
 def compare(scene: Path, options: argparse.Namespace) -> float:
     """Prints the scene's row, and returns its gain."""
     stem = options.output / scene.stem
-    shared = ["--device", options.device]
+    shared = ["--device", options.device, *(["--size", options.size] if options.size else [])]
     # The baseline counts glass as a bounce.
     ours = [*shared, "--set", "render.glass_bounces=0"]
     sharper = [*ours, "--seed", "1", "--set", "render.caustic_blur=0.5"]
@@ -48,7 +41,7 @@ def compare(scene: Path, options: argparse.Namespace) -> float:
     )
     old, old_samples = render(options.baseline, scene, Path(f"{stem}-old.exr"), options.seconds, shared)
     new, new_samples = render(options.program, scene, Path(f"{stem}-new.exr"), options.seconds, ours)
-    old_error, new_error = error_of(old, reference), error_of(new, reference)
+    old_error, new_error = (relative_mse(picture - reference, reference) for picture in (old, new))
     figures = [
         old_samples,
         new_samples,
@@ -67,6 +60,7 @@ def main() -> None:
     parser.add_argument("scenes", type=Path, nargs="+")
     parser.add_argument("--program", type=Path, default=BUILD / "raykiln")
     parser.add_argument("--device", default="auto")
+    parser.add_argument("--size", metavar="WxH", help="in place of each scene's own")
     parser.add_argument("--seconds", type=float, default=1)
     parser.add_argument("--output", type=Path, default=BUILD / "gain", help="the folder for pictures")
     options = parser.parse_args()

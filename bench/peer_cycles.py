@@ -1,7 +1,8 @@
-"""Runs inside Blender, for efficiency.py. It renders a GLB with the camera and light of scene.json."""
+"""Renders a GLB with Cycles, with the camera and light of scene.json. efficiency.py runs it beside bpy."""
 
 import json
 import math
+import os
 import sys
 import time
 from pathlib import Path
@@ -50,6 +51,18 @@ def make_unbiased(cycles: Any, bounces: int) -> None:
     cycles.pixel_filter_type = "BOX"
 
 
+def use_cuda(cycles: Any) -> None:
+    preferences = bpy.context.preferences.addons["cycles"].preferences
+    preferences.compute_device_type = "CUDA"
+    preferences.get_devices()
+    cards = [device for device in preferences.devices if device.type == "CUDA"]
+    if not cards:
+        raise SystemExit("Cycles finds no CUDA device")
+    for device in preferences.devices:
+        device.use = device == cards[0]
+    cycles.device = "GPU"
+
+
 def timed_render(scene: Any, samples: int, seed: int) -> float:
     scene.cycles.samples, scene.cycles.seed = samples, seed
     scene.update_tag()
@@ -62,26 +75,30 @@ def main() -> None:
     job = json.loads(sys.argv[-1])
     folder = Path(job["folder"])
     given = json.loads((folder / "scene.json").read_text())
-    vars(np).setdefault("bool", bool)  # Blender 3.4's glTF importer predates NumPy 1.24.
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=job["model"])
     scene = bpy.context.scene
     add_camera_and_light(scene, given)
     scene.render.engine, scene.render.use_persistent_data = "CYCLES", True
     scene.render.resolution_x, scene.render.resolution_y = job["size"]
-    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.render.image_settings.file_format, scene.render.image_settings.exr_codec = "OPEN_EXR", "NONE"
     make_unbiased(scene.cycles, given["bounces"])
+    if job["device"] == "cuda":
+        use_cuda(scene.cycles)
 
     timed_render(scene, 1, 0)
     # Taking off a one-sample render leaves out all set-up.
     one_sample, spp, seconds = timed_render(scene, 1, 1), job["spp"], []
-    for seed in range(job["runs"]):
-        seconds.append((timed_render(scene, spp, seed + 2) - one_sample) * spp / (spp - 1))
-        file = str(folder / f"cycles-{seed}.exr")
+    for run in range(job["runs"]):
+        seconds.append((timed_render(scene, spp, run + 2) - one_sample) * spp / (spp - 1))
+        file = str(folder / f"cycles-{run}.exr")
         bpy.data.images["Render Result"].save_render(file)
-        pixels = np.array(bpy.data.images.load(file).pixels[:]).reshape(job["size"][1], job["size"][0], 4)
-        np.save(folder / f"cycles-{seed}.npy", pixels[::-1, :, :3])
-    (folder / "seconds.json").write_text(json.dumps(seconds))
+        pixels = np.empty((job["size"][1], job["size"][0], 4), np.float32)
+        bpy.data.images.load(file).pixels.foreach_get(pixels.ravel())
+        np.save(folder / f"cycles-{run}.npy", pixels[::-1, :, :3])
+    (folder / "cycles.json").write_text(json.dumps({"version": bpy.app.version_string, "seconds": seconds}))
+    # bpy can crash while Python shuts down.
+    os._exit(0)
 
 
 main()
