@@ -10,8 +10,6 @@ from exr_reader import Pixels, read_colors
 from image_error import relative_mse
 from raykiln_runner import BUILD
 
-REFERENCE_TIME_FACTOR = 20
-
 
 def render(
     program: Path, scene: Path, picture: Path, seconds: float, arguments: list[str]
@@ -36,7 +34,7 @@ def compare(scene: Path, options: argparse.Namespace) -> float:
         options.program,
         scene,
         Path(f"{stem}-reference.exr"),
-        REFERENCE_TIME_FACTOR * options.seconds,
+        options.reference_factor * options.seconds,
         sharper,
     )
     old, old_samples = render(options.baseline, scene, Path(f"{stem}-old.exr"), options.seconds, shared)
@@ -62,6 +60,9 @@ def main() -> None:
     parser.add_argument("--device", default="auto")
     parser.add_argument("--size", metavar="WxH", help="in place of each scene's own")
     parser.add_argument("--seconds", type=float, default=1)
+    parser.add_argument(
+        "--reference-factor", type=float, default=20, help="how much longer the reference takes"
+    )
     parser.add_argument("--output", type=Path, default=BUILD / "gain", help="the folder for pictures")
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)

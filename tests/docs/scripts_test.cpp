@@ -34,6 +34,14 @@ TEST(Scripts, AreCheckedAgainstTheirOwnOptions) {
   EXPECT_ANY_THROW(check_script("scripts/absent", {}));
 }
 
+TEST(Scripts, DrawTheManualsPlotFromItsFigures) {
+  const ScratchFolder folder;
+  run_bash(folder.path(),
+           fmt::format("python3 -B '{}/bench/plot.py' --output a.svg", data_folder().string()));
+  EXPECT_EQ(read_file(folder / "a.svg"), read_file(data_folder() / "docs/images/efficiency.svg"))
+      << "run python3 bench/plot.py";
+}
+
 TEST(Scripts, StopOnAReleaseThatIsTooOld) {
   const ScratchFolder folder;
   const auto check = [&](const std::string& release) {

@@ -1,5 +1,7 @@
 #include "io/image_writer.h"
 
+#include <random>
+
 #include "io/display_encoding.h"
 #include "io/image_reader.h"
 #include "scene_fixture.h"
@@ -87,6 +89,20 @@ TEST(ImageWriter, KeepsMetadataBesideThePixels) {
     EXPECT_TRUE(image_has_metadata(folder / name, "raykiln.note")) << name;
     EXPECT_EQ(read_float_image(folder / name).pixels, plain.pixels) << name;
   }
+}
+
+TEST(ImageWriter, KeepsEachPixelsColorInALargeJpeg) {
+  const ScratchFolder folder;
+  FloatImage image({301, 203});
+  std::mt19937 random(2);
+  const auto channel = [&] { return random() % 2 ? 0.1f : 0.6f; };
+  for (vec4& pixel : image.pixels) pixel = {channel(), channel(), channel(), 1};
+  write_image(folder / "a.jpg", image, {0, ToneMap::none});
+  EXPECT_GT(file_size(folder / "a.jpg"), 1u << 16);
+  const FloatImage read = read_float_image(folder / "a.jpg");
+  ASSERT_EQ(read.size, image.size);
+  for (size_t i = 0; i < read.pixels.size(); ++i)
+    ASSERT_LT(distance(read.pixels[i], image.pixels[i]), 0.2) << i;
 }
 
 TEST(ImageWriter, RefusesBeforehandWhatItCannotWrite) {
