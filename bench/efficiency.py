@@ -51,11 +51,12 @@ def run_raykiln(scene: Path, folder: Path, job: Table, seeds: range, options: ar
 
 
 def run_mitsuba(folder: Path, job: Table) -> Runs:
+    import mitsuba
     import peer_mitsuba
 
-    variant = "cuda_ad_rgb" if job["device"] == "cuda" else "llvm_ad_rgb"
+    variant = "cuda_ad_rgb" if job["device"] == "cuda" else "scalar_rgb"
     pictures, seconds = zip(*peer_mitsuba.render(folder, job["size"], job["spp"], RUNS, variant), strict=True)
-    return Runs(f"Mitsuba {peer_mitsuba.mi.__version__}", list(pictures), list(seconds))
+    return Runs(f"Mitsuba {mitsuba.__version__}", list(pictures), list(seconds))
 
 
 def run_cycles(scene: Path, folder: Path, job: Table, python: Path) -> Runs:

@@ -12,7 +12,4 @@ int compare_command(const Options& options);
 int info_command(const Options& options);
 int devices_command(const Options& options);
 
-/// Throws if what was printed cannot be written.
-void flush_output();
-
 }  // namespace raykiln

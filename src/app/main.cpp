@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 
 #include "app/command_line.h"
 #include "app/commands.h"
+#include "app/reports.h"
 #include "app/stop_signal.h"
 #include "core/log.h"
 #include "process/setup.h"
@@ -41,11 +41,6 @@ int run_command(const Options& options) {
 }
 
 }  // namespace
-
-void flush_output() {
-  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
-}
-
 }  // namespace raykiln
 
 int main(int argc, char** argv) {

@@ -1,8 +1,10 @@
 #include "app/reports.h"
 
+#include <cstdio>
 #include <nlohmann/json.hpp>
 
 #include "app/scene_counts.h"
+#include "core/error.h"
 #include "document/names.h"
 #include "document/settings.h"
 
@@ -133,6 +135,10 @@ std::string devices_json(const compute::DeviceList& list) {
     dropped.push_back(
         {{"backend", backend_name(device.backend)}, {"name", device.name}, {"reason", device.reason}});
   return json_text({{"devices", devices}, {"missing", missing}, {"dropped", dropped}});
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
 }
 
 }  // namespace raykiln

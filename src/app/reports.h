@@ -37,4 +37,7 @@ std::string errors_json(const ImageErrors& errors);
 std::string info_json(const Assembly& assembly);
 std::string devices_json(const compute::DeviceList& list);
 
+/// Throws if what was printed cannot be written.
+void flush_output();
+
 }  // namespace raykiln
