@@ -207,9 +207,11 @@ bool DeviceWorker::take_samples(int samples, Signals& signals, double path_weigh
   };
   for (int limit = samples; renderer.samples() < limit && signals.halt != Halt::now; await(1)) {
     if (signals.halt == Halt::at_whole_sample) limit = std::min(limit, renderer.samples() + 1);
+    // Asked first, so that a device is never found idle by a speed that lacks its last slice.
+    const bool is_idle = pacer_.poll() == 0;
     const int slice_limit = seconds ? int(std::min<double>(samples_in_time(), limit)) : limit;
     if (renderer.samples() >= slice_limit) {
-      if (pacer_.poll() == 0) break;
+      if (is_idle) break;
       await(0);
       continue;
     }
