@@ -38,7 +38,7 @@ find_package(TBB REQUIRED)
 
 include(cmake/folders.cmake)
 
-foreach(folder core compute scene document io bvh render session process)
+foreach(folder platform core compute scene document io bvh render session process)
   add_subdirectory(src/${folder})
 endforeach()
 # pip builds the Python module alone, which needs no GL.
@@ -58,6 +58,11 @@ endif()
 if(RAYKILN_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(bench)
-  add_subdirectory(training)
+  if(WIN32)
+    # The tests share its checks.
+    add_subdirectory(bench/deform)
+  else()
+    add_subdirectory(bench)
+    add_subdirectory(training)
+  endif()
 endif()

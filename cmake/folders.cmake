@@ -20,10 +20,9 @@ function(raykiln_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg AS_HOST "" "")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test-${name} ${sources})
-  target_include_directories(test-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(test-${name} PRIVATE ${arg_UNPARSED_ARGUMENTS} GTest::gmock
+  target_link_libraries(test-${name} PRIVATE test_support ${arg_UNPARSED_ARGUMENTS} GTest::gmock
                         $<IF:$<BOOL:${arg_AS_HOST}>,GTest::gtest_main,test_main>)
   # Optimising GoogleTest's macros costs more time than it saves.
-  target_compile_options(test-${name} PRIVATE -O0)
-  add_test(NAME ${name} COMMAND test-${name} --gtest_brief=1)
+  target_compile_options(test-${name} PRIVATE -O0 $<$<BOOL:${WIN32}>:-Wa,-mbig-obj>)
+  add_test(NAME ${name} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test-${name}> --gtest_brief=1)
 endfunction()

@@ -14,6 +14,12 @@ endfunction()
 
 add_example(render-scene raykiln::render)
 
+if(WIN32)
+  add_example(d3d11-mesh raykiln::d3d11 d3d11 d3dcompiler)
+  # The GL examples call GL with no loader, which Windows needs.
+  return()
+endif()
+
 set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL QUIET)
 find_package(glfw3 QUIET)

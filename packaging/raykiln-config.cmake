@@ -1,5 +1,5 @@
-# find_package(raykiln) gives raykiln::compute, raykiln::gl, raykiln::render and raykiln::pocl_workaround. They need no
-# other package. share/raykiln/docs/library.md describes them.
+# find_package(raykiln) gives raykiln::compute, raykiln::gl, raykiln::render and raykiln::pocl_workaround, and on
+# Windows raykiln::d3d11. They need no other package. share/raykiln/docs/library.md describes them.
 include("${CMAKE_CURRENT_LIST_DIR}/raykiln-targets.cmake")
 
 foreach(raykiln_component IN LISTS raykiln_FIND_COMPONENTS)

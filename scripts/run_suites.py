@@ -13,7 +13,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-RESULTS = BUILD / "test-results"
 TIME_LIMIT = "1200s"
 
 
@@ -24,8 +23,8 @@ class Outcome:
     skipped: list[str] = field(default_factory=list)
 
 
-def find_suites() -> dict[str, list[str]]:
-    listing = subprocess.check_output(["ctest", "--show-only=json-v1"], cwd=BUILD)
+def find_suites(build: Path) -> dict[str, list[str]]:
+    listing = subprocess.check_output(["ctest", "--show-only=json-v1"], cwd=build)
     # CTest gives no command for a program that was not built. That must fail, and not be left out.
     return {test["name"]: test.get("command", ["false"]) for test in json.loads(listing)["tests"]}
 
@@ -44,8 +43,8 @@ def read_report(report: Path) -> Outcome:
     return outcome
 
 
-def run_suite(name: str, command: list[str], options: list[str], display: int | None) -> Outcome:
-    report = RESULTS / f"{name}.xml"
+def run_suite(report: Path, command: list[str], options: list[str], display: int | None) -> Outcome:
+    name = report.stem
     report.unlink(missing_ok=True)
     is_pytest = "pytest" in command
     own_options = [word for word in options if word.startswith("--gtest") != is_pytest]
@@ -73,20 +72,21 @@ def run_suite(name: str, command: list[str], options: list[str], display: int | 
 
 
 def main() -> int:
-    suites = find_suites()
     parser = argparse.ArgumentParser(prog="scripts/test", description=__doc__)
-    parser.add_argument("suites", nargs="*", help=f"only these, of: {', '.join(suites)}")
+    parser.add_argument("suites", nargs="*", help="only these, each named as its folder of tests/")
+    parser.add_argument("--build", type=Path, default=BUILD, help="another build folder")
     parser.add_argument("--own-display", action="store_true", help="use this display and its GPU, not Xvfb")
     options, others = parser.parse_known_args()
+    suites, results = find_suites(options.build), options.build / "test-results"
     if unknown := set(options.suites) - set(suites):
         parser.error(f"there is no suite {', '.join(sorted(unknown))}")
 
-    RESULTS.mkdir(exist_ok=True)
+    results.mkdir(exist_ok=True)
     # That one takes as long as all the others, so it starts first.
     names = sorted(options.suites or suites, key=lambda name: name != "render")
     with ThreadPoolExecutor(1 if options.own_display else len(os.sched_getaffinity(0))) as pool:
         runs = [
-            pool.submit(run_suite, name, suites[name], others, None if options.own_display else 200 + 10 * i)
+            pool.submit(run_suite, results / f"{name}.xml", suites[name], others, None if options.own_display else 200 + 10 * i)
             for i, name in enumerate(names)
         ]
     outcomes = [run.result() for run in runs]
@@ -104,7 +104,7 @@ def main() -> int:
     for name in failed:
         print(f"FAILED: {name}")
     summary = f"{passed} passed, {len(failed)} failed, {len(skipped)} skipped"
-    (RESULTS / "summary.txt").write_text(summary + "\n")
+    (results / "summary.txt").write_text(summary + "\n")
     print(summary)
     return 1 if failed or passed == 0 else 0
 

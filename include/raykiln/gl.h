@@ -12,13 +12,13 @@
 //     }
 //     // GL may draw it now.
 //
-// Context: desktop OpenGL 3.1 or later, from GLX or EGL, with any loader or none. The context that was
+// Context: desktop OpenGL 3.1 or later, from GLX, EGL or WGL, with any loader or none. The context that was
 // current when an object was made must be current whenever it is used, or that is an Error. If it is not
 // current when the object is destroyed, the driver's part is leaked, since freeing that could crash.
 //
 // GL's state: bindings, pixel-store settings and the objects' own parameters are left as they were.
 
-#include "raykiln/compute.h"
+#include "raykiln/acquired.h"
 
 namespace raykiln_v1::detail {
 struct GlTextureState;
@@ -31,29 +31,7 @@ namespace raykiln_v1::gl {
 /// opened in this way.
 compute::Device open_device(std::string_view choice = "auto", std::optional<compute::Api> api = std::nullopt);
 
-/// While this lives, the object is the device's, and GL must leave it alone. Kernels on any stream see all
-/// that GL did before. Its destructor waits for those kernels, so that every later GL call sees what they
-/// wrote. It cannot throw, so a failure there is logged, and thrown by the next `acquire`.
-///
-/// The memory is the same handle every time, and may stay bound to a kernel. To launch that kernel, or to use
-/// the handle, between two guards is an Error.
-template <class Memory>
-class Acquired {
- public:
-  Acquired(const Acquired&) = delete;
-  Acquired& operator=(const Acquired&) = delete;
-
-  Memory& operator*() const { return memory_; }
-  Memory* operator->() const { return &memory_; }
-
- private:
-  friend class Texture;
-  friend class Buffer;
-  Acquired(const Memory& memory, std::shared_ptr<void> hold) : memory_(memory), hold_(std::move(hold)) {}
-
-  mutable Memory memory_;
-  std::shared_ptr<void> hold_;
-};
+using raykiln_v1::Acquired;
 
 /// Level 0 of a texture, whose row 0 is the kernel's row 0. The program still owns it, and deletes it after
 /// this is gone. To give it another size or format, destroy this first and make a new one afterwards.

@@ -2,7 +2,6 @@
 function(raykiln_library name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   set(target raykiln-${name})
-  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   # The Python module is linked from the same objects.
   add_library(raykiln_api_${name} OBJECT ${sources})
   set_target_properties(raykiln_api_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -13,10 +12,8 @@ function(raykiln_library name)
   endif()
   add_library(${target} SHARED $<TARGET_OBJECTS:raykiln_api_${name}>)
   add_library(raykiln::${name} ALIAS ${target})
-  # NODELETE, because drivers and worker threads may call back into it for as long as the process lives.
-  target_link_options(${target} PRIVATE LINKER:--version-script=${exports},--as-needed,-z,nodelete)
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} LINK_DEPENDS ${exports} INSTALL_RPATH $ORIGIN
-                        BUILD_WITH_INSTALL_RPATH ON
+  raykiln_make_shared_library(${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}
                         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:include>)
@@ -31,11 +28,22 @@ if(SKBUILD)
   return()
 endif()
 
-# It holds all of core/ and compute/, so that a process has one log and one list of devices. The other two come
-# after it on their link lines, and so take nothing from those archives.
-target_link_libraries(raykiln-compute PRIVATE -Wl,--whole-archive raykiln_compute raykiln_core -Wl,--no-whole-archive)
+# It holds all of platform/, core/ and compute/, so that a process has one log and one list of devices. On the others'
+# link lines it comes after their own folders and before those three, from which they therefore take nothing.
+target_link_libraries(raykiln-compute PRIVATE -Wl,--whole-archive raykiln_compute raykiln_core raykiln_platform
+                      -Wl,--no-whole-archive)
+
+function(raykiln_link_library name)
+  list(TRANSFORM ARGN PREPEND raykiln_)
+  target_link_libraries(raykiln-${name} PRIVATE ${ARGN} PUBLIC raykiln-compute)
+endfunction()
+
+raykiln_link_library(render session render bvh io document scene)
 
 raykiln_library(gl)
-target_link_libraries(raykiln-gl PUBLIC raykiln-compute PRIVATE raykiln_interop)
+raykiln_link_library(gl interop)
 
-target_link_libraries(raykiln-render PUBLIC raykiln-compute PRIVATE raykiln_session)
+if(WIN32)
+  raykiln_library(d3d11)
+  raykiln_link_library(d3d11 d3d11)
+endif()

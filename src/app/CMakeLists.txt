@@ -7,3 +7,4 @@ set_source_files_properties(command_line.cpp reports.cpp PROPERTIES COMPILE_OPTI
 
 add_executable(raykiln main.cpp)
 target_link_libraries(raykiln PRIVATE raykiln_app raykiln_process)
+raykiln_add_resources(raykiln)

@@ -1,19 +1,15 @@
 #include "app/consent.h"
 
-#include <unistd.h>
-
 #include <iostream>
 
 #include "core/log.h"
 #include "core/text.h"
+#include "platform/terminal.h"
 
 namespace raykiln {
 
 bool ask_for_consent(const Path& scene_file) {
-  // A job in the background would be stopped for reading.
-  const pid_t foreground = tcgetpgrp(STDIN_FILENO);
-  if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO) || (foreground > 0 && foreground != getpgrp()))
-    return false;
+  if (!platform::can_ask_on_terminal()) return false;
   fmt::print(stderr,
              "{} brings code of its own, which would run with your rights on this CPU device.\n"
              "Trust the scenes in {} from now on? [y/N] ",

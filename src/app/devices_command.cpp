@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "app/reports.h"
+#include "platform/drivers.h"
 
 namespace raykiln {
 
@@ -24,7 +25,8 @@ int devices_command(const Options& options) {
     return device.id() == "opencl:0" && !device.is_gpu;
   };
   if (std::ranges::any_of(list.devices, is_opencl_cpu))
-    fmt::print("{:<9} has no GPU. One needs its OpenCL driver. {}\n", "opencl", compute::opencl_gpu_advice);
+    fmt::print("{:<9} has no GPU. One needs its OpenCL driver. {}\n", "opencl",
+               platform::opencl_gpu_advice());
   return 0;
 }
 

@@ -1,23 +1,20 @@
-#include <fcntl.h>
-#include <unistd.h>
 
-#include <csignal>
 
 #include "app/command_line.h"
 #include "app/commands.h"
 #include "app/reports.h"
 #include "app/stop_signal.h"
 #include "core/log.h"
+#include "platform/program.h"
 #include "process/setup.h"
 
 namespace raykiln {
 namespace {
 
-/// A file would take the number of a closed stream, and get what is printed there. Printing to a closed
-/// standard output must still fail.
-void fill_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+int fail(const std::exception& error, int status) {
+  log::error(error);
+  platform::show_last_error(log::printable(error));
+  return status;
 }
 
 int run_command(const Options& options) {
@@ -45,23 +42,19 @@ int run_command(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace raykiln;
-  fill_closed_streams();
+  const std::vector<std::string> arguments = platform::start_program(argc, argv);
   process::set_up_program();
   exit_on_stop_signals();
-  // A limit on file sizes, or a log that nobody reads any more, must not end a render.
-  for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
   try {
-    const auto options = parse_command_line({argv + 1, argv + argc});
+    const auto options = parse_command_line(arguments);
     const int status = options ? run_command(*options) : 0;
     flush_output();
     return status;
   } catch (const UsageError& error) {
-    log::error(error);
-    return 2;
+    return fail(error, 2);
   } catch (const std::bad_alloc&) {
-    log::write(log::Level::error, "out of memory");
+    return fail(Error("out of memory"), 1);
   } catch (const std::exception& error) {
-    log::error(error);
+    return fail(error, 1);
   }
-  return 1;
 }

@@ -1,14 +1,12 @@
 #include "app/progress.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "core/duration_text.h"
 #include "core/log.h"
+#include "platform/terminal.h"
 
 namespace raykiln {
 namespace {
@@ -16,16 +14,11 @@ namespace {
 constexpr double bar_interval = 0.1, first_line_time = 5, longest_line_interval = 300;
 constexpr const char* erase_line = "\r\x1b[K";
 
-int terminal_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
 
 ProgressBar::ProgressBar(size_t images)
     : images_(images),
-      is_bar_(isatty(STDERR_FILENO) && log::is_shown(log::Level::info)),
+      is_bar_(platform::prints_to_terminal() && log::is_shown(log::Level::info)),
       next_time_(is_bar_ ? bar_interval : first_line_time) {}
 
 ProgressBar::~ProgressBar() {
@@ -44,7 +37,7 @@ void ProgressBar::show(size_t image, double share_done, int samples) {
   if (share_done > *first_share_)
     text += fmt::format(", {} left", format_duration(now * (1 - share_done) / (share_done - *first_share_)));
   if (!is_bar_) return log::info("{}", text);
-  const int width = std::clamp(terminal_columns() - (images_ > 1 ? 64 : 42), 0, 40);
+  const int width = std::clamp(platform::terminal_columns() - (images_ > 1 ? 64 : 42), 0, 40);
   std::string bar;
   for (int i = 0; i < width; ++i) bar += i < int(share_done * width) ? "█" : "░";
   std::fputs(fmt::format("{}{} {}", erase_line, bar, text).c_str(), stderr);

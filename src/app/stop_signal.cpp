@@ -1,10 +1,10 @@
 #include "app/stop_signal.h"
 
-#include <unistd.h>
-
 #include <atomic>
-#include <csignal>
 #include <ctime>
+
+#include "platform/program.h"
+#include "platform/signals.h"
 
 namespace raykiln {
 namespace {
@@ -12,34 +12,27 @@ namespace {
 /// `timeout` and job schedulers send one request twice: to the process and to its group.
 constexpr time_t seconds_before_insisting = 2;
 
-std::atomic<int> noted_signal = 0;
+std::atomic<int> noted_status = 0;
 std::atomic<time_t> noted_at = 0;
 
-void exit_at_once(int signal) { _exit(128 + signal); }
+void exit_on_request(platform::StopRequest request) { platform::exit_at_once(int(request)); }
 
 /// A second Ctrl-C, a while after the first, gets out of a kernel that never ends.
-void note_signal(int signal) {
+void note_request(platform::StopRequest request) {
   const time_t now = time(nullptr);
   time_t first = 0;
   if (noted_at.compare_exchange_strong(first, now))
-    noted_signal = signal;
-  else if (signal == SIGINT && now - first > seconds_before_insisting)
-    exit_at_once(signal);
-}
-
-void handle_stop_signals(void (*handler)(int)) {
-  struct sigaction action = {};
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+    noted_status = int(request);
+  else if (request == platform::StopRequest::interrupt && now - first > seconds_before_insisting)
+    exit_on_request(request);
 }
 
 }  // namespace
 
-void exit_on_stop_signals() { handle_stop_signals(exit_at_once); }
+void exit_on_stop_signals() { platform::handle_stop_requests(exit_on_request); }
 
-DeferredStop::DeferredStop() { handle_stop_signals(note_signal); }
+DeferredStop::DeferredStop() { platform::handle_stop_requests(note_request); }
 
-int DeferredStop::exit_status() const { return noted_signal != 0 ? 128 + noted_signal : 0; }
+int DeferredStop::exit_status() const { return noted_status; }
 
 }  // namespace raykiln

@@ -2,10 +2,10 @@
 
 namespace raykiln {
 
-/// From now on, SIGINT and SIGTERM end the program at once, with status 130 or 143.
+/// From now on, Ctrl-C and a request to terminate end the program at once, with status 130 or 143.
 void exit_on_stop_signals();
 
-/// While it lives, SIGINT and SIGTERM are only noted, so that the work so far can be saved.
+/// While it lives, they are only noted, so that the work so far can be saved.
 class DeferredStop {
  public:
   DeferredStop();

@@ -1,11 +1,11 @@
 #include "compute/binary_cache.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
 #include "core/digest.h"
 #include "core/error.h"
+#include "platform/system.h"
 
 namespace raykiln::compute {
 namespace {
@@ -15,16 +15,15 @@ constexpr size_t digest_length = 32;
 constexpr size_t max_cache_entries = 512;
 
 Path cache_folder() {
-  for (const auto& [variable, below] : {std::pair{"RAYKILN_CACHE_DIR", "kernels"},
-                                        {"XDG_CACHE_HOME", "raykiln/kernels"},
-                                        {"HOME", ".cache/raykiln/kernels"}})
-    if (const char* folder = std::getenv(variable); folder && *folder) return Path(folder) / below;
-  return {};
+  if (const Path chosen = platform::environment_variable("RAYKILN_CACHE_DIR"); !chosen.empty())
+    return chosen / "kernels";
+  const Path usual = platform::user_cache_folder();
+  return usual.empty() ? usual : usual / "raykiln/kernels";
 }
 
 void remove_least_recently_used(const Path& folder) {
-  std::vector<std::pair<std::filesystem::file_time_type, Path>> entries;
-  for (const auto& entry : std::filesystem::directory_iterator(folder))
+  std::vector<std::pair<fs::file_time_type, Path>> entries;
+  for (const auto& entry : fs::directory_iterator(folder))
     if (entry.path().extension() == ".rkbin") entries.emplace_back(entry.last_write_time(), entry.path());
   std::sort(entries.rbegin(), entries.rend());
   for (size_t i = max_cache_entries; i < entries.size(); ++i) remove(entries[i].second);
@@ -51,7 +50,7 @@ std::optional<CompiledBinary> CacheEntry::load() const {
       !bytes.starts_with(digest(std::string_view(bytes).substr(digest_length))))
     return std::nullopt;
   std::error_code ignored;
-  last_write_time(path_, std::filesystem::file_time_type::clock::now(), ignored);
+  fs::last_write_time(path_, fs::file_time_type::clock::now(), ignored);
   return CompiledBinary{bytes.substr(log_end + 1), bytes.substr(digest_length, log_end - digest_length)};
 }
 

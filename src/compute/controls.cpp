@@ -1,7 +1,6 @@
 #include "compute/controls.h"
 
-#include <clocale>
-#include <cstdlib>
+#include <charconv>
 
 #include "compute/numbers.h"
 #include "core/error.h"
@@ -77,17 +76,20 @@ class CommentReader {
   std::optional<double> read_number() {
     if (accept_word("true")) return 1;
     if (accept_word("false")) return 0;
-    const std::string text(rest_);
-    char* end = nullptr;
-    // A host program's locale may have a decimal comma.
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    const double value = strtod_l(text.c_str(), &end, plain);
-    size_t length = end - text.c_str();
-    if (length == 0) return std::nullopt;
-    length += std::string_view("fFuU").find(*end) != std::string_view::npos;
+    std::string_view digits = rest_;
+    const double sign = digits.starts_with('-') ? -1 : 1;
+    digits.remove_prefix(digits.starts_with('-') || digits.starts_with('+'));
+    const bool is_hex = digits.starts_with("0x") || digits.starts_with("0X");
+    digits.remove_prefix(is_hex ? 2 : 0);
+    double value = 0;
+    const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value,
+                                                is_hex ? std::chars_format::hex : std::chars_format::general);
+    if (failure != std::errc() || digits.starts_with('-')) return std::nullopt;
+    size_t length = end - rest_.data();
+    length += rest_.substr(length).find_first_of("fFuU") == 0;
     if (has_letter_at(length)) return std::nullopt;
     skip(length);
-    return value;
+    return sign * value;
   }
 
   /// Empty unless numbers and commas lead up to `close`.

@@ -6,6 +6,7 @@
 #include "compute/cuda/cuda_backend.h"
 #include "compute/opencl/opencl_backend.h"
 #include "core/text.h"
+#include "platform/drivers.h"
 
 namespace raykiln::compute {
 namespace {
@@ -108,7 +109,7 @@ std::vector<DeviceInfo> matching_devices(DevicePattern pattern, std::string_view
   std::string message =
       required ? fmt::format("this kernel runs only under {}", api_name(*required)) : "no such device";
   for (const Backend backend : pattern.backends) message += "; " + what_there_is(backend);
-  if (pattern.cpu_only) message += "; the package pocl-opencl-icd adds a CPU device";
+  if (pattern.cpu_only) message += fmt::format("; {} adds a CPU device", platform::cpu_driver_name());
   throw Error("--device {}: {}", choice, message);
 }
 

@@ -20,10 +20,6 @@ struct DroppedDevice {
   std::string name, reason;
 };
 
-/// What to do about a GPU that OpenCL does not list.
-inline constexpr const char* opencl_gpu_advice =
-    "Mesa's driver offers a GPU only if RUSTICL_ENABLE names its kind, such as radeonsi or iris";
-
 struct DeviceList {
   std::vector<DeviceInfo> devices;
   std::vector<DroppedDevice> dropped;

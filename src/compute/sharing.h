@@ -8,12 +8,14 @@
 
 namespace raykiln::compute {
 
-/// A graphics API's context, as opaque handles.
+enum class GraphicsApi { opengl, d3d11 };
+
+/// A context of OpenGL's, or an ID3D11Device, as opaque handles.
 struct GraphicsContext {
-  enum class Api { opengl_glx, opengl_egl };
+  enum class Api { opengl_glx, opengl_egl, opengl_wgl, d3d11 };
 
   Api api = Api::opengl_glx;
-  void* display = nullptr;
+  void* display = nullptr;  ///< Under WGL, the device context.
   void* context = nullptr;
 
   bool operator==(const GraphicsContext&) const = default;
@@ -21,14 +23,16 @@ struct GraphicsContext {
 
 /// CUDA cannot import a 1D texture, so for a 1D shape it takes a 2D texture of one row.
 struct GraphicsTexture {
-  uint64_t handle = 0;
+  uint64_t handle = 0;  ///< A GL name, or an ID3D11Resource*.
   TextureShape shape;
   bool writable = false;  ///< By kernels.
+  GraphicsApi api = GraphicsApi::opengl;
 };
 
 struct GraphicsBuffer {
   uint64_t handle = 0;
   size_t bytes = 0;
+  GraphicsApi api = GraphicsApi::opengl;
 };
 
 template <class Resource>

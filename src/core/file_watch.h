@@ -12,7 +12,7 @@ namespace raykiln {
 /// Notices changes to files by name, so it makes no difference how an editor saves them.
 class FileWatch {
  public:
-  using Time = std::filesystem::file_time_type;
+  using Time = fs::file_time_type;
 
   struct Change {
     std::vector<Path> files;

@@ -1,18 +1,23 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace raykiln {
+#include "platform/filesystem.h"
 
-using Path = std::filesystem::path;
+namespace raykiln {
 
 /// The whole file. Throws an Error that names the file and the cause.
 std::string read_file(const Path& path);
+
+/// At most so many bytes from its start; none if it cannot be read.
+std::string read_start_of_file(const Path& path, size_t bytes);
+
+/// Adds to the file's end, where it loses nothing that another process adds meanwhile.
+void append_to_file(const Path& path, std::string_view bytes);
 
 /// Writes under a temporary name, syncs and renames, so `path` is always whole: old or new.
 void write_file_atomically(const Path& path, std::string_view bytes);
@@ -33,7 +38,7 @@ class FileSet {
   bool contains(const Path& file) const;
 
  private:
-  std::set<std::pair<uint64_t, uint64_t>> inodes_;
+  std::set<std::pair<uint64_t, uint64_t>> ids_;
 };
 
 /// Throws if writing `output` would replace one of the files that a scene reads.

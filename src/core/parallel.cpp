@@ -20,6 +20,11 @@ void throw_if_stopped(const std::stop_token* stop) {
   if (stop && stop->stop_requested()) throw Error("the work was cancelled");
 }
 
+/// TBB would end its workers as the last thread that has used them ends, which deadlocks under MinGW.
+void keep_workers() {
+  [[maybe_unused]] static const auto* const handle = new tbb::task_scheduler_handle(tbb::attach{});
+}
+
 /// Passes a stop token on to the thread that runs a task.
 class StopScope {
  public:
@@ -40,6 +45,7 @@ class StopScope {
 void parallel_ranges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
   if (count == 0) return;
   if (count <= grain) return body(0, count);
+  keep_workers();
   const std::stop_token* stop = current_stop;
   tbb::parallel_for(tbb::blocked_range<size_t>(0, count, grain),
                     [&](const tbb::blocked_range<size_t>& range) {
@@ -57,6 +63,7 @@ void touch_pages(void* memory, size_t bytes) {
 }
 
 void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second) {
+  keep_workers();
   const std::stop_token* stop = current_stop;
   const auto scoped = [stop](const std::function<void()>& task) {
     return [stop, &task] {
@@ -69,6 +76,7 @@ void parallel_invoke(const std::function<void()>& first, const std::function<voi
 }
 
 void run_in_background(const std::stop_token& stop, const std::function<void()>& work) {
+  keep_workers();
   tbb::task_arena(std::max(thread_count() / 2, 1)).execute([&] {
     const StopScope scope(&stop);
     work();

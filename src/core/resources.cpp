@@ -1,9 +1,7 @@
 #include "core/resources.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
-#include <cstdlib>
+#include "platform/libraries.h"
+#include "platform/system.h"
 
 namespace raykiln {
 
@@ -18,20 +16,18 @@ extern "C" const EmbeddedFile raykiln_embedded_files[];
 
 namespace {
 
-/// The program, or the shared library, that holds this code.
-Path own_binary() {
-  Dl_info symbol{};
-  link_map* module = nullptr;
-  dladdr1(reinterpret_cast<void*>(&own_binary), &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
-  return module && *module->l_name ? weakly_canonical(Path(module->l_name))
-                                   : std::filesystem::read_symlink("/proc/self/exe");
+/// This code lies in PREFIX/bin or PREFIX/lib once installed, and in CHECKOUT/build before.
+Path own_prefix() {
+  return weakly_canonical(platform::binary_holding(reinterpret_cast<void*>(&own_prefix)))
+      .parent_path()
+      .parent_path();
 }
 
 }  // namespace
 
 std::optional<Path> resource_override_folder() {
-  const char* folder = std::getenv("RAYKILN_SOURCE_DIR");
-  return folder && *folder ? std::optional<Path>(folder) : std::nullopt;
+  const Path folder = platform::environment_variable("RAYKILN_SOURCE_DIR");
+  return folder.empty() ? std::nullopt : std::optional(folder);
 }
 
 std::optional<std::string> find_resource(std::string_view name) {
@@ -46,15 +42,16 @@ std::optional<std::string> find_resource(std::string_view name) {
 
 Path data_folder() {
   if (const auto folder = resource_override_folder()) return *folder;
-  // It lies in PREFIX/bin or PREFIX/lib once installed, and in CHECKOUT/build before.
-  const Path prefix = own_binary().parent_path().parent_path();
+  const Path prefix = own_prefix();
   const Path installed = prefix / "share/raykiln";
   return is_directory(installed) ? installed : prefix;
 }
 
+Path font_folder() { return platform::font_folder(own_prefix()); }
+
 Path config_folder() {
-  const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
-  return (config && *config ? Path(config) : Path(home ? home : ".") / ".config") / "raykiln";
+  const Path folder = platform::user_config_folder();
+  return (folder.empty() ? ".config" : folder) / "raykiln";
 }
 
 }  // namespace raykiln

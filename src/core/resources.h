@@ -18,7 +18,10 @@ std::optional<Path> resource_override_folder();
 /// The folder that holds `scenes/`, `assets/` and `kernels/examples/`.
 Path data_folder();
 
-/// $XDG_CONFIG_HOME/raykiln, or ~/.config/raykiln.
+/// The folder of the viewer's font.
+Path font_folder();
+
+/// For the user's settings, such as ~/.config/raykiln.
 Path config_folder();
 
 }  // namespace raykiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files.h"
+#include "platform/files.h"
 
 // Hidden files beside a target. Each is locked while its process lives, which tells it from what a killed one
 // left behind. A process clears those from a folder before it first writes there.
@@ -18,14 +19,15 @@ class AtomicFile {
   void write_at(uint64_t offset, std::string_view bytes);
   /// For another program to write to.
   const Path& draft() const { return path_; }
-  /// Throws if the disk has no room for so many bytes.
-  void check_room(uint64_t bytes) const;
-  /// Syncs, and renames it to the target.
+  /// Throws if the disk has no room for so many bytes, or if the target cannot be replaced now.
+  void check_publishable(uint64_t bytes) const;
+  /// Syncs, and renames it to the target. If another program keeps that from being replaced, the Error names
+  /// the file beside it that has the new contents.
   void publish();
 
  private:
   Path target_, resolved_, path_;
-  int descriptor_ = -1;
+  std::unique_ptr<platform::OpenFile> file_;
   uint64_t end_ = 0;
 };
 
@@ -40,7 +42,7 @@ class FileLock {
 
  private:
   Path path_;
-  int descriptor_ = -1;
+  std::unique_ptr<platform::OpenFile> file_;
 };
 
 /// Removes the drafts and locks that killed processes left in the folder.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "display/gl_objects.h"
-#include "interop/shared.h"
+#include "interop/gl_shared.h"
 
 namespace raykiln::display {
 

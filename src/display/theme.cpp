@@ -1,5 +1,6 @@
 #include "display/theme.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/files.h"
@@ -14,10 +15,13 @@ void add_font(const Path& file, float size, bool is_for_names) {
   ImFontConfig plain;
   plain.SizePixels = std::round(size);
   plain.GlyphMaxAdvanceX = std::round(0.45f * size);  // The layout is made for Inter's widths.
-  if (std::error_code ignored; is_regular_file(file, ignored))
-    fonts.AddFontFromFileTTF(file.c_str(), plain.SizePixels, nullptr, is_for_names ? ranges : nullptr);
-  else
-    fonts.AddFontDefault(&plain);
+  if (std::error_code ignored; !is_regular_file(file, ignored)) return void(fonts.AddFontDefault(&plain));
+  const std::string bytes = read_file(file);
+  // The atlas frees it.
+  auto* copy = static_cast<char*>(IM_ALLOC(bytes.size()));
+  std::ranges::copy(bytes, copy);
+  fonts.AddFontFromMemoryTTF(copy, int(bytes.size()), plain.SizePixels, nullptr,
+                             is_for_names ? ranges : nullptr);
 }
 
 void set_colors(ImGuiStyle& style) {
@@ -44,11 +48,11 @@ void set_colors(ImGuiStyle& style) {
 
 }  // namespace
 
-void apply_theme(float scale, const Path& font_folder) {
+void apply_theme(float scale, const Path& fonts) {
   ImGui::GetIO().Fonts->Clear();
-  add_font(font_folder / "Inter-Regular.otf", font_size * scale, true);
-  add_font(font_folder / "Inter-SemiBold.otf", font_size * scale, true);
-  add_font(font_folder / "Inter-SemiBold.otf", 2.25f * font_size * scale, false);
+  add_font(fonts / "Inter-Regular.otf", font_size * scale, true);
+  add_font(fonts / "Inter-SemiBold.otf", font_size * scale, true);
+  add_font(fonts / "Inter-SemiBold.otf", 2.25f * font_size * scale, false);
 
   // ImGui's own font, which stands in for Inter, has its ellipsis where Windows-1252 does.
   ImGui::GetIO().Fonts->Build();

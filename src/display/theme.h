@@ -1,7 +1,7 @@
 #pragma once
 
 #include <imgui.h>
-#include "core/files.h"
+#include "core/resources.h"
 
 namespace raykiln::display {
 
@@ -15,7 +15,7 @@ constexpr ImU32 error_color = IM_COL32(255, 122, 110, 255), warning_color = IM_C
 constexpr float font_size = 16;
 
 /// Replaces ImGui's fonts and style. The fonts' texture must be made anew afterwards.
-void apply_theme(float scale, const Path& font_folder = "/usr/share/fonts/opentype/inter");
+void apply_theme(float scale, const Path& fonts = font_folder());
 
 inline ImFont* bold_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 inline ImFont* title_font() { return ImGui::GetIO().Fonts->Fonts[2]; }

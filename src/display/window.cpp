@@ -8,8 +8,8 @@
 
 #include "compute/devices.h"
 #include "core/text.h"
-#include "display/display_loss.h"
 #include "interop/gl_context.h"
+#include "platform/display_loss.h"
 
 namespace raykiln::display {
 namespace {
@@ -43,12 +43,31 @@ ivec2 fitted_to_screen(ivec2 size) {
   return max(ivec2(round(dvec2(size) * scale)), ivec2(1));
 }
 
+/// Windows places a window with no regard to its size, so its bottom could lie off the screen.
+void keep_frame_on_screen(GLFWwindow* window) {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  ivec2 corner(0), room(0), before(0), after(0), place(0), size(0);
+  glfwGetWindowFrameSize(window, &before.x, &before.y, &after.x, &after.y);
+  if (!monitor || before.y == 0) return;
+  glfwGetMonitorWorkarea(monitor, &corner.x, &corner.y, &room.x, &room.y);
+  glfwGetWindowPos(window, &place.x, &place.y);
+  glfwGetWindowSize(window, &size.x, &size.y);
+  const ivec2 first = corner + before, last = corner + room - after;
+  const bool is_on_this_screen = all(greaterThanEqual(place, first)) && all(lessThan(place, last));
+  if (!is_on_this_screen || all(lessThanEqual(place + size, last))) return;
+  size = min(size, last - first);
+  place = min(place, last - size);
+  glfwSetWindowSize(window, size.x, size.y);
+  glfwSetWindowPos(window, place.x, place.y);
+}
+
 }  // namespace
 
 Window::Glfw::Glfw() {
 #ifdef GLFW_PLATFORM
   // GLFW 3.4 would try Wayland first, which prints an error or finds another session's desktop.
-  if (!std::getenv("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (!std::getenv("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11))
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
   if (!glfwInit()) throw Error("cannot open a window ({}); `raykiln render` needs no display", glfw_error());
 }
@@ -63,7 +82,7 @@ Window::Window(const WindowSettings& settings) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_VISIBLE, settings.visible);
-  // It applies under X11, whose units are pixels. Wayland scales a window by itself.
+  // It applies under X11 and Windows, whose units are pixels. Wayland scales a window by itself.
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
 #ifdef GLFW_WAYLAND_APP_ID
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "raykiln");
@@ -74,6 +93,7 @@ Window::Window(const WindowSettings& settings) {
   window_.reset(glfwCreateWindow(size.x, size.y, settings.title.c_str(), nullptr, nullptr));
   if (!window_)
     throw Error("cannot open a window with OpenGL 3.3 ({}); `raykiln render` needs none", glfw_error());
+  keep_frame_on_screen(window_.get());
   glfwMakeContextCurrent(window_.get());
   glfwSwapInterval(settings.vsync);
 
@@ -102,7 +122,7 @@ bool Window::is_minimised() const {
 
 bool Window::take_close_request() {
   const bool is_asked = glfwWindowShouldClose(handle());
-  if (is_asked) check_wayland_connection();
+  if (is_asked) platform::check_wayland_connection();
   glfwSetWindowShouldClose(handle(), GLFW_FALSE);
   return is_asked;
 }

@@ -17,7 +17,8 @@ struct WindowSettings {
 };
 
 /// The program's one window, whose OpenGL 3.3 core context is current on the thread that made it. The
-/// context comes from GLX or, with RAYKILN_GL=egl, from EGL. With no display, the Error says so.
+/// context comes from GLX or WGL or, on Linux with RAYKILN_GL=egl, from EGL. With no display, the Error says
+/// so.
 class Window {
  public:
   explicit Window(const WindowSettings& settings);

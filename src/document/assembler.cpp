@@ -134,6 +134,8 @@ std::vector<Path> files_of(const SceneDescription& description, const std::vecto
     for (const auto& [key, given] : section.values) {
       const Setting* setting = find_setting(section.id.kind, key);
       if (!setting || !setting->form.names_a_file(given.value) || setting->form.is_output) continue;
+      // Until the scene is assembled, it may lack consent for that.
+      if (models.empty() && names_remote_file(section, key)) continue;
       const Path file = files.emplace_back(section.get<Path>(key));
       if (section.id.name == map_set_key && section.id.kind == SectionKind::map)
         for (const MapFile& map : map_files_in(file)) files.push_back(map.file);
@@ -146,6 +148,7 @@ std::vector<Path> files_of(const SceneDescription& description, const std::vecto
 }
 
 Assembly SceneAssembler::assemble(const SceneDescription& description) {
+  trust_.check_computers(description);
   Assembly assembly;
   Scene& scene = assembly.scene;
   scene.render = resolve<RenderSettings>(description.get({SectionKind::render}));

@@ -144,8 +144,7 @@ std::vector<MapFile> map_files_in(const Path& folder) {
   constexpr int max_depth = 2;
   std::vector<Path> files;
   std::error_code failure;
-  for (std::filesystem::recursive_directory_iterator next(folder, failure), end; next != end;
-       next.increment(failure)) {
+  for (fs::recursive_directory_iterator next(folder, failure), end; next != end; next.increment(failure)) {
     if (next.depth() == max_depth) next.disable_recursion_pending();
     if (next->is_regular_file(failure) && !uses_of_map_file(next->path()).empty())
       files.push_back(next->path());

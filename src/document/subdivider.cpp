@@ -1,7 +1,5 @@
 #include "document/subdivider.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -9,6 +7,7 @@
 #include "core/parallel.h"
 #include "document/assembly_steps.h"
 #include "document/settings.h"
+#include "platform/system.h"
 
 namespace raykiln {
 namespace {
@@ -18,7 +17,7 @@ constexpr double bytes_per_triangle = 500;
 constexpr double max_subdivided_triangles = 200e6;
 
 double triangles_that_fit() {
-  const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  const auto memory = double(platform::physical_memory_bytes());
   return std::min(std::floor(memory / bytes_per_triangle), max_subdivided_triangles);
 }
 

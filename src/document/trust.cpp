@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "core/error.h"
 #include "core/resources.h"
+#include "document/settings.h"
+#include "platform/files.h"
 #include "scene/kernel_settings.h"
 
 namespace raykiln {
@@ -54,6 +57,23 @@ bool kernel_consent_covers(const SceneDescription& description, const Path& scen
   const auto file = kernel.get<Path>("file");
   return origin_of(kernel, "file").in_file() ? is_bundled(scene_file) && is_bundled(file)
                                              : lies_within(real_folder_of(file), real_folder_of(scene_file));
+}
+
+bool names_file_away_from(const Path& scene_file, const Section& section, std::string_view key) {
+  const Setting* setting = find_setting(section.id.kind, key);
+  return setting && setting->form.names_a_file(section.values.find(key)->second.value) &&
+         platform::is_on_other_computer(section.get<Path>(key), scene_file);
+}
+
+std::string share_subject(const Section& section, std::string_view key) {
+  return "share " + absolute(section.get<Path>(key)).root_name().string();
+}
+
+bool may_use_share(const Trust& trust, const Section& section, std::string_view key) {
+  if (trust.covers_all || !names_remote_file(section, key)) return true;
+  const Path& scene_file = *origin_of(section, key).file;
+  return trust.folders.contains(real_folder_of(scene_file)) ||
+         trust.permits.contains({real_name_of(scene_file), share_subject(section, key)});
 }
 
 bool has_shader(const Section& section) { return !section.get<Path>("shader").empty(); }
@@ -108,6 +128,15 @@ bool Trust::allows_any_reference(const Section& model) const {
   return folders.contains(real_folder_of(model.get<Path>("file"))) || has_consent(*this, model, "file");
 }
 
+void Trust::check_computers(const SceneDescription& description) const {
+  for (const Section& section : description.sections())
+    for (const auto& [key, given] : section.values)
+      if (!may_use_share(*this, section, key))
+        throw Error(
+            "{}: {} is on another computer, which would be sent your credentials; add --trust to allow that",
+            given.origin.place, section.get<Path>(key).string());
+}
+
 std::set<Permit> Trust::permits_for(const SceneDescription& description, const Path& scene_file) const {
   std::set<Permit> allowed;
   const Path copy = real_name_of(scene_file);
@@ -118,6 +147,9 @@ std::set<Permit> Trust::permits_for(const SceneDescription& description, const P
   const bool has_kernel = description.get({SectionKind::kernel}).has("file");
   for (const Section& section : description.sections()) {
     const SectionKind kind = section.id.kind;
+    for (const auto& [key, given] : section.values)
+      if (names_file_away_from(copy, section, key) && may_use_share(*this, section, key))
+        allowed.insert({copy, share_subject(section, key)});
     if (kind == SectionKind::kernel && has_kernel && may_run) allow(section, "file");
     if (kind == SectionKind::defines && has_kernel && may_run)
       for (const auto& [name, given] : section.values) allow(section, name);
@@ -131,6 +163,11 @@ std::set<Permit> Trust::permits_for(const SceneDescription& description, const P
       allow(section, key);
   }
   return allowed;
+}
+
+bool names_remote_file(const Section& section, std::string_view key) {
+  const Origin& origin = origin_of(section, key);
+  return origin.in_file() && names_file_away_from(*origin.file, section, key);
 }
 
 bool is_plain_number(std::string_view value) {

@@ -8,8 +8,8 @@
 // the rules for what it may do; docs/limits.md gives them to users.
 namespace raykiln {
 
-/// One thing that a scene file may do: run a kernel, a shader or a define, read or save a file, or let a
-/// model read any file.
+/// One thing that a scene file may do: run a kernel, a shader or a define, read or save a file, let a
+/// model read any file, or use a network share.
 struct Permit {
   Path scene_file;
   std::string subject;
@@ -33,10 +33,16 @@ struct Trust {
   /// Whether this model may refer to files anywhere.
   bool allows_any_reference(const Section& model) const;
 
+  /// Throws if a scene file names a file on another computer without consent. It looks no such name up.
+  void check_computers(const SceneDescription& description) const;
+
   /// What the description is allowed now, for a copy of it in `scene_file`. So saving a stranger's scene
   /// gives it no more than it had.
   std::set<Permit> permits_for(const SceneDescription& description, const Path& scene_file) const;
 };
+
+/// Whether this key names a file on another computer than that of its scene file, if it has one.
+bool names_remote_file(const Section& section, std::string_view key);
 
 /// Whether the value of a define is a number, and so no code.
 bool is_plain_number(std::string_view value);

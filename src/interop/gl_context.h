@@ -6,7 +6,7 @@
 
 namespace raykiln::interop {
 
-/// The GLX or EGL context of this thread. No library is loaded for the answer.
+/// The GLX, EGL or WGL context of this thread. No library is loaded for the answer.
 std::optional<compute::GraphicsContext> current_context();
 
 /// Throws unless there is one, of desktop OpenGL 3.1 or later.

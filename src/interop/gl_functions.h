@@ -3,13 +3,15 @@
 // For this folder's sources only: GLEW's header cannot stand beside this one.
 #include <GL/glcorearb.h>
 
+#include <functional>
+
 namespace raykiln::interop {
 
-/// GL's functions, found through GLX or EGL, so that it does not matter which loader the program has.
+/// GL's functions, found through GLX, EGL or WGL, so that it does not matter which loader the program has.
 class GlFunctions {
  public:
-  using Loader = void* (*)(const char*);
-  explicit GlFunctions(Loader loader) : loader_(loader) {}
+  using Loader = std::function<void*(const char*)>;
+  explicit GlFunctions(Loader loader) : loader_(std::move(loader)) {}
 
  private:
   Loader loader_;

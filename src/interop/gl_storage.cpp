@@ -86,6 +86,10 @@ int gl_version() { return 10 * gl().integer(GL_MAJOR_VERSION) + gl().integer(GL_
 
 }  // namespace
 
+void GlStorage::finish() { gl().Finish(); }
+
+std::string GlStorage::renderer_name() { return reinterpret_cast<const char*>(gl().GetString(GL_RENDERER)); }
+
 void set_plain_sampling(GlEnum target) {
   // Only a complete texture can be shared, and by default that means one with mipmaps.
   gl().TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);

@@ -15,8 +15,16 @@ using GlEnum = unsigned;
 /// Gives the bound texture one level, no filter and clamped edges.
 void set_plain_sampling(GlEnum target);
 
+/// What Shared asks of the graphics API itself.
+struct GlStorage {
+  static constexpr const char* api_name = "OpenGL";
+
+  static void finish();
+  static std::string renderer_name();
+};
+
 /// Level 0 of a texture.
-class TextureStorage {
+class TextureStorage : public GlStorage {
  public:
   using Resource = compute::Texture;
   using Shape = compute::TextureShape;
@@ -45,8 +53,6 @@ class TextureStorage {
   std::unique_ptr<Resource> create_mirror(compute::Device& device) const {
     return device.create_texture(shape_);
   }
-  static void write_to(Resource& texture, std::span<const std::byte> bytes) { texture.write_bytes(bytes); }
-  static void read_from(const Resource& texture, std::span<std::byte> bytes) { texture.read_bytes(bytes); }
 
  private:
   TextureStorage() = default;
@@ -58,7 +64,7 @@ class TextureStorage {
   std::shared_ptr<void> owner_;  ///< Deletes it; null if it is adopted.
 };
 
-class BufferStorage {
+class BufferStorage : public GlStorage {
  public:
   using Resource = compute::Buffer;
   using Shape = size_t;  ///< Bytes.
@@ -82,8 +88,6 @@ class BufferStorage {
   std::unique_ptr<Resource> create_mirror(compute::Device& device) const {
     return device.create_buffer(bytes_);
   }
-  static void write_to(Resource& buffer, std::span<const std::byte> bytes) { buffer.write_bytes(bytes, 0); }
-  static void read_from(const Resource& buffer, std::span<std::byte> bytes) { buffer.read_bytes(bytes, 0); }
 
  private:
   BufferStorage() = default;

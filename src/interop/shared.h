@@ -2,26 +2,29 @@
 
 #include <optional>
 
-#include "interop/gl_storage.h"
+#include "compute/device.h"
 
 namespace raykiln::interop {
 
 enum class KernelUse { read, read_write };
 
-/// A GL texture or buffer that kernels use too: the same memory where the drivers allow, and otherwise a
-/// mirror on the device, copied when the other side needs it. Its GL context must be current.
-///
-///     { const auto frame = shared.acquire(); renderer.present(*frame); }
-///     glBindTexture(GL_TEXTURE_2D, shared.for_drawing());
+/// A texture or buffer of a graphics API that kernels use too: the same memory where the drivers allow, and
+/// otherwise a mirror on the device, copied when the other side needs it. gl_storage.h shows what a Storage
+/// has.
 template <class Storage>
 class Shared final : public compute::InteropResource<typename Storage::Resource> {
  public:
   using Resource = typename Storage::Resource;
   using Shape = typename Storage::Shape;
+  using Name = decltype(std::declval<Storage>().name());
 
   /// The contents are undefined. To resize, make a new one.
-  Shared(compute::Device& device, const Shape& shape, KernelUse use = KernelUse::read_write);
-  /// Shares an object that GL has filled already.
+  Shared(compute::Device& device, const Shape& shape,
+         KernelUse use = KernelUse::read_write) requires requires {
+    Storage::allocate(device, shape);
+  } : Shared(device, Storage::allocate(device, shape), use) {
+  }
+  /// Shares an object that has been filled already.
   Shared(compute::Device& device, Storage storage, KernelUse use);
 
   const Storage& storage() const { return storage_; }
@@ -34,18 +37,19 @@ class Shared final : public compute::InteropResource<typename Storage::Resource>
 
   // These are for when it is not acquired. They wait for the device, except to draw what is shared.
 
-  /// The GL name, holding all that kernels wrote.
-  GlName for_drawing();
-  /// The same, for GL calls that change the contents before the next `acquire`.
-  GlName for_changing();
-  /// Says that GL may have changed the contents since `for_drawing`, with calls that the driver orders.
-  void note_gl_change() { newer_ = Newer::gl; }
-  /// Replaces all of it, or reads all of it, through GL.
+  /// The object's name, holding all that kernels wrote.
+  Name for_drawing();
+  /// The same, for calls that change the contents before the next `acquire`.
+  Name for_changing();
+  /// Says that the graphics API may have changed the contents since `for_drawing`, with calls that the driver
+  /// orders.
+  void note_change() { newer_ = Newer::graphics; }
+  /// Replaces all of it, or reads all of it, through the graphics API.
   void write(std::span<const std::byte> bytes);
   void read(std::span<std::byte> bytes);
 
  private:
-  enum class Newer { neither, gl, device };
+  enum class Newer { neither, graphics, device };
 
   Resource& map_resource() override;
   void unmap_resource() noexcept override;
@@ -66,8 +70,5 @@ class Shared final : public compute::InteropResource<typename Storage::Resource>
   Newer newer_ = Newer::neither;
   std::vector<std::byte> staging_;
 };
-
-using SharedTexture = Shared<TextureStorage>;
-using SharedBuffer = Shared<BufferStorage>;
 
 }  // namespace raykiln::interop

@@ -29,7 +29,7 @@ namespace {
 /// OpenEXR rewords or swallows exceptions, so the first failure is kept for `publish`.
 class ExrOutputStream : public Imf::OStream {
  public:
-  explicit ExrOutputStream(const Path& path) : Imf::OStream(path.c_str()), temporary_(path) {}
+  explicit ExrOutputStream(const Path& path) : Imf::OStream(path.native().c_str()), temporary_(path) {}
 
   void write(const char* bytes, int count) override {
     try {
@@ -106,7 +106,7 @@ ExrReader::ExrReader(const Path& path) : path_(path) {
   start_exr_threads();
   Imf::Header::setMaxImageSize(limits::image_side, limits::image_side);
   try {
-    file_ = std::make_unique<File>(path.c_str());
+    file_ = std::make_unique<File>(platform::name_for_library(path).c_str());
   } catch (const Iex::BaseExc& failure) {
     throw Error("{}: not a readable EXR picture: {}", path.string(), failure.what());
   }

@@ -18,7 +18,7 @@ namespace raykiln {
 namespace {
 
 /// A missing file has a time too, so that its arrival counts as a change.
-std::filesystem::file_time_type modified_time(const Path& file) {
+fs::file_time_type modified_time(const Path& file) {
   std::error_code ignored;
   return last_write_time(file, ignored);
 }

@@ -37,7 +37,7 @@ class FileCache final : public SceneFiles {
  private:
   struct Entry {
     std::shared_ptr<const void> contents;
-    std::vector<std::pair<Path, std::filesystem::file_time_type>> sources;
+    std::vector<std::pair<Path, fs::file_time_type>> sources;
   };
 
   template <class Read>

@@ -3,7 +3,6 @@
 #include <stb/stb_image_write.h>
 
 #include <cstring>
-#include <fstream>
 
 #include "core/error.h"
 #include "io/display_encoding.h"
@@ -126,9 +125,7 @@ bool image_has_metadata(const Path& path, std::string_view name) {
     return false;
   }
   // The other formats have it as plain text, ahead of the pixels.
-  std::string head(16384, '\0');
-  std::ifstream(path, std::ios::binary).read(head.data(), std::streamsize(head.size()));
-  return head.find(name) != std::string::npos;
+  return read_start_of_file(path, 16384).find(name) != std::string::npos;
 }
 
 }  // namespace raykiln

@@ -8,6 +8,7 @@
 #include "document/map_keys.h"
 #include "document/names.h"
 #include "document/settings.h"
+#include "platform/system.h"
 
 namespace raykiln {
 namespace {
@@ -382,10 +383,12 @@ class SceneReader {
   }
 
   Path resolve_path(std::string typed) const {
-    const char* home = std::getenv("HOME");
-    if (home && typed.starts_with("~/")) typed.replace(0, 1, home);
-    std::error_code ignored;
-    if (!exists(folder_ / typed, ignored)) std::replace(typed.begin(), typed.end(), '\\', '/');
+    const Path home = platform::home_folder();
+    if (!home.empty() && Path(typed).native().starts_with("~/")) typed.replace(0, 1, home.native());
+    // Only on Linux can a name hold a backslash.
+    if (std::error_code ignored;
+        Path(typed).native().find('\\') != std::string::npos && !exists(folder_ / typed, ignored))
+      std::ranges::replace(typed, '\\', '/');
     return folder_ / typed;
   }
 

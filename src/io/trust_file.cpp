@@ -1,9 +1,9 @@
 #include "io/trust_file.h"
 
-#include <fstream>
 #include <iomanip>
 #include <sstream>
 
+#include "core/error.h"
 #include "core/log.h"
 #include "core/resources.h"
 
@@ -13,20 +13,24 @@ namespace {
 /// None if it would be relative, since the working folder may be a stranger's.
 Path trust_file() { return config_folder().is_absolute() ? config_folder() / "trusted.txt" : Path(); }
 
-/// Appending loses nothing that another raykiln adds meanwhile.
 void append_to_trust_file(const std::string& lines) {
   if (lines.empty()) return;
   std::error_code ignored;
   create_directories(trust_file().parent_path(), ignored);
-  if (!(std::ofstream(trust_file(), std::ios::app) << lines << std::flush))
+  try {
+    append_to_file(trust_file(), lines);
+  } catch (const Error&) {
     log::warning("cannot write {}, so your consent will not be remembered", trust_file().string());
+  }
 }
 
 }  // namespace
 
 Trust read_trust(bool covers_all) {
   Trust trust{.covers_all = covers_all};
-  std::ifstream text(trust_file());
+  std::error_code missing;
+  const uintmax_t size = file_size(trust_file(), missing);
+  std::istringstream text(read_start_of_file(trust_file(), missing ? 0 : size));
   Path path;
   for (std::string kind, subject; text >> kind >> path;) {
     if (kind == "folder") trust.folders.insert(path);

@@ -1,3 +1,3 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-raykiln_folder(session USES render io PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
+raykiln_folder(session USES render io PRIVATE PkgConfig::xxhash)

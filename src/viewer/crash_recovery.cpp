@@ -1,65 +1,40 @@
 #include "viewer/crash_recovery.h"
 
-#include <semaphore.h>
-#include <unistd.h>
-
 #include <atomic>
-#include <csignal>
 
 #include "core/log.h"
 #include "core/resources.h"
-#include "display/display_loss.h"
 #include "io/scene_writer.h"
 #include "io/trust_file.h"
+#include "platform/display_loss.h"
+#include "platform/program.h"
+#include "platform/signals.h"
+#include "platform/system.h"
 
 namespace raykiln::viewer {
 namespace {
 
-constexpr int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
-
 std::atomic<CrashRecovery*> active_recovery = nullptr;
-std::atomic<int> stop_signal = 0;
-sem_t stop_request;
-struct sigaction earlier_actions[std::size(stop_signals)];
-
-void note_stop_signal(int signal) {
-  stop_signal = signal;
-  sem_post(&stop_request);
-}
 
 }  // namespace
 
 CrashRecovery::CrashRecovery()
-    : file_(config_folder() / fmt::format("rescued-{}-{}.toml", time(nullptr), getpid())) {
+    : file_(config_folder() / fmt::format("rescued-{}-{}.toml", time(nullptr), platform::process_id())) {
   active_recovery = this;
-  display::set_display_loss_handler([] {
+  platform::set_display_loss_handler([] {
     log::write(log::Level::error, "the connection to the display was lost");
     if (CrashRecovery* active = active_recovery) active->write();
-    _exit(1);
+    platform::exit_at_once(1);
   });
-  sem_init(&stop_request, 0, 0);
-  signal_thread_ = std::thread([this] {
-    TEMP_FAILURE_RETRY(sem_wait(&stop_request));
-    if (stop_signal == 0) return;
+  interception_ = platform::intercept_stop_requests([this](int status) {
     write();
-    _exit(128 + stop_signal);
+    platform::exit_at_once(status);
   });
-  struct sigaction action = {};
-  action.sa_handler = note_stop_signal;
-  action.sa_flags = SA_RESTART;
-  for (size_t i = 0; i < std::size(stop_signals); ++i) {
-    sigaction(stop_signals[i], nullptr, &earlier_actions[i]);
-    // nohup has SIGHUP ignored.
-    if (earlier_actions[i].sa_handler != SIG_IGN) sigaction(stop_signals[i], &action, nullptr);
-  }
 }
 
 CrashRecovery::~CrashRecovery() {
   if (std::uncaught_exceptions() > 0) write();
-  for (size_t i = 0; i < std::size(stop_signals); ++i)
-    sigaction(stop_signals[i], &earlier_actions[i], nullptr);
-  sem_post(&stop_request);
-  signal_thread_.join();
+  interception_.reset();
   active_recovery = nullptr;
 }
 

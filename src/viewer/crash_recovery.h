@@ -1,7 +1,6 @@
 #pragma once
 
 #include <mutex>
-#include <thread>
 
 #include "viewer/crash_notice.h"
 #include "viewer/edit/workspace.h"
@@ -12,7 +11,7 @@ namespace raykiln::viewer {
 /// its display, or the crash of a user's kernel. Only one may exist at a time.
 class CrashRecovery {
  public:
-  /// From now on SIGTERM, SIGINT and SIGHUP end the process here, even if the window's thread is stuck.
+  /// From now on requests to stop end the process here, even if the window's thread is stuck.
   CrashRecovery();
   CrashRecovery(const CrashRecovery&) = delete;
   CrashRecovery& operator=(const CrashRecovery&) = delete;
@@ -30,7 +29,7 @@ class CrashRecovery {
   std::optional<SceneDescription> unsaved_;
   Trust trust_;
   std::optional<CrashNotice> notice_;
-  std::thread signal_thread_;
+  std::shared_ptr<void> interception_;
 };
 
 }  // namespace raykiln::viewer

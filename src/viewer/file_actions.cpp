@@ -205,7 +205,7 @@ void save_recent_thumbnail(App& app) {
   try {
     create_directories(file.parent_path());
     write_image(file, downsampled(read_image(*shown, {ivec2(0), shown->size}), 320), shown_film(app, *shown));
-    for (const auto& entry : std::filesystem::directory_iterator(file.parent_path()))
+    for (const auto& entry : fs::directory_iterator(file.parent_path()))
       if (entry.path().extension() == ".jpg" &&
           std::ranges::count(recent, entry.path(), recent_thumbnail_file) == 0)
         remove(entry.path());

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "core/task.h"
@@ -14,9 +14,6 @@ namespace raykiln::viewer {
 class PrintedLines {
  public:
   explicit PrintedLines(Wake wake);
-  PrintedLines(const PrintedLines&) = delete;
-  PrintedLines& operator=(const PrintedLines&) = delete;
-  ~PrintedLines();
 
   std::vector<std::string> lines() const;
   /// Returns whether any have come since the last call.
@@ -24,14 +21,13 @@ class PrintedLines {
   void clear();
 
  private:
-  void read_from(int pipe);
+  void take(std::string_view text);
 
   Wake wake_;
-  int earlier_output_ = -1;
   mutable std::mutex mutex_;
   std::deque<std::string> lines_{""};  ///< The last is not whole yet.
   bool has_new_lines_ = false;
-  std::jthread reader_;
+  std::shared_ptr<void> tap_;
 };
 
 }  // namespace raykiln::viewer

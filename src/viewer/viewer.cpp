@@ -1,12 +1,9 @@
 #include "viewer/viewer.h"
 
-#include <malloc.h>
-
-#include <cstdlib>
-
 #include "core/resources.h"
 #include "display/gui.h"
 #include "io/trust_file.h"
+#include "platform/program.h"
 #include "viewer/crash_recovery.h"
 #include "viewer/draw/viewport_painter.h"
 #include "viewer/file_actions.h"
@@ -27,9 +24,6 @@ constexpr double working_seconds = 1;
 constexpr int settling_frames = 2;
 /// Input that has queued up is worked through for this long before the window is drawn.
 constexpr double catching_up_seconds = 0.04;
-/// Blocks from this size go back to the system when freed. Left alone, glibc raises it to 32 MiB, and the
-/// buffers of earlier scenes and window sizes then fragment the heap.
-constexpr int smallest_mapped_bytes = 128 << 10;
 
 Path preferences_file() { return config_folder() / "viewer.txt"; }
 
@@ -335,11 +329,11 @@ ViewerReport Viewer::report() {
 }  // namespace
 
 int run_viewer(const ViewerSettings& settings, const std::function<int(const ViewerReport&)>& finish) {
-  mallopt(M_MMAP_THRESHOLD, smallest_mapped_bytes);
+  platform::prepare_for_window();
   Viewer viewer(settings, read_preferences(preferences_file()));
   viewer.run();
   const int status = finish(viewer.report());
-  if (viewer.is_busy()) std::_Exit(status);
+  if (viewer.is_busy()) platform::exit_at_once(status);
   return status;
 }
 

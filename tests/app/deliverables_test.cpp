@@ -3,6 +3,7 @@
 
 #include "io/image_reader.h"
 #include "long_render_fixture.h"
+#include "platform/child_process.h"
 #include "session/film/cryptomatte.h"
 
 namespace raykiln {
@@ -45,9 +46,11 @@ light = [{ type = "point", position = [-2, 3, 3], color = [1, 0, 0], intensity =
 
   /// The frames of a video, as ffmpeg reads them.
   std::vector<ByteImage> frames_of(const std::string& video) const {
-    const std::string line =
-        fmt::format("ffmpeg -v error -i '{0}' -pix_fmt rgba '{0}-%d.png'", (folder / video).string());
-    EXPECT_EQ(std::system(line.c_str()), 0);
+    std::error_code failure;
+    const std::string name = folder / video;
+    EXPECT_TRUE(platform::start_process(
+                    {"ffmpeg", "-v", "error", "-i", name, "-pix_fmt", "rgba", name + "-%d.png"}, failure)
+                    ->finish());
     std::vector<ByteImage> frames;
     for (Path file; exists(file = folder / fmt::format("{}-{}.png", video, frames.size() + 1));)
       frames.push_back(picture(file));
@@ -131,6 +134,7 @@ TEST_F(Deliverables, ASpinTurnsTheModelsUnderAFixedCameraAndLight) {
 }
 
 TEST_F(Deliverables, AVideoHoldsTheFramesInOrderWithWhiteKeptWhite) {
+  if (is_under_wine()) GTEST_SKIP() << "there is no ffmpeg for Windows here";
   render({"--spin", "--frames", "1-3", "--size", "97x64", "--spp", "2", "--set", "light.0.color=1", "--set",
           "light.1.color=1", "-o", "#.png", "-o", "a.mp4", "-o", "a.webm", "-o", "a.gif"});
   const auto difference = [](const ByteImage& frame, const ByteImage& original) {
@@ -158,15 +162,23 @@ TEST_F(Deliverables, AVideoThatCannotBeMadeIsRefusedBeforeAnyWork) {
   EXPECT_EQ(missing.status, 1);
   EXPECT_THAT(missing.err, HasSubstr("needs the program ffmpeg, which is not on the PATH"));
 
-  const Path broken =
-      folder.write("ffmpeg", "#!/bin/sh\n[ \"$1\" = -version ] || { echo 'no encoder'; exit 1; }\n");
-  permissions(broken, std::filesystem::perms::owner_all);
-  const Finished failed = run(words, {"PATH=" + folder.path().string() + ":/usr/bin:/bin"});
+  const Finished failed = run(words, {with_stand_in_ffmpeg(folder.path()), "RAYKILN_TEST_FAULT=encoder"});
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.err, HasSubstr("ffmpeg failed: no encoder"));
   EXPECT_EQ(read_file(folder / "a.mp4"), "mine");
 
   expect_refusal({"render", "shot.toml", "-o", "a.mp4"}, "--frames", 2);
+}
+
+TEST_F(Deliverables, TheEncoderGetsEveryByteAndWritesTheVideo) {
+  const Finished finished = run({"render", "shot.toml", "--spin", "--frames", "1-2", "--size", "24x16",
+                                 "--spp", "1", "-o", "#.png", "-o", "a b.mp4"},
+                                {with_stand_in_ffmpeg(folder.path())});
+  ASSERT_EQ(finished.status, 0) << finished.err;
+  std::string frames;
+  for (const ByteImage& frame : {picture("1.png"), picture("2.png")})
+    frames.append(reinterpret_cast<const char*>(frame.pixels.data()), 4 * frame.pixels.size());
+  EXPECT_TRUE(read_file(folder / "a b.mp4") == frames);
 }
 
 }  // namespace

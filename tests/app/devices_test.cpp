@@ -39,7 +39,7 @@ TEST_F(FaultyDevice, AMistakeInAUsersKernelIsNoFaultOfTheDevice) {
 TEST_F(FaultyDevice, IsListedWithTheReasonWhyItIsLeftOut) {
   EXPECT_THAT(run({"devices"}, with_faulty_device("images")).out,
               AllOf(HasSubstr("leaves out Faulty: its driver has no support for images"),
-                    HasSubstr("RUSTICL_ENABLE")));
+                    HasSubstr(on_windows ? "graphics driver" : "RUSTICL_ENABLE")));
   EXPECT_THAT(
       nlohmann::json::parse(run({"devices", "--json"}, with_faulty_device("images")).out)["dropped"].dump(),
       HasSubstr("Faulty"));

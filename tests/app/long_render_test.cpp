@@ -1,4 +1,3 @@
-#include <sys/resource.h>
 
 #include <glm/trigonometric.hpp>
 #include <nlohmann/json.hpp>
@@ -91,11 +90,11 @@ TEST_F(LongRender, GoesOnAfterAKillAndASignalToTheImageOfAnUnbrokenRun) {
   const Words endless =
       box({"--spp", "9999999", "--checkpoint", "c", "--checkpoint-interval", "0.05", "-o", "a.exr"});
   uint64_t paths = 0;
-  for (const int signal : {SIGKILL, SIGTERM}) {
+  for (const auto signal : {Process::Request::kill, Process::Request::terminate}) {
     RunningProgram program(folder.path(), endless);
     program.await([&] { return exists(folder / "c") && saved_samples().total > paths; });
     program.send(signal);
-    EXPECT_EQ(program.finish().status, signal == SIGKILL ? -SIGKILL : 143);
+    EXPECT_EQ(program.finish().status, signal == Process::Request::kill ? Process::killed : 143);
     ASSERT_GT(saved_samples().total, paths);
     paths = saved_samples().total;
   }
@@ -117,14 +116,12 @@ TEST_F(LongRender, LeavesACheckpointAloneThatItCannotUseOrReplace) {
   expect_refusal(box({"--checkpoint", "a.png", "-o", "b.png"}), "a.png: this is not a raykiln checkpoint");
   expect_refusal(box({"--checkpoint", "gone/c", "-o", "a.png"}), "cannot write gone/c");
 
-  // A limit on file sizes stands for a full disk.
-  rlimit usual{};
-  getrlimit(RLIMIT_FSIZE, &usual);
-  const rlimit small{saved.size() - 1, usual.rlim_max};
-  setrlimit(RLIMIT_FSIZE, &small);
-  const Finished refused = run(box({"--checkpoint", "c", "-o", "a.png"}));
-  setrlimit(RLIMIT_FSIZE, &usual);
-  EXPECT_EQ(refused.err, "error: cannot write c: File too large\n");
+  if (!on_windows) {
+    // A limit on file sizes stands for a full disk.
+    const Finished refused = run(box({"--checkpoint", "c", "-o", "a.png"}),
+                                 {"prlimit", fmt::format("--fsize={}", saved.size() - 1)});
+    EXPECT_EQ(refused.err, "error: cannot write c: File too large\n");
+  }
   EXPECT_EQ(read_file(folder / "c"), saved);
 }
 
@@ -224,7 +221,7 @@ TEST_F(LongRender, ResumesAKernelWithItsImageAccumulatorAndBuffers) {
   RunningProgram program(folder.path(), count(16'000'000, {"--checkpoint", "c", "--checkpoint-interval",
                                                            "0.05", "-o", "b.exr"}));
   program.await([&] { return saved_samples().least > 10; });
-  program.send(SIGTERM);
+  program.send(Process::Request::terminate);
   EXPECT_EQ(program.finish().status, 143);
   const int samples = saved_samples().least + 1;
   succeed(count(samples, {"--checkpoint", "c", "-o", "b.exr"}));

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <fcntl.h>
 #include <gmock/gmock.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <csignal>
+#include <thread>
 
 #include "core/resources.h"
 #include "scene/value.h"
@@ -27,57 +23,32 @@ class RunningProgram {
  public:
   /// `before` are variables as NAME=VALUE, and then perhaps a program that runs it.
   RunningProgram(const Path& folder, Words words, const Words& before = {}) {
-    words.insert(words.begin(), beside_this_program("raykiln"));
-    words.insert(words.begin(), before.begin(), before.end());
-    words.insert(words.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-C", folder,
-                                 "XDG_CONFIG_HOME=" + folder.string()});
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, logs_.write("out", "").c_str(), O_WRONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, logs_.write("err", "").c_str(), O_WRONLY, 0);
-    const int failure = posix_spawnp(&id_, "env", &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failure) throw Error("cannot start raykiln");
-  }
-  RunningProgram(const RunningProgram&) = delete;
-  RunningProgram& operator=(const RunningProgram&) = delete;
-  ~RunningProgram() {
-    send(SIGKILL);
-    has_ended(0);
+    const auto runner = std::ranges::find_if(
+        before, [](const std::string& word) { return word.find('=') == std::string::npos; });
+    Words variables{"DISPLAY=", "WAYLAND_DISPLAY=", fmt::format("{}={}", config_variable, folder.string())};
+    variables.insert(variables.end(), before.begin(), runner);
+    words.insert(words.begin(), program_beside_this("raykiln"));
+    words.insert(words.begin(), runner, before.end());
+    process_ =
+        std::make_unique<Process>(words, Process::Setting{folder, variables, logs_ / "out", logs_ / "err"});
   }
 
-  void send(int signal) {
-    if (!has_ended(WNOHANG)) kill(id_, signal);
-  }
+  void send(Process::Request request) { process_->send(request); }
 
   /// Returns once the condition holds, or the program has ended.
   void await(const std::function<bool()>& condition) {
-    while (!condition() && !has_ended(WNOHANG)) usleep(20'000);
+    while (!condition() && !process_->has_ended()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 
   void await_message(std::string_view text) {
     await([&] { return read_file(logs_ / "err").find(text) != std::string::npos; });
   }
 
-  Finished finish() {
-    has_ended(0);
-    return {WIFEXITED(status_) ? WEXITSTATUS(status_) : -WTERMSIG(status_), read_file(logs_ / "out"),
-            read_file(logs_ / "err")};
-  }
+  Finished finish() { return {process_->wait(), read_file(logs_ / "out"), read_file(logs_ / "err")}; }
 
  private:
-  bool has_ended(int wait_options) {
-    if (id_ != 0 && waitpid(id_, &status_, wait_options) == id_) id_ = 0;
-    return id_ == 0;
-  }
-
   ScratchFolder logs_;
-  pid_t id_ = 0;
-  int status_ = 0;
+  std::unique_ptr<Process> process_;
 };
 
 class ProgramFixture : public testing::Test {

@@ -99,7 +99,7 @@ TEST_F(RenderCommand, SavesTheImageSoFarOnASignalButKeepsAWholeOne) {
   RunningProgram program(folder.path(), words_for({"--time", "500", "--size", "96x96", "-o", "picture.exr",
                                                    "-o", "new.exr", "-o", "again.png"}));
   program.await_message(" left");
-  program.send(SIGTERM);
+  program.send(Process::Request::terminate);
   EXPECT_EQ(program.finish().status, 143);
   EXPECT_EQ(read_float_image(folder / "picture.exr").pixels, whole.pixels);
   EXPECT_GT(read_float_image(folder / "picture.partial.exr").at(48, 13).x, 5);
@@ -110,11 +110,12 @@ TEST_F(RenderCommand, SavesTheImageSoFarOnASignalButKeepsAWholeOne) {
 TEST_F(RenderCommand, EndsWithStatus130OnAnEarlyInterrupt) {
   RunningProgram program(folder.path(), words_for({"--time", "500", "-o", "a.png"}));
   program.await_message("rendering");
-  program.send(SIGINT);
+  program.send(Process::Request::interrupt);
   EXPECT_EQ(program.finish().status, 130);
 }
 
 TEST_F(RenderCommand, NamesAKernelThatCrashesItAndKeepsTheOldImage) {
+  if (is_under_wine()) GTEST_SKIP() << no_crash_under_wine;
   folder.write("bad.cl",
                "kernel void render(write_only image2d_t frame, global float4* accumulator) {\n"
                "  accumulator[(ulong)1 << 40] = (float4)(1);\n}\n");

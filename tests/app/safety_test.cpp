@@ -46,7 +46,8 @@ TEST_F(Safety, NoOutputReplacesAFileOfTheScene) {
       "crate.mtl",
       "newmtl a\nmap_Kd crate.png\ndisp height.png\nnewmtl b\nmap_Kd f2.png\nnewmtl c\nmap_Kd unused.png\n");
   folder.write("includer.cl", "#include \"table.ppm\"\n");
-  create_symlink("crate.png", folder / "soft.png");
+  if (!make_link("crate.png", folder / "soft.png"))
+    create_hard_link(folder / "crate.png", folder / "soft.png");
   create_hard_link(folder / "crate.png", folder / "hard.png");
   for (const Words& words : std::vector<Words>{{"-o", "crate.png"},
                                                {"-o", "soft.png"},
@@ -66,6 +67,7 @@ TEST_F(Safety, NoOutputReplacesAFileOfTheScene) {
 }
 
 TEST_F(Safety, AClosedStreamIsNotTakenByAFile) {
+  if (on_windows) GTEST_SKIP() << "it needs a POSIX shell";
   // Each line of the log would go to whichever image is open at that moment.
   EXPECT_EQ(run_in_shell(render({"k.cl", "--frames", "1-300", "-o", "#.ppm"}), "<&- >&- 2>&-").status, 0);
   for (int frame = 1; frame <= 300; ++frame)
@@ -109,6 +111,7 @@ TEST_F(Safety, NoTwoImagesOfAJobShareAName) {
 }
 
 TEST_F(Safety, StatisticsGoToAStreamAfterWhatItHolds) {
+  if (on_windows) GTEST_SKIP() << "it needs a POSIX shell";
   const Words words = render({"k.cl", "-o", "a.png", "--stats", "/dev/stdout"});
   EXPECT_EQ(nlohmann::json::parse(run_in_shell(words, "| cat").out)["spp"], 2);
   for (const auto& [stream, redirection] : {std::pair{"/dev/stdout", ">>log"}, {"/dev/fd/3", "3>>log"}}) {
@@ -124,10 +127,10 @@ TEST_F(Safety, ACheckpointServesOneRenderAtATime) {
                        render({cornell_box, "--spp", "9999999", "--checkpoint", "c", "-o", "b.png"}));
   first.await_message("rendering");
   expect_refusal(quick, "c is in use by another render");
-  first.send(SIGKILL);
+  first.send(Process::Request::kill);
   first.finish();
   succeed(quick);
-  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+  for (const auto& entry : fs::directory_iterator(folder.path()))
     EXPECT_THAT(entry.path().filename().string(), Not(testing::StartsWith(".")));
 }
 
@@ -161,6 +164,7 @@ TEST_F(Safety, AnIncompleteImageReplacesNoPart) {
 }
 
 TEST_F(Safety, AScenesKernelWaitsForConsent) {
+  if (on_windows) GTEST_SKIP() << "it needs a POSIX shell";
   folder.write("scene.toml", "kernel.file = 'k.cl'");
   const Words words = render({"scene.toml", "-q", "-o", "a.png"});
   const auto answer = [&](const char* reply) {

@@ -1,11 +1,12 @@
 #include <gmock/gmock.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+#include <future>
 
 #include "compute/binary_cache.h"
 #include "support/devices.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
+#include "support/system.h"
 
 namespace raykiln::compute {
 namespace {
@@ -15,20 +16,13 @@ using testing::AllOf, testing::HasSubstr;
 /// An empty kernel cache for the length of a test.
 class ScratchCache : public ScratchFolder {
  public:
-  ScratchCache() {
-    if (const char* old = std::getenv(variable)) old_ = old;
-    setenv(variable, path().c_str(), 1);
-  }
-  ~ScratchCache() { setenv(variable, old_.c_str(), 1); }
-
   std::vector<Path> entries() const {
     std::error_code absent;
-    return {std::filesystem::directory_iterator(path() / "kernels", absent), {}};
+    return {fs::directory_iterator(path() / "kernels", absent), {}};
   }
 
  private:
-  static constexpr const char* variable = "RAYKILN_CACHE_DIR";
-  std::string old_;
+  ScopedVariable variable_{"RAYKILN_CACHE_DIR", path()};
 };
 
 TEST(BinaryCache, ReturnsOnlyWhatWasStoredUnderThatKey) {
@@ -59,7 +53,7 @@ TEST(BinaryCache, AFolderThatCannotBeWrittenIsHarmless) {
   EXPECT_FALSE(CacheEntry({"key"}).load());
 }
 
-TEST(BinaryCache, ProcessesThatShareItSeeOnlyWholeEntries) {
+TEST(BinaryCache, WritersThatShareItSeeOnlyWholeEntries) {
   const ScratchCache cache;
   const auto stays_whole = [](char letter) {
     for (int round = 0; round < 30; ++round) {
@@ -69,12 +63,9 @@ TEST(BinaryCache, ProcessesThatShareItSeeOnlyWholeEntries) {
     }
     return true;
   };
-  const pid_t other = fork();
-  if (other == 0) _exit(stays_whole('a') ? 0 : 1);
+  auto other = std::async(std::launch::async, stays_whole, 'a');
   EXPECT_TRUE(stays_whole('b'));
-  int status = -1;
-  waitpid(other, &status, 0);
-  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(other.get());
   EXPECT_EQ(cache.entries().size(), 1u);
 }
 

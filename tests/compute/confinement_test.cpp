@@ -3,6 +3,7 @@
 #include "support/devices.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
+#include "support/system.h"
 
 namespace raykiln::compute {
 namespace {
@@ -34,7 +35,7 @@ class ConfinedIncludes : public testing::TestWithParam<Backend> {
     }
   }
 
-  const Path first_folder = std::filesystem::current_path();
+  const Path first_folder = fs::current_path();
   ScratchFolder folder;
   const std::string secret = folder.write("secret.h", "#error LEAKED\n");
 };
@@ -52,8 +53,9 @@ TEST_P(ConfinedIncludes, ComeFromAnywhereWithinTheKernelsFolder) {
 
 TEST_P(ConfinedIncludes, FromElsewhereAreNamedWithTheRemedy) {
   create_directories(folder / "download");
-  create_symlink(secret, folder / "download/link.h");
-  for (const std::string& name : {std::string("../secret.h"), std::string("link.h"), secret}) {
+  std::vector<std::string> names{"../secret.h", secret};
+  if (make_link(secret, folder / "download/link.h")) names.emplace_back("link.h");
+  for (const std::string& name : names) {
     EXPECT_THAT(complaint("#include \"" + name + "\""),
                 AllOf(HasSubstr(name), HasSubstr("--trust"), Not(HasSubstr("LEAKED"))));
     EXPECT_THAT(complaint("#include \"" + name + "\"", false), HasSubstr("LEAKED"));

@@ -1,6 +1,6 @@
-#include <dlfcn.h>
 
 #include "core/stopwatch.h"
+#include "drivers/real_opencl.h"
 #include "support/devices.h"
 
 namespace {
@@ -14,9 +14,8 @@ Stamps stamps = Stamps::right;
 extern "C" int clGetEventProfilingInfo(void* event, unsigned name, size_t size, uint64_t* time,
                                        size_t* written) {
   constexpr unsigned queued = 0x1280;
-  const auto real =
-      reinterpret_cast<decltype(&clGetEventProfilingInfo)>(dlsym(RTLD_NEXT, "clGetEventProfilingInfo"));
-  const int status = real(event, stamps == Stamps::when_queued ? queued : name, size, time, written);
+  const int status = REAL(clGetEventProfilingInfo)(event, stamps == Stamps::when_queued ? queued : name, size,
+                                                   time, written);
   if (stamps == Stamps::all_alike) *time = 3;
   if (stamps == Stamps::in_other_units) *time *= 50;
   return status;

@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "compute/devices.h"
 #include "compute/source/build_log.h"
 #include "compute/source/includes.h"
 #include "compute/source/preprocessor.h"
 #include "compute/source/signatures.h"
+#include "compute/source/wide_longs.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
 
@@ -165,6 +167,25 @@ TEST(Includes, BadInputIsNamed) {
                 expand_includes({.defines = {{"A B", "1"}}}, Backend::opencl);
               }),
               HasSubstr("\"A B\""));
+}
+
+TEST(Longs, AreWidenedWhereverTheyAreSpelled) {
+  EXPECT_EQ(with_wide_longs("unsigned long a = 1ul << 40 | 0xEL; ulong2 b = make_long4(2LU);"),
+            "unsigned long long a = 1ull << 40 | 0xELL; ulonglong2 b = make_longlong4(2LLU);");
+  for (const char* same : {"long long a = 1ll; long unsigned long b;", "long double c = 1e3L + 2.l; // long",
+                           R"(f("long", belong, long5, longlong2);)"})
+    EXPECT_EQ(with_wide_longs(same), same);
+}
+
+TEST(Longs, Have64BitsUnderCudaOnEverySystem) {
+  if (const auto reason = why_no_cuda_compiler()) GTEST_SKIP() << *reason;
+  EXPECT_EQ(
+      compile_cuda(
+          {.text = "#include <compat/prelude.h>\n#include <stdint.h>\n#include <limits.h>\n"
+                   "static_assert(sizeof(long) + sizeof(ulong) + sizeof(int64_t) + sizeof(long2) == 40);\n"
+                   "static_assert(1ul << 40 >> 40 == 1);"})
+          .log,
+      "");
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
-#include <fstream>
-
 #include "core/files.h"
 
 #include <gmock/gmock.h>
 
 #include "core/temporary_files.h"
+#include "platform/program.h"
+#include "platform/system.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
+#include "support/system.h"
 
 namespace raykiln {
 namespace {
@@ -20,13 +21,13 @@ TEST(Files, ReplacesAFileAndLeavesNothingBeside) {
   EXPECT_EQ(read_file(file), "old");
   write_file_atomically(file, "new");
   EXPECT_EQ(read_file(file), "new");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
 TEST(Files, WritesThroughALink) {
   const ScratchFolder folder;
   const Path file = folder.write("a.txt", "old");
-  create_symlink(file, folder / "link");
+  if (!make_link(file, folder / "link")) GTEST_SKIP() << "there are no links here";
   write_file_atomically(folder / "link", "new");
   EXPECT_TRUE(is_symlink(folder / "link"));
   EXPECT_EQ(read_file(file), "new");
@@ -35,40 +36,44 @@ TEST(Files, WritesThroughALink) {
 TEST(Files, AreRecognisedUnderAnyName) {
   const ScratchFolder folder;
   const Path file = folder.write("in/a.txt", "a"), other = folder.write("inner/a.txt", "a");
-  create_symlink(file, folder / "soft");
+  const bool has_links = make_link(file, folder / "soft");
   create_hard_link(file, folder / "hard");
-  create_symlink(other, folder / "in/out");
+  make_link(other, folder / "in/out");
   FileSet files;
-  files.add({folder / "soft", folder / "absent"});
+  files.add({has_links ? folder / "soft" : file, folder / "absent"});
   for (const char* name : {"in/a.txt", "hard", "inner/../in/a.txt"})
     EXPECT_TRUE(files.contains(folder / name)) << name;
   for (const char* name : {"inner/a.txt", "absent"}) EXPECT_FALSE(files.contains(folder / name)) << name;
-  EXPECT_TRUE(lies_within(folder / "soft", folder / "in"));
+  EXPECT_TRUE(lies_within(has_links ? folder / "soft" : file, folder / "in"));
   EXPECT_FALSE(lies_within(folder / "in/out", folder / "in"));
   EXPECT_FALSE(lies_within(other, folder / "in"));
 }
 
 TEST(TemporaryFiles, OfKilledProcessesGoAndOthersStay) {
-  const ScratchFolder folder;
-  const auto count = [&] { return std::distance(std::filesystem::directory_iterator(folder.path()), {}); };
+  // On Windows, the dying process runs this test anew, and must find the same folder.
+  std::optional<ScratchFolder> made;
+  const Path inherited = platform::environment_variable("RAYKILN_TEST_FOLDER");
+  const Path folder = inherited.empty() ? made.emplace().path() : inherited;
+  const ScopedVariable variable("RAYKILN_TEST_FOLDER", folder);
+  const auto count = [&] { return std::distance(fs::directory_iterator(folder), {}); };
   EXPECT_EXIT(
       {
         const AtomicFile temporary(folder / "a");
         const FileLock lock(folder / "a");
-        raise(SIGKILL);
+        platform::exit_at_once(9);
       },
-      testing::KilledBySignal(SIGKILL), "");
+      testing::ExitedWithCode(9), "");
   ASSERT_EQ(count(), 2);
   AtomicFile living(folder / "b");
   ASSERT_EQ(count(), 1);
 
   // Another machine's lock may not show here.
   const Path foreign = folder / ".raykiln-1@2.tmp", own = folder / ".raykiln-notes.txt";
-  for (const Path& file : {foreign, own}) std::ofstream(file) << "text";
-  remove_abandoned_files(folder.path());
+  for (const Path& file : {foreign, own}) append_to_file(file, "text");
+  remove_abandoned_files(folder);
   EXPECT_EQ(count(), 3);
   last_write_time(foreign, last_write_time(foreign) - std::chrono::hours(2));
-  remove_abandoned_files(folder.path());
+  remove_abandoned_files(folder);
   living.publish();
   EXPECT_EQ(count(), 2);
   EXPECT_TRUE(exists(own) && exists(folder / "b"));
@@ -76,10 +81,11 @@ TEST(TemporaryFiles, OfKilledProcessesGoAndOthersStay) {
 
 TEST(FileLock, HoldsUnderAnyNameWhileTheFileIsReplaced) {
   const ScratchFolder folder;
-  create_symlink("a", folder / "link");
+  const std::string other_name = make_link("a", folder / "link") && !on_windows ? "link" : "./a";
   {
     const FileLock lock(folder / "a"), other(folder / "b");
-    EXPECT_THAT(error_text([&] { const FileLock second(folder / "link"); }), HasSubstr("link is in use"));
+    EXPECT_THAT(error_text([&] { const FileLock second(folder / other_name); }),
+                HasSubstr(other_name + " is in use"));
     folder.write("a", "new");
     EXPECT_THROW(FileLock(folder / "a"), Error);
   }

@@ -6,7 +6,7 @@
 #include "display/window.h"
 #include "support/devices.h"
 #include "support/error_text.h"
-#include "support/virtual_display.h"
+#include "support/system.h"
 
 namespace raykiln::display {
 namespace {
@@ -35,12 +35,12 @@ class Sharing : public testing::TestWithParam<std::tuple<DeviceSlot, std::string
     const auto info = find_slot_device(slot);
     if (!info) GTEST_SKIP() << "no " << slot_name(slot) << " device";
     ensure_display();
-    setenv("RAYKILN_GL", api.c_str(), 1);
+    const ScopedVariable choice("RAYKILN_GL", api == "wgl" ? "" : api);
     try {
       window_.emplace(WindowSettings{.size = {64, 64}, .visible = false});
     } catch (const Error& error) {
       // NVIDIA's EGL cannot draw to every X server; Mesa's can.
-      if (api == "glx" || !find_slot_device(DeviceSlot::opencl_gpu)) throw;
+      if (api != "egl" || !find_slot_device(DeviceSlot::opencl_gpu)) throw;
       GTEST_SKIP() << error.what();
     }
     ASSERT_EQ(window_->graphics_context().api == compute::GraphicsContext::Api::opengl_egl, api == "egl");
@@ -48,14 +48,12 @@ class Sharing : public testing::TestWithParam<std::tuple<DeviceSlot, std::string
     program_ = device_->build({.text = sharing_kernels});
   }
 
-  void TearDown() override { unsetenv("RAYKILN_GL"); }
-
   /// A CPU must copy, and an NVIDIA card that also draws the window under GLX must share.
   void expect_right_interop(const auto& shared) const {
     const compute::DeviceInfo& info = device_->info();
     if (!info.is_gpu) {
       EXPECT_STREQ(shared.interop(), "copy");
-    } else if (std::get<1>(GetParam()) == "glx" && info.name.starts_with("NVIDIA") &&
+    } else if (std::get<1>(GetParam()) != "egl" && info.name.starts_with("NVIDIA") &&
                window_->gl_renderer().starts_with("NVIDIA")) {
       EXPECT_STREQ(shared.interop(), "shared") << shared.copy_reason();
     }
@@ -72,7 +70,7 @@ class Sharing : public testing::TestWithParam<std::tuple<DeviceSlot, std::string
 INSTANTIATE_TEST_SUITE_P(
     , Sharing,
     testing::Combine(testing::Values(DeviceSlot::cpu, DeviceSlot::opencl_gpu, DeviceSlot::cuda),
-                     testing::Values("glx", "egl")),
+                     testing::ValuesIn(gl_interfaces())),
     [](const auto& test) { return std::get<1>(test.param) + "_" + slot_name(std::get<0>(test.param)); });
 
 TEST_P(Sharing, GlSeesEveryFrameAtEverySize) {

@@ -14,7 +14,7 @@ TEST(TheFallbackFont, HasEveryLetterThatTheViewersSourceHolds) {
   apply_theme(1, "no-such-folder");
   int beyond_ascii = 0;
   for (const char* part : {"src/viewer", "src/document"})
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(data_folder() / part)) {
+    for (const auto& entry : fs::recursive_directory_iterator(data_folder() / part)) {
       const std::string text = entry.is_regular_file() ? read_file(entry) : "";
       unsigned letter = 0;
       for (const char* at = text.c_str(); *at != 0;) {

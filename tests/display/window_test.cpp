@@ -7,7 +7,7 @@
 #include "display/gui.h"
 #include "display/shader_program.h"
 #include "support/error_text.h"
-#include "support/virtual_display.h"
+#include "support/system.h"
 
 namespace {
 
@@ -90,11 +90,9 @@ TEST(Window, ABadShaderIsNamed) {
 }
 
 TEST(Window, WithoutADisplayTheErrorPointsToRender) {
-  ensure_display();
-  const std::string display = std::getenv("DISPLAY");
-  unsetenv("DISPLAY");
+  if (on_windows) GTEST_SKIP() << "there is always a desktop";
+  const ScopedVariable display("DISPLAY", "");
   const std::string message = error_text([] { Window({}); });
-  setenv("DISPLAY", display.c_str(), 1);
   EXPECT_THAT(message, AllOf(HasSubstr("DISPLAY"), HasSubstr("raykiln render")));
 }
 

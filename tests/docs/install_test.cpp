@@ -7,7 +7,7 @@
 #include "docs/shell.h"
 #include "io/image_reader.h"
 #include "support/scratch_folder.h"
-#include "support/virtual_display.h"
+#include "support/system.h"
 
 namespace raykiln::docs {
 namespace {
@@ -94,7 +94,7 @@ TEST_F(Installed, HasTheIconOfItsDesktopEntry) {
 TEST_F(Installed, SaysWhatToInstallWhereThereIsNoDevice) {
   EXPECT_THAT(bash(R"(unset OCL_ICD_FILENAMES; export OCL_ICD_VENDORS=$PWD CUDA_VISIBLE_DEVICES=
                       ! raykiln render "$share/raykiln/scenes/cornell-box.toml" -o a.png 2>&1)"),
-              testing::HasSubstr("install your GPU's OpenCL driver, or pocl-opencl-icd"));
+              testing::HasSubstr("install your GPU's OpenCL driver, or the package pocl-opencl-icd"));
 }
 
 TEST_F(Installed, HasALibraryThatItsExamplesBuildAndRunWith) {
@@ -128,10 +128,12 @@ TEST_F(Installed, HasALibraryThatItsExamplesBuildAndRunWith) {
 
 TEST_F(Installed, HasHeadersThatTheManualsCodeCompilesWith) {
   std::string source =
-      "#include <raykiln/gl.h>\n#include <raykiln/render.h>\n#include <GL/gl.h>\n#include <cstdio>\n";
+      "#include <raykiln/d3d11.h>\n#include <raykiln/gl.h>\n#include <raykiln/render.h>\n#include <GL/gl.h>\n"
+      "#include <cstdio>\nextern ID3D11Device* direct3d;\nextern ID3D11Buffer* vertex_buffer;\n";
   int blocks = 0;
-  for (const Block& block : read_page(data_folder() / "docs/library.md").blocks)
-    if (block.language == "cpp") source += fmt::format("void block_{}() {{\n{}}}\n", ++blocks, block.text);
+  for (const char* page : {"docs/library.md", "docs/windows.md"})
+    for (const Block& block : read_page(data_folder() / page).blocks)
+      if (block.language == "cpp") source += fmt::format("void block_{}() {{\n{}}}\n", ++blocks, block.text);
   EXPECT_GT(blocks, 0);
   folder->write("manual.cpp", source);
   EXPECT_NO_THROW(bash("c++ -std=c++20 -fsyntax-only -I 'my prefix/include' manual.cpp"));

@@ -1,7 +1,6 @@
 // Preloaded into raykiln, this lists a second device ahead of each platform's first. It is called "Faulty",
 // and RAYKILN_TEST_FAULT says how: it has no "images", or does not "open", or does not "build".
 #include <CL/cl.h>
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,7 +8,7 @@
 #include <cstring>
 #include <string_view>
 
-#define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+#include "real_opencl.h"
 
 namespace {
 

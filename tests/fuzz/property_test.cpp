@@ -12,9 +12,9 @@ class Parsers : public testing::TestWithParam<Target> {};
 TEST_P(Parsers, KeepTheirPromisesWhenTheirSeedsAreDamaged) {
   const Target& target = GetParam();
   int taken = 0, refused = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(Path(FUZZ_SEEDS) / target.name)) {
+  for (const auto& entry : fs::directory_iterator(Path(FUZZ_SEEDS) / target.name)) {
     const std::string seed = read_file(entry);
-    ASSERT_NO_THROW(target.parse(seed)) << entry;
+    ASSERT_NO_THROW(target.parse(seed)) << entry.path();
     for (uint32_t trial = 0; trial < 150; ++trial) {
       const std::string bytes = mutated(mutated(seed, 2 * trial), 2 * trial + 1);
       ASSERT_NO_THROW(++(target.accepts(bytes) ? taken : refused)) << bytes;

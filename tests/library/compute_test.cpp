@@ -1,8 +1,9 @@
-#include <dlfcn.h>
 
 #include <numeric>
 
 #include "library/fixture.h"
+#include "platform/drivers.h"
+#include "platform/libraries.h"
 #include "support/scratch_folder.h"
 
 namespace host {
@@ -158,8 +159,8 @@ TEST_P(Compute, ObjectsOutliveTheirDeviceAndWhatIsBoundToThem) {
 
 TEST(Cuda, LeavesTheThreadsContextAlone) {
   if (device_id("cuda").empty()) GTEST_SKIP() << "no cuda device";
-  const auto get_context =
-      reinterpret_cast<int (*)(void**)>(dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxGetCurrent"));
+  const auto get_context = reinterpret_cast<int (*)(void**)>(raykiln::platform::find_symbol(
+      raykiln::platform::open_library(raykiln::platform::cuda_driver_library()), "cuCtxGetCurrent"));
   Device device("cuda");
   EXPECT_THAT(device.upload(std::array{1}).read<int>(), ElementsAre(1));
   void* context = &device;

@@ -1,25 +1,29 @@
 #pragma once
 
+#ifdef _WIN32
+#include <GL/glew.h>
+#else
 #define GL_GLEXT_PROTOTYPES
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#endif
 #include <GLFW/glfw3.h>
 
-#include "support/virtual_display.h"
+#include "support/system.h"
 
 namespace host {
 
-/// A context that a host makes for itself, with no loader. It starts out current.
+/// A context that a host makes for itself, with no loader unless Windows needs one. It starts out current.
 class GlContext {
  public:
   virtual ~GlContext() = default;
   virtual void set_current(bool is_current) = 0;
 };
 
-class GlxWindow final : public GlContext {
+class GlfwWindow final : public GlContext {
  public:
-  GlxWindow() {
+  GlfwWindow() {
     raykiln::ensure_display();
 #ifdef GLFW_PLATFORM
     glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
@@ -29,8 +33,11 @@ class GlxWindow final : public GlContext {
     window_ = glfwCreateWindow(16, 16, "", nullptr, nullptr);
     if (!window_) throw std::runtime_error("cannot open a window");
     set_current(true);
+#ifdef _WIN32
+    glewInit();
+#endif
   }
-  ~GlxWindow() override { glfwTerminate(); }
+  ~GlfwWindow() override { glfwTerminate(); }
 
   void set_current(bool is_current) override { glfwMakeContextCurrent(is_current ? window_ : nullptr); }
 
@@ -38,6 +45,7 @@ class GlxWindow final : public GlContext {
   GLFWwindow* window_ = nullptr;
 };
 
+#ifndef _WIN32
 /// On the first of EGL's devices that works, with no window or display.
 class HeadlessEgl final : public GlContext {
  public:
@@ -66,5 +74,13 @@ class HeadlessEgl final : public GlContext {
   EGLDisplay display_ = EGL_NO_DISPLAY;
   EGLContext context_ = EGL_NO_CONTEXT;
 };
+#endif
+
+inline std::unique_ptr<GlContext> make_context([[maybe_unused]] const std::string& interface_name) {
+#ifndef _WIN32
+  if (interface_name == "egl") return std::make_unique<HeadlessEgl>();
+#endif
+  return std::make_unique<GlfwWindow>();
+}
 
 }  // namespace host

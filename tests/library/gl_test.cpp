@@ -39,14 +39,13 @@ GLuint make_buffer(GLenum target, size_t bytes, const void* contents) {
   return name;
 }
 
-/// The parameters are a kind of device, and "glx" or "egl".
+/// The parameters are a kind of device, and "glx", "egl" or "wgl".
 class Gl : public testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
   void SetUp() override {
     const auto& [kind, system] = GetParam();
     if (device_id(kind).empty()) GTEST_SKIP() << "no " << kind << " device";
-    if (system == "glx") context = std::make_unique<GlxWindow>();
-    if (system == "egl") context = std::make_unique<HeadlessEgl>();
+    context = make_context(system);
     device_ = std::make_unique<Device>(gl::open_device(device_id(kind)));
   }
 
@@ -77,7 +76,7 @@ class Gl : public testing::TestWithParam<std::tuple<std::string, std::string>> {
   std::unique_ptr<Device> device_;
 };
 
-INSTANTIATE_TEST_SUITE_P(, Gl, testing::Combine(device_kinds(), testing::Values("glx", "egl")),
+INSTANTIATE_TEST_SUITE_P(, Gl, testing::Combine(device_kinds(), testing::ValuesIn(raykiln::gl_interfaces())),
                          [](const auto& test) {
                            return std::get<1>(test.param) + "_" + std::get<0>(test.param);
                          });

@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <sys/resource.h>
 
 #include <functional>
 
@@ -7,13 +6,14 @@
 #include "core/parallel.h"
 #include "io/load_scene.h"
 #include "support/scratch_folder.h"
+#include "support/system.h"
 
 namespace raykiln {
 namespace {
 
 using namespace std::string_literals;
 
-constexpr rlim_t cap_bytes = 400 << 20, cap_seconds = 10;
+constexpr int cap_bytes = 400 << 20, cap_seconds = 10;
 const std::string triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
 
 /// `pattern` for each number below `count`, which stands for {0}. {1} is the next number.
@@ -36,9 +36,7 @@ std::string collada(const std::string& library, const std::string& nodes) {
 class UnderCaps : public testing::Test {
  protected:
   [[noreturn]] static void say_capped(const std::function<std::string()>& work) {
-    const rlimit memory{cap_bytes, cap_bytes}, time{cap_seconds, cap_seconds};
-    setrlimit(RLIMIT_DATA, &memory);
-    setrlimit(RLIMIT_CPU, &time);
+    cap_this_process(cap_bytes, cap_seconds);
     limit_threads(2);
     try {
       std::fputs(work().c_str(), stderr);

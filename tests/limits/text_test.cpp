@@ -7,6 +7,7 @@
 #include "scene/value.h"
 #include "support/error_text.h"
 #include "support/scratch_folder.h"
+#include "support/system.h"
 
 namespace raykiln {
 namespace {
@@ -33,6 +34,8 @@ TEST(SceneText, StaysOnItsLineOfAKernel) {
   for (const char* value : {"1 \\", "1 \\ ", "1 /* open"})
     EXPECT_THAT(error_text([&] { expand({.defines = {{"A", value}}}); }), HasSubstr("would run on")) << value;
   EXPECT_THAT(expand({.defines = {{"A", "\"/*\" -I /"}}}), HasSubstr("#define A \"/*\" -I /\n"));
+  // No file can have such a name there.
+  if (on_windows) return;
   const ScratchFolder folder;
   EXPECT_THAT(expand({.file = folder.write("a\"\r#b\n\\.cl", "")}), HasSubstr(R"(/a\" #b \\.cl")"));
 }
@@ -60,8 +63,10 @@ TEST(SceneText, CannotForgeALineOrTurnItsDirection) {
     return std::string();
   };
   EXPECT_THAT(logged([&] { load_scene({folder / "a\nerror: b.obj"}); }), HasSubstr("a\\x0Aerror: b.obj"));
-  EXPECT_THAT(logged([&] { load_scene({folder.write("a\nb.toml", "[x")}); }),
-              testing::AllOf(HasSubstr("a\\x0Ab.toml:1"), testing::EndsWith("\n    [x")));
+  if (!on_windows) {
+    EXPECT_THAT(logged([&] { load_scene({folder.write("a\nb.toml", "[x")}); }),
+                testing::AllOf(HasSubstr("a\\x0Ab.toml:1"), testing::EndsWith("\n    [x")));
+  }
   EXPECT_EQ(log::printable(compute::BuildError("a\nb", "one\ntwo\u202E", {}, false)),
             "a\\x0Ab does not compile:\none\ntwo\\u202E");
 }

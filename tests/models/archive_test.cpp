@@ -2,7 +2,9 @@
 
 #include "io/load_scene.h"
 #include "models/model_checks.h"
+#include "platform/system.h"
 #include "support/archive_bytes.h"
+#include "support/system.h"
 
 namespace raykiln {
 namespace {
@@ -23,15 +25,8 @@ ArchiveEntry red_picture(const std::string& name) {
 /// Archives are unpacked below the test's own folder, which must be empty again afterwards.
 class Archive : public ModelTest {
  protected:
-  Archive() {
-    if (const char* value = std::getenv("TMPDIR")) previous_ = value;
-    create_directories(temporary);
-    setenv("TMPDIR", temporary.c_str(), 1);
-  }
-  ~Archive() override {
-    EXPECT_TRUE(is_empty(temporary));
-    previous_ ? setenv("TMPDIR", previous_->c_str(), 1) : unsetenv("TMPDIR");
-  }
+  Archive() { create_directories(temporary); }
+  ~Archive() override { EXPECT_TRUE(is_empty(temporary)); }
 
   void expect_textured(const std::string& bytes, const std::string& name = "a.zip") const {
     const Model model = load(name, bytes);
@@ -45,7 +40,7 @@ class Archive : public ModelTest {
   const Path temporary = folder / "tmp";
 
  private:
-  std::optional<std::string> previous_;
+  ScopedVariable variable_{platform::temporary_folder_variable(), temporary};
 };
 
 TEST_F(Archive, AModelInASubfolderOfEachKindOfArchive) {
@@ -73,10 +68,9 @@ TEST_F(Archive, NamesInUtf8AndInCodePages) {
   expect_textured(archive_bytes(files("\xC4\xBE.png", "\xC4\xBE.png")));
   expect_textured(archive_bytes(files("\x96\xD8.png", "\x96\xD8.png")));
   // The writer marks names as UTF-8 only in such a locale.
-  const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr), previous = uselocale(utf8);
+  auto locale = platform::use_utf8_locale();
   const std::string marked = archive_bytes(files("木.png", "木.png"));
-  uselocale(previous);
-  freelocale(utf8);
+  locale.reset();
   expect_textured(marked);
 }
 
@@ -125,7 +119,7 @@ TEST_F(Archive, NothingIsWrittenOrReadOutside) {
                                                      {"../a.obj", textured_triangle}},
                                                     format));
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("outside the model's folder")));
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 3);
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 3);
   }
 }
 

@@ -26,7 +26,7 @@ class ImageReader : public ModelTest {
     const Imath::Box2i window({5, 7}, {5 + side - 1, 7 + side - 1});
     Imf::Header header(window, window);
     header.compression() = compression;
-    Imf::RgbaOutputFile file((folder / "a.exr").c_str(), header, channels);
+    Imf::RgbaOutputFile file((folder / "a.exr").native().c_str(), header, channels);
     file.setFrameBuffer(pixels.data() - 5 - 7 * side, 1, side);
     file.writePixels(side);
     return folder / "a.exr";
@@ -36,16 +36,16 @@ class ImageReader : public ModelTest {
     std::vector<vec3> pixels;
     for (int y = 0; y < side; ++y)
       for (int x = 0; x < width; ++x) pixels.push_back(gradient(x, y));
-    stbi_write_hdr((folder / "a.hdr").c_str(), width, side, 3, &pixels[0].x);
+    stbi_write_hdr((folder / "a.hdr").native().c_str(), width, side, 3, &pixels[0].x);
     return folder / "a.hdr";
   }
 
   std::vector<Path> write_byte_formats() const {
     const ByteImage image({side, side}, {255, 128, 0, 255});
-    stbi_write_jpg((folder / "a.jpg").c_str(), side, side, 4, image.pixels.data(), 100);
-    stbi_write_bmp((folder / "a.bmp").c_str(), side, side, 4, image.pixels.data());
+    stbi_write_jpg((folder / "a.jpg").native().c_str(), side, side, 4, image.pixels.data(), 100);
+    stbi_write_bmp((folder / "a.bmp").native().c_str(), side, side, 4, image.pixels.data());
     stbi_write_tga_with_rle = 0;
-    stbi_write_tga((folder / "a.tga").c_str(), side, side, 4, image.pixels.data());
+    stbi_write_tga((folder / "a.tga").native().c_str(), side, side, 4, image.pixels.data());
     return {folder.write("a.png", png_bytes(image)), folder / "a.jpg", folder / "a.bmp", folder / "a.tga"};
   }
 };
@@ -124,8 +124,8 @@ TEST_F(ImageReader, EveryCutIsReportedWhereADecoderWouldFillItIn) {
   };
   const std::vector<uint8_t> red{255, 0, 0, 255, 0, 0};
   stbi_write_tga_with_rle = 1;
-  stbi_write_tga((folder / "runs.tga").c_str(), 2, 1, 3, red.data());
-  stbi_write_bmp((folder / "a.bmp").c_str(), 2, 1, 3, red.data());
+  stbi_write_tga((folder / "runs.tga").native().c_str(), 2, 1, 3, red.data());
+  stbi_write_bmp((folder / "a.bmp").native().c_str(), 2, 1, 3, red.data());
   std::string bmp_without_size = read_file(folder / "a.bmp").replace(2, 4, 4, '\0');
   bmp_without_size.resize(bmp_without_size.size() - 2);  // The row's padding.
   const std::string files[] = {

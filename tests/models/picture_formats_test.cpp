@@ -1,9 +1,9 @@
 // TIFF and AVIF, EXR's windows and chromaticities, and the tags of other formats.
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
-#include <avif/avif.h>
 #include <tiffio.h>
 
+#include "core/resources.h"
 #include "io/image_reader.h"
 #include "models/model_checks.h"
 
@@ -20,7 +20,7 @@ class PictureFormats : public ModelTest {
   template <class Sample>
   std::string tiff_file(ivec2 size, int samples, const TiffFields& fields,
                         std::vector<std::vector<Sample>> chunks) const {
-    TIFF* tiff = TIFFOpen((folder / "a.tif").c_str(), "wb");
+    TIFF* tiff = TIFFOpen((folder / "a.tif").native().c_str(), "wb");
     for (const TiffFields& list :
          {TiffFields{{TIFFTAG_IMAGEWIDTH, size.x},
                      {TIFFTAG_IMAGELENGTH, size.y},
@@ -37,35 +37,15 @@ class PictureFormats : public ModelTest {
     return read_file(folder / "a.tif");
   }
 
-  /// Lossless, 2 x 1 pixels: `left`, then white.
-  static std::string avif_file(int depth, glm::vec<4, uint16_t> left, bool turns_left = false) {
-    avifImage* image = avifImageCreate(2, 1, depth, AVIF_PIXEL_FORMAT_YUV444);
-    image->matrixCoefficients = AVIF_MATRIX_COEFFICIENTS_IDENTITY;
-    image->transformFlags = turns_left ? AVIF_TRANSFORM_IROT : AVIF_TRANSFORM_NONE;
-    image->irot.angle = 1;
-    std::array pixels{left, glm::vec<4, uint16_t>(65535)};
-    avifRGBImage rgb;
-    avifRGBImageSetDefaults(&rgb, image);
-    rgb.depth = 16;
-    rgb.pixels = reinterpret_cast<uint8_t*>(pixels.data());
-    rgb.rowBytes = sizeof pixels;
-    avifEncoder* encoder = avifEncoderCreate();
-    encoder->minQuantizer = encoder->maxQuantizer = AVIF_QUANTIZER_LOSSLESS;
-    encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = AVIF_QUANTIZER_LOSSLESS;
-    avifRWData data = AVIF_DATA_EMPTY;
-    EXPECT_EQ(avifImageRGBToYUV(image, &rgb), AVIF_RESULT_OK);
-    EXPECT_EQ(avifEncoderWrite(encoder, image, &data), AVIF_RESULT_OK);
-    std::string file(reinterpret_cast<char*>(data.data), data.size);
-    avifRWDataFree(&data);
-    avifEncoderDestroy(encoder);
-    avifImageDestroy(image);
-    return file;
+  /// By libavif: lossless, and 2 x 1 pixels, of which the second is white.
+  static std::string avif_file(const char* name) {
+    return read_file(data_folder() / "tests/models/stored" / name);
   }
 
   Path write_plain_exr(const Imf::Header& header, vec3 color) const {
     Imf::Rgba pixel(color.x, color.y, color.z);
     std::vector<Imf::Rgba> row(16, pixel);
-    Imf::RgbaOutputFile file((folder / "a.exr").c_str(), header, Imf::WRITE_RGB);
+    Imf::RgbaOutputFile file((folder / "a.exr").native().c_str(), header, Imf::WRITE_RGB);
     file.setFrameBuffer(row.data() + 4, 1, 0);
     file.writePixels(header.dataWindow().size().y + 1);
     return folder / "a.exr";
@@ -101,17 +81,15 @@ TEST_F(PictureFormats, TiffInInksIsConvertedAndStandsUpright) {
 }
 
 TEST_F(PictureFormats, AvifKeepsItsDepthAlphaAndRotation) {
-  const glm::vec<4, uint16_t> color(0x3333, 0x8080, 0, 0x6666);
-  EXPECT_THAT(std::get<ByteImage>(decode(avif_file(8, color, true)).image).pixels,
+  EXPECT_THAT(std::get<ByteImage>(decode(avif_file("turned.avif")).image).pixels,
               ElementsAre(u8vec4(255), u8vec4(0x33, 0x80, 0, 0x66)));
-  const vec4 deep =
-      normalized(std::get<WordImage>(decode(avif_file(12, {0x8000, 0x8040, 0, 0xFFFF})).image).at(0, 0));
+  const vec4 deep = normalized(std::get<WordImage>(decode(avif_file("12-bits.avif")).image).at(0, 0));
   EXPECT_TRUE(is_near(deep, {0.5, 0.50098, 0}, 2.5e-4));
 }
 
 TEST_F(PictureFormats, EveryCutOfTiffAndAvifIsReported) {
   for (const std::string& whole :
-       {tiff_file<uint8_t>({2, 1}, 3, {}, {{1, 2, 3, 4, 5, 6}}), avif_file(8, {1, 2, 3, 4})})
+       {tiff_file<uint8_t>({2, 1}, 3, {}, {{1, 2, 3, 4, 5, 6}}), avif_file("turned.avif")})
     for (size_t size = 8; size < whole.size(); ++size)
       EXPECT_EQ(error_text([&] { decode(whole.substr(0, size)); }), "a: the file is cut off") << size;
 }

@@ -1,10 +1,10 @@
 // A program of its own, since a process loads one NVRTC.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "compute/devices.h"
 #include "core/resources.h"
+#include "platform/program.h"
+#include "platform/system.h"
 #include "render/feature_switches.h"
 
 namespace raykiln {
@@ -14,9 +14,9 @@ namespace {
 class OldToolkit : public testing::Test {
  protected:
   void SetUp() override {
-    const char* toolkit = std::getenv("RAYKILN_TEST_OLD_CUDA");
-    if (!toolkit) GTEST_SKIP() << "RAYKILN_TEST_OLD_CUDA names no toolkit";
-    setenv("CUDA_HOME", toolkit, 1);
+    const std::string toolkit = platform::environment_variable("RAYKILN_TEST_OLD_CUDA");
+    if (toolkit.empty()) GTEST_SKIP() << "RAYKILN_TEST_OLD_CUDA names no toolkit";
+    platform::set_environment_variable("CUDA_HOME", toolkit);
   }
 
   static void expect_to_compile(compute::ProgramSource source, int architecture) {
@@ -34,7 +34,7 @@ class OldToolkit : public testing::Test {
 TEST_F(OldToolkit, CompilesEveryKernelForMaxwell) {
   int count = 0;
   for (const Path folder : {"entry", "deform"})
-    for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "kernels" / folder)) {
+    for (const auto& entry : fs::directory_iterator(data_folder() / "kernels" / folder)) {
       const Path name = entry.path().filename();
       // That one is for CPUs.
       if (name.extension() != ".cl" || name == "path_loop.cl") continue;

@@ -63,8 +63,9 @@ TEST_F(Materials, EveryPresetAndStudioHasItsThumbnailAndItsLineInTheManual) {
   }
   for (const std::string_view name : find_setting(SectionKind::environment, "studio")->form.choices)
     EXPECT_TRUE(exists(thumbnails / fmt::format("studios/{}.jpg", name))) << name;
-  for (const auto& scene : std::filesystem::directory_iterator(data_folder() / "scenes"))
-    EXPECT_TRUE(exists(thumbnails / "scenes" / scene.path().filename().replace_extension(".jpg"))) << scene;
+  for (const auto& scene : fs::directory_iterator(data_folder() / "scenes"))
+    EXPECT_TRUE(exists(thumbnails / "scenes" / scene.path().filename().replace_extension(".jpg")))
+        << scene.path();
 }
 
 TEST_F(Materials, OneObjectTakesACopyOfAModelsMaterial) {

@@ -5,6 +5,7 @@
 #include "io/scene_writer.h"
 #include "io/trust_file.h"
 #include "scene_fixture.h"
+#include "support/system.h"
 
 namespace raykiln {
 namespace {
@@ -101,8 +102,9 @@ TEST_F(Trusting, BundledKernelsNeedNoneUnlessAStrangerSizesTheirBuffers) {
 }
 
 TEST_F(Trusting, AKernelGetsRawBytesOnlyFromTheScenesFolder) {
-  create_symlink(folder / "private/secret.bin", folder / "download/link.bin");
-  for (const Path& name : {Path("../private/secret.bin"), folder / "private/secret.bin", Path("link.bin")})
+  std::vector<Path> names{"../private/secret.bin", folder / "private/secret.bin"};
+  if (make_link(names[1], folder / "download/link.bin")) names.emplace_back("link.bin");
+  for (const Path& name : names)
     for (const char* form : {"args.a.buffer = '{}'", "args.a = {{ texture = '{}', size = [9] }}",
                              "[[kernel.pass]]\nargs.a.buffer = '{}'"}) {
       const Path file = scene(names_kernel + fmt::format(fmt::runtime(form), name.string()));
@@ -124,9 +126,11 @@ TEST_F(Trusting, AGltfBufferComesOnlyFromTheModelsFolder) {
                                                                  uri + "\"}]}")},
                       {}, trust);
   };
-  create_directory_symlink(folder / "private", folder / "download/model/link");
+  create_directories(folder / "download/model");
+  Words uris{"../../private/secret.bin", "../textures/beside.bin"};
+  if (make_link(folder / "private", folder / "download/model/link")) uris.emplace_back("link/secret.bin");
   folder.write("download/textures/beside.bin", read_file(folder / "private/secret.bin"));
-  for (const std::string uri : {"../../private/secret.bin", "link/secret.bin", "../textures/beside.bin"}) {
+  for (const std::string& uri : uris) {
     EXPECT_THAT(error_text([&] { load(uri); }), AllOf(HasSubstr(uri), HasSubstr("--trust")));
     EXPECT_EQ(load(uri, all).objects.size(), 1);
   }
@@ -145,9 +149,9 @@ TEST_F(Trusting, ImagesAndMaterialsAlsoComeFromUsualFoldersBesideTheModel) {
 
   folder.write("download/holiday/d.ppm", "P6 1 1 255 abc");
   folder.write("download/e.ppm", "P6 1 1 255 abc");
-  create_directory_symlink(folder / "private", folder / "download/tex");
-  for (const std::string name :
-       {"../holiday/d.ppm", "../e.ppm", "../tex/photo.ppm", "../../private/photo.ppm"}) {
+  Words names{"../holiday/d.ppm", "../e.ppm", "../../private/photo.ppm"};
+  if (make_link(folder / "private", folder / "download/tex")) names.emplace_back("../tex/photo.ppm");
+  for (const std::string& name : names) {
     const Scene loaded = load_textured(name);
     EXPECT_FALSE(has_texture(loaded)) << name;
     EXPECT_THAT(loaded.warnings, ElementsAre(AllOf(HasSubstr(name), HasSubstr("--trust"))));
@@ -180,13 +184,12 @@ TEST_F(Trusting, ASavedSceneKeepsWhatItHadAndGainsNothing) {
 }
 
 TEST_F(Trusting, ConsentIsRememberedWhateverTheName) {
-  setenv("XDG_CONFIG_HOME", folder.path().c_str(), 1);
+  const ScopedVariable settings(config_variable, folder.path());
   Trust trust;
   const Path odd = folder / "a \"b\"\nfolder \"/\"/scene.toml";
   trust_folder_of(odd, trust);
   remember_permits({{odd, "define A=\"\\ x"}}, trust);
   const Trust again = read_trust();
-  unsetenv("XDG_CONFIG_HOME");
   EXPECT_THAT(again.folders, ElementsAre(real_folder_of(odd)));
   EXPECT_TRUE(again.permits == trust.permits);
   EXPECT_FALSE(again.covers_all);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "compute/devices.h"
+#include "platform/program.h"
 
 namespace raykiln {
 
@@ -25,7 +26,7 @@ inline compute::DeviceList list_devices_keeping_environment() {
   if (!std::getenv(variable)) return compute::list_devices();
   const std::string drivers = std::getenv(variable);
   compute::DeviceList list = compute::list_devices();
-  setenv(variable, drivers.c_str(), 1);
+  platform::set_environment_variable(variable, drivers);
   return list;
 }
 

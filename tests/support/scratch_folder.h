@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdlib>
-
 #include "core/error.h"
 #include "core/files.h"
+#include "platform/files.h"
 
 namespace raykiln {
 
@@ -11,9 +10,9 @@ namespace raykiln {
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string pattern = (std::filesystem::temp_directory_path() / "raykiln-test-XXXXXX").string();
-    if (!mkdtemp(pattern.data())) throw Error("cannot make {}", pattern);
-    path_ = pattern;
+    std::error_code failure;
+    path_ = platform::create_private_folder(fs::temp_directory_path() / "raykiln-test-", failure);
+    if (failure) throw Error("cannot make {}", path_.string());
   }
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

@@ -4,7 +4,7 @@
 #include "io/load_scene.h"
 #include "support/devices.h"
 #include "support/scratch_folder.h"
-#include "support/virtual_display.h"
+#include "support/system.h"
 #include "viewer/draw/shared_vertices.h"
 #include "viewer/edit/cage_edit.h"
 #include "viewer/edit/navigation.h"

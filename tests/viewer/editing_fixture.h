@@ -1,11 +1,13 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <unistd.h>
+
+#include <thread>
 
 #include "core/resources.h"
 #include "io/file_cache.h"
 #include "support/scratch_folder.h"
+#include "support/system.h"
 #include "viewer/edit/light_edits.h"
 #include "viewer/edit/navigation.h"
 #include "viewer/edit/workspace.h"
@@ -18,7 +20,7 @@ class Editing : public testing::Test {
  protected:
   void SetUp() override {
     for (const char* name : {"cornell-box.obj", "cornell-box.mtl"})
-      copy(data_folder() / "assets" / name, folder / name);
+      copy_file(data_folder() / "assets" / name, folder / name);
     open(folder.write("scene.toml", text));
   }
 
@@ -37,7 +39,9 @@ class Editing : public testing::Test {
   }
   /// Returns whether it came about within a generous time.
   bool comes_about(const std::function<bool()>& condition) {
-    for (const Stopwatch watch; !condition() && watch.seconds() < 20; usleep(10'000)) settle();
+    for (const Stopwatch watch; !condition() && watch.seconds() < 20;
+         std::this_thread::sleep_for(std::chrono::milliseconds(10)))
+      settle();
     return condition();
   }
   void edit_everything() {

@@ -61,6 +61,8 @@ TEST_F(Editing, TheCommandLineGivesTheSceneWhateverItsNames) {
   for (size_t i = 2; i < words.size(); i += 2) overrides.push_back(parse_override(words[i]));
   expect_same_image(load({words[0]}, overrides), workspace.scene());
 
+  // tests/windows has the same for cmd.exe.
+  if (on_windows) return;
   const std::string line = "printf '%s\\n' " + shell_line(words) + " >" + shell_line({folder / "words"});
   ASSERT_EQ(std::system(line.c_str()), 0);
   std::string expected;
@@ -103,7 +105,8 @@ TEST_F(Editing, SavingOverAHandEditThatCannotBeReadKeepsACopy) {
 
 TEST_F(Editing, SavingReplacesNoFileThatTheSceneReads) {
   const std::string materials = read_file(folder / "cornell-box.mtl");
-  create_symlink("cornell-box.mtl", folder / "link.toml");
+  if (!make_link("cornell-box.mtl", folder / "link.toml"))
+    create_hard_link(folder / "cornell-box.mtl", folder / "link.toml");
   EXPECT_THROW(workspace.save(folder / "link.toml"), Error);
   EXPECT_EQ(read_file(folder / "cornell-box.mtl"), materials);
 }

@@ -57,7 +57,8 @@ TEST_P(AProductShot, IsMadeFromABareModelInTheWindowAlone) {
   viewer.emplace(folder,
                  Words{data_folder() / "assets/perfume.obj", "--device", device().info().id(), "--size",
                        "64x64", "--spp", "3", "--set", "render.caustics=paths"},
-                 Words{}, "window_height 860\nrender_aovs 1\nrender_frames 3\n");
+                 is_under_wine() ? Words{with_stand_in_ffmpeg(folder.path())} : Words{},
+                 "window_height 860\nrender_aovs 1\nrender_frames 3\n");
   ASSERT_TRUE(viewer->shows([](const FloatImage&) { return true; })) << viewer->log();
   answer("ctrl+shift+s", folder / "shot.toml");
   ASSERT_TRUE(viewer->says("Saved"));

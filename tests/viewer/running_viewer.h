@@ -1,32 +1,32 @@
 #pragma once
 
-#include <sys/wait.h>
-
-#include <cstdio>
 #include <functional>
+#include <thread>
 
 #include "core/stopwatch.h"
 #include "io/image_reader.h"
+#include "scene/value.h"
 #include "support/programs.h"
 #include "support/scratch_folder.h"
-#include "support/virtual_display.h"
-#include "viewer/edit/render_arguments.h"
+#include "support/system.h"
 
 namespace raykiln::viewer {
 
 /// Tries until it succeeds, or until even a cold compiler on a busy machine would be done.
 inline bool eventually(const std::function<bool()>& attempt) {
-  for (const Stopwatch watch; watch.seconds() < 240; usleep(100'000))
+  for (const Stopwatch watch; watch.seconds() < 240;
+       std::this_thread::sleep_for(std::chrono::milliseconds(100)))
     if (attempt()) return true;
   return false;
 }
 
-/// A shell command that runs the raykiln beside this test program in `folder`.
-inline std::string raykiln_line(const ScratchFolder& folder, Words words, const Words& variables = {}) {
-  words.insert(words.begin(), beside_this_program("raykiln"));
-  words.insert(words.begin(), variables.begin(), variables.end());
-  words.insert(words.begin(), {"env", "-C", folder.path(), "XDG_CONFIG_HOME=" + folder.path().string()});
-  return shell_line(words) + " 2>" + shell_line({folder / "log"});
+/// The raykiln beside this test program, in `folder`, whose file "log" gets its messages.
+inline std::unique_ptr<Process> start_raykiln(const ScratchFolder& folder, Words words,
+                                              Words variables = {}) {
+  words.insert(words.begin(), program_beside_this("raykiln"));
+  variables.push_back(fmt::format("{}={}", config_variable, folder.path().string()));
+  return std::make_unique<Process>(
+      words, Process::Setting{folder.path(), variables, folder / "printed", folder / "log"});
 }
 
 /// The real program in a window of 720 x 720, driven as a user would. Its image is 390 x 668.
@@ -37,24 +37,10 @@ class RunningViewer {
       : folder_(folder) {
     ensure_display();
     folder.write("raykiln/viewer.txt", "window_width 720\nwindow_height 720\n" + preferences);
-    folder.write("log", "");
-    const std::string line = "exec " + raykiln_line(folder, words, variables);
-    if (id_ = fork(); id_ == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      execlp("sh", "sh", "-c", line.c_str(), nullptr);
-      _exit(127);
-    }
-    const std::string search = fmt::format("search --onlyvisible --all --pid {} --name raykiln", id_);
-    if (!eventually([&] { return has_ended() || !(window_ = xdotool(search)).empty(); }) || has_ended())
+    process_ = start_raykiln(folder, words, variables);
+    if (!eventually([&] { return has_ended() || !(window_ = process_->x_window()).empty(); }) || has_ended())
       throw Error("no window came up: {}", log());
     send("windowfocus WINDOW mousemove --window WINDOW 100 600");
-  }
-  RunningViewer(const RunningViewer&) = delete;
-  RunningViewer& operator=(const RunningViewer&) = delete;
-  ~RunningViewer() {
-    if (has_ended()) return;
-    kill(id_, SIGKILL);
-    waitpid(id_, nullptr, 0);
   }
 
   /// Runs xdotool, with the window's id for WINDOW, and returns the first line of its answer.
@@ -62,7 +48,7 @@ class RunningViewer {
     for (size_t at = 0; (at = words.find("WINDOW")) != std::string::npos;) words.replace(at, 6, window_);
     return xdotool(words);
   }
-  void signal(int number) const { kill(id_, number); }
+  void signal(Process::Request request) const { process_->send(request); }
   void click(int x, int y) const { send(fmt::format("mousemove --window WINDOW {} {} click 1", x, y)); }
   /// Into the slider at this height of the sidebar.
   void type_value(int y, const std::string& value) const {
@@ -89,27 +75,14 @@ class RunningViewer {
     return eventually([&] { return has_ended() || log().find(text) != std::string::npos; }) && !has_ended();
   }
 
-  bool has_ended() {
-    has_ended_ = has_ended_ || waitpid(id_, &status_, WNOHANG) == id_;
-    return has_ended_;
-  }
-  int exit_status() {
-    return eventually([&] { return has_ended(); }) && WIFEXITED(status_) ? WEXITSTATUS(status_) : -1;
+  bool has_ended() const { return process_->has_ended(); }
+  int exit_status() const {
+    return eventually([&] { return has_ended(); }) ? process_->wait() : -1;
   }
 
  private:
-  static std::string xdotool(const std::string& words) {
-    FILE* answer = popen(("xdotool " + words).c_str(), "r");
-    std::string line;
-    for (int letter = 0; (letter = std::fgetc(answer)) != EOF && letter != '\n';) line += char(letter);
-    pclose(answer);
-    return line;
-  }
-
   const ScratchFolder& folder_;
-  pid_t id_ = 0;
-  int status_ = 0;
-  bool has_ended_ = false;
+  std::unique_ptr<Process> process_;
   std::string window_;
 };
 

@@ -86,7 +86,7 @@ TEST_F(Staging, MaterialsAreCreatedDuplicatedRenamedAndPasted) {
 
 TEST_F(Staging, DroppedPicturesBecomeMapsByTheirNames) {
   for (const char* name : {"Oak_1K_Color.png", "Oak_1K_NormalGL.png", "Oak_1K_Roughness.png"})
-    copy(logo, folder / name);
+    copy_file(logo, folder / name);
   step([&] { set_maps(workspace, "green", {logo}); });
   step([&] {
     set_maps(workspace, "red",

@@ -25,7 +25,7 @@ class InAWindow : public DeviceTest {
 
   FloatImage render(Words words) {
     words.insert(words.begin(), {"render", "--device", device_id(), "--size", "24x24", "-o", "out.exr"});
-    EXPECT_EQ(std::system(raykiln_line(folder, words).c_str()), 0) << read_file(folder / "log");
+    EXPECT_EQ(start_raykiln(folder, words)->wait(), 0) << read_file(folder / "log");
     return read_float_image(folder / "out.exr");
   }
 
@@ -111,7 +111,7 @@ TEST_P(InAWindow, RendersToAFileAsTheCommandDoes) {
   const auto run = [&](Words words) {
     words = with(words);
     words.insert(words.begin(), "render");
-    EXPECT_EQ(std::system(raykiln_line(folder, words).c_str()), 0) << read_file(folder / "log");
+    EXPECT_EQ(start_raykiln(folder, words)->wait(), 0) << read_file(folder / "log");
   };
   run({"--spp", "3", "--denoise", "--aov",
        "albedo,normal,depth,object,position,material,flow,cryptomatte,components,lights", "-o",
@@ -248,6 +248,7 @@ TEST_P(InAWindow, FramesTheViewAsAReferencePictureOfAnotherShape) {
 }
 
 TEST_P(InAWindow, LosesNoEditToAKernelThatFaults) {
+  if (is_under_wine()) GTEST_SKIP() << no_crash_under_wine;
   if (device().info().is_gpu && !may_fault_a_gpu()) GTEST_SKIP() << gpu_faults_hint;
   // The device has two of GL's textures when it faults: the frame, and an input.
   folder.write("bad.cl", R"(#include <raykiln.h>
@@ -281,6 +282,7 @@ TEST_P(InAWindow, LeavesUnsavedEditsInAFileOnSigtermOrTheLossOfItsDisplay) {
   folder.write("blue.h", "#define BLUE 0.0f\n");
   write_kernel("1.0f");
   for (const bool loses_display : {false, true}) {
+    if (loses_display && on_windows) break;
     RunningViewer viewer(folder, {kernel_name(), "--device", device_id(), "--spp", "1"});
     ASSERT_TRUE(viewer.shows(is_all({1, 0, 0}))) << viewer.log();
     viewer.type_value(first_argument_row, "1");
@@ -288,7 +290,7 @@ TEST_P(InAWindow, LeavesUnsavedEditsInAFileOnSigtermOrTheLossOfItsDisplay) {
     if (loses_display)
       viewer.send("windowkill WINDOW");
     else
-      viewer.signal(SIGTERM);
+      viewer.signal(Process::Request::terminate);
     EXPECT_EQ(viewer.exit_status(), loses_display ? 1 : 143);
     EXPECT_EQ(viewer.log().find("the display was lost") != std::string::npos, loses_display);
     EXPECT_TRUE(is_all({1, 1, 0})(render({rescued_file(viewer)})));
@@ -346,16 +348,13 @@ TEST(WithAFaultyDevice, TheViewerGoesOnToTheNextAndSaysWhy) {
 
 TEST(WithoutInput, TheViewerClosesByItselfOrSaysWhyItCannotOpen) {
   const ScratchFolder folder;
-  const auto status_of = [](const std::string& line) {
-    const int status = std::system(line.c_str());
-    return WEXITSTATUS(status);
-  };
   ensure_display();
-  EXPECT_EQ(status_of(raykiln_line(folder, {"--quit-after", "0.3", "--stats", "stats.json"})), 0);
+  EXPECT_EQ(start_raykiln(folder, {"--quit-after", "0.3", "--stats", "stats.json"})->wait(), 0);
   EXPECT_THAT(read_file(folder / "stats.json"), HasSubstr("\"frames\""));
-  EXPECT_EQ(status_of(raykiln_line(folder, {"missing.glb", "--quit-after", "60"})), 1);
+  EXPECT_EQ(start_raykiln(folder, {"missing.glb", "--quit-after", "60"})->wait(), 1);
   EXPECT_THAT(read_file(folder / "log"), HasSubstr("missing.glb"));
-  EXPECT_EQ(status_of("env -u DISPLAY -u WAYLAND_DISPLAY " + raykiln_line(folder, {})), 1);
+  if (on_windows) return;
+  EXPECT_EQ(start_raykiln(folder, {}, {"DISPLAY=", "WAYLAND_DISPLAY="})->wait(), 1);
   EXPECT_THAT(read_file(folder / "log"), HasSubstr("raykiln render"));
 }
 

@@ -33,11 +33,11 @@ void store(State& memory, const Action& action) {
   });
 }
 
-/// A buffer in host memory. One of GL's stays acquired for as long.
+/// A buffer in host memory. One of a graphics API's stays acquired for as long.
 class HostMapping {
  public:
   HostMapping(std::shared_ptr<BufferState> buffer, compute::Access access)
-      : buffer_(std::move(buffer)), gl_hold_(buffer_->gl_hold.lock()) {
+      : buffer_(std::move(buffer)), hold_(buffer_->hold.lock()) {
     auto& resource = access == compute::Access::read ? buffer_->get() : buffer_->get_for_writing();
     buffer_->order.before_transfer(*buffer_->device);
     mapping_ =
@@ -61,15 +61,15 @@ class HostMapping {
 
  private:
   std::shared_ptr<BufferState> buffer_;
-  std::shared_ptr<void> gl_hold_;
+  std::shared_ptr<void> hold_;
   std::unique_ptr<engine::compute::Mapping<std::byte>> mapping_;
 };
 
 }  // namespace
 
-const char* MemoryUse::why_unavailable() const {
-  if (is_of_gl && gl_hold.expired()) return "belongs to OpenGL, and is not acquired";
-  return is_mapped ? "is mapped" : nullptr;
+std::string MemoryUse::why_unavailable() const {
+  if (graphics_api && hold.expired()) return fmt::format("belongs to {}, and is not acquired", graphics_api);
+  return is_mapped ? "is mapped" : "";
 }
 
 engine::compute::TextureShape texture_shape(int dimensions, compute::Size size, compute::Format format) {

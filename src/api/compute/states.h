@@ -103,14 +103,14 @@ class StreamOrder {
 
 /// What a launch must know of the memory that is bound.
 struct MemoryUse {
-  /// Null if the device may use it now.
-  const char* why_unavailable() const;
+  /// Empty if the device may use it now.
+  std::string why_unavailable() const;
 
   StreamOrder order;
-  bool is_of_gl = false;
+  const char* graphics_api = nullptr;  ///< The name of the one that it belongs to, if any.
   bool is_read_only = false;
   bool is_mapped = false;
-  std::weak_ptr<void> gl_hold;  ///< Alive while it is acquired.
+  std::weak_ptr<void> hold;  ///< Alive while it is acquired.
 };
 
 template <class Resource>
@@ -119,8 +119,9 @@ struct MemoryState : OnDevice<Resource>, MemoryUse {
 
   /// Throws unless the device may use it now.
   Resource& get() const {
-    if (const char* reason = why_unavailable()) throw engine::Error("this memory {}", reason);
-    return is_of_gl ? *acquired : *this->owned;
+    if (const std::string reason = why_unavailable(); !reason.empty())
+      throw engine::Error("this memory {}", reason);
+    return graphics_api ? *acquired : *this->owned;
   }
   Resource& get_for_writing() const {
     if (is_read_only)

@@ -87,7 +87,7 @@ void Stream::launch(const Kernel& kernel, const Launch& shape) {
     if (launched.device != state_->device)
       throw engine::Error("kernel '{}' was built for another device", entry);
     for (const auto& [name, memory] : launched.bound)
-      if (const char* reason = memory->why_unavailable())
+      if (const std::string reason = memory->why_unavailable(); !reason.empty())
         throw engine::Error("kernel '{}' cannot be launched: '{}' {}", entry, name, reason);
     // The main stream is in order with transfers by itself.
     if (!state_->owned) return state_->get().launch(*launched.owned, launch_shape(shape));

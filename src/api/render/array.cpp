@@ -4,12 +4,6 @@
 #include <numeric>
 
 namespace raykiln_v1::detail {
-namespace {
-
-/// JAX takes no memory of the host's without a copy unless it is aligned to this.
-constexpr size_t host_alignment = 64;
-
-}  // namespace
 
 ArrayState::ArrayState(std::vector<size_t> items, size_t channels, bool is_integer, ArrayPool* pool)
     : shape(std::move(items)), is_integer(is_integer) {
@@ -19,8 +13,7 @@ ArrayState::ArrayState(std::vector<size_t> items, size_t channels, bool is_integ
     on_device_ = pool->take(bytes);
     cuda_device = std::stoi(pool->device_id().substr(std::string_view("cuda:").size()));
   } else {
-    on_host_.reset(std::aligned_alloc(host_alignment, (bytes / host_alignment + 1) * host_alignment));
-    if (!on_host_) throw std::bad_alloc();
+    on_host_.reset(operator new(bytes, host_alignment));
   }
   memory = {{static_cast<std::byte*>(on_device_ ? on_device_->cuda_address() : on_host_.get()), bytes},
             pool != nullptr};

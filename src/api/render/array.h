@@ -24,7 +24,13 @@ struct ArrayState {
   engine::CallerMemory memory;
 
  private:
-  std::unique_ptr<void, decltype(&std::free)> on_host_{nullptr, &std::free};
+  /// JAX takes no memory of the host's without a copy unless it is aligned to this.
+  static constexpr std::align_val_t host_alignment{64};
+  struct Free {
+    void operator()(void* memory) const { operator delete(memory, host_alignment); }
+  };
+
+  std::unique_ptr<void, Free> on_host_;
   std::shared_ptr<compute::Buffer> on_device_;
 };
 

@@ -170,7 +170,8 @@ std::string Images::to_png(size_t view) const {
 void Images::save(const std::vector<std::filesystem::path>& files,
                   const std::optional<std::filesystem::path>& poses, const std::stop_token& stop) const {
   detail::for_host([&] {
-    const std::vector<engine::FrameFiles> frames = files_of_views(state_->cameras, files);
+    const std::vector<engine::FrameFiles> frames =
+        files_of_views(state_->cameras, {files.begin(), files.end()});
     engine::FileSet inputs;
     inputs.add(state_->record->files);
     check_outputs(frames, inputs, state_->size,

@@ -42,7 +42,10 @@ Value::Value(const std::filesystem::path& file) : text_(engine::format_value(fil
 std::string Value::spell(const std::vector<double>& numbers) { return engine::format_value(numbers); }
 
 Scene::Scene(const std::vector<std::filesystem::path>& files, Trust trust)
-    : Handle(detail::for_host([&] { return std::make_shared<detail::SceneState>(files, trust); })) {}
+    : Handle(detail::for_host([&] {
+        return std::make_shared<detail::SceneState>(std::vector<engine::Path>(files.begin(), files.end()),
+                                                    trust);
+      })) {}
 
 Scene Scene::copy() const {
   Scene other = *this;

@@ -15,10 +15,10 @@ std::unique_ptr<engine::FileOutput> file_output(const detail::Snapshot& snapshot
   engine::FileSet inputs;
   inputs.add(snapshot.record->files);
   inputs.add(engine::kernel_files(scene.kernel));
-  engine::check_outputs({{options.outputs}}, inputs, scene.render.size);
-  engine::warn_of_lost_alpha(options.outputs, scene.film);
-  return std::make_unique<engine::FileOutput>(std::vector<std::vector<engine::Path>>{options.outputs},
-                                              inputs);
+  const std::vector<engine::Path> outputs(options.outputs.begin(), options.outputs.end());
+  engine::check_outputs({{outputs}}, inputs, scene.render.size);
+  engine::warn_of_lost_alpha(outputs, scene.film);
+  return std::make_unique<engine::FileOutput>(std::vector<std::vector<engine::Path>>{outputs}, inputs);
 }
 
 /// Makes the job of each view.

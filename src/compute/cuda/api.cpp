@@ -1,11 +1,15 @@
 #include "compute/cuda/api.h"
 
+#include "platform/drivers.h"
+
 namespace raykiln::compute::cuda {
 namespace {
 
 Driver start_driver() {
-  void* handle = dlopen("libcuda.so.1", RTLD_NOW);
-  if (!handle) throw Error("libcuda.so.1 was not found; CUDA needs an NVIDIA GPU and NVIDIA's driver");
+  void* handle = platform::open_library(platform::cuda_driver_library());
+  if (!handle)
+    throw Error("{} was not found; CUDA needs an NVIDIA GPU and NVIDIA's driver",
+                platform::cuda_driver_library());
   const Driver api(handle);
   const CUresult status = api.cuInit(0);
   if (status == CUDA_ERROR_NO_DEVICE) throw Error("the NVIDIA driver finds no GPU");

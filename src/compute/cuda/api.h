@@ -64,13 +64,16 @@ struct Driver : Library {
   /// The first version, which drivers before 12.8 have too.
   CUresult (*elapsed_milliseconds)(float*, CUevent, CUevent) = require("cuEventElapsedTime");
 
-  // These may be null. They are declared here because their header needs GL's, or may be too old.
+  // These may be null. They are declared here because their header needs GL's or Direct3D's, or may be too
+  // old.
   CUresult (*parameter_info)(CUfunction, size_t index, size_t* offset,
                              size_t* bytes) = find("cuFuncGetParamInfo");
   CUresult (*register_gl_image)(CUgraphicsResource*, unsigned name, unsigned target,
                                 unsigned flags) = find("cuGraphicsGLRegisterImage");
   CUresult (*register_gl_buffer)(CUgraphicsResource*, unsigned name,
                                  unsigned flags) = find("cuGraphicsGLRegisterBuffer");
+  CUresult (*register_d3d11_resource)(CUgraphicsResource*, void* resource,
+                                      unsigned flags) = find("cuGraphicsD3D11RegisterResource");
 };
 
 /// Loaded and started at the first call. An Error says why that cannot be.

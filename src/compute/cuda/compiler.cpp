@@ -3,13 +3,15 @@
 #include <nvrtc.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "compute/backend.h"
 #include "compute/cuda/library.h"
 #include "compute/devices.h"
 #include "compute/source/signatures.h"
+#include "compute/source/wide_longs.h"
 #include "core/text.h"
+#include "platform/drivers.h"
+#include "platform/system.h"
 
 namespace raykiln::compute::cuda {
 namespace {
@@ -32,14 +34,10 @@ struct Nvrtc : Library {
     nvrtcGetNumSupportedArchs(&count);
     architectures.resize(count);
     nvrtcGetSupportedArchs(architectures.data());
-    Dl_info loaded{};
-    if (!dladdr(reinterpret_cast<void*>(nvrtcVersion), &loaded)) return;
-    headers = headers_for(loaded.dli_fname);
-    // Early versions look for their second library only on the system's path.
-    dlopen(Path(loaded.dli_fname)
-               .replace_filename(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor))
-               .c_str(),
-           RTLD_LAZY);
+    Path file = platform::binary_holding(reinterpret_cast<void*>(nvrtcVersion));
+    headers = headers_for(file);
+    // Early versions, and all on Windows, look for their second library only on the system's path.
+    platform::open_library(file.replace_filename(platform::nvrtc_builtins_library(major, minor)));
   }
 
   RAYKILN_CUDA_FUNCTION(nvrtcVersion);
@@ -65,23 +63,22 @@ struct Nvrtc : Library {
 
 /// The newest version in the first of these folders that has it; an empty path stands for the system's own.
 void* open_nvrtc(int newest, const std::vector<Path>& folders) {
-  for (int major = newest; major >= oldest_nvrtc; --major) {
-    const std::string name = major == 11 ? "libnvrtc.so.11.2" : fmt::format("libnvrtc.so.{}", major);
+  for (int major = newest; major >= oldest_nvrtc; --major)
     for (const Path& folder : folders)
-      if (void* handle = dlopen((folder / name).c_str(), RTLD_LAZY)) return handle;
-  }
+      if (void* handle = platform::open_library(folder / platform::nvrtc_library(major))) return handle;
   return nullptr;
 }
 
 Nvrtc load_nvrtc(int newest) {
-  if (const char* home = std::getenv("CUDA_HOME"); home && *home)
-    if (void* handle = open_nvrtc(newest, {Path(home) / "lib64", Path(home) / "lib"})) return Nvrtc(handle);
-  std::vector<Path> folders{{}, "/usr/local/cuda/lib64", "/opt/cuda/lib64"};
+  if (const Path home = platform::environment_variable("CUDA_HOME"); !home.empty())
+    if (void* handle = open_nvrtc(newest, platform::cuda_library_folders(home))) return Nvrtc(handle);
+  std::vector<Path> folders = platform::usual_nvrtc_folders();
   folders.insert(folders.end(), further_nvrtc_folders().begin(), further_nvrtc_folders().end());
   if (void* handle = open_nvrtc(newest, folders)) return Nvrtc(handle);
   throw Error(
-      "NVRTC (libnvrtc.so), in a version from 11.2 to the driver's own, was not found; install the CUDA "
-      "toolkit, or set CUDA_HOME");
+      "NVRTC (such as {}), in a version from 11.2 to the driver's own, was not found; install the CUDA "
+      "toolkit, or set CUDA_HOME",
+      platform::nvrtc_library(12));
 }
 
 /// The first call chooses the version: a driver refuses the output of a later major one.
@@ -93,8 +90,9 @@ const Nvrtc& nvrtc(int newest = newest_nvrtc) {
 class Compilation {
  public:
   explicit Compilation(const ExpandedSource& source) {
+    const std::string text = sizeof(long) == 8 ? source.text : with_wide_longs(source.text);
     // The name is made up, so that NVRTC does not look for headers beside the real file a second time.
-    check(nvrtc().nvrtcCreateProgram(&program_, source.text.c_str(), "program.cu", 0, nullptr, nullptr));
+    check(nvrtc().nvrtcCreateProgram(&program_, text.c_str(), "program.cu", 0, nullptr, nullptr));
   }
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;

@@ -3,6 +3,7 @@
 #include "compute/cuda/cuda_backend.h"
 #include "compute/cuda/memory.h"
 #include "compute/cuda/program.h"
+#include "compute/cuda/sharing.h"
 
 namespace raykiln::compute::cuda {
 namespace {
@@ -111,10 +112,10 @@ class CudaDevice final : public Device {
   }
 
   std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) override {
-    return import_from_gl(context_, texture);
+    return import_object(context_, texture);
   }
   std::unique_ptr<Imported<Buffer>> import_buffer(const GraphicsBuffer& buffer) override {
-    return import_from_gl(context_, buffer);
+    return import_object(context_, buffer);
   }
 
   std::unique_ptr<Stream> create_stream() override { return std::make_unique<CudaStream>(context_); }

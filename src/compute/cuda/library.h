@@ -1,8 +1,7 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include "core/error.h"
+#include "platform/libraries.h"
 
 // CUDA's headers rename functions to their current version, and this spells that name.
 #define RAYKILN_CUDA_SYMBOL(name) RAYKILN_CUDA_QUOTE(name)
@@ -27,7 +26,7 @@ class Library {
 
   Library(void* handle, const char* what) : handle_(handle), what_(what) {}
 
-  Symbol find(const char* name) const { return {dlsym(handle_, name)}; }
+  Symbol find(const char* name) const { return {platform::find_symbol(handle_, name)}; }
   Symbol require(const char* name) const {
     const Symbol symbol = find(name);
     if (!symbol.address) throw Error("{} is too old: it has no {}", what_, name);

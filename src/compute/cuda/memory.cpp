@@ -29,73 +29,6 @@ CUaddress_mode address_mode(Addressing addressing) {
   }
 }
 
-void register_object(const Context& context, const GraphicsTexture& texture, CUgraphicsResource* resource) {
-  constexpr unsigned targets[] = {0x0DE1, 0x0DE1, 0x806F};  // GL_TEXTURE_2D and GL_TEXTURE_3D.
-  const unsigned flags =
-      texture.writable ? CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST : CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY;
-  context.check(
-      context.api().register_gl_image(resource, texture.handle, targets[texture.shape.dimensions - 1], flags),
-      "cuGraphicsGLRegisterImage");
-}
-
-void register_object(const Context& context, const GraphicsBuffer& buffer, CUgraphicsResource* resource) {
-  context.check(context.api().register_gl_buffer(resource, buffer.handle, CU_GRAPHICS_REGISTER_FLAGS_NONE),
-                "cuGraphicsGLRegisterBuffer");
-}
-
-void follow_mapping(CudaTexture& texture, CUgraphicsResource resource) {
-  CUarray array = nullptr;
-  texture.context().check(driver().cuGraphicsSubResourceGetMappedArray(&array, resource, 0, 0),
-                          "cuGraphicsSubResourceGetMappedArray");
-  texture.move_to(array);
-}
-
-void follow_mapping(CudaBuffer& buffer, CUgraphicsResource resource) {
-  CUdeviceptr address = 0;
-  size_t bytes = 0;
-  buffer.context().check(driver().cuGraphicsResourceGetMappedPointer(&address, &bytes, resource),
-                         "cuGraphicsResourceGetMappedPointer");
-  buffer.move_to(address);
-}
-
-template <class Resource, class Own>
-class CudaImported final : public Imported<Resource> {
- public:
-  CudaImported(Context& context, const auto& object)
-      : context_(context), resource_(context), own_(context, object) {
-    if (!driver().register_gl_image || !driver().register_gl_buffer)
-      throw Error("this CUDA driver has no GL functions");
-    CUgraphicsResource resource = nullptr;
-    register_object(context, object, &resource);
-    *resource_.put() = resource;
-  }
-
-  bool needs_graphics_finish() const override { return false; }
-
-  Resource& map_resource() override {
-    CUgraphicsResource resource = resource_.get();
-    context_.check(context_.api().cuGraphicsMapResources(1, &resource, context_.stream()),
-                   "cuGraphicsMapResources");
-    try {
-      follow_mapping(own_, resource);
-    } catch (const Error&) {
-      unmap_resource();
-      throw;
-    }
-    return own_;
-  }
-
-  void unmap_resource() noexcept override {
-    CUgraphicsResource resource = resource_.get();
-    context_.api().cuGraphicsUnmapResources(1, &resource, context_.stream());
-  }
-
- private:
-  const Context& context_;
-  Owned<CUgraphicsResource, &Driver::cuGraphicsUnregisterResource> resource_;
-  Own own_;
-};
-
 }  // namespace
 
 CudaBuffer::CudaBuffer(Context& context, size_t bytes) : context_(context), bytes_(bytes) {
@@ -262,14 +195,6 @@ void CudaTexture::read_bytes(std::span<std::byte> texels) const {
   copy.dstHeight = copy.Height;
   context_.check(context_.api().cuMemcpy3DAsync(&copy, context_.stream()), "cuMemcpy3DAsync");
   context_.finish();
-}
-
-std::unique_ptr<Imported<Texture>> import_from_gl(Context& context, const GraphicsTexture& texture) {
-  return std::make_unique<CudaImported<Texture, CudaTexture>>(context, texture);
-}
-
-std::unique_ptr<Imported<Buffer>> import_from_gl(Context& context, const GraphicsBuffer& buffer) {
-  return std::make_unique<CudaImported<Buffer, CudaBuffer>>(context, buffer);
 }
 
 }  // namespace raykiln::compute::cuda

@@ -8,7 +8,7 @@
 namespace raykiln::compute::cuda {
 
 /// The 64 bits that a kernel gets for a buffer or texture. They are read at each launch, since those of a
-/// GL object may change whenever it is mapped.
+/// shared object may change whenever it is mapped.
 using ArgumentCell = std::shared_ptr<unsigned long long>;
 
 class CudaBuffer final : public Buffer {
@@ -83,8 +83,5 @@ class CudaTexture final : public Texture {
   mutable std::mutex views_mutex_;
   mutable std::list<View> views_;
 };
-
-std::unique_ptr<Imported<Texture>> import_from_gl(Context& context, const GraphicsTexture& texture);
-std::unique_ptr<Imported<Buffer>> import_from_gl(Context& context, const GraphicsBuffer& buffer);
 
 }  // namespace raykiln::compute::cuda

@@ -3,6 +3,8 @@
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
 
+#include "compute/opencl/event_poller.h"
+
 namespace raykiln::compute::opencl {
 
 std::string error_name(cl_int status) {
@@ -48,6 +50,13 @@ std::string error_name(cl_int status) {
     RAYKILN_NAME(CL_INVALID_PROPERTY)
     RAYKILN_NAME(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR)
     RAYKILN_NAME(CL_PLATFORM_NOT_FOUND_KHR)
+    // Their header needs Direct3D's. NVIDIA's extension has the same numbers.
+    case -1006:
+      return "CL_INVALID_D3D11_DEVICE_KHR";
+    case -1007:
+      return "CL_INVALID_D3D11_RESOURCE_KHR";
+    case -1008:
+      return "CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR";
     default:
       return fmt::format("OpenCL error {}", status);
   }
@@ -65,7 +74,9 @@ void call_at_status(cl_event event, cl_int status, std::function<void()> action)
   };
   auto* held = new Action(std::move(action));
   const cl_int result = clSetEventCallback(event, status, call, held);
-  if (result != CL_SUCCESS) delete held;
+  if (result == CL_SUCCESS) return;
+  const std::unique_ptr<Action> refused(held);
+  if (result == CL_INVALID_OPERATION) return poll_for_status(event, status, *refused);
   check(result, "clSetEventCallback");
 }
 

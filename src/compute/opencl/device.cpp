@@ -1,5 +1,4 @@
 #include <CL/cl_ext.h>
-#include <CL/cl_gl.h>
 
 #include <algorithm>
 
@@ -7,7 +6,9 @@
 #include "compute/opencl/memory.h"
 #include "compute/opencl/opencl_backend.h"
 #include "compute/opencl/program.h"
+#include "compute/opencl/sharing.h"
 #include "core/text.h"
+#include "platform/drivers.h"
 
 namespace raykiln::compute::opencl {
 namespace {
@@ -35,17 +36,13 @@ class ClDevice final : public Device {
     context_.info = info;
     context_.device = device;
     context_.has_true_stamps = is_nvidia(device);
-    // NVIDIA's driver shares without listing the extension, so it is simply tried.
-    if (!graphics) {
-      why_no_sharing_ = "the device was opened without a GL context";
-    } else if (!is_nvidia(device) && !has_extension(device, "cl_khr_gl_sharing")) {
-      why_no_sharing_ = "this OpenCL driver has no cl_khr_gl_sharing";
-    } else if (const cl_int status = create_context(graphics); status != CL_SUCCESS) {
-      why_no_sharing_ =
-          fmt::format("OpenCL refused the {} context ({})",
-                      graphics->api == GraphicsContext::Api::opengl_egl ? "EGL" : "GLX", error_name(status));
+    if (graphics) sharing_ = SharingExtension::find(device, *graphics, why_no_sharing_);
+    if (const cl_int status = sharing_ ? create_context(sharing_->properties()) : CL_SUCCESS;
+        status != CL_SUCCESS) {
+      why_no_sharing_ = fmt::format("OpenCL refused {} ({})", sharing_->context_name(), error_name(status));
+      sharing_.reset();
     }
-    if (!why_no_sharing_.empty()) check(create_context({}), "clCreateContext");
+    if (!sharing_) check(create_context({}), "clCreateContext");
     context_.queue = context_.create_queue();
   }
   ~ClDevice() override { clFinish(context_.queue.get()); }
@@ -65,10 +62,10 @@ class ClDevice final : public Device {
   }
 
   std::unique_ptr<Imported<Texture>> import_texture(const GraphicsTexture& texture) override {
-    return import_from_gl(sharing_context(), texture);
+    return sharing().share(context_, texture);
   }
   std::unique_ptr<Imported<Buffer>> import_buffer(const GraphicsBuffer& buffer) override {
-    return import_from_gl(sharing_context(), buffer);
+    return sharing().share(context_, buffer);
   }
 
   std::unique_ptr<Stream> create_stream() override { return std::make_unique<ClStream>(context_); }
@@ -81,16 +78,10 @@ class ClDevice final : public Device {
   void finish() override { context_.check_wait(clFinish(context_.queue.get()), "clFinish"); }
 
  private:
-  cl_int create_context(const std::optional<GraphicsContext>& graphics) {
-    const auto property = [](void* handle) { return reinterpret_cast<cl_context_properties>(handle); };
-    std::vector<cl_context_properties> properties{
-        CL_CONTEXT_PLATFORM, property(device_property<cl_platform_id>(context_.device, CL_DEVICE_PLATFORM))};
-    if (graphics)
-      properties.insert(
-          properties.end(),
-          {CL_GL_CONTEXT_KHR, property(graphics->context),
-           graphics->api == GraphicsContext::Api::opengl_egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
-           property(graphics->display)});
+  cl_int create_context(std::vector<cl_context_properties> properties) {
+    const auto platform = device_property<cl_platform_id>(context_.device, CL_DEVICE_PLATFORM);
+    properties.insert(properties.begin(),
+                      {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform)});
     properties.push_back(0);
     cl_int status = CL_SUCCESS;
     context_.context.reset(
@@ -98,13 +89,14 @@ class ClDevice final : public Device {
     return status;
   }
 
-  Context& sharing_context() {
-    if (!why_no_sharing_.empty()) throw Error("{}", why_no_sharing_);
-    return context_;
+  const SharingExtension& sharing() const {
+    if (!sharing_) throw Error("{}", why_no_sharing_);
+    return *sharing_;
   }
 
   Context context_;
-  std::string why_no_sharing_;
+  std::unique_ptr<SharingExtension> sharing_;
+  std::string why_no_sharing_ = "the device was opened without a GL context or a Direct3D device";
 };
 
 bool is_gpu(cl_device_id device) {
@@ -140,7 +132,8 @@ struct PlatformDevices {
 
 PlatformDevices take_inventory() {
   cl_uint count = 0;
-  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  if (!platform::has_opencl_loader() || clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
+    return {};
   std::vector<cl_platform_id> platforms(count);
   check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
   PlatformDevices inventory;
@@ -196,9 +189,9 @@ DeviceList list_devices() {
   if (list.devices.empty())
     list.missing = {
         {Backend::opencl,
-         fmt::format("no driver offers a device with images; install your GPU's OpenCL driver, or "
-                     "pocl-opencl-icd for the CPU. {}",
-                     opencl_gpu_advice)}};
+         fmt::format(
+             "no driver offers a device with images; install your GPU's OpenCL driver, or {} for the CPU. {}",
+             platform::cpu_driver_name(), platform::opencl_gpu_advice())}};
   return list;
 }
 

@@ -1,7 +1,5 @@
 #include "compute/opencl/memory.h"
 
-#include <CL/cl_gl.h>
-
 namespace raykiln::compute::opencl {
 namespace {
 
@@ -64,62 +62,10 @@ OwnedMemory allocate_image(const Context& context, const TextureShape& shape) {
   return memory;
 }
 
-OwnedMemory wrap_gl_buffer(const Context& context, const GraphicsBuffer& buffer) {
-  cl_int status = CL_SUCCESS;
-  OwnedMemory memory(clCreateFromGLBuffer(context.context.get(), CL_MEM_READ_WRITE, buffer.handle, &status));
-  check(status, "clCreateFromGLBuffer");
-  return memory;
-}
-
-OwnedMemory wrap_gl_texture(const Context& context, const GraphicsTexture& texture) {
-  constexpr cl_GLenum targets[] = {0x0DE0, 0x0DE1, 0x806F};  // GL_TEXTURE_1D, _2D and _3D.
-  cl_int status = CL_SUCCESS;
-  OwnedMemory memory(
-      clCreateFromGLTexture(context.context.get(), texture.writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY,
-                            targets[texture.shape.dimensions - 1], 0, texture.handle, &status));
-  if (status == CL_INVALID_GL_OBJECT)
-    throw Error(
-        "OpenCL refused the texture; one without mipmaps needs a GL_TEXTURE_MIN_FILTER that uses none");
-  check(status, "clCreateFromGLTexture");
-  return memory;
-}
-
-template <class Resource, class Own>
-class ClImported final : public Imported<Resource> {
- public:
-  ClImported(Context& context, const auto& object)
-      : own_(context, object), driver_orders_(has_extension(context.device, "cl_khr_gl_event")) {}
-  ~ClImported() override { clFinish(own_.queue()); }
-
-  bool needs_graphics_finish() const override { return !driver_orders_; }
-
-  Resource& map_resource() override {
-    cl_mem handle = own_.handle();
-    own_.context().check_wait(clEnqueueAcquireGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr),
-                              "clEnqueueAcquireGLObjects");
-    return own_;
-  }
-
-  void unmap_resource() noexcept override {
-    // A dead queue would never carry out the release, and GL would wait for it.
-    if (own_.context().has_faulted) return;
-    cl_mem handle = own_.handle();
-    clEnqueueReleaseGLObjects(own_.queue(), 1, &handle, 0, nullptr, nullptr);
-    driver_orders_ ? clFlush(own_.queue()) : clFinish(own_.queue());
-  }
-
- private:
-  Own own_;
-  bool driver_orders_;
-};
-
 }  // namespace
 
 ClBuffer::ClBuffer(Context& context, size_t bytes)
     : MemoryObject(context, allocate_buffer(context, bytes), bytes), bytes_(bytes) {}
-
-ClBuffer::ClBuffer(Context& context, const GraphicsBuffer& buffer)
-    : MemoryObject(context, wrap_gl_buffer(context, buffer), buffer.bytes), bytes_(buffer.bytes) {}
 
 void ClBuffer::write_bytes(std::span<const std::byte> source, size_t offset) {
   check_buffer_range(*this, offset, source.size());
@@ -173,10 +119,6 @@ void ClBuffer::end_mapping(void* memory, Access) noexcept {
 ClTexture::ClTexture(Context& context, const TextureShape& shape)
     : MemoryObject(context, allocate_image(context, shape), shape.bytes()), shape_(shape) {}
 
-ClTexture::ClTexture(Context& context, const GraphicsTexture& texture)
-    : MemoryObject(context, wrap_gl_texture(context, texture), texture.shape.bytes()),
-      shape_(texture.shape) {}
-
 void ClTexture::write_bytes(std::span<const std::byte> texels) {
   check_texture_bytes(shape_, texels.size());
   context().check_wait(
@@ -191,14 +133,6 @@ void ClTexture::read_bytes(std::span<std::byte> texels) const {
       clEnqueueReadImage(queue(), handle(), CL_TRUE, image_origin.data(), image_region(shape_).data(), 0, 0,
                          texels.data(), 0, nullptr, nullptr),
       "clEnqueueReadImage");
-}
-
-std::unique_ptr<Imported<Texture>> import_from_gl(Context& context, const GraphicsTexture& texture) {
-  return std::make_unique<ClImported<Texture, ClTexture>>(context, texture);
-}
-
-std::unique_ptr<Imported<Buffer>> import_from_gl(Context& context, const GraphicsBuffer& buffer) {
-  return std::make_unique<ClImported<Buffer, ClBuffer>>(context, buffer);
 }
 
 }  // namespace raykiln::compute::opencl

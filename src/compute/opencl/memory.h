@@ -24,7 +24,8 @@ class MemoryObject {
 class ClBuffer final : public Buffer, public MemoryObject {
  public:
   ClBuffer(Context& context, size_t bytes);
-  ClBuffer(Context& context, const GraphicsBuffer& buffer);
+  ClBuffer(Context& context, OwnedMemory memory, const GraphicsBuffer& buffer)
+      : MemoryObject(context, std::move(memory), buffer.bytes), bytes_(buffer.bytes) {}
   /// Its memory is counted elsewhere.
   ClBuffer(Context& context, OwnedMemory memory, size_t bytes)
       : MemoryObject(context, std::move(memory), 0), bytes_(bytes) {}
@@ -45,7 +46,8 @@ class ClBuffer final : public Buffer, public MemoryObject {
 class ClTexture final : public Texture, public MemoryObject {
  public:
   ClTexture(Context& context, const TextureShape& shape);
-  ClTexture(Context& context, const GraphicsTexture& texture);
+  ClTexture(Context& context, OwnedMemory memory, const GraphicsTexture& texture)
+      : MemoryObject(context, std::move(memory), texture.shape.bytes()), shape_(texture.shape) {}
 
   TextureShape shape() const override { return shape_; }
   void write_bytes(std::span<const std::byte> texels) override;
@@ -54,8 +56,5 @@ class ClTexture final : public Texture, public MemoryObject {
  private:
   TextureShape shape_;
 };
-
-std::unique_ptr<Imported<Texture>> import_from_gl(Context& context, const GraphicsTexture& texture);
-std::unique_ptr<Imported<Buffer>> import_from_gl(Context& context, const GraphicsBuffer& buffer);
 
 }  // namespace raykiln::compute::opencl

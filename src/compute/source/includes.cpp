@@ -9,6 +9,7 @@
 #include "compute/source/tokens.h"
 #include "core/resources.h"
 #include "core/text.h"
+#include "platform/files.h"
 
 namespace raykiln::compute {
 namespace {
@@ -143,7 +144,8 @@ class IncludeExpander {
 
   std::optional<SourceFile> open_included(const SourceFile& parent, const Path& name, bool look_beside) {
     const Path beside = parent.name.parent_path() / name;
-    const bool on_disk = look_beside && parent.origin == SourceFile::Origin::disk;
+    const bool on_disk = look_beside && parent.origin == SourceFile::Origin::disk &&
+                         !(confined_to_ && platform::is_on_other_computer(beside, *confined_to_));
     if (std::error_code ignored; on_disk && is_regular_file(beside, ignored)) {
       note_file(beside);
       if (confined_to_ && !lies_within(beside, *confined_to_)) return std::nullopt;
@@ -279,7 +281,7 @@ class IncludeExpander {
 
   /// A compiler would look for the name in the working folder, or take it as a whole path.
   void add_confined_include(const Path& name, bool quoted) {
-    const bool is_toolkit_header = backend_ == Backend::cuda && !quoted && name.is_relative() &&
+    const bool is_toolkit_header = backend_ == Backend::cuda && !quoted && name.root_path().empty() &&
                                    std::count(name.begin(), name.end(), "..") == 0;
     if (is_toolkit_header) {
       toolkit_includes_.insert(result_.text.size());

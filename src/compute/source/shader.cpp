@@ -25,7 +25,7 @@ Shader read_shader(const compute::ProgramSource& source) {
                 "shade" + suffix,
                 {},
                 expanded.files,
-                std::filesystem::file_time_type::min(),
+                fs::file_time_type::min(),
                 expanded.words};
   for (const compute::Parameter& parameter : std::span(found->parameters).subspan(2)) {
     const compute::NumberType& type = parameter.number;

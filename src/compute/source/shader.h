@@ -11,7 +11,7 @@ struct Shader {
   std::string entry;                    ///< What its function `shade` is called there.
   std::vector<KernelControl> controls;  ///< Its parameters after the scene and the surface.
   std::vector<Path> files;              ///< As Program::files.
-  std::filesystem::file_time_type modified;  ///< The newest of them.
+  fs::file_time_type modified;          ///< The newest of them.
   compute::SourceWords words;
 
   bool mentions(std::string_view word) const { return words.contains(word); }

@@ -4,31 +4,13 @@
 #include <archive_entry.h>
 
 #include <algorithm>
-#include <clocale>
 
 #include "core/text.h"
 #include "io/input_file.h"
 #include "io/limits.h"
+#include "platform/system.h"
 
 namespace raykiln {
-namespace {
-
-/// libarchive converts names to the thread's locale, and loses those that it cannot spell.
-class ScopedUtf8Locale {
- public:
-  ScopedUtf8Locale() {
-    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    previous_ = uselocale(utf8);
-  }
-  ScopedUtf8Locale(const ScopedUtf8Locale&) = delete;
-  ScopedUtf8Locale& operator=(const ScopedUtf8Locale&) = delete;
-  ~ScopedUtf8Locale() { uselocale(previous_); }
-
- private:
-  locale_t previous_;
-};
-
-}  // namespace
 
 void UnpackedSize::add(uint64_t bytes) {
   if (bytes > limits::decompressed_bytes - bytes_)
@@ -39,7 +21,8 @@ void UnpackedSize::add(uint64_t bytes) {
 ArchiveReader::ArchiveReader(std::string_view bytes, UnpackedSize& unpacked)
     : archive_(archive_read_new(), archive_read_free), unpacked_(unpacked) {
   if (!archive_) throw std::bad_alloc();
-  const ScopedUtf8Locale locale;
+  // libarchive converts names to the thread's locale, and loses those that it cannot spell.
+  const auto locale = platform::use_utf8_locale();
   // Reading a ZIP file as a stream would take a cut-off one for whole.
   for (const auto support : {archive_read_support_format_zip_seekable, archive_read_support_format_7zip,
                              archive_read_support_format_rar, archive_read_support_format_rar5,
@@ -58,7 +41,7 @@ void ArchiveReader::fail() const {
 }
 
 bool ArchiveReader::next() {
-  const ScopedUtf8Locale locale;
+  const auto locale = platform::use_utf8_locale();
   for (name_.clear(); name_.empty();) {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(archive_.get(), &entry);
@@ -100,6 +83,8 @@ std::string contained_name(std::string_view name) {
     name.remove_prefix(std::min(part.size() + 1, name.size()));
     if (!part.empty() && part != "." && part != "..") result.append(result.empty() ? "" : "/").append(part);
   }
+  // On Windows, "C:" would lead to a drive.
+  if (result.find(':') == 1) result[1] = '_';
   return result;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
+
 #include "core/files.h"
 
 namespace raykiln {
 
-/// A private folder under $TMPDIR, which is removed with all its contents. It is locked meanwhile, so a later
-/// process can tell, and removes, what a killed one left behind.
+/// A private folder among the temporary files, which is removed with all its contents. It is locked
+/// meanwhile, so a later process can tell, and removes, what a killed one left behind.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -18,7 +20,7 @@ class TemporaryFolder {
 
  private:
   Path path_;
-  int descriptor_ = -1;
+  std::shared_ptr<void> hold_;
 };
 
 }  // namespace raykiln

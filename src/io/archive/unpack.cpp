@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
-#include <fstream>
 
 #include "io/archive/archive_reader.h"
 #include "io/limits.h"
+#include "platform/files.h"
+#include "platform/system.h"
 
 namespace raykiln {
 namespace {
@@ -16,6 +16,12 @@ class UnpackingFailure : public Error {
  public:
   using Error::Error;
 };
+
+void check_room(std::error_code failure) {
+  if (failure)
+    throw UnpackingFailure("cannot unpack it: {}; set {} to a folder with room", failure.message(),
+                           platform::temporary_folder_variable());
+}
 
 bool is_macos_litter(const Path& name) {
   return name.filename().native().starts_with("._") || name.filename() == ".DS_Store" ||
@@ -73,18 +79,22 @@ class Unpacker {
     std::error_code failure;
     if (is_directory(folder, failure)) return true;
     count_entry();
-    return make_folders(folder.parent_path()) && create_directory(folder, failure);
+    if (!make_folders(folder.parent_path())) return false;
+    if (create_directory(folder, failure)) return true;
+    if (platform::means_full_disk(failure)) check_room(failure);
+    return false;
   }
 
   bool write(ArchiveReader& reader, const Path& file) {
-    std::ofstream stream;
-    errno = 0;
-    if (make_folders(file.parent_path())) stream.open(file, std::ios::binary);
-    if (!stream.is_open() && errno != ENOSPC && errno != EDQUOT) return false;
-    while (stream.is_open() && stream && reader.read_block(block_, 1 << 20)) stream << block_;
-    stream.close();
-    if (!stream)
-      throw UnpackingFailure("cannot unpack it: {}; set TMPDIR to a folder with room", std::strerror(errno));
+    if (!make_folders(file.parent_path())) return false;
+    std::error_code failure;
+    const platform::Stream stream = platform::open_stream(file, platform::StreamMode::write, failure);
+    if (!stream && !platform::means_full_disk(failure)) return false;
+    while (!failure && reader.read_block(block_, 1 << 20))
+      if (std::fwrite(block_.data(), 1, block_.size(), stream.get()) != block_.size() ||
+          std::fflush(stream.get()) != 0)
+        failure = {errno, std::generic_category()};
+    check_room(failure);
     return true;
   }
 

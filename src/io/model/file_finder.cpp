@@ -1,10 +1,11 @@
 #include "io/model/file_finder.h"
 
-#include <cstdlib>
 #include <vector>
 
 #include "core/text.h"
 #include "io/input_file.h"
+#include "platform/files.h"
+#include "platform/system.h"
 
 namespace raykiln {
 namespace {
@@ -15,10 +16,9 @@ bool is_usual_asset_folder(const Path& folder) {
                                            "mtls",     "sourceimages", "images",   "bitmaps"};
   const std::string name = lowercase(folder.filename().string());
   // On a French desktop, ~/Images holds the user's own photographs.
-  const char* home = std::getenv("HOME");
   std::error_code ignored;
   return names.contains(name) &&
-         !(name == "images" && home && equivalent(folder.parent_path(), home, ignored));
+         !(name == "images" && equivalent(folder.parent_path(), platform::home_folder(), ignored));
 }
 
 bool has_picture_extension(const Path& file) {
@@ -35,7 +35,7 @@ std::optional<Path> FileFinder::find_entry(const Path& folder, const std::string
   const std::lock_guard lock(mutex_);
   const auto [listing, is_new] = listings_.try_emplace(folder);
   if (is_new)
-    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, failure)) {
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, failure)) {
       const Path found = entry.path().filename();
       Path& known = listing->second[name_key(found.string())];
       // The least of several, because the order of a listing is arbitrary.
@@ -63,7 +63,7 @@ std::optional<Path> FileFinder::find_in_archive(const Path& name) {
   };
   std::error_code failure;
   if (archived_.empty())
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(archive_folder_, failure)) {
+    for (const auto& entry : fs::recursive_directory_iterator(archive_folder_, failure)) {
       if (!entry.is_regular_file(failure)) continue;
       Path& known = archived_[name_key(entry.path().filename().string())];
       if (known.empty() || remoteness(entry.path()) < remoteness(known)) known = entry.path();
@@ -114,8 +114,11 @@ std::optional<Path> FileFinder::search(const Path& folder, std::string_view refe
   std::string text(trim(reference));
   if (text.size() > 1 && text.front() == '"' && text.back() == '"') text = text.substr(1, text.size() - 2);
   std::replace(text.begin(), text.end(), '\\', '/');
+  // What is left of file:///C:/a.png.
+  if (text.starts_with('/') && text.find(":/") == 2) text.erase(0, 1);
   std::error_code failure;
-  if (is_regular_file(folder / text, failure) && accepts(folder / text)) return folder / text;
+  const bool may_look = is_trusted_ || !platform::is_on_other_computer(folder / text, model_folder_);
+  if (may_look && is_regular_file(folder / text, failure) && accepts(folder / text)) return folder / text;
 
   std::vector<std::string> parts;
   for (const Path& part : Path(text).relative_path()) parts.push_back(part.string());

@@ -1,9 +1,11 @@
-#include <dlfcn.h>
 
 #include <cstdlib>
 #include <mutex>
 
 #include "core/parallel.h"
+#include "platform/drivers.h"
+#include "platform/libraries.h"
+#include "platform/system.h"
 #include "session/denoise/image_denoiser.h"
 
 namespace raykiln {
@@ -14,15 +16,15 @@ constexpr int oidn_fastest_device = 0, oidn_cpu_device = 1, oidn_three_floats = 
 /// The part of the C interface that is used. The library stays loaded, since its threads outlive its devices.
 class OidnLibrary {
   static void* open() {
-    const char* chosen = std::getenv("RAYKILN_OIDN");
-    void* handle = dlopen(chosen && *chosen ? chosen : "libOpenImageDenoise.so.2", RTLD_NOW | RTLD_LOCAL);
-    if (!handle) throw Error("Open Image Denoise 2 does not load: {}", dlerror());
+    const Path chosen = platform::environment_variable("RAYKILN_OIDN");
+    void* handle = platform::open_library(chosen.empty() ? platform::oidn_library() : chosen);
+    if (!handle) throw Error("Open Image Denoise 2 does not load: {}", platform::library_failure());
     return handle;
   }
 
   template <class Function>
   Function* find(const char* name) const {
-    void* address = dlsym(handle_, name);
+    void* address = platform::find_symbol(handle_, name);
     if (!address) throw Error("Open Image Denoise is not of version 2: it has no {}", name);
     return reinterpret_cast<Function*>(address);
   }

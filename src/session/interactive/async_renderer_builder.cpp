@@ -1,9 +1,8 @@
 #include "session/interactive/async_renderer_builder.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 
+#include "platform/system.h"
 #include "render/custom/kernel_devices.h"
 
 namespace raykiln {
@@ -191,7 +190,7 @@ bool AsyncRendererBuilder::take_built(const Scene& scene) {
            is_new = may_compile_ahead_ = true;
            wants_new_pipeline_ = false;
            // Each thread's heap would keep what earlier scenes and compilers took.
-           malloc_trim(0);
+           platform::trim_heaps();
          }) &&
          is_new;
 }

@@ -1,15 +1,9 @@
 #include "session/interactive/device_choice.h"
 
-#include <sys/resource.h>
-
+#include "platform/system.h"
 #include "render/custom/kernel_devices.h"
 
 namespace raykiln {
-namespace {
-
-constexpr int device_niceness = 10;
-
-}  // namespace
 
 DeviceChoice::DeviceChoice(std::string choice, const Wake& wake)
     : wanted_{std::move(choice)}, choosing_(wake), listing_(wake) {
@@ -22,7 +16,7 @@ void DeviceChoice::ask() {
   answer_.reset();
   choosing_.start([question = asked_, failed = failed_] {
     // A CPU device's threads start from this one and inherit its priority, so the window comes before them.
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + device_niceness);
+    platform::lower_priority_of_new_threads();
     const KernelSettings kernel{.file = question.kernel_file, .plain = question.is_plain};
     const compute::DeviceInfo best = choose_devices_for(kernel, question.choice)[0];
     return failed.contains(best.id()) ? next_device_for(kernel, question.choice, failed).value_or(best)

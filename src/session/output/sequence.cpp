@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "platform/system.h"
 #include "session/output/video_encoder.h"
 
 namespace raykiln {
@@ -14,7 +15,7 @@ constexpr std::string_view camera_token = "{camera}";
 
 /// A model's author chose the name, and it must not lead to another folder.
 std::string as_file_name(std::string name) {
-  std::ranges::replace(name, '/', '_');
+  for (const char reserved : platform::reserved_name_letters()) std::ranges::replace(name, reserved, '_');
   if (name.starts_with('.')) name[0] = '_';
   return name;
 }

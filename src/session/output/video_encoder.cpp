@@ -1,41 +1,29 @@
 #include "session/output/video_encoder.h"
 
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#include <csignal>
-#include <cstring>
 #include <span>
-#include <utility>
 
 #include "core/child_process.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "platform/drivers.h"
 #include "scene/value.h"
 
 namespace raykiln {
 namespace {
 
-pid_t start_ffmpeg(const Path& file, Words words, int input, int messages) {
+std::unique_ptr<platform::ChildProcess> start_ffmpeg(const Path& file, Words words) {
   if (!start_child) throw Error("cannot write {}: only the raykiln program writes videos", file.string());
   words.insert(words.begin(), "ffmpeg");
-  pid_t child = 0;
-  const int failure = start_child(std::move(words), input, messages, child);
-  if (failure != 0)
-    throw Error(
-        "cannot write {}: a video needs the program ffmpeg, which {}. Install it, as with `sudo apt install "
-        "ffmpeg`, or write frames, as in -o frame-####.png",
-        file.string(),
-        failure == ENOENT ? "is not on the PATH"
-                          : fmt::format("does not start ({})", std::strerror(failure)));
-  return child;
-}
-
-bool ends_well(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0)
-    if (errno != EINTR) return false;
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+  std::error_code failure;
+  if (auto child = start_child(words, failure)) return child;
+  throw Error(
+      "cannot write {}: a video needs the program ffmpeg, which {}. Install it, as with `{}`, or write "
+      "frames, "
+      "as in -o frame-####.png",
+      file.string(),
+      failure == std::errc::no_such_file_or_directory ? "is not on the PATH"
+                                                      : fmt::format("does not start ({})", failure.message()),
+      platform::ffmpeg_install_command());
 }
 
 Words encoding_options(const std::string& extension, ivec2 size, bool has_alpha) {
@@ -74,7 +62,7 @@ bool video_keeps_alpha(const Path& file) { return lowercase_extension(file) == "
 
 void check_video_writable(const Path& file) {
   check_writable(file);
-  if (!ends_well(start_ffmpeg(file, {"-version"}, -1, -1)))
+  if (!start_ffmpeg(file, {"-version"})->finish())
     throw Error("cannot write {}: `ffmpeg -version` fails", file.string());
 }
 
@@ -95,43 +83,18 @@ VideoEncoder::VideoEncoder(const Path& file, ivec2 size, double fps, bool has_al
               "-"};
   std::ranges::move(encoding_options(lowercase_extension(file), size, has_alpha), std::back_inserter(words));
   words.push_back("file:" + draft_.draft().string());
-  // Unlike a pipe, a socket can be written to without a signal when its reader has gone.
-  int ends[2];
-  if (!messages_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    throw Error("cannot write {}: {}", file.string(), std::strerror(errno));
-  input_ = ends[0];
-  try {
-    child_ = start_ffmpeg(file, words, ends[1], fileno(messages_.get()));
-  } catch (const Error&) {
-    for (const int end : ends) close(end);
-    throw;
-  }
-  close(ends[1]);
-}
-
-VideoEncoder::~VideoEncoder() {
-  if (child_ == 0) return;
-  close(input_);
-  kill(child_, SIGKILL);
-  ends_well(child_);
+  ffmpeg_ = start_ffmpeg(file, words);
 }
 
 void VideoEncoder::add(const ByteImage& frame) {
-  for (auto bytes = std::as_bytes(std::span(frame.pixels)); !bytes.empty();) {
-    const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) {
-      await_ffmpeg();
-      throw Error("cannot write {}: ffmpeg stopped early", file_.string());
-    }
-    bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
-  }
+  if (ffmpeg_->send(std::as_bytes(std::span(frame.pixels)))) return;
+  await_ffmpeg();
+  throw Error("cannot write {}: ffmpeg stopped early", file_.string());
 }
 
 void VideoEncoder::await_ffmpeg() {
-  close(std::exchange(input_, -1));
-  if (ends_well(std::exchange(child_, 0))) return;
-  std::string words(400, '\0');
-  words.resize(std::max<ssize_t>(pread(fileno(messages_.get()), words.data(), words.size(), 0), 0));
+  if (ffmpeg_->finish()) return;
+  const std::string words = ffmpeg_->messages();
   throw Error("cannot write {}: ffmpeg failed: {}", file_.string(), trim(words.substr(0, words.find('\n'))));
 }
 

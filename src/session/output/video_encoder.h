@@ -1,10 +1,9 @@
 #pragma once
 
-#include <sys/types.h>
-#include <cstdio>
 #include <memory>
 
 #include "core/temporary_files.h"
+#include "platform/child_process.h"
 #include "scene/image.h"
 
 namespace raykiln {
@@ -15,14 +14,10 @@ bool video_keeps_alpha(const Path& file);
 /// Throws the Error that encoding would, so that long work need not start.
 void check_video_writable(const Path& file);
 
-/// Pipes frames to `ffmpeg`. It needs `start_child`.
+/// Pipes frames to `ffmpeg`. It needs `start_child`, and leaves no file unless it is finished.
 class VideoEncoder {
  public:
   VideoEncoder(const Path& file, ivec2 size, double fps, bool has_alpha);
-  VideoEncoder(const VideoEncoder&) = delete;
-  VideoEncoder& operator=(const VideoEncoder&) = delete;
-  /// Leaves no file, unless it was finished.
-  ~VideoEncoder();
 
   void add(const ByteImage& frame);
   /// Gives the video its name, atomically.
@@ -34,9 +29,7 @@ class VideoEncoder {
 
   Path file_;
   AtomicFile draft_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> messages_{std::tmpfile(), std::fclose};
-  int input_ = -1;
-  pid_t child_ = 0;
+  std::unique_ptr<platform::ChildProcess> ffmpeg_;
 };
 
 }  // namespace raykiln

@@ -5,6 +5,7 @@
 #include "document/settings.h"
 #include "io/scene_file.h"
 #include "io/scene_writer.h"
+#include "platform/system.h"
 
 namespace raykiln::viewer {
 namespace {
@@ -70,20 +71,8 @@ std::optional<Words> render_arguments(const Document& document, const Trust& tru
 }
 
 std::string shell_line(const Words& words) {
-  const auto is_safe = [](unsigned char c) {
-    return std::isalnum(c) || std::string_view("-_./=:,+").find(char(c)) != std::string_view::npos;
-  };
   std::string line;
-  for (const std::string& word : words) {
-    if (!line.empty()) line += ' ';
-    if (!word.empty() && std::all_of(word.begin(), word.end(), is_safe)) {
-      line += word;
-      continue;
-    }
-    line += '\'';
-    for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    line += '\'';
-  }
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + platform::quote_for_shell(word);
   return line;
 }
 

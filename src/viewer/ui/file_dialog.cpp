@@ -3,9 +3,9 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/text.h"
+#include "platform/system.h"
 #include "viewer/ui/widgets.h"
 
 namespace raykiln::viewer::ui {
@@ -17,8 +17,8 @@ bool suits(const FileRequest& request, const Path& file) {
 }
 
 Path home_folder() {
-  const char* home = std::getenv("HOME");
-  return home ? home : "/";
+  const Path home = platform::home_folder();
+  return home.empty() ? "/" : home;
 }
 
 std::string size_text(uintmax_t bytes) {
@@ -39,8 +39,7 @@ void FileDialog::enter(const Path& folder, const FileRequest& request) {
   folder_ = (folder / "x").lexically_normal().parent_path();
   entries_.clear();
   std::error_code failure, ignored;
-  for (std::filesystem::directory_iterator next(folder_, failure), end; next != end;
-       next.increment(failure)) {
+  for (fs::directory_iterator next(folder_, failure), end; next != end; next.increment(failure)) {
     const Entry entry{next->path().filename().string(), next->is_directory(ignored),
                       next->file_size(ignored)};
     if (!entry.name.starts_with('.') && (entry.is_folder || suits(request, entry.name)))
@@ -88,7 +87,10 @@ std::optional<Path> FileDialog::accept(App& app, const FileRequest& request) {
   wants_focus_ = true;
   if (name_.empty())
     return request.takes_folder && !map_files_in(folder_).empty() ? std::optional(folder_) : std::nullopt;
-  Path file = name_.starts_with("~/") ? home_folder() / name_.substr(2) : folder_ / name_;
+  // Windows' "Copy as path" adds quotation marks.
+  const bool is_quoted = name_.size() > 2 && name_.starts_with('"') && name_.ends_with('"');
+  const std::string typed = Path(is_quoted ? name_.substr(1, name_.size() - 2) : name_);
+  Path file = typed.starts_with("~/") ? home_folder() / typed.substr(2) : folder_ / typed;
   file = file.lexically_normal();
   std::error_code missing;
   if (is_directory(file, missing)) {
@@ -120,6 +122,15 @@ void FileDialog::draw(App& app, int key) {
   if (ImGui::Button("Up")) enter(folder_.parent_path(), request);
   ImGui::SameLine(0, scaled(3));
   if (ImGui::Button("Home")) enter(home_folder(), request);
+  if (const std::vector<Path> drives = platform::drives(); !drives.empty()) {
+    ImGui::SameLine(0, scaled(3));
+    ImGui::SetNextItemWidth(scaled(80));
+    if (ImGui::BeginCombo("##drive", "Drive")) {
+      for (const Path& drive : drives)
+        if (ImGui::Selectable(drive.root_name().string().c_str())) enter(drive, request);
+      ImGui::EndCombo();
+    }
+  }
   ImGui::SameLine();
   text(folder_.string(), display::label_color);
   bool is_accepted = draw_entries(request);

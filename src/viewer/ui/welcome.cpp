@@ -13,7 +13,7 @@ namespace {
 void offer_bundled(App& app, const char* title, const char* folder, float tile_width) {
   std::vector<Path> files;
   std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(data_folder() / folder, missing))
+  for (const auto& entry : fs::directory_iterator(data_folder() / folder, missing))
     if (is_scene_file(entry.path())) files.push_back(entry.path());
   if (files.empty()) return;
   std::sort(files.begin(), files.end());

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace raykiln::process {
+namespace raykiln::platform {
 
 // As llvm::Error and llvm::StringRef are passed. The destructor makes it return through memory.
 struct LlvmError {
@@ -41,4 +41,4 @@ LlvmError parse_pass_pipeline(void* builder, void* manager, LlvmText passes) {
   return reinterpret_cast<decltype(&parse_pass_pipeline)>(real)(builder, manager, {text.data(), text.size()});
 }
 
-}  // namespace raykiln::process
+}  // namespace raykiln::platform

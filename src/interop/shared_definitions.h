@@ -1,21 +1,36 @@
-#include "interop/shared.h"
+#pragma once
+
+// The members of Shared, for the one source of each graphics API that instantiates it.
 
 #include <algorithm>
 
-#include "interop/gl_functions.h"
+#include "interop/shared.h"
 
 namespace raykiln::interop {
-namespace {
+
+inline void write_whole(compute::Texture& texture, std::span<const std::byte> bytes) {
+  texture.write_bytes(bytes);
+}
+inline void write_whole(compute::Buffer& buffer, std::span<const std::byte> bytes) {
+  buffer.write_bytes(bytes, 0);
+}
+inline void read_whole(const compute::Texture& texture, std::span<std::byte> bytes) {
+  texture.read_bytes(bytes);
+}
+inline void read_whole(const compute::Buffer& buffer, std::span<std::byte> bytes) {
+  buffer.read_bytes(bytes, 0);
+}
 
 template <class Storage>
 auto import_finished(const Storage& storage, compute::Device& device, KernelUse use) {
-  gl().Finish();  // GL may not have made the object yet.
+  storage.finish();  // The graphics API may not have made the object yet.
   return storage.import_to(device, use == KernelUse::read_write);
 }
 
-template <class Resource>
-compute::ScopedMap<Resource> acquire_after_gl(compute::Imported<Resource>& imported) {
-  if (imported.needs_graphics_finish()) gl().Finish();
+template <class Storage, class Resource>
+compute::ScopedMap<Resource> acquire_after_graphics(const Storage& storage,
+                                                    compute::Imported<Resource>& imported) {
+  if (imported.needs_graphics_finish()) storage.finish();
   return imported.acquire();
 }
 
@@ -29,23 +44,17 @@ void prove_sharing(compute::Device& device, const Storage& like, KernelUse use) 
   probe.write(sent);
   const auto imported = import_finished(probe, device, use);
   {
-    const auto mapped = acquire_after_gl(*imported);
-    Storage::read_from(*mapped, received);
-    if (received != sent) throw Error("the device does not see what OpenGL wrote");
+    const auto mapped = acquire_after_graphics(probe, *imported);
+    read_whole(*mapped, received);
+    if (received != sent) throw Error("the device does not see what {} wrote", Storage::api_name);
     if (use == KernelUse::read) return;
     std::reverse(sent.begin(), sent.end());
-    Storage::write_to(*mapped, sent);
+    write_whole(*mapped, sent);
   }
   device.finish();
   probe.read(received);
-  if (received != sent) throw Error("OpenGL does not see what the device wrote");
+  if (received != sent) throw Error("{} does not see what the device wrote", Storage::api_name);
 }
-
-}  // namespace
-
-template <class Storage>
-Shared<Storage>::Shared(compute::Device& device, const Shape& shape, KernelUse use)
-    : Shared(device, Storage::allocate(device, shape), use) {}
 
 template <class Storage>
 Shared<Storage>::Shared(compute::Device& device, Storage storage, KernelUse use)
@@ -59,8 +68,7 @@ Shared<Storage>::Shared(compute::Device& device, Storage storage, KernelUse use)
   } catch (const Error& error) {
     copy_reason_ = error.what();
     if (device.info().is_gpu)
-      copy_reason_ += fmt::format("; the window is drawn by {}",
-                                  reinterpret_cast<const char*>(gl().GetString(GL_RENDERER)));
+      copy_reason_ += fmt::format("; the window is drawn by {}", storage_.renderer_name());
     mirror_ = storage_.create_mirror(device);
   }
 }
@@ -69,11 +77,11 @@ template <class Storage>
 auto Shared<Storage>::map_resource() -> Resource& {
   check_not_acquired();
   if (imported_) {
-    driver_map_ = acquire_after_gl(*imported_);
-  } else if (newer_ == Newer::gl) {
+    driver_map_ = acquire_after_graphics(storage_, *imported_);
+  } else if (newer_ == Newer::graphics) {
     std::vector<std::byte> contents(storage_.bytes());
     storage_.read(contents);
-    Storage::write_to(*mirror_, contents);
+    write_whole(*mirror_, contents);
     newer_ = Newer::neither;
   }
   is_acquired_ = true;
@@ -88,11 +96,11 @@ void Shared<Storage>::unmap_resource() noexcept {
 }
 
 template <class Storage>
-GlName Shared<Storage>::for_drawing() {
+auto Shared<Storage>::for_drawing() -> Name {
   check_not_acquired();
   if (newer_ == Newer::device) {
     staging_.resize(storage_.bytes());
-    Storage::read_from(*mirror_, staging_);
+    read_whole(*mirror_, staging_);
     storage_.write(staging_);
     newer_ = Newer::neither;
   }
@@ -100,10 +108,10 @@ GlName Shared<Storage>::for_drawing() {
 }
 
 template <class Storage>
-GlName Shared<Storage>::for_changing() {
-  const GlName name = for_drawing();
+auto Shared<Storage>::for_changing() -> Name {
+  const Name name = for_drawing();
   await_device();
-  newer_ = Newer::gl;
+  newer_ = Newer::graphics;
   return name;
 }
 
@@ -113,7 +121,7 @@ void Shared<Storage>::write(std::span<const std::byte> bytes) {
   check_size(bytes.size());
   await_device();
   storage_.write(bytes);
-  newer_ = Newer::gl;
+  newer_ = Newer::graphics;
 }
 
 template <class Storage>
@@ -126,22 +134,20 @@ void Shared<Storage>::read(std::span<std::byte> bytes) {
 
 template <class Storage>
 void Shared<Storage>::await_device() {
-  // Drawing is ordered after the device's work, but GL may copy from and to the host at once.
+  // Drawing is ordered after the device's work, but the graphics API may copy from and to the host at once.
   if (imported_) device_.finish();
 }
 
 template <class Storage>
 void Shared<Storage>::check_not_acquired() const {
-  if (is_acquired_) throw Error("a shared GL object was used while the device had it");
+  if (is_acquired_)
+    throw Error("an object that is shared with {} was used while the device had it", Storage::api_name);
 }
 
 template <class Storage>
 void Shared<Storage>::check_size(size_t bytes) const {
   if (bytes != storage_.bytes())
-    throw Error("a shared GL object holds {} bytes, not {}", storage_.bytes(), bytes);
+    throw Error("a shared object holds {} bytes, not {}", storage_.bytes(), bytes);
 }
-
-template class Shared<TextureStorage>;
-template class Shared<BufferStorage>;
 
 }  // namespace raykiln::interop

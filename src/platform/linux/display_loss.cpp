@@ -1,4 +1,4 @@
-#include "display/display_loss.h"
+#include "platform/display_loss.h"
 
 #include <GLFW/glfw3.h>
 #include <wayland-client-core.h>
@@ -7,7 +7,7 @@
 extern "C" void* XSetIOErrorHandler(int (*handler)(void* display));
 extern "C" wl_display* glfwGetWaylandDisplay();
 
-namespace raykiln::display {
+namespace raykiln::platform {
 namespace {
 
 void (*loss_handler)() = nullptr;
@@ -30,4 +30,4 @@ void check_wayland_connection() {
 #endif
 }
 
-}  // namespace raykiln::display
+}  // namespace raykiln::platform
