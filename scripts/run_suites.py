@@ -48,7 +48,8 @@ def run_suite(report: Path, command: list[str], options: list[str], display: int
     report.unlink(missing_ok=True)
     is_pytest = "pytest" in command
     own_options = [word for word in options if word.startswith("--gtest") != is_pytest]
-    report_option = f"--junitxml={report}" if is_pytest else f"--gtest_output=xml:{report}"
+    # Under Wine, GoogleTest takes a path with no drive for a relative one.
+    report_option = f"--junitxml={report}" if is_pytest else f"--gtest_output=xml:{os.path.relpath(report)}"
     command = ["timeout", "--kill-after=10", TIME_LIMIT, *command, *own_options, report_option]
     environment = dict(os.environ)
     if display is not None:
@@ -86,7 +87,13 @@ def main() -> int:
     names = sorted(options.suites or suites, key=lambda name: name != "render")
     with ThreadPoolExecutor(1 if options.own_display else len(os.sched_getaffinity(0))) as pool:
         runs = [
-            pool.submit(run_suite, results / f"{name}.xml", suites[name], others, None if options.own_display else 200 + 10 * i)
+            pool.submit(
+                run_suite,
+                results / f"{name}.xml",
+                suites[name],
+                others,
+                None if options.own_display else 200 + 10 * i,
+            )
             for i, name in enumerate(names)
         ]
     outcomes = [run.result() for run in runs]

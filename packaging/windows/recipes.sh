@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # How build-libraries builds each of Debian's source packages. A recipe runs in its package's folder.
 
 # In the order of building.

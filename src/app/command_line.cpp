@@ -23,6 +23,8 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "raykiln " RAYKILN_VERSION);
     app_.require_subcommand(1);
+    // Otherwise a path that begins with a slash would be an option there.
+    app_.allow_windows_style_options(false);
     app_.footer(
         "SCENE is a scene file (.toml), model files, or a kernel (.cl, .cu). With no command, raykiln opens "
         "the\n"

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,8 @@ void trim_heaps();
 /// libarchive is built there to assume that.
 std::shared_ptr<void> use_utf8_locale();
 
-/// The word as this system's shell must be given it.
-std::string quote_for_shell(const std::string& word);
+/// The word as this system's shell must be given it. There is none if a shell could take some of it for a
+/// command.
+std::optional<std::string> quote_for_shell(const std::string& word);
 
 }  // namespace raykiln::platform

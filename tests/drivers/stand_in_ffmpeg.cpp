@@ -20,5 +20,6 @@ int main(int count, char** words) {
 #ifdef _WIN32
   _setmode(0, _O_BINARY);
 #endif
-  return std::ofstream(words[count - 1] + lead.size(), std::ios::binary) << std::cin.rdbuf() ? 0 : 1;
+  std::ofstream file(words[count - 1] + lead.size(), std::ios::binary);
+  return (file << std::cin.rdbuf()) ? 0 : 1;
 }

@@ -58,13 +58,17 @@ class Gl : public testing::TestWithParam<std::tuple<std::string, std::string>> {
   Device& device() { return *device_; }
   Kernel kernel(const std::string& name) { return device().build_source(kernels).kernel(name); }
 
-  /// A CPU must copy. An NVIDIA card that also draws must share what it can, but for OpenCL with EGL.
+  /// A CPU must copy. An NVIDIA card that also draws must share what it can, but for OpenCL with EGL, and
+  /// for CUDA with EGL once it has shared with GLX.
   void expect_right_interop(const auto& object, bool is_shareable = true) {
     const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    static bool has_cuda_met_glx = false;
+    has_cuda_met_glx |= GetParam() == ParamType("cuda", "glx");
     if (!device().info().is_gpu || !is_shareable) {
       EXPECT_FALSE(object.is_shared());
-    } else if (GetParam() != ParamType("opencl_gpu", "egl") && renderer.starts_with("NVIDIA") &&
-               device().info().name.starts_with("NVIDIA")) {
+    } else if (GetParam() != ParamType("opencl_gpu", "egl") &&
+               !(has_cuda_met_glx && GetParam() == ParamType("cuda", "egl")) &&
+               renderer.starts_with("NVIDIA") && device().info().name.starts_with("NVIDIA")) {
       EXPECT_TRUE(object.is_shared()) << object.copy_reason();
     }
     EXPECT_EQ(object.copy_reason().empty(), object.is_shared());

@@ -7,6 +7,7 @@
 
 #include "compute/devices.h"
 #include "platform/program.h"
+#include "platform/system.h"
 
 namespace raykiln {
 
@@ -23,8 +24,7 @@ inline void PrintTo(DeviceSlot slot, std::ostream* out) { *out << slot_name(slot
 /// would then see other devices under the same ids.
 inline compute::DeviceList list_devices_keeping_environment() {
   constexpr const char* variable = "OCL_ICD_FILENAMES";
-  if (!std::getenv(variable)) return compute::list_devices();
-  const std::string drivers = std::getenv(variable);
+  const std::string drivers = platform::environment_variable(variable);
   compute::DeviceList list = compute::list_devices();
   platform::set_environment_variable(variable, drivers);
   return list;

@@ -72,6 +72,7 @@ TEST_F(WindowsFiles, AreTheSameInAnyCase) {
     EXPECT_TRUE(lies_within(folder / "MODEL/A.OBJ", folder / "Model"));
   }
   expect_refusal({"render", model, "-o", "MODEL\\T.PPM"}, "the scene reads it");
+  EXPECT_THAT(run({"info", "/" / model.relative_path()}).out, HasSubstr("riangles"));
   expect_refusal({"render", model, "-o", "a:b.png"}, "cannot write");
   expect_refusal({"render", model, "-o", "what?.png"}, "cannot write");
 }

@@ -50,10 +50,10 @@ TEST_F(WindowsProgram, ExpandsWildcardsAndWritesStatisticsToAStream) {
 }
 
 TEST_F(WindowsProgram, GetsBackTheWordsThatItQuotesForCmd) {
-  for (const std::string word : {"a b&c", R"(a\"b&c "d|e" 100% ^\)", "x,y=[1]"}) {
-    const std::string line =
-        fmt::format("cmd /c \"{} info {} 2>log\"", platform::quote_for_shell(program_beside_this("raykiln")),
-                    platform::quote_for_shell("--" + word));
+  for (const std::string word : {"a b&c (x86)", R"(a\"b c"="d e"\)", "x,y=[1]"}) {
+    const std::string line = fmt::format("cmd /c \"{} info {} 2>log\"",
+                                         platform::quote_for_shell(program_beside_this("raykiln")).value(),
+                                         platform::quote_for_shell("--" + word).value());
     STARTUPINFOW start{.cb = sizeof(start)};
     PROCESS_INFORMATION process{};
     ASSERT_TRUE(CreateProcessW(nullptr, platform::to_utf16(line).data(), nullptr, nullptr, FALSE, 0, nullptr,
@@ -61,6 +61,11 @@ TEST_F(WindowsProgram, GetsBackTheWordsThatItQuotesForCmd) {
     WaitForSingleObject(process.hProcess, INFINITE);
     EXPECT_THAT(read_file(folder / "log"), HasSubstr("--" + word));
   }
+}
+
+TEST(WindowsShells, AreGivenNoWordThatEitherWouldRun) {
+  for (const char* word : {"$(calc)", "%OS%", "a\"&calc", "a\";calc", "\"(calc)", "\u201D;calc", "a\ncalc"})
+    EXPECT_EQ(platform::quote_for_shell(word), std::nullopt) << word;
 }
 
 TEST_F(WindowsProgram, AsksForTheFastGpuAndForTruePixels) {

@@ -54,7 +54,7 @@ std::shared_ptr<void> use_utf8_locale() {
   return {uselocale(utf8), uselocale};
 }
 
-std::string quote_for_shell(const std::string& word) {
+std::optional<std::string> quote_for_shell(const std::string& word) {
   const auto is_safe = [](unsigned char c) {
     return std::isalnum(c) || std::string_view("-_./=:,+").find(char(c)) != std::string_view::npos;
   };

@@ -22,11 +22,14 @@ OVERLAPPED at_offset(uint64_t offset) {
   return place;
 }
 
+/// Some cloud drives number all their files 0.
 std::optional<FileId> id_of_handle(HANDLE handle) {
   BY_HANDLE_FILE_INFORMATION info{};
   if (!handle || GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, &info))
     return std::nullopt;
-  return FileId(info.dwVolumeSerialNumber, uint64_t(info.nFileIndexHigh) << 32 | info.nFileIndexLow);
+  const uint64_t index = uint64_t(info.nFileIndexHigh) << 32 | info.nFileIndexLow;
+  return FileId(info.dwVolumeSerialNumber,
+                index != 0 ? index : std::hash<std::wstring>()(final_name(handle)));
 }
 
 /// As on Linux, those who have the target open keep its old contents. It needs NTFS and Windows 10.
@@ -122,9 +125,11 @@ OpenFile::Lock OpenFile::try_lock() const {
   return GetLastError() == ERROR_LOCK_VIOLATION ? Lock::taken : Lock::unsupported;
 }
 
-bool OpenFile::is_at(const Path& file) const {
-  const auto id = id_of(file);
-  return id && id == id_of_handle(as_handle(handle_));
+bool OpenFile::is_at(const Path&) const {
+  // Some drives have no lasting ids. Such a file loses its name only by being removed.
+  FILE_STANDARD_INFO info{};
+  return !GetFileInformationByHandleEx(as_handle(handle_), FileStandardInfo, &info, sizeof(info)) ||
+         !info.DeletePending;
 }
 
 std::error_code OpenFile::write_at(uint64_t offset, std::string_view bytes) const {

@@ -126,9 +126,7 @@ path absolute(const path& name, Failure) {
 path canonical(const path& name, Failure failure) {
   const auto handle = open_handle(name, FILE_READ_ATTRIBUTES);
   if (!succeeds(handle != nullptr, name, failure)) return {};
-  const std::wstring real = queried_text(
-      [&](wchar_t* buffer, DWORD size) { return GetFinalPathNameByHandleW(handle.get(), buffer, size, 0); });
-  // Some RAM disks and cloud drives cannot answer.
+  const std::wstring real = platform::final_name(handle.get());
   const path whole = to_utf8(real.empty() ? system_name(name) : real);
   return whole.filename().empty() ? whole.parent_path() : whole;
 }

@@ -50,7 +50,7 @@ class path {
   path& operator/=(const path& tail);
   path& operator+=(const path& tail) { return *this = text_ + tail.text_; }
   path& replace_filename(const path& name);
-  path& replace_extension(const path& extension = {});
+  path& replace_extension(const path& given = {});
 
   path lexically_normal() const;
   path lexically_relative(const path& base) const;
@@ -61,6 +61,7 @@ class path {
 
   friend path operator/(path head, const path& tail) { return head /= tail; }
   friend bool operator==(const path& a, const path& b) { return a.compare(b) == 0; }
+  // NOLINTNEXTLINE(modernize-use-nullptr)
   friend std::strong_ordering operator<=>(const path& a, const path& b) { return a.compare(b); }
   friend std::ostream& operator<<(std::ostream& out, const path& name) {
     return out << std::quoted(name.text_);

@@ -46,20 +46,20 @@ void trim_heaps() { _heapmin(); }
 
 std::shared_ptr<void> use_utf8_locale() { return nullptr; }
 
-std::string quote_for_shell(const std::string& word) {
+std::optional<std::string> quote_for_shell(const std::string& word) {
   const auto is_safe = [](unsigned char c) {
     return std::isalnum(c) || std::string_view("-_./=:+").find(char(c)) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_safe)) return word;
-  const std::string quoted = quote_argument(word);
-  if (word.find_first_of("\"%") == std::string::npos) return quoted;
-  // cmd.exe takes even an escaped quotation mark for the end of the quotes, and a name may come from a
-  // stranger's model. So it is shown no quotes at all.
-  std::string escaped;
-  for (const char c : quoted)
-    escaped +=
-        (std::string_view("\"%!^&|<>()").find(c) == std::string_view::npos ? "" : "^") + std::string(1, c);
-  return escaped;
+  // The line may be pasted into cmd.exe or PowerShell. Both expand some letters within quotes, and both take
+  // an escaped quotation mark for the end of the quotes. PowerShell takes curly ones for plain.
+  const std::wstring wide = to_utf16(word);
+  const auto has_any = [&](const wchar_t* letters) {
+    return wide.find_first_of(letters) != std::wstring::npos;
+  };
+  if (has_any(L"%!$`\r\n\u201C\u201D\u201E") || (has_any(L"\"") && has_any(L"&|<>^;(){}@'")))
+    return std::nullopt;
+  return quote_argument(word);
 }
 
 }  // namespace raykiln::platform

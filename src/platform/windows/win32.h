@@ -44,6 +44,12 @@ std::wstring queried_text(const Query& query) {
   return text;
 }
 
+/// With all links resolved. Empty on drives that cannot tell.
+inline std::wstring final_name(HANDLE file) {
+  return queried_text(
+      [&](wchar_t* buffer, DWORD size) { return GetFinalPathNameByHandleW(file, buffer, size, 0); });
+}
+
 /// The program's own folder, and then the PATH's absolute ones. Windows' own search would also try the
 /// working folder, which may be a stranger's download.
 std::vector<Path> program_folders();

@@ -72,7 +72,11 @@ std::optional<Words> render_arguments(const Document& document, const Trust& tru
 
 std::string shell_line(const Words& words) {
   std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + platform::quote_for_shell(word);
+  for (const std::string& word : words) {
+    const auto quoted = platform::quote_for_shell(word);
+    if (!quoted) throw Error("{} cannot be quoted safely for a shell; save the scene, or rename that", word);
+    line += (line.empty() ? "" : " ") + *quoted;
+  }
   return line;
 }
 

@@ -11,7 +11,7 @@ namespace raykiln::viewer {
 /// none where only a saved file could say it, or where options would give a stranger's scene more trust.
 std::optional<Words> render_arguments(const Document& document, const Trust& trust = {});
 
-/// The words as one line for this system's shell.
+/// The words as one line for this system's shell. Throws if one cannot be quoted safely.
 std::string shell_line(const Words& words);
 
 }  // namespace raykiln::viewer
