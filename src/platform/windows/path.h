@@ -60,8 +60,7 @@ class path {
   iterator end() const;
 
   friend path operator/(path head, const path& tail) { return head /= tail; }
-  friend bool operator==(const path& a, const path& b) { return a.compare(b) == 0; }
-  // NOLINTNEXTLINE(modernize-use-nullptr)
+  friend bool operator==(const path& a, const path& b) { return std::is_eq(a.compare(b)); }
   friend std::strong_ordering operator<=>(const path& a, const path& b) { return a.compare(b); }
   friend std::ostream& operator<<(std::ostream& out, const path& name) {
     return out << std::quoted(name.text_);
