@@ -20,7 +20,11 @@ class OutputPipe {
   }
 
   void set_listener(std::function<void(std::string_view)> listen) {
-    // It returns once all that was written has been read.
+    // A flush waits only until the pipe is read. Once a further zero has been read too, the rest was passed
+    // on.
+    FlushFileBuffers(writing_);
+    DWORD written = 0;
+    WriteFile(writing_, "", 1, &written, nullptr);
     FlushFileBuffers(writing_);
     const std::lock_guard lock(mutex_);
     listen_ = std::move(listen);
@@ -31,6 +35,8 @@ class OutputPipe {
     std::array<char, 1 << 16> block{};
     for (DWORD count = 0, written = 0; ReadFile(pipe, block.data(), DWORD(block.size()), &count, nullptr);) {
       const std::lock_guard lock(mutex_);
+      count = DWORD(std::remove(block.data(), block.data() + count, '\0') - block.data());
+      if (count == 0) continue;
       WriteFile(output, block.data(), count, &written, nullptr);
       if (listen_)
         listen_({block.data(), size_t(std::remove(block.data(), block.data() + count, '\r') - block.data())});
